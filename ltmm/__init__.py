@@ -1,0 +1,1 @@
+"""Numerical reasoning over financial reports: retrieve the facts, write a program, run it."""

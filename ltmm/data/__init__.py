@@ -1,0 +1,1 @@
+"""Examples, their facts, and the files that they come from. No torch."""

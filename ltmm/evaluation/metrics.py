@@ -1,0 +1,93 @@
+"""FinQA's execution and program accuracy, and the retrievers' recall and precision."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from ltmm.data.example import Dataset, Label
+from ltmm.data.finqa import read_dataset, read_predictions
+from ltmm.data.scores import Candidate, FactScores, top_facts
+from ltmm.errors import LtmmError
+from ltmm.program.compare import equivalent
+from ltmm.program.execute import Table, execute
+from ltmm.program.language import Answer, InvalidProgram, from_tokens, parse, to_tokens
+
+
+class Verdict(NamedTuple):
+    result: Answer | None
+    """None for an invalid program."""
+    execution_correct: bool
+    program_correct: bool
+
+
+def judge(tokens: Sequence[str], table: Table, label: Label) -> Verdict:
+    try:
+        program = from_tokens(tokens)
+        result = execute(program, table)
+    except InvalidProgram:
+        return Verdict(None, False, False)
+    return Verdict(result, result == label.answer, equivalent(program, label.program))
+
+
+def wilson_interval(share: float, count: int) -> list[float]:
+    """The 95% interval of a share of `count` questions."""
+    z2 = 1.96**2 / count
+    spread = math.sqrt(z2 * share * (1 - share) + z2**2 / 4)
+    return [(share + z2 / 2 + sign * spread) / (1 + z2) for sign in (-1, 1)]
+
+
+def _summary(verdicts: list[Verdict]) -> dict[str, Any]:
+    execution = fmean(verdict.execution_correct for verdict in verdicts)
+    program = fmean(verdict.program_correct for verdict in verdicts)
+    return {
+        "questions": len(verdicts),
+        "execution_accuracy": execution,
+        "program_accuracy": program,
+        "execution_interval": wilson_interval(execution, len(verdicts)),
+        "program_interval": wilson_interval(program, len(verdicts)),
+        "invalid": sum(verdict.result is None for verdict in verdicts),
+    }
+
+
+def accuracy(predictions: Sequence[Sequence[str]], gold: Dataset) -> dict[str, Any]:
+    """Accuracies as fractions of all gold questions, overall and by the gold program's step count."""
+    groups: dict[str, list[Verdict]] = {"1": [], "2": [], "3+": []}
+    for tokens, example, label in zip(predictions, gold.examples, gold.labels, strict=True):
+        steps = len(label.program)
+        groups["3+" if steps > 2 else str(steps)].append(judge(tokens, example.page.table, label))
+    by_steps = {name: _summary(verdicts) for name, verdicts in groups.items() if verdicts}
+    return _summary([verdict for verdicts in groups.values() for verdict in verdicts]) | {"by_steps": by_steps}
+
+
+def candidate_accuracy(candidates: Sequence[Sequence[Candidate]], gold: Dataset) -> dict[str, Any]:
+    """The accuracy of each list's first program, and how often any of its programs gives the answer."""
+    best = [to_tokens(parse(found[0].program)) if found else [] for found in candidates]
+    pairs = zip(candidates, gold.labels, strict=True)
+    oracle = fmean(any(c.answer == label.answer for c in found) for found, label in pairs)
+    return accuracy(best, gold) | {"oracle_accuracy": oracle}
+
+
+def evaluate(predictions: Path, gold: Path) -> dict[str, Any]:
+    """Score a predictions file. It must answer every gold question, once, and no other."""
+    predicted, dataset = read_predictions(predictions), read_dataset(gold, need_facts=False)
+    ids = [example.id for example in dataset.examples]
+    if unknown := sorted(predicted.keys() - ids):
+        raise LtmmError(f"{predictions}: {len(unknown)} unknown id(s), not in {gold}; the first is {unknown[0]!r}")
+    if missing := [key for key in ids if key not in predicted]:
+        raise LtmmError(f"{predictions}: {len(missing)} id(s) of {gold} missing; the first is {missing[0]!r}")
+    return accuracy([predicted[key] for key in ids], dataset)
+
+
+def retrieval(scores: Sequence[FactScores], labels: list[Label], positive_only: bool = False) -> dict[str, float]:
+    """Recall and precision at 3 and 5, averaged over the questions that have gold facts."""
+    pairs = [(found, label.facts) for found, label in zip(scores, labels, strict=True) if label.facts]
+    metrics = {}
+    for k in 3, 5:
+        chosen = [(set(top_facts(found, k, positive_only)), gold) for found, gold in pairs]
+        recall = sum(len(top & gold) / len(gold) for top, gold in chosen)
+        precision = sum(len(top & gold) / len(top) for top, gold in chosen if top)
+        metrics[f"recall@{k}"] = recall / max(len(pairs), 1)
+        metrics[f"precision@{k}"] = precision / max(len(pairs), 1)
+    return metrics

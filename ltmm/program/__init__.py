@@ -1,0 +1,1 @@
+"""FinQA's program language: its definition, executor, equivalence and grammar. No torch."""
