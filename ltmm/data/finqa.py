@@ -87,10 +87,10 @@ def _example(where: str, record: _Input, pages: dict[Page, Page]) -> Example:
     return Example(record.id, record.qa.question, pages.setdefault(page, page))
 
 
-def read_examples(path: Path) -> list[Example]:
+def read_examples(path: Path | str) -> list[Example]:
     """The questions and pages of a FinQA file. Labels, if there are any, are not looked at."""
     pages: dict[Page, Page] = {}
-    return [_example(where, record, pages) for where, record in _records(path, _Input)]
+    return [_example(where, record, pages) for where, record in _records(Path(path), _Input)]
 
 
 def read_dataset(path: Path, need_facts: bool = True) -> Dataset:

@@ -1,7 +1,11 @@
 """What the stages hand on: scores for a question's facts, and candidate programs."""
 
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
+from ltmm.data.example import Example
+from ltmm.errors import LtmmError
+from ltmm.files import read_versioned, write_versioned
 from ltmm.program.language import Answer
 
 FactScores = dict[str, float]
@@ -23,3 +27,17 @@ def top_facts(scores: FactScores, k: int | None, positive_only: bool = False) ->
 def completed(scores: FactScores, lexical: FactScores) -> FactScores:
     """A ranking of the whole page: the shortlist by its own scores, then the rest in lexical order."""
     return {key: scores.get(key, value - 1e4) for key, value in lexical.items()}
+
+
+def write_outputs(path: Path, examples: list[Example], outputs: list[Any]) -> None:
+    """Store a member's fact scores or candidates by id."""
+    write_versioned(path, {"outputs": {e.id: output for e, output in zip(examples, outputs, strict=True)}})
+
+
+def read_outputs(path: Path, examples: list[Example]) -> list[Any]:
+    try:
+        stored = read_versioned(path)["outputs"]
+        outputs = [stored[example.id] for example in examples]
+    except KeyError as error:
+        raise LtmmError(f"{path}: has no entry {error}; remove the file to have it made again") from error
+    return [output if isinstance(output, dict) else [Candidate(*row) for row in output] for output in outputs]

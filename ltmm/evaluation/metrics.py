@@ -69,9 +69,9 @@ def candidate_accuracy(candidates: Sequence[Sequence[Candidate]], gold: Dataset)
     return accuracy(best, gold) | {"oracle_accuracy": oracle}
 
 
-def evaluate(predictions: Path, gold: Path) -> dict[str, Any]:
+def evaluate(predictions: Path | str, gold: Path | str) -> dict[str, Any]:
     """Score a predictions file. It must answer every gold question, once, and no other."""
-    predicted, dataset = read_predictions(predictions), read_dataset(gold, need_facts=False)
+    predicted, dataset = read_predictions(Path(predictions)), read_dataset(Path(gold), need_facts=False)
     ids = [example.id for example in dataset.examples]
     if unknown := sorted(predicted.keys() - ids):
         raise LtmmError(f"{predictions}: {len(unknown)} unknown id(s), not in {gold}; the first is {unknown[0]!r}")

@@ -1,0 +1,125 @@
+"""Argument parsing and printing. Each command imports only what it needs, so that `--help` is instant."""
+
+import json
+import logging
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any
+
+from jsonargparse import ArgumentParser
+
+if TYPE_CHECKING:
+    from ltmm.config import Config
+
+GOALS = {
+    "split": "Run adversarial validation and write the split.",
+    "train": "Train all members, after any earlier stage that is missing.",
+    "submit": "Vote and write the submission, after any earlier stage that is missing.",
+}
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(prog="ltmm", description="Numerical reasoning over financial reports (FinQA).")
+    parser.add_argument("--version", action="version", version=f"ltmm {version('ltmm')}")
+    commands = parser.add_subcommands(dest="command")
+
+    def command(name: str, description: str) -> ArgumentParser:
+        subparser = ArgumentParser(description=description)
+        commands.add_subcommand(name, subparser, help=description)
+        return subparser
+
+    for name, description in (GOALS | {"config": "Print the resolved settings."}).items():
+        sub = command(name, description)
+        sub.add_argument("settings", nargs="*", help="overrides such as generator.epochs=3; see `ltmm config`")
+        sub.add_argument("--profile", help="demo, cpu, gpu, paper or a YAML file; by default gpu if there is one, else cpu")
+        if name in GOALS:
+            sub.add_argument("--data", help="folder of train, dev and test files; by default the official ones, in data/")
+            sub.add_argument("--run", help="folder for the results; by default checkpoints/PROFILE")
+            sub.add_argument("--redo", action="store_true", help="move models whose settings changed aside and retrain")
+
+    sub = command("predict", "Answer the questions of a FinQA-format file with a finished run.")
+    sub.add_argument("input", help="a .json or .json.gz file, labelled or not")
+    sub.add_argument("--model", required=True, help="the run's folder")
+    sub.add_argument("--output", required=True, help="where to write the predictions")
+    sub.add_argument("settings", nargs="*", help="hardware settings, such as hardware.devices=2")
+
+    sub = command("evaluate", "Score predictions by FinQA's official rules.")
+    sub.add_argument("predictions", help="a JSON list of {id, predicted}")
+    sub.add_argument("gold", help="the labelled FinQA file")
+    sub.add_argument("--json", action="store_true", help="print JSON, with accuracies as fractions")
+    return parser
+
+
+def _quiet_libraries() -> None:
+    """Keep the libraries' advice to their own developers off the screen."""
+    import pytorch_lightning  # noqa: F401  (Sets its log levels when it is first imported.)
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    if not sys.stderr.isatty():
+        transformers.logging.disable_progress_bar()
+    for name in "pytorch_lightning", "lightning_fabric", "huggingface_hub":
+        logging.getLogger(name).setLevel(logging.ERROR)
+    warnings.filterwarnings("ignore", module="pytorch_lightning|lightning_fabric")
+
+
+def _config(options: Any) -> "Config":
+    from ltmm.config import load_config
+
+    profile = options.profile
+    if profile is None:
+        import torch
+
+        profile = "gpu" if torch.cuda.is_available() else "cpu"
+    return load_config(profile, options.settings or [])
+
+
+def _run(command: str, options: Any) -> str:
+    """Do the command, and return what it prints."""
+    from ltmm.config import dump_config, load_hardware
+    from ltmm.evaluation import tables
+
+    if command == "evaluate":
+        from ltmm.evaluation.metrics import evaluate
+
+        scores = evaluate(options.predictions, options.gold)
+        return json.dumps(scores, indent=1) if options.json else tables.accuracy_table(scores)
+    if command == "config":
+        return dump_config(_config(options))
+    if command == "predict":
+        hardware = load_hardware(options.settings or [])
+        _quiet_libraries()
+        from ltmm.pipeline.models import predict
+
+        predict(options.input, options.model, options.output, hardware)
+        return ""
+    config = _config(options)
+    _quiet_libraries()
+    from ltmm.pipeline.stages import Pipeline
+
+    pipeline = Pipeline(config, options.data, options.run, options.redo)
+    result = pipeline.run(command)  # type: ignore[arg-type]
+    report = tables.split_report(result) if command == "split" else tables.run_report(result)
+    return f"\n{report}\nResults are in {pipeline.folder}"
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    options = _parser().parse_args(arguments)
+    from ltmm.errors import LtmmError
+
+    # Under DDP every process runs this function, and only the first one speaks.
+    first = not any(int(os.environ.get(name, 0)) for name in ("RANK", "LOCAL_RANK", "SLURM_PROCID"))
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("ltmm").setLevel(logging.INFO if first else logging.ERROR)
+    try:
+        output = _run(options.command, options[options.command])
+    except (LtmmError, OSError) as error:
+        sys.exit(f"ltmm: error: {error}")
+    except KeyboardInterrupt:
+        print("ltmm: interrupted; the same command continues from here", file=sys.stderr)
+        sys.exit(130)
+    if output and first:
+        print(output)

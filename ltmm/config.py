@@ -1,0 +1,244 @@
+"""Every setting, and how a profile and overrides resolve to one validated configuration."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import yaml
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, model_validator
+
+from ltmm.errors import LtmmError, describe
+
+PROFILES = Path(__file__).parent / "profiles"
+Share = Annotated[float, Field(ge=0, lt=1)]
+Positive = Annotated[float, Field(gt=0)]
+NonNegative = Annotated[float, Field(ge=0)]
+Name = Annotated[str, Field(pattern=r"^[a-z0-9_-]+$")]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True)
+
+
+class SplitSettings(Settings):
+    method: Literal["adversarial", "official"] = "adversarial"
+    """Validate on the most test-like pages of train and dev, or on dev."""
+    valid_size: PositiveInt = 900
+    """Questions wanted for validation; at most a quarter of them all."""
+    folds: int = Field(5, ge=2)
+    """Folds of the classifier, grouped by page."""
+
+
+class LexicalSettings(Settings):
+    trees: PositiveInt = 300
+    """Boosting rounds."""
+    folds: int = Field(4, ge=2)
+    """Folds, grouped by page, for the scores of the training questions."""
+    stacked: bool = True
+    """Let the stacker read the lexical scores too."""
+
+
+class CounterCompSettings(Settings):
+    enabled: bool = False
+    """Add the CounterComp loss to every generator."""
+    weight: Share = 0.4
+    """The paper's λ."""
+    pairs: PositiveInt = 5
+    """Positive and negative pairs per anchor."""
+    margin: Literal["adaptive"] | NonNegative = "adaptive"
+    """`adaptive` for the margin from edit distances, or a fixed number."""
+    normalize: bool = True
+    """Measure distances between unit vectors, so that the margin means the same for every decoder."""
+
+
+class ModelSettings(Settings):
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    """A Hugging Face name, a folder, or `tiny` for a small untrained encoder."""
+    row_style: Literal["compact", "finqanet"] = "compact"
+    """How a table row is written out."""
+    features: bool = True
+    """Add match features to the token embeddings."""
+    abstract_numbers: bool = True
+    """Show an amount as one token, and years relative to the question's."""
+    max_tokens: int = Field(256, ge=64)
+    """The longest input. Longer ones are cut, and counted."""
+    pad_to_max: bool = False
+    """Pad every input to `max_tokens` and every program to 30 tokens, with no length buckets."""
+    epochs: PositiveInt = 1
+    """Passes over the training questions."""
+    frozen_epochs: NonNegativeInt = 0
+    """First epochs in which the encoder does not change."""
+    train_embeddings: bool = False
+    """Update the encoder's word embeddings too."""
+    batch_size: PositiveInt = 16
+    """Inputs per step on each device."""
+    accumulate: PositiveInt = 1
+    """Steps per update."""
+    encoder_lr: Positive = 2e-4
+    """Peak learning rate of the encoder."""
+    head_lr: Positive = 7e-4
+    """Peak learning rate of everything else."""
+    warmup: Share = 0.06
+    """Share of training over which the rates rise. They then fall linearly to zero."""
+    weight_decay: NonNegative = 0.01
+    """AdamW's decay, on matrices only."""
+    clip: Positive = 1.0
+    """Largest gradient norm."""
+    dropout: Share = 0.1
+    """Dropout of hidden states."""
+    attention_dropout: Share = 0.0
+    """Dropout of the encoder's attention weights."""
+
+
+class RetrieverSettings(ModelSettings):
+    kind: Literal["baseline", "prompt", "contextual"]
+    """The model. Defaults to the member's name."""
+    shortlist: PositiveInt | None = 8
+    """Facts that the lexical retriever passes on; `null` to score every fact."""
+    shortlist_floor: Share = 0.02
+    """Lexical probability that a fact needs for the shortlist."""
+    negatives: PositiveInt = 3
+    """Other facts drawn per question and epoch, for `baseline` and `prompt`."""
+    window: int = Field(8, ge=2, le=16)
+    """Facts per window of `contextual`. The stride is half of it."""
+
+
+class GeneratorSettings(ModelSettings):
+    kind: Literal["lstm", "numbers_only", "transformer"]
+    """The model. Defaults to the member's name."""
+    top_k: PositiveInt = 3
+    """Best-ranked facts in the context."""
+    positive_only: bool = False
+    """Stack Positive: of the top k, keep the best and those with a probability above a half."""
+    density: Positive | None = None
+    """Also take any fact with at least this probability per word."""
+    noise: NonNegative = 1.0
+    """Spread of the noise on training facts' logits, which draws fresh distractors each epoch."""
+    width: int = Field(256, ge=8, multiple_of=8)
+    """Size of the decoder."""
+    layers: PositiveInt = 4
+    """Layers of the transformer decoder."""
+    relations: bool = True
+    """Let the pointer compare each number with the operands written so far."""
+    operand_loss: NonNegative = 0.0
+    """Weight of a loss that marks the gold operands in the context."""
+    beam: PositiveInt = 8
+    """Width of the beam, and length of the n-best lists."""
+
+
+class VoteSettings(Settings):
+    by: Literal["value", "program"] = "value"
+    """Pool the n-best probabilities by executed value, or count each member's best program."""
+
+
+class LoggerSettings(Settings):
+    class_path: str
+    """A Lightning logger, such as `pytorch_lightning.loggers.TensorBoardLogger`."""
+    init_args: dict[str, Any] = {}
+    """Its arguments."""
+
+
+class HardwareSettings(Settings):
+    accelerator: Literal["auto", "cpu", "cuda"] = "auto"
+    """Where the models run."""
+    devices: PositiveInt = 1
+    """Processes per machine, each with its own GPU if there are GPUs."""
+    nodes: PositiveInt = 1
+    """Machines, started by torchrun or SLURM, that share the run folder."""
+    precision: Literal["auto", "32-true", "bf16-mixed", "16-mixed"] = "auto"
+    """`auto` takes bf16 where the hardware has it, else fp16 on a GPU and fp32 on a CPU."""
+
+
+class Config(Settings):
+    profile: str
+    """The profile that the settings started from."""
+    seed: int = Field(0, ge=0, lt=2**31)
+    """Seed of the split and, with its name, of each member."""
+    split: SplitSettings = SplitSettings()
+    lexical: LexicalSettings = LexicalSettings()
+    retrievers: dict[Name, RetrieverSettings]
+    generators: dict[Name, GeneratorSettings] = Field(min_length=1)
+    countercomp: CounterCompSettings = CounterCompSettings()
+    vote: VoteSettings = VoteSettings()
+    hardware: HardwareSettings = HardwareSettings()
+    loggers: list[LoggerSettings] = []
+    """Lightning loggers to use beside the CSV one."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> "Config":
+        names = ["lexical", "stacker", "vote", *self.retrievers, *self.generators]
+        if repeated := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f"the member name {repeated[0]!r} is taken")
+        if not self.retrievers and not self.lexical.stacked:
+            raise ValueError("the stacker needs a retriever, or lexical.stacked=true")
+        return self
+
+
+def _merge(base: Any, update: Any) -> Any:
+    if not (isinstance(base, dict) and isinstance(update, dict)):
+        return update
+    return base | {key: _merge(base.get(key), value) for key, value in update.items()}
+
+
+def _layer(tree: dict[str, Any], update: dict[str, Any], shared: dict[str, Any]) -> dict[str, Any]:
+    """Apply `update`. Its `retriever` and `generator` sections reach every member of that family."""
+    update = dict(update)
+    for family in "retriever", "generator":
+        common, own = update.pop(family, {}), update.pop(f"{family}s", {})
+        if not isinstance(common, dict) or not isinstance(own, dict):
+            raise ValueError(f"{family} and {family}s must hold settings, as in {family}.epochs=3")
+        shared[family] = shared.get(family, {}) | common
+        members = {name: member | common for name, member in tree.get(f"{family}s", {}).items()}
+        for name, settings in own.items():
+            if settings is None:
+                if members.pop(name, None) is None:
+                    raise ValueError(f"there is no {family} {name!r} to remove; there are {list(members)}")
+            elif isinstance(settings, dict):
+                members[name] = members.get(name, {"kind": name} | shared[family]) | settings
+            else:
+                raise ValueError(f"{family}s.{name} must hold settings, or be null to remove the member")
+        tree = tree | {f"{family}s": members}
+    return _merge(tree, update)
+
+
+def _override(text: str) -> dict[str, Any]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise ValueError(f"expected SETTING=VALUE, got {text!r}")
+    tree = yaml.safe_load(value)
+    for part in reversed(key.strip().split(".")):
+        tree = {part: tree}
+    return tree
+
+
+def load_config(profile: str | Path, overrides: Sequence[str] = ()) -> Config:
+    """Resolve a profile's name or a YAML file, then overrides such as `generator.epochs=3`, in order."""
+    known = sorted(path.stem for path in PROFILES.glob("*.yaml"))
+    path = PROFILES / f"{profile}.yaml" if profile in known else Path(profile)
+    if not path.is_file():
+        raise LtmmError(f"no profile {str(profile)!r}: give one of {', '.join(known)}, or a YAML file")
+    try:
+        content = yaml.safe_load(path.read_bytes())
+        if not isinstance(content, dict):
+            raise ValueError("expected a mapping of settings")
+        tree: dict[str, Any] = {"profile": path.stem}
+        shared: dict[str, Any] = {}
+        for update in content, *map(_override, overrides):
+            tree = _layer(tree, update, shared)
+        return Config.model_validate(tree)
+    except yaml.YAMLError as error:
+        raise LtmmError(f"settings of {profile}: not valid YAML: {' '.join(str(error).split())}") from error
+    except ValueError as error:
+        raise LtmmError(f"settings of {profile}: {describe(error)}") from error
+
+
+def load_hardware(overrides: Sequence[str]) -> HardwareSettings:
+    """The hardware for prediction, from overrides such as `hardware.devices=2`."""
+    if other := [text for text in overrides if not text.startswith("hardware.")]:
+        raise LtmmError(f"{other[0]}: a finished run takes only hardware settings, such as hardware.devices=2")
+    return load_config("cpu", overrides).hardware
+
+
+def dump_config(config: Config) -> str:
+    """YAML that `load_config` reads back to the same configuration."""
+    return yaml.safe_dump(config.model_dump(), sort_keys=False)

@@ -1,0 +1,53 @@
+"""The callback. It owns the sampling, and registers a loss term that the generator's `training_step` sums."""
+
+from typing import Any
+
+import numpy as np
+import pytorch_lightning as pl
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from ltmm.config import CounterCompSettings
+from ltmm.countercomp.loss import adaptive_margin, intervention_words, triplet_loss
+from ltmm.countercomp.sampler import Sampler
+from ltmm.generators.base import Generator
+from ltmm.training.batching import Batch, chunks
+
+TERM = "countercomp"
+
+
+class CounterComp(pl.Callback):
+    def __init__(self, settings: CounterCompSettings) -> None:
+        self.settings = settings
+
+    def setup(self, trainer: pl.Trainer, generator: Any, stage: str) -> None:
+        if self.settings.enabled:
+            self.generator: Generator = generator
+            self.sampler = Sampler([label.program for label in generator.labels])
+            generator.grouping = self.sampler.group
+            generator.loss_terms[TERM] = (self.settings.weight, self.loss)
+
+    def teardown(self, trainer: pl.Trainer, generator: Any, stage: str) -> None:
+        if generator.loss_terms.pop(TERM, None):
+            generator.grouping = chunks
+
+    def on_train_epoch_start(self, trainer: pl.Trainer, generator: Any) -> None:
+        self.random = np.random.default_rng([generator.seed, trainer.current_epoch, trainer.global_rank, 1])
+
+    def loss(self, batch: Batch, states: Tensor) -> Tensor:
+        """From the decoder's states [batch, positions, width]; step n's operator is chosen at position 3n."""
+        triplets = self.sampler.triplets([item.question for item in batch.items], self.settings.pairs, self.random)
+        if not triplets:
+            return states.new_zeros(())
+        if self.settings.margin == "adaptive":
+            questions = (self.generator.questions[item.question].match.words for item in batch.items)
+            facts = ((word for fact in item.facts for word in fact.words) for item in batch.items)
+            spans = list(map(intervention_words, questions, facts))
+            margins = [adaptive_margin(spans[a], spans[p], spans[n]) for a, p, n, _ in triplets]
+        else:
+            margins = [self.settings.margin]
+        states = functional.normalize(states.float(), dim=-1) if self.settings.normalize else states.float()
+        *members, step = torch.tensor(triplets, device=states.device).unbind(1)
+        anchor, positive, negative = (states[member, 3 * step] for member in members)
+        return triplet_loss(anchor, positive, negative, states.new_tensor(margins))

@@ -1,0 +1,1 @@
+"""Models that write a program from a question and its retrieved facts."""

@@ -1,0 +1,94 @@
+"""Choosing the facts that a generator reads, and joining them into one input."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ltmm.config import GeneratorSettings
+from ltmm.data.example import Label
+from ltmm.data.facts import Fact
+from ltmm.data.scores import FactScores, top_facts
+from ltmm.generators.options import Options, fact_keys, operand_key, program_keys
+from ltmm.training.batching import Item
+from ltmm.training.features import RETRIEVER_SCORE, score_category
+from ltmm.training.tokens import Tokenized
+
+
+@dataclass
+class Context(Item):
+    options: Options
+    facts: list[Fact]
+    target: list[int] = field(default_factory=list)
+
+
+def needed_facts(question: Tokenized, label: Label, scores: FactScores) -> list[str]:
+    """The gold facts, and the best-ranked holder of any operand that they lack."""
+    facts = {fact.key: fact for fact in question.match.facts}
+    needed = [key for key in facts if key in label.facts]
+    offered = {operand_key(word.text) for word in question.match.words if word.number}
+    missing = program_keys(label.program) - offered.union(*(fact_keys(facts[key]) for key in needed))
+    for key in top_facts(scores, None):
+        if not missing:
+            break
+        if found := missing & fact_keys(facts[key]):
+            needed.append(key)
+            missing -= found
+    return needed
+
+
+def choose_facts(
+    question: Tokenized, scores: FactScores, settings: GeneratorSettings, needed: Sequence[str] = ()
+) -> list[str]:
+    """The facts to read, most important first. In training, the `needed` ones take the first places."""
+    facts = question.match.facts
+    best = [key for key in top_facts(scores, settings.top_k, settings.positive_only) if key not in needed]
+    chosen = [*needed, *best[: max(settings.top_k - len(needed), 0)]]
+    if settings.density:
+        # A row costs a quarter of what a sentence does, so it is worth reading at a lower probability.
+        for key in top_facts(scores, None):
+            probability = 0.5 + 0.5 * math.tanh(scores[key] / 2)
+            if probability < settings.density:
+                break
+            if probability >= settings.density * len(facts[question.positions[key]].words):
+                chosen.append(key)
+    header = question.match.page.header
+    if header is not None and settings.row_style == "compact":
+        # Compact rows leave the units and the full column names to the header row.
+        rows = [i for i, key in enumerate(chosen) if facts[question.positions[key]].row is not None]
+        if rows:
+            chosen.insert(max(rows[0] + 1, len(needed)), facts[header].key)
+    return list(dict.fromkeys(chosen))
+
+
+def build_context(
+    index: int, question: Tokenized, chosen: list[str], scores: FactScores, max_tokens: int, counts: Counter[str]
+) -> Context:
+    """The question, then as many of the chosen facts as fit, in page order."""
+    room = max_tokens - len(question.opening) - 1
+    lengths = {}
+    for key in chosen:
+        length = len(question.fact(question.positions[key]).tokens)
+        if length <= room or not lengths:
+            counts["facts_cut"] += length > room
+            lengths[question.positions[key]] = min(length, room)
+            room = max(room - length, 0)
+        else:
+            counts["facts_left_out"] += 1
+    counts["questions_cut"] += question.question_is_cut
+
+    options = Options()
+    options.add_words(question.match.words, question.question.starts, 1, len(question.question.tokens), -1)
+    parts, offset, facts = [question.opening], len(question.opening), []
+    for position, length in sorted(lengths.items()):
+        fact, piece = question.match.facts[position], question.fact(position)
+        options.add_words(fact.words, piece.starts, offset, length, position)
+        if fact.name is not None:
+            options.add_row(fact.name, offset, position)
+        parts.append(piece.tokens[:length].copy())
+        parts[-1][:, 1 + RETRIEVER_SCORE] = score_category(scores[fact.key])
+        facts.append(fact)
+        offset += length
+    return Context(index, np.concatenate([*parts, question.opening[-1:]]), options, facts)

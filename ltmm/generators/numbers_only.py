@@ -1,0 +1,17 @@
+"""The paper's "remove redundancy" generator: the LSTM decoder, attending to the numbers' states alone."""
+
+from torch import Tensor
+from torch.nn import functional
+
+from ltmm.generators.lstm import LstmGenerator
+from ltmm.training.batching import Batch
+from ltmm.training.layers import padding_bias
+
+
+class NumbersOnlyGenerator(LstmGenerator):
+    def remember(self, encoded: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
+        _, token, kind = batch["mentions"][..., :3].unbind(-1)
+        # Each number once, and the start token, so that a page without numbers leaves something to read.
+        numbers = functional.pad(batch["mention_mask"] & (kind == 0), (1, 0), value=True)
+        states = encoded.take_along_dim(functional.pad(token, (1, 0))[..., None], 1)
+        return states, padding_bias(numbers)[:, None]

@@ -1,0 +1,1 @@
+"""The stages, the run folder that they talk through, and prediction with a finished run."""

@@ -1,0 +1,57 @@
+"""The data of a run: where it is, and each split once it has been read."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from ltmm.data.download import download
+from ltmm.data.example import Dataset, Example, Label
+from ltmm.data.finqa import find_split, has_labels, read_dataset, read_examples
+from ltmm.data.synthetic import write_sample
+from ltmm.errors import LtmmError
+
+
+def default_data(profile: str) -> Path:
+    """The synthetic sample for the demo, or else the official files, made or fetched if they are missing."""
+    if profile != "demo":
+        download(Path("data"))
+        return Path("data")
+    sample = Path("data/sample")
+    if not (sample / "private_test.json").exists():
+        write_sample(sample)
+    return sample
+
+
+def _fingerprint(examples: list[Example], labels: Sequence[Label] = ()) -> str:
+    """A hash of what was read, so that zipping a file or changing an ignored field redoes nothing."""
+    total = hashlib.sha256()
+    for example in examples:
+        total.update(repr((example.id, example.question, tuple(example.page))).encode())
+    for label in labels:
+        total.update(repr((list(map(tuple, label.program)), label.answer, sorted(label.facts))).encode())
+    return total.hexdigest()[:16]
+
+
+class Sources:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.train, self.dev = read_dataset(self._path("train")), read_dataset(self._path("dev"))
+        self.labelled = self.train + self.dev
+        if shared := {e.id for e in self.train.examples} & {e.id for e in self.dev.examples}:
+            raise LtmmError(f"{folder}: the id {min(shared)!r} is in both train and dev")
+        self.tests = {"test": read_examples(self._path("test"))}
+        if private := find_split(folder, "private_test"):
+            self.tests["private_test"] = read_examples(private)
+        self.fingerprints = {name: _fingerprint(examples) for name, examples in self.tests.items()}
+        self.fingerprints["labelled"] = _fingerprint(self.train.examples, self.train.labels) + _fingerprint(self.dev.examples, self.dev.labels)
+
+    def _path(self, split: str) -> Path:
+        path = find_split(self.folder, split)
+        if path is None:
+            raise LtmmError(f"{self.folder}: has no {split}.json or {split}.json.gz")
+        return path
+
+    def test_labels(self) -> Dataset | None:
+        """For the final score alone."""
+        path = self._path("test")
+        return read_dataset(path, need_facts=False) if has_labels(path) else None

@@ -1,0 +1,1 @@
+"""Models that score each fact of a page for a question."""

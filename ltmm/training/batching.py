@@ -1,0 +1,76 @@
+"""Length buckets: batches of inputs of about one length, so that little compute goes to padding."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+from torch import Tensor
+
+T = TypeVar("T")
+# Sorting within pools of this many batches wastes little padding and still mixes the epoch.
+_POOL = 32
+# Batches that a grouping may trade items between.
+_NEIGHBOURS = 4
+
+
+@dataclass
+class Item:
+    """One input of a model."""
+
+    question: int
+    """The position of its example."""
+    tokens: np.ndarray
+
+
+@dataclass
+class Batch:
+    items: list[Any]
+    tensors: dict[str, Tensor]
+
+    def __getitem__(self, name: str) -> Tensor:
+        return self.tensors[name]
+
+    def to(self, device: Any, **options: Any) -> "Batch":
+        return Batch(self.items, {name: tensor.to(device, **options) for name, tensor in self.tensors.items()})
+
+
+Grouping = Callable[[list[Any], int], list[list[Any]]]
+"""Divides items of similar length into batches of a given size."""
+
+
+def chunks(items: Sequence[T], size: int) -> list[list[T]]:
+    return [list(items[start : start + size]) for start in range(0, len(items), size)]
+
+
+def training_batches(
+    items: Sequence[Item], size: int, random: np.random.Generator, bucket: bool, group: Grouping = chunks
+) -> list[list[Item]]:
+    """Every item once, in batches of random order."""
+    batches = []
+    for pool in chunks([items[i] for i in random.permutation(len(items))], size * _POOL):
+        if bucket:
+            pool.sort(key=lambda item: len(item.tokens))
+        for neighbours in chunks(pool, size * _NEIGHBOURS):
+            batches += group(neighbours, size)
+    return [batches[i] for i in random.permutation(len(batches))]
+
+
+def shard(batches: list[T], rank: int, world_size: int) -> list[T]:
+    """One process's share. DDP needs equal step counts, so a short share repeats early batches."""
+    steps = -(-len(batches) // world_size)
+    return [batches[(rank + step * world_size) % len(batches)] for step in range(steps)]
+
+
+@dataclass
+class Loader:
+    """An epoch's batches, collated as they are needed."""
+
+    batches: list[list[Any]]
+    collate: Callable[[list[Any]], Batch]
+
+    def __len__(self) -> int:
+        return len(self.batches)
+
+    def __iter__(self) -> Iterator[Batch]:
+        return map(self.collate, self.batches)

@@ -1,0 +1,113 @@
+"""Any Hugging Face encoder, with match features added to its token embeddings."""
+
+import string
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from torch import Tensor, nn
+from transformers.masking_utils import eager_mask
+
+from ltmm.config import ModelSettings
+from ltmm.data.synthetic import vocabulary as synthetic_words
+from ltmm.errors import LtmmError, describe
+from ltmm.training.features import CATEGORIES, OFFSETS
+from ltmm.training.layers import Dropout, transformers_attention
+from ltmm.training.tokens import Vocabulary
+
+TINY = "tiny"
+transformers.AttentionInterface.register("ltmm", transformers_attention)
+transformers.AttentionMaskInterface.register("ltmm", eager_mask)
+
+
+def _tiny() -> tuple[Any, Any]:
+    """A two-layer BERT that needs no download. It knows the synthetic sample's words and spells the rest."""
+    characters = string.ascii_lowercase + string.digits + string.punctuation
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *characters, *(f"##{c}" for c in characters)]
+    words += ["yes", "no", "500", *map(str, range(1990, 2021)), *synthetic_words()]
+    vocab = {word: index for index, word in enumerate(dict.fromkeys(words))}
+    config = transformers.BertConfig(
+        vocab_size=len(vocab), hidden_size=64, num_hidden_layers=2, num_attention_heads=4, intermediate_size=128
+    )
+    return config, transformers.BertTokenizer(vocab=vocab)
+
+
+def _load(settings: ModelSettings, saved: Path | None, masked_lm: bool) -> tuple[Any, Any]:
+    source = str(saved or settings.encoder)
+    if source == TINY:
+        config, tokenizer = _tiny()
+    else:
+        config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+    # Each architecture has its own names for these.
+    for key, value in config.to_dict().items():
+        if "dropout" in key and isinstance(value, float):
+            setattr(config, key, settings.attention_dropout if "att" in key else settings.dropout)
+    auto: Any = transformers.AutoModelForMaskedLM if masked_lm else transformers.AutoModel
+    if saved or source == TINY:
+        return auto.from_config(config, dtype=torch.float32), tokenizer
+    model, report = auto.from_pretrained(source, config=config, dtype=torch.float32, output_loading_info=True)
+    if masked_lm and report["missing_keys"]:
+        raise ValueError("it has no pretrained masked-language-model head; distilbert/distilroberta-base has one")
+    return model, tokenizer
+
+
+class FeatureEmbedding(nn.Embedding):
+    """The sum of one vector per match feature. It starts at zero, so the pretrained model starts intact."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__(CATEGORIES, width)
+        nn.init.zeros_(self.weight)
+
+    def forward(self, input: Tensor) -> Tensor:
+        # A product with the one-hot matrix has a much faster backward pass than a lookup.
+        chosen = input.long() + torch.as_tensor(OFFSETS, device=input.device)
+        return self.weight.new_zeros(*input.shape[:-1], CATEGORIES).scatter_(-1, chosen, 1.0) @ self.weight
+
+
+class Encoder(nn.Module):
+    def __init__(self, settings: ModelSettings, saved: Path | None = None, masked_lm: bool = False) -> None:
+        """With `saved`, only the architecture and tokenizer are read from that folder: weights come later."""
+        super().__init__()
+        try:
+            self.model, tokenizer = _load(settings, saved, masked_lm)
+            if tokenizer.cls_token_id is None or tokenizer.sep_token_id is None:
+                raise ValueError("its tokenizer has no start and separator tokens, so it is not an encoder")
+        except (OSError, ValueError) as error:
+            raise LtmmError(f"encoder {saved or settings.encoder}: cannot be loaded: {describe(error)}") from error
+        config = self.model.config
+        limit = min(getattr(config, "max_position_embeddings", 10**9), tokenizer.model_max_length)
+        if settings.max_tokens > limit:
+            raise LtmmError(f"encoder {settings.encoder}: reads at most {limit} tokens; lower max_tokens")
+        self.vocabulary = Vocabulary(tokenizer)
+        self.width: int = config.hidden_size
+        embeddings = self.model.get_input_embeddings()
+        embeddings.requires_grad_(settings.train_embeddings)
+        self.features = FeatureEmbedding(embeddings.embedding_dim) if settings.features else None
+        self.frozen = False
+        if getattr(self.model, "pooler", None) is not None:
+            self.model.pooler = None
+        if not torch.cuda.is_available():
+            self.model.set_attn_implementation("ltmm")
+        for parent in list(self.model.modules()):
+            for name, child in parent.named_children():
+                if type(child) is nn.Dropout:
+                    setattr(parent, name, Dropout(child.p))
+
+    def forward(self, tokens: Tensor, mask: Tensor) -> Tensor:
+        """From tokens [batch, length, 1 + features] to the model's first output."""
+        ids = tokens[..., 0].long()
+        options = {}
+        if getattr(self.model.config, "type_vocab_size", 0) > 1:
+            separator = (ids == self.vocabulary.tokenizer.sep_token_id).long()
+            options["token_type_ids"] = (separator.cumsum(1) - separator).clamp(max=1)
+        with torch.set_grad_enabled(torch.is_grad_enabled() and not self.frozen):
+            embedded = self.model.get_input_embeddings()(ids)
+            if self.features:
+                embedded = embedded + self.features(tokens[..., 1:])
+            return self.model(inputs_embeds=embedded, attention_mask=mask.long(), **options)[0]
+
+    def save_architecture(self, folder: Path) -> None:
+        self.model.config.save_pretrained(folder)
+        self.vocabulary.tokenizer.save_pretrained(folder)

@@ -1,0 +1,87 @@
+"""The device, the precision that suits it, and the few things that processes must agree on."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import Any, TypeVar
+
+import torch
+import torch.distributed as distributed
+from lightning_fabric import Fabric
+
+from ltmm.config import HardwareSettings
+from ltmm.errors import LtmmError
+
+T = TypeVar("T")
+
+
+def rank() -> int:
+    return distributed.get_rank() if distributed.is_initialized() else 0
+
+
+def world_size() -> int:
+    return distributed.get_world_size() if distributed.is_initialized() else 1
+
+
+def gather(value: T) -> list[T]:
+    """Every process's value, on every process."""
+    if world_size() == 1:
+        return [value]
+    values: list[Any] = [None] * world_size()
+    distributed.all_gather_object(values, value)
+    return values
+
+
+def on_first(work: Callable[[], T]) -> T:
+    """Do `work` in the first process alone. The others wait, and get its result or its error."""
+    if world_size() == 1:
+        return work()
+    outcome: list[Any] = [None, None]
+    if rank() == 0:
+        try:
+            outcome[0] = work()
+        except LtmmError as error:
+            outcome[1] = error
+    distributed.broadcast_object_list(outcome)
+    if outcome[1]:
+        raise outcome[1]
+    return outcome[0]
+
+
+class Hardware:
+    def __init__(self, settings: HardwareSettings) -> None:
+        gpus = torch.cuda.device_count()
+        self.accelerator = ("cuda" if gpus else "cpu") if settings.accelerator == "auto" else settings.accelerator
+        self.devices, self.nodes = settings.devices, settings.nodes
+        if self.accelerator == "cuda" and gpus < self.devices:
+            raise LtmmError(f"{self.devices} GPU(s) wanted, but torch sees {gpus}")
+        self.precision: Any = self._fastest_precision() if settings.precision == "auto" else settings.precision
+
+    def _fastest_precision(self) -> str:
+        if self.accelerator == "cuda":
+            return "bf16-mixed" if torch.cuda.is_bf16_supported(including_emulation=False) else "16-mixed"
+        # Without the instructions, bf16 is emulated and slower than fp32.
+        return "bf16-mixed" if torch.cpu._is_avx512_bf16_supported() else "32-true"
+
+    def describe(self) -> str:
+        if self.accelerator == "cuda":
+            device = torch.cuda.get_device_name()
+        else:
+            device = f"{torch.get_num_threads()} CPU threads ({torch.backends.cpu.get_cpu_capability()})"
+        return f"{world_size()} x {device}, {self.precision}"
+
+    @property
+    def parallel(self) -> bool:
+        return self.devices * self.nodes > 1
+
+    def launch(self) -> None:
+        """Join the other processes, starting them first unless torchrun or SLURM has. All run the same code."""
+        if self.parallel and not distributed.is_initialized():
+            Fabric(self.accelerator, "ddp", self.devices, self.nodes).launch()
+
+    @property
+    def device(self) -> torch.device:
+        return torch.device("cuda", torch.cuda.current_device()) if self.accelerator == "cuda" else torch.device("cpu")
+
+    def autocast(self) -> AbstractContextManager[Any]:
+        half = torch.float16 if self.precision == "16-mixed" else torch.bfloat16
+        return torch.autocast(self.accelerator, half, enabled=self.precision != "32-true")

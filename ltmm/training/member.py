@@ -1,0 +1,175 @@
+"""The LightningModule under all six models: batches, loss terms, schedule, prediction and storage."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+import numpy as np
+import pytorch_lightning as pl
+import safetensors
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+from tqdm.auto import tqdm
+
+from ltmm.config import ModelSettings
+from ltmm.data.example import Dataset, Example
+from ltmm.data.scores import FactScores
+from ltmm.errors import LtmmError, describe
+from ltmm.files import atomic
+from ltmm.training.batching import Batch, Grouping, Item, Loader, chunks, shard, training_batches
+from ltmm.training.encoder import Encoder
+from ltmm.training.hardware import Hardware, gather, rank, world_size
+from ltmm.training.tokens import Tokenized, pad
+
+S = TypeVar("S", bound=ModelSettings)
+P = TypeVar("P")
+WEIGHTS = "model.safetensors"
+
+LossTerm = Callable[[Batch, Tensor], Tensor]
+"""From a batch and the model's states to a loss."""
+
+
+class Member(pl.LightningModule, ABC, Generic[S, P]):
+    """A model with settings S that predicts a P for each question, given its facts' earlier scores."""
+
+    masked_lm: ClassVar[bool] = False
+    metric: ClassVar[str]
+
+    def __init__(self, settings: S, saved: Path | None = None) -> None:
+        super().__init__()
+        self.settings = settings
+        self.encoder = Encoder(settings, saved, self.masked_lm)
+        self.seed = 0
+        self.counts: Counter[str] = Counter()
+        """What was cut or left out by the latest epoch or prediction."""
+        # A callback cannot return a loss, so it registers one here, with its share of the total.
+        self.loss_terms: dict[str, tuple[float, LossTerm]] = {}
+        self.grouping: Grouping = chunks
+
+    @abstractmethod
+    def training_items(self, random: np.random.Generator) -> Sequence[Item]:
+        """One epoch's inputs, drawn from `self.questions`, `self.labels` and `self.scores`."""
+
+    @abstractmethod
+    def prediction_items(self, questions: list[Tokenized], scores: list[FactScores]) -> Sequence[Item]: ...
+
+    @abstractmethod
+    def loss(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """The model's own loss, and the states that other loss terms may read."""
+
+    @abstractmethod
+    def predict_step(self, batch: Batch) -> list[Any]:
+        """An output for each item."""
+
+    @abstractmethod
+    def combine(self, question: Tokenized, outputs: list[tuple[Any, Any]]) -> P:
+        """A question's prediction, from its items and their outputs."""
+
+    @abstractmethod
+    def measure(self, predictions: list[P], data: Dataset, scores: list[FactScores]) -> float:
+        """The validation figure that picks the best epoch."""
+
+    def collate(self, items: list[Any]) -> Batch:
+        length = self.settings.max_tokens if self.settings.pad_to_max else None
+        tokens, mask = pad([item.tokens for item in items], length)
+        return Batch(items, {"tokens": tokens, "mask": mask})
+
+    def tokenize(self, examples: list[Example]) -> list[Tokenized]:
+        return [Tokenized(example, self.encoder.vocabulary, self.settings) for example in examples]
+
+    def set_training_data(self, data: Dataset, scores: list[FactScores], seed: int) -> None:
+        self.questions, self.labels, self.scores, self.seed = self.tokenize(data.examples), data.labels, scores, seed
+
+    def epoch_batches(self, epoch: int) -> list[list[Item]]:
+        """Seeded by the epoch alone, as Lightning restores no random state when it resumes."""
+        self.counts.clear()
+        random = np.random.default_rng([self.seed, epoch])
+        items = self.training_items(random)
+        if not items:
+            raise LtmmError(f"no training question is usable: {dict(self.counts)}")
+        settings = self.settings
+        return training_batches(items, settings.batch_size, random, not settings.pad_to_max, self.grouping)
+
+    def train_dataloader(self) -> Loader:
+        # On resuming, `current_epoch` still names the finished epoch at this point.
+        batches = self.epoch_batches(self.trainer.fit_loop.epoch_progress.current.processed)
+        self.training_counts = dict(+self.counts)
+        return Loader(shard(batches, rank(), world_size()), self.collate)
+
+    def on_train_epoch_start(self) -> None:
+        self.train()  # `from_pretrained` and prediction both leave dropout off.
+        self.encoder.frozen = self.current_epoch < self.settings.frozen_epochs
+        torch.manual_seed(np.random.SeedSequence([self.seed, self.current_epoch, rank()]).generate_state(1)[0])
+
+    def on_train_batch_start(self, batch: Batch, batch_idx: int) -> None:
+        # The rate follows the share of training done, so it needs no state and epochs may differ in length.
+        done = (self.current_epoch + (batch_idx + 0.5) / self.trainer.num_training_batches) / self.settings.epochs
+        warmup = self.settings.warmup
+        factor = done / warmup if done < warmup else (1 - done) / (1 - warmup)
+        for group in self.trainer.optimizers[0].param_groups:
+            group["lr"] = group["peak_lr"] * factor
+        self.log("lr_factor", factor)
+
+    def training_step(self, batch: Batch, batch_idx: int) -> Tensor:
+        own, states = self.loss(batch)
+        total = own * (1 - sum(share for share, _ in self.loss_terms.values()))
+        for name, (share, term) in self.loss_terms.items():
+            value = term(batch, states)
+            total = total + share * value
+            self.log(name, value, batch_size=len(batch.items))
+        self.log("loss", own, prog_bar=True, on_epoch=True, batch_size=len(batch.items))
+        return total
+
+    def configure_optimizers(self) -> torch.optim.Optimizer:
+        groups: dict[tuple[float, float], list[Tensor]] = {}
+        for name, parameter in self.named_parameters():
+            if parameter.requires_grad:
+                rate = self.settings.encoder_lr if name.startswith("encoder.model.") else self.settings.head_lr
+                decay = self.settings.weight_decay if parameter.ndim > 1 else 0.0
+                groups.setdefault((rate, decay), []).append(parameter)
+        return torch.optim.AdamW(
+            [{"params": group, "peak_lr": rate, "weight_decay": decay} for (rate, decay), group in groups.items()],
+            # With fp16 a fused optimizer would unscale the gradients itself, after they were clipped.
+            fused=self.trainer.precision != "16-mixed",
+        )
+
+    def configure_gradient_clipping(self, optimizer: Any, *args: Any, **kwargs: Any) -> None:
+        # Lightning's own clipping refuses a fused optimizer, even where nothing is scaled.
+        torch.nn.utils.clip_grad_norm_(self.parameters(), self.settings.clip, foreach=True)
+
+    def predict(self, examples: list[Example], scores: list[FactScores], hardware: Hardware) -> list[P]:
+        """Validation and prediction both come here. Batches do not depend on the number of processes."""
+        self.counts.clear()
+        self.to(hardware.device).eval()
+        questions = self.tokenize(examples)
+        items = self.prediction_items(questions, scores)
+        order = sorted(range(len(items)), key=lambda i: len(items[i].tokens))
+        batches = chunks(order, 2 * self.settings.batch_size)[rank() :: world_size()]
+        outputs: dict[int, Any] = {}
+        with torch.no_grad(), hardware.autocast():
+            for chosen in tqdm(batches, "Predicting", leave=False, disable=True if rank() else None):
+                batch = self.collate([items[i] for i in chosen]).to(self.device)
+                outputs.update(zip(chosen, self.predict_step(batch), strict=True))
+        outputs = {i: output for share in gather(outputs) for i, output in share.items()}
+        grouped: list[list[tuple[Item, Any]]] = [[] for _ in examples]
+        for i, item in enumerate(items):
+            grouped[item.question].append((item, outputs[i]))
+        return [self.combine(question, found) for question, found in zip(questions, grouped, strict=True)]
+
+    def save(self, folder: Path) -> None:
+        """Write all that `load` needs, so that prediction downloads nothing."""
+        self.encoder.save_architecture(folder)
+        with atomic(folder / WEIGHTS) as partial:
+            save_file({name: tensor.cpu().clone() for name, tensor in self.state_dict().items()}, partial)
+
+    @classmethod
+    def load(cls, settings: S, folder: Path) -> Self:
+        member = cls(settings, saved=folder)
+        try:
+            member.load_state_dict(load_file(folder / WEIGHTS))
+        except (OSError, RuntimeError, safetensors.SafetensorError) as error:
+            raise LtmmError(f"{folder / WEIGHTS}: cannot be loaded: {describe(error)}") from error
+        return member

@@ -1,0 +1,113 @@
+"""The one Trainer factory, with selection on validation data and resumption."""
+
+import logging
+import pkgutil
+import sys
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pytorch_lightning as pl
+import torch
+from pytorch_lightning.callbacks import TQDMProgressBar
+from pytorch_lightning.loggers import CSVLogger, Logger
+from pytorch_lightning.strategies import DDPStrategy
+
+from ltmm.config import LoggerSettings
+from ltmm.data.example import Dataset
+from ltmm.data.scores import FactScores
+from ltmm.errors import LtmmError, describe
+from ltmm.files import atomic
+from ltmm.training.hardware import Hardware, on_first
+from ltmm.training.member import Member
+
+log = logging.getLogger(__name__)
+RESUME = "resume.ckpt"
+
+
+class KeepBest(pl.Callback):
+    """After each epoch: validate, save the weights if they are the best yet, and save a point to resume from.
+
+    Validation goes through `Member.predict`, not Lightning's loop, which pads with repeats under DDP.
+    """
+
+    def __init__(self, folder: Path, valid: Dataset, scores: list[FactScores], hardware: Hardware) -> None:
+        self.folder, self.valid, self.scores, self.hardware = folder, valid, scores, hardware
+        self.history: list[float] = []
+
+    def on_train_epoch_end(self, trainer: pl.Trainer, member: Any) -> None:
+        predictions = member.predict(self.valid.examples, self.scores, self.hardware)
+        value = member.measure(predictions, self.valid, self.scores)
+        self.history.append(value)
+        member.log(f"valid_{member.metric}", value, prog_bar=True)
+        log.info("  epoch %d/%d: validation %s %.2f%%", len(self.history), trainer.max_epochs, member.metric, 100 * value)
+        if value >= max(self.history):
+            on_first(lambda: member.save(self.folder))
+        if len(self.history) < member.settings.epochs:
+            trainer.save_checkpoint(self.folder / RESUME)
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"history": self.history}
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        self.history = state_dict["history"]
+
+
+class AtomicCheckpoints(pl.plugins.TorchCheckpointIO):
+    """Lightning stages a checkpoint in the system's temporary folder, so its final move may be a slow copy."""
+
+    def save_checkpoint(self, checkpoint: dict[str, Any], path: Any, storage_options: Any = None) -> None:
+        with atomic(Path(path)) as partial, partial.open("wb") as file:
+            torch.save(checkpoint, file)
+
+
+def _logger(settings: LoggerSettings) -> Logger:
+    try:
+        kind = pkgutil.resolve_name(settings.class_path)
+        if not (isinstance(kind, type) and issubclass(kind, Logger)):
+            raise TypeError("it is not a Lightning logger")
+        return kind(**settings.init_args)
+    except (ImportError, AttributeError, TypeError, ValueError) as error:
+        raise LtmmError(f"logger {settings.class_path}: {describe(error)}") from error
+
+
+def fit(
+    member: Member[Any, Any],
+    valid: Dataset,
+    valid_scores: list[FactScores],
+    folder: Path,
+    hardware: Hardware,
+    callbacks: Sequence[pl.Callback] = (),
+    loggers: Sequence[LoggerSettings] = (),
+) -> dict[str, Any]:
+    """Train a member that has its training data, and leave its best epoch in `folder`."""
+    resume = folder / RESUME
+    if resume.exists():
+        if not zipfile.is_zipfile(resume):
+            raise LtmmError(f"{resume}: is damaged; remove it to train this member from its first epoch")
+        log.info("  resuming from %s", resume)
+    best = KeepBest(folder, valid, valid_scores, hardware)
+    trainer = pl.Trainer(
+        accelerator=hardware.accelerator,
+        devices=hardware.devices,
+        num_nodes=hardware.nodes,
+        # Frozen epochs leave the encoder without gradients.
+        strategy=DDPStrategy(find_unused_parameters=True) if hardware.parallel else "auto",
+        precision=hardware.precision,
+        max_epochs=member.settings.epochs,
+        accumulate_grad_batches=member.settings.accumulate,
+        reload_dataloaders_every_n_epochs=1,
+        use_distributed_sampler=False,
+        # In a log file, a bar is redrawn as a new line each time.
+        callbacks=[*callbacks, best, TQDMProgressBar(refresh_rate=1 if sys.stdout.isatty() else 0)],
+        plugins=[AtomicCheckpoints()],
+        logger=[CSVLogger(folder, name="logs"), *map(_logger, loggers)],
+        log_every_n_steps=10,
+        enable_checkpointing=False,
+        enable_model_summary=False,
+        default_root_dir=folder,
+    )
+    trainer.fit(member, ckpt_path=resume if resume.exists() else None, weights_only=True)
+    on_first(lambda: resume.unlink(missing_ok=True))
+    return {f"valid_{member.metric}": best.history, "counts": member.training_counts}
