@@ -19,6 +19,7 @@ GOALS = {
     "train": "Train all members, after any earlier stage that is missing.",
     "submit": "Vote and write the submission, after any earlier stage that is missing.",
 }
+HARDWARE = ("accelerator", "devices", "nodes", "precision")
 
 
 def _parser() -> ArgumentParser:
@@ -33,18 +34,27 @@ def _parser() -> ArgumentParser:
 
     for name, description in (GOALS | {"config": "Print the resolved settings."}).items():
         sub = command(name, description)
-        sub.add_argument("settings", nargs="*", help="overrides such as generator.epochs=3; see `ltmm config`")
-        sub.add_argument("--profile", help="demo, cpu, gpu, paper or a YAML file; by default gpu if there is one, else cpu")
+        sub.add_argument(
+            "settings", nargs="*", help="overrides such as generator.epochs=3; see `ltmm config`"
+        )
+        sub.add_argument(
+            "--profile", help="demo, cpu, gpu, paper or a YAML file; by default gpu if there is one, else cpu"
+        )
         if name in GOALS:
-            sub.add_argument("--data", help="folder of train, dev and test files; by default the official ones, in data/")
+            sub.add_argument(
+                "--data", help="folder of train, dev and test files; by default the official ones, in data/"
+            )
             sub.add_argument("--run", help="folder for the results; by default checkpoints/PROFILE")
-            sub.add_argument("--redo", action="store_true", help="move models whose settings changed aside and retrain")
+            sub.add_argument(
+                "--redo", action="store_true", help="move models whose settings changed aside and retrain"
+            )
 
     sub = command("predict", "Answer the questions of a FinQA-format file with a finished run.")
     sub.add_argument("input", help="a .json or .json.gz file, labelled or not")
     sub.add_argument("--model", required=True, help="the run's folder")
     sub.add_argument("--output", required=True, help="where to write the predictions")
-    sub.add_argument("settings", nargs="*", help="hardware settings, such as hardware.devices=2")
+    for name in HARDWARE:
+        sub.add_argument(f"--{name}", help=f"as the setting hardware.{name}")
 
     sub = command("evaluate", "Score predictions by FinQA's official rules.")
     sub.add_argument("predictions", help="a JSON list of {id, predicted}")
@@ -79,7 +89,7 @@ def _config(options: Any) -> "Config":
 
 def _run(command: str, options: Any) -> str:
     """Do the command, and return what it prints."""
-    from ltmm.config import dump_config, load_hardware
+    from ltmm.config import dump_config, load_config
     from ltmm.evaluation import tables
 
     if command == "evaluate":
@@ -90,7 +100,8 @@ def _run(command: str, options: Any) -> str:
     if command == "config":
         return dump_config(_config(options))
     if command == "predict":
-        hardware = load_hardware(options.settings or [])
+        overrides = [f"hardware.{name}={options[name]}" for name in HARDWARE if options[name]]
+        hardware = load_config("cpu", overrides).hardware
         _quiet_libraries()
         from ltmm.pipeline.models import predict
 

@@ -25,14 +25,14 @@ class SplitSettings(Settings):
     """Validate on the most test-like pages of train and dev, or on dev."""
     valid_size: PositiveInt = 900
     """Questions wanted for validation; at most a quarter of them all."""
-    folds: int = Field(5, ge=2)
+    folds: int = Field(default=5, ge=2)
     """Folds of the classifier, grouped by page."""
 
 
 class LexicalSettings(Settings):
     trees: PositiveInt = 300
     """Boosting rounds."""
-    folds: int = Field(4, ge=2)
+    folds: int = Field(default=4, ge=2)
     """Folds, grouped by page, for the scores of the training questions."""
     stacked: bool = True
     """Let the stacker read the lexical scores too."""
@@ -60,7 +60,7 @@ class ModelSettings(Settings):
     """Add match features to the token embeddings."""
     abstract_numbers: bool = True
     """Show an amount as one token, and years relative to the question's."""
-    max_tokens: int = Field(256, ge=64)
+    max_tokens: int = Field(default=256, ge=64)
     """The longest input. Longer ones are cut, and counted."""
     pad_to_max: bool = False
     """Pad every input to `max_tokens` and every program to 30 tokens, with no length buckets."""
@@ -74,6 +74,8 @@ class ModelSettings(Settings):
     """Inputs per step on each device."""
     accumulate: PositiveInt = 1
     """Steps per update."""
+    optimizer: Literal["adamw", "muon"] = "adamw"
+    """`muon` updates the linear layers with Muon, and the rest with AdamW."""
     encoder_lr: Positive = 2e-4
     """Peak learning rate of the encoder."""
     head_lr: Positive = 7e-4
@@ -99,13 +101,15 @@ class RetrieverSettings(ModelSettings):
     """Lexical probability that a fact needs for the shortlist."""
     negatives: PositiveInt = 3
     """Other facts drawn per question and epoch, for `baseline` and `prompt`."""
-    window: int = Field(8, ge=2, le=16)
+    window: int = Field(default=8, ge=2, le=16)
     """Facts per window of `contextual`. The stride is half of it."""
 
 
 class GeneratorSettings(ModelSettings):
     kind: Literal["lstm", "numbers_only", "transformer"]
     """The model. Defaults to the member's name."""
+    start_from: Name | None = None
+    """An earlier generator whose trained encoder and pointer this one starts with."""
     top_k: PositiveInt = 3
     """Best-ranked facts in the context."""
     positive_only: bool = False
@@ -114,7 +118,7 @@ class GeneratorSettings(ModelSettings):
     """Also take any fact with at least this probability per word."""
     noise: NonNegative = 1.0
     """Spread of the noise on training facts' logits, which draws fresh distractors each epoch."""
-    width: int = Field(256, ge=8, multiple_of=8)
+    width: int = Field(default=256, ge=8, multiple_of=8)
     """Size of the decoder."""
     layers: PositiveInt = 4
     """Layers of the transformer decoder."""
@@ -129,6 +133,15 @@ class GeneratorSettings(ModelSettings):
 class VoteSettings(Settings):
     by: Literal["value", "program"] = "value"
     """Pool the n-best probabilities by executed value, or count each member's best program."""
+
+
+class RerankerSettings(Settings):
+    enabled: bool = False
+    """Rerank the vote's candidates with LightGBM."""
+    trees: PositiveInt = 1500
+    """Boosting rounds."""
+    candidates: int = Field(default=16, ge=2)
+    """Programs per training question that the first generator proposes for it to learn from."""
 
 
 class LoggerSettings(Settings):
@@ -152,7 +165,7 @@ class HardwareSettings(Settings):
 class Config(Settings):
     profile: str
     """The profile that the settings started from."""
-    seed: int = Field(0, ge=0, lt=2**31)
+    seed: int = Field(default=0, ge=0, lt=2**31)
     """Seed of the split and, with its name, of each member."""
     split: SplitSettings = SplitSettings()
     lexical: LexicalSettings = LexicalSettings()
@@ -160,17 +173,26 @@ class Config(Settings):
     generators: dict[Name, GeneratorSettings] = Field(min_length=1)
     countercomp: CounterCompSettings = CounterCompSettings()
     vote: VoteSettings = VoteSettings()
+    reranker: RerankerSettings = RerankerSettings()
     hardware: HardwareSettings = HardwareSettings()
     loggers: list[LoggerSettings] = []
     """Lightning loggers to use beside the CSV one."""
 
     @model_validator(mode="after")
     def _consistent(self) -> "Config":
-        names = ["lexical", "stacker", "vote", *self.retrievers, *self.generators]
+        names = ["lexical", "stacker", "vote", "reranker", *self.retrievers, *self.generators]
         if repeated := [name for name in names if names.count(name) > 1]:
             raise ValueError(f"the member name {repeated[0]!r} is taken")
         if not self.retrievers and not self.lexical.stacked:
             raise ValueError("the stacker needs a retriever, or lexical.stacked=true")
+        for position, (name, member) in enumerate(self.generators.items()):
+            if member.start_from is None:
+                continue
+            if member.start_from not in list(self.generators)[:position]:
+                raise ValueError(f"generators.{name}.start_from must name an earlier generator, or be null")
+            for key in "encoder", "width":
+                if getattr(member, key) != getattr(self.generators[member.start_from], key):
+                    raise ValueError(f"{name} starts from {member.start_from}, so it needs the same {key}")
         return self
 
 
@@ -230,13 +252,6 @@ def load_config(profile: str | Path, overrides: Sequence[str] = ()) -> Config:
         raise LtmmError(f"settings of {profile}: not valid YAML: {' '.join(str(error).split())}") from error
     except ValueError as error:
         raise LtmmError(f"settings of {profile}: {describe(error)}") from error
-
-
-def load_hardware(overrides: Sequence[str]) -> HardwareSettings:
-    """The hardware for prediction, from overrides such as `hardware.devices=2`."""
-    if other := [text for text in overrides if not text.startswith("hardware.")]:
-        raise LtmmError(f"{other[0]}: a finished run takes only hardware settings, such as hardware.devices=2")
-    return load_config("cpu", overrides).hardware
 
 
 def dump_config(config: Config) -> str:

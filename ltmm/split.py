@@ -23,7 +23,9 @@ _PARAMETERS = {"objective": "binary", "num_leaves": 15, "feature_fraction": 0.3,
 def _features(examples: list[Example]) -> pd.DataFrame:
     groups = page_groups(examples)
     pages = dict.fromkeys(example.page for example in examples)
-    page_texts = [" ".join((*p.pre_text, *(cell for row in p.table for cell in row), *p.post_text)) for p in pages]
+    page_texts = [
+        " ".join((*p.pre_text, *(cell for row in p.table for cell in row), *p.post_text)) for p in pages
+    ]
     frames = [
         pd.DataFrame(
             {

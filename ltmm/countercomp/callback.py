@@ -37,7 +37,9 @@ class CounterComp(pl.Callback):
 
     def loss(self, batch: Batch, states: Tensor) -> Tensor:
         """From the decoder's states [batch, positions, width]; step n's operator is chosen at position 3n."""
-        triplets = self.sampler.triplets([item.question for item in batch.items], self.settings.pairs, self.random)
+        triplets = self.sampler.triplets(
+            [item.question for item in batch.items], self.settings.pairs, self.random
+        )
         if not triplets:
             return states.new_zeros(())
         if self.settings.margin == "adaptive":

@@ -11,7 +11,9 @@ from ltmm.data.words import Word
 def intervention_words(question: Iterable[Word], facts: Iterable[Word]) -> list[str]:
     """The candidate intervention spans, joined: the question's words that its facts do not have."""
     in_facts = {word.text for word in facts}
-    return [word.text for word in question if word.text not in in_facts and (word.number or word.text.isalpha())]
+    return [
+        word.text for word in question if word.text not in in_facts and (word.number or word.text.isalpha())
+    ]
 
 
 def normalized_distance(first: Sequence[str], second: Sequence[str]) -> float:
@@ -27,4 +29,6 @@ def adaptive_margin(anchor: Sequence[str], positive: Sequence[str], negative: Se
 
 def triplet_loss(anchor: Tensor, positive: Tensor, negative: Tensor, margin: Tensor) -> Tensor:
     """The mean over triplets of states [triplets, width], with squared distances."""
-    return ((anchor - positive).square().sum(-1) - (anchor - negative).square().sum(-1) + margin).relu().mean()
+    return (
+        ((anchor - positive).square().sum(-1) - (anchor - negative).square().sum(-1) + margin).relu().mean()
+    )

@@ -57,12 +57,20 @@ class Sampler:
 
     def group(self, items: list[T], size: int) -> list[list[T]]:
         """Divide items into batches, giving the rarest programs first pick of a positive and a negative."""
-        waiting = sorted(range(len(items)), key=lambda i: len(self.positive_index[self.operators[items[i].question]]))
+        waiting = sorted(
+            range(len(items)), key=lambda i: len(self.positive_index[self.operators[items[i].question]])
+        )
         operators = [self.operators[item.question] for item in items]
         batches: list[list[int]] = [[] for _ in range(0, len(items), size)]
         while waiting:
-            batch = min(batches, key=len)
             anchor = waiting.pop(0)
+            # Join a member that still lacks a positive, or else the emptiest batch.
+            lacking = (
+                b
+                for b in batches
+                if len(b) < size and [operators[i] for i in b].count(operators[anchor]) == 1
+            )
+            batch = next(lacking, min(batches, key=len))
             present = {operators[i] for i in batch}
             batch.append(anchor)
             for wanted in {operators[anchor]}, self.negative_index[operators[anchor]]:
@@ -75,7 +83,7 @@ class Sampler:
     def triplets(self, examples: Sequence[int], pairs: int, random: np.random.Generator) -> list[Triplet]:
         """`pairs` draws with replacement for each example of a batch.
 
-        As in the paper, the anchor stands in for a missing positive, and any other member for a missing negative.
+        As in the paper, the anchor stands in for a missing positive, and any other for a missing negative.
         """
         operators = [self.operators[example] for example in examples]
         triplets = []
@@ -86,5 +94,7 @@ class Sampler:
             positives = [i for i in others if operators[i] == own] or [anchor]
             negatives = [i for i in others if operators[i] in self.negative_index[own]] or others
             for p, n in random.integers([len(positives), len(negatives)], size=(pairs, 2)).tolist():
-                triplets.append(Triplet(anchor, positives[p], negatives[n], changed_step(own, operators[negatives[n]])))
+                triplets.append(
+                    Triplet(anchor, positives[p], negatives[n], changed_step(own, operators[negatives[n]]))
+                )
         return triplets

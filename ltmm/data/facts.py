@@ -7,11 +7,13 @@ from itertools import pairwise
 from typing import Literal
 
 from ltmm.data.example import Page
-from ltmm.data.words import SCALES, Role, Word, plain_word, split_words, stems, years
+from ltmm.data.words import SCALES, Role, Word, plain_word, split_words, stems, unglue, years
 from ltmm.program.execute import usable_rows
 
 RowStyle = Literal["compact", "finqanet"]
 _LABEL_WORDS = 4
+# FinQA holds the dash of an empty cell as its code point.
+_DASHES = ("2013", "2014")
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +113,7 @@ def _totals(cells: list[list[list[Word]]]) -> set[tuple[int, int]]:
         (r, c): cell[0].number.value
         for r, row in enumerate(cells)
         for c, cell in enumerate(row)
-        if c and cell and cell[0].number and cell[0].text != "2014"  # FinQA's dash, as its code point.
+        if c and cell and cell[0].number and cell[0].text not in _DASHES
     }
     totals = set()
     for (r, c), value in values.items():
@@ -124,7 +126,16 @@ def _totals(cells: list[list[list[Word]]]) -> set[tuple[int, int]]:
     return totals
 
 
-def _rows(page: Page, style: RowStyle) -> tuple[list[Fact], list[list[Word]]]:
+def _cell(text: str, role: Role, column: int, known: set[str]) -> list[Word]:
+    words = []
+    for word in split_words(text, role, column):
+        words += (
+            [word] if word.number else [plain_word(part, role, column) for part in unglue(word.text, known)]
+        )
+    return words
+
+
+def _rows(page: Page, style: RowStyle, vocabulary: set[str]) -> tuple[list[Fact], list[list[Word]]]:
     """The table's facts, and the words of each column's header."""
     width = max(map(len, page.table), default=0)
     first = next((r for r, row in enumerate(page.table) if sum(bool(c.strip()) for c in row)), None)
@@ -133,7 +144,12 @@ def _rows(page: Page, style: RowStyle) -> tuple[list[Fact], list[list[Word]]]:
     headed = _has_header(page.table[first])
     cells = [
         [
-            split_words(cell, Role.HEADER if headed and r == first else Role.CELL if c else Role.ROW_NAME, c)
+            _cell(
+                cell,
+                Role.HEADER if headed and r == first else Role.CELL if c else Role.ROW_NAME,
+                c,
+                vocabulary,
+            )
             for c, cell in enumerate(row)
         ]
         for r, row in enumerate(page.table)
@@ -157,7 +173,10 @@ def _rows(page: Page, style: RowStyle) -> tuple[list[Fact], list[list[Word]]]:
             if style == "compact" and len(row) > 2:
                 # Words such as `year ended december 31` are said once, in the first column that has them.
                 everywhere = set.intersection(*({word.text for word in cell} for cell in row[1:]))
-                row = [*row[:2], *([word for word in cell if word.text not in everywhere] for cell in row[2:])]
+                row = [
+                    *row[:2],
+                    *([word for word in cell if word.text not in everywhere] for cell in row[2:]),
+                ]
             words = [word for cell in row if cell for word in (*cell, glue(";"))]
             facts.append(Fact(f"table_{r}", tuple(words), tuple(stems(words)), r))
             continue
@@ -167,6 +186,8 @@ def _rows(page: Page, style: RowStyle) -> tuple[list[Fact], list[list[Word]]]:
             known = {"year": column_years[c] or row_year, "scale": scale, "is_total": (r, c) in totals}
             # In a cell, 2007 is far more often an amount than a year.
             cell = [_annotated(word, is_year=False, **known) if word.number else word for word in cell]
+            if len(cell) == 1 and cell[0].text in _DASHES:
+                cell = [_annotated(cell[0], value=0)]
             if style == "finqanet":
                 words += [glue("the"), *row[0], glue("of"), *headers[c], glue("is"), *cell, glue(";")]
             elif cell:
@@ -179,7 +200,7 @@ def _rows(page: Page, style: RowStyle) -> tuple[list[Fact], list[list[Word]]]:
 def render(page: Page, style: RowStyle = "compact") -> Facts:
     """Every sentence and row of the page that has any text."""
     sentences = [_sentence(f"text_{i}", text) for i, text in enumerate(page.pre_text + page.post_text)]
-    rows, headers = _rows(page, style)
+    rows, headers = _rows(page, style, {word.text for fact in sentences for word in fact.words})
     before = len(page.pre_text)
     items = tuple(fact for fact in (*sentences[:before], *rows, *sentences[before:]) if fact.words)
     header = items.index(rows[0]) if any(headers) else None

@@ -49,4 +49,4 @@ class Match:
         """The question's stems in each column's header, without those that every header has."""
         columns = self.page.columns[1:]
         everywhere = frozenset.intersection(*columns) if len(columns) > 1 else frozenset()
-        return [frozenset(), *(column & self.stems - everywhere for column in columns)]
+        return [frozenset(), *(column & (self.stems - everywhere) for column in columns)]

@@ -16,7 +16,16 @@ from ltmm.program.language import parse
 
 SIZES = {"train": 120, "dev": 20, "test": 20, "private_test": 5}
 """Pages per split. Each has four questions."""
-_ITEMS = ["net sales", "gross profit", "interest expense", "inventory", "goodwill", "dividends", "payroll", "royalties"]
+_ITEMS = [
+    "net sales",
+    "gross profit",
+    "interest expense",
+    "inventory",
+    "goodwill",
+    "dividends",
+    "payroll",
+    "royalties",
+]
 _TOPICS = ["rent", "advertising", "freight", "insurance"]
 _FILLER = ["we operate {} stores .", "the board met {} times .", "we hold {} patents ."]
 # A question, its program and its facts. A row holds a in the later year and b in the earlier; t is the total.
@@ -50,7 +59,8 @@ def _page(name: str, dice: random.Random) -> list[dict[str, Any]]:
     table += [[item, *(f"$ {cell}" for cell in cells)] for item, cells in (*rows.items(), ("total", totals))]
     pre_text = [filler.format(dice.randint(11, 99)) for filler in dice.sample(_FILLER, 2)]
     post_text = [
-        f"{topic} cost was $ {c} million in {year} and $ {d} million in {year - 1} ." for topic, (c, d) in costs.items()
+        f"{topic} cost was $ {c} million in {year} and $ {d} million in {year - 1} ."
+        for topic, (c, d) in costs.items()
     ]
     records = []
     for number, (question, program, facts) in enumerate(dice.sample(_TEMPLATES, 4), 1):
@@ -66,7 +76,9 @@ def _page(name: str, dice: random.Random) -> list[dict[str, Any]]:
             "exe_ans": execute(parse(program), table),
             "gold_inds": {keys[fact]: "" for fact in facts},
         }
-        records.append({"id": f"{name}-{number}", "pre_text": pre_text, "table": table, "post_text": post_text, "qa": qa})
+        records.append(
+            {"id": f"{name}-{number}", "pre_text": pre_text, "table": table, "post_text": post_text, "qa": qa}
+        )
     return records
 
 

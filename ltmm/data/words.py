@@ -6,7 +6,7 @@ half, so each becomes one word with several readings.
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -43,7 +43,9 @@ class Word(NamedTuple):
     number: Number | None = None
 
 
-_DIGITS = r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,6}(?![0-9])|[0-9]{1,24})(?:\.[0-9]{1,24})?|(?<![a-z0-9])\.[0-9]{1,24}"
+_DIGITS = (
+    r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,6}(?![0-9])|[0-9]{1,24})(?:\.[0-9]{1,24})?|(?<![a-z0-9])\.[0-9]{1,24}"
+)
 _TOKEN = re.compile(rf"(\$ ?)?((?:(?<![\w%)])-(?:\$ ?)?)?(?:{_DIGITS}))( ?%)?|('s\b|[^\W\d_]{{1,40}}|\S)")
 _REWRITES = [
     # FinQA holds typographic quotes as their code points.
@@ -53,6 +55,11 @@ _REWRITES = [
     (re.compile(r" \( % \)"), ""),
     (re.compile(r"(?<![0-9.])([0-9.]+)(%?) \( -?\1 (?:% )?\)"), r"\1\2"),
 ]
+# A date counts as its year. `12/09` is taken for one only in a header; elsewhere it may be a fraction.
+_DATE = re.compile(r"(?<![0-9/.])[01]?[0-9] ?/ ?[0-3]?[0-9] ?/ ?(?:19|20)?([0-9]{2})(?![0-9/])")
+_MONTH = re.compile(
+    r"(?<![0-9/.])(?:[01]?[0-9] ?/|(?:jan|mar|may|jun|jul|sep|oct|dec) ?-) ?([0-9]{2})(?![0-9/])"
+)
 _BRACKETED = re.compile(rf"(\$?) ?\( ?(\$?) ?({_DIGITS}) ?(%?) ?\) ?(%?)")
 _PLAIN = str.maketrans({"−": "-", "’": "'"})
 _SUFFIX = re.compile(r"(?<=...)(?:ies|ing|ed|es|(?<!s)s|e|y)$")
@@ -69,11 +76,27 @@ def plain_word(text: str, role: Role, column: int = 0) -> Word:
     return Word(text, _SUFFIX.sub("", text)[:7] if content else "", role, column)
 
 
+def _full_year(date: re.Match[str]) -> str:
+    return f" {19 if date[1] > '60' else 20}{date[1]} "
+
+
+def unglue(text: str, known: Set[str]) -> list[str]:
+    """Undo a lost line break, as in `unitedstates`, where the page's sentences have both parts as words."""
+    if len(text) >= 7 and text not in known:
+        for cut in range(2, len(text) - 1):
+            if text[:cut] in known and text[cut:] in known:
+                return [text[:cut], text[cut:]]
+    return [text]
+
+
 def split_words(text: str, role: Role, column: int = 0) -> list[Word]:
     """Lower-case words, numbers and punctuation. A currency sign becomes a property of its number."""
     text = " ".join(unicodedata.normalize("NFKC", text).lower().translate(_PLAIN).split())
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
+    text = _DATE.sub(_full_year, text)
+    if role == Role.HEADER:
+        text = _MONTH.sub(_full_year, text)
     if role == Role.CELL and (match := _BRACKETED.fullmatch(text)):
         text = f"{match[1] or match[2]}-{match[3]}{match[4] or match[5]}"
     words = []

@@ -58,7 +58,9 @@ def accuracy(predictions: Sequence[Sequence[str]], gold: Dataset) -> dict[str, A
         steps = len(label.program)
         groups["3+" if steps > 2 else str(steps)].append(judge(tokens, example.page.table, label))
     by_steps = {name: _summary(verdicts) for name, verdicts in groups.items() if verdicts}
-    return _summary([verdict for verdicts in groups.values() for verdict in verdicts]) | {"by_steps": by_steps}
+    return _summary([verdict for verdicts in groups.values() for verdict in verdicts]) | {
+        "by_steps": by_steps
+    }
 
 
 def candidate_accuracy(candidates: Sequence[Sequence[Candidate]], gold: Dataset) -> dict[str, Any]:
@@ -74,13 +76,17 @@ def evaluate(predictions: Path | str, gold: Path | str) -> dict[str, Any]:
     predicted, dataset = read_predictions(Path(predictions)), read_dataset(Path(gold), need_facts=False)
     ids = [example.id for example in dataset.examples]
     if unknown := sorted(predicted.keys() - ids):
-        raise LtmmError(f"{predictions}: {len(unknown)} unknown id(s), not in {gold}; the first is {unknown[0]!r}")
+        raise LtmmError(
+            f"{predictions}: {len(unknown)} unknown id(s), not in {gold}; the first is {unknown[0]!r}"
+        )
     if missing := [key for key in ids if key not in predicted]:
         raise LtmmError(f"{predictions}: {len(missing)} id(s) of {gold} missing; the first is {missing[0]!r}")
     return accuracy([predicted[key] for key in ids], dataset)
 
 
-def retrieval(scores: Sequence[FactScores], labels: list[Label], positive_only: bool = False) -> dict[str, float]:
+def retrieval(
+    scores: Sequence[FactScores], labels: list[Label], positive_only: bool = False
+) -> dict[str, float]:
     """Recall and precision at 3 and 5, averaged over the questions that have gold facts."""
     pairs = [(found, label.facts) for found, label in zip(scores, labels, strict=True) if label.facts]
     metrics = {}

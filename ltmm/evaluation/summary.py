@@ -8,7 +8,7 @@ from ltmm.evaluation.metrics import candidate_accuracy, retrieval
 
 
 def summarize(outputs: dict[str, list[Any]], data: Dataset) -> dict[str, Any]:
-    """The vote's accuracy, then each retriever's figures and each generator's."""
+    """The last member's accuracy, which is the pipeline's, then the figures of every member."""
     retrievers, generators = {}, {}
     for name, found in outputs.items():
         if not isinstance(found[0], dict):
@@ -17,4 +17,4 @@ def summarize(outputs: dict[str, list[Any]], data: Dataset) -> dict[str, Any]:
             retrievers[name] = retrieval(list(map(completed, found, outputs["lexical"])), data.labels)
     if retrievers:
         retrievers["stack positive"] = retrieval(outputs["stacker"], data.labels, positive_only=True)
-    return generators.pop("vote") | {"retrievers": retrievers, "generators": generators}
+    return list(generators.values())[-1] | {"retrievers": retrievers, "generators": generators}

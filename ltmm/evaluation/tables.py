@@ -28,9 +28,14 @@ def split_report(split: dict[str, Any]) -> str:
     lines = [f"Split: {len(split['train'])} training and {len(split['valid'])} validation questions"]
     if found := split.get("adversarial"):
         lines += [
-            f"AUC of test against train and dev: {found['auc']:.3f} with folds grouped by page (0.5: no difference), "
+            f"AUC of test against train and dev: {found['auc']:.3f} with folds grouped by page "
+            "(0.5: no difference), "
             f"{found['auc_ungrouped']:.3f} with random folds, which memorise pages\n",
-            _table("What tells the sets apart", ["Feature", "Share of gain (%)"], list(map(list, found["top_features"].items()))),
+            _table(
+                "What tells the sets apart",
+                ["Feature", "Share of gain (%)"],
+                list(map(list, found["top_features"].items())),
+            ),
         ]
     return "\n".join(lines)
 
@@ -40,22 +45,29 @@ def run_report(metrics: dict[str, Any]) -> str:
     ranked = [split for split in splits if metrics[split]["retrievers"]]
 
     def retrievers(title: str, names: list[str], columns: list[tuple[str, str]]) -> str:
-        rows = [[name, *(metrics[split]["retrievers"][name][key] for split, key in columns)] for name in names]
+        rows = [
+            [name, *(metrics[split]["retrievers"][name][key] for split, key in columns)] for name in names
+        ]
         return _table(title, ["Retriever", *(f"{split} {key}" for split, key in columns)], rows)
 
-    members = {split: metrics[split]["generators"] | {"vote": metrics[split]} for split in splits}
+    members = {split: metrics[split]["generators"] for split in splits}
     columns = [(split, kind) for split in splits for kind in ("execution", "program")]
-    rows = [[name, *(members[split][name][f"{kind}_accuracy"] for split, kind in columns)] for name in members["valid"]]
+    rows = [
+        [name, *(members[split][name][f"{kind}_accuracy"] for split, kind in columns)]
+        for name in members["valid"]
+    ]
     names = list(metrics["valid"]["retrievers"])
     return "\n".join(
         [
-            retrievers("Retrievers (%)", names[:-1], [(split, f"recall@{k}") for split in ranked for k in (3, 5)]),
+            retrievers(
+                "Retrievers (%)", names[:-1], [(split, f"recall@{k}") for split in ranked for k in (3, 5)]
+            ),
             retrievers(
                 "Stack and Stack Positive (%)",
                 names[-2:],
                 [(ranked[-1], f"{kind}@{k}") for kind in ("recall", "precision") for k in (3, 5)],
             ),
             _table("Generators (%)", ["Generator", *(f"{split} {kind}" for split, kind in columns)], rows),
-            accuracy_table(metrics[splits[-1]], f"The vote on {splits[-1]} (%)"),
+            accuracy_table(metrics[splits[-1]], f"Final predictions on {splits[-1]}, by steps (%)"),
         ]
     )

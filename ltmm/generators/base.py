@@ -75,7 +75,9 @@ class Generator(Member[GeneratorSettings, list[Candidate]]):
         encoded = self.dropout(self.norm(encoded))
         return Encoded(encoded[:, 0], self.remember(encoded, batch), self.pointer.prepare(encoded, batch))
 
-    def forward(self, encoded: Encoded, history: Tensor, count: int, cache: Cache) -> tuple[Tensor, Tensor, Cache]:
+    def forward(
+        self, encoded: Encoded, history: Tensor, count: int, cache: Cache
+    ) -> tuple[Tensor, Tensor, Cache]:
         """Log-probabilities and states at the last `count` positions."""
         rows = torch.arange(len(history), device=history.device)[:, None, None]
         inputs = encoded.choices.embeddings[rows, history[..., -count:]] + encoded.summary[:, None, None]

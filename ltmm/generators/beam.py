@@ -16,11 +16,13 @@ Cache = dict[str, Tensor]
 Advance = Callable[[Tensor, Cache], tuple[Tensor, Cache]]
 """From the options written so far [questions, beams, positions] to the next one's log-probabilities."""
 
-# A beam this much less likely than a finished program cannot matter to the vote.
-_HOPELESS = math.log(1e-4)
+# A beam this much less likely than a finished program cannot win, even after reranking.
+_HOPELESS = math.log(1e-6)
 
 
-def beam_search(advance: Advance, questions: int, width: int, device: torch.device) -> list[list[tuple[list[int], float]]]:
+def beam_search(
+    advance: Advance, questions: int, width: int, device: torch.device
+) -> list[list[tuple[list[int], float]]]:
     """Each question's finished programs with their log-probabilities, best first."""
     history = torch.full((questions, 1, 1), SYMBOL[END], device=device)
     scores = torch.zeros(questions, 1, device=device)
@@ -30,13 +32,17 @@ def beam_search(advance: Advance, questions: int, width: int, device: torch.devi
     finished: list[list[tuple[list[int], float]]] = [[] for _ in range(questions)]
     for position in range(MAX_LENGTH):
         step, cache = advance(history, cache)
-        totals = scores[..., None] + step.masked_fill(step < IMPOSSIBLE, -torch.inf)  # [questions, beams, options]
+        totals = scores[..., None] + step.masked_fill(
+            step < IMPOSSIBLE, -torch.inf
+        )  # [questions, beams, options]
         if position and position % 3 == 0:
             ends = totals[..., SYMBOL[END]].clone()
             totals[..., SYMBOL[END]] = -torch.inf
             best = torch.maximum(best, ends.amax(1, keepdim=True))
             kept = ends > best + _HOPELESS
-            found = zip(kept.nonzero()[:, 0].tolist(), history[kept][:, 1:].tolist(), ends[kept].tolist(), strict=True)
+            found = zip(
+                kept.nonzero()[:, 0].tolist(), history[kept][:, 1:].tolist(), ends[kept].tolist(), strict=True
+            )
             for question, options, score in found:
                 finished[question].append((options, score))
         scores, chosen = totals.flatten(1).topk(min(width, totals[0].numel()))

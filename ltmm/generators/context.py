@@ -64,11 +64,16 @@ def choose_facts(
 
 
 def build_context(
-    index: int, question: Tokenized, chosen: list[str], scores: FactScores, max_tokens: int, counts: Counter[str]
+    index: int,
+    question: Tokenized,
+    chosen: list[str],
+    scores: FactScores,
+    max_tokens: int,
+    counts: Counter[str],
 ) -> Context:
     """The question, then as many of the chosen facts as fit, in page order."""
     room = max_tokens - len(question.opening) - 1
-    lengths = {}
+    lengths: dict[int, int] = {}
     for key in chosen:
         length = len(question.fact(question.positions[key]).tokens)
         if length <= room or not lengths:

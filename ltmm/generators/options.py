@@ -11,7 +11,17 @@ from ltmm.data.facts import Fact
 from ltmm.data.words import Word, readings
 from ltmm.program.execute import number
 from ltmm.program.grammar import MAX_STEPS, SYMBOLS
-from ltmm.program.language import COMMUTATIVE, CONSTANTS, END, NONE, InvalidProgram, Program, Step, prune, reference
+from ltmm.program.language import (
+    COMMUTATIVE,
+    CONSTANTS,
+    END,
+    NONE,
+    InvalidProgram,
+    Program,
+    Step,
+    prune,
+    reference,
+)
 
 Key = tuple[float, bool] | str
 """A number's value and whether it has a `%`, or a row's name."""
@@ -68,13 +78,17 @@ class Options:
             self.texts[option] = text
         return option
 
-    def add_words(self, words: Sequence[Word], starts: Sequence[int], offset: int, length: int, fact: int) -> None:
+    def add_words(
+        self, words: Sequence[Word], starts: Sequence[int], offset: int, length: int, fact: int
+    ) -> None:
         """Offer the numbers among the first `length` tokens of a piece that begins at `offset`."""
         for word, start in zip(words, starts, strict=True):
             if word.number and start < length:
                 place = (fact, word.column, word.number.year, abs(word.number.value))
                 for kind, text in readings(word):
-                    self.mentions.append(Mention(self._option(operand_key(text), text), offset + start, kind, *place))
+                    self.mentions.append(
+                        Mention(self._option(operand_key(text), text), offset + start, kind, *place)
+                    )
 
     def add_row(self, name: str, token: int, fact: int) -> None:
         self.mentions.append(Mention(self._option(name, name), token, ROW_KIND, fact, 0, 0, 0.0))
@@ -85,7 +99,9 @@ class Options:
         for step in prune(program):
             keys = [o if reference(o) is not None else operand_key(o) for o in step.operands]
             if step.operands:
-                operands = [SYMBOL.get(k) if isinstance(k, str) and k[:1] == "#" else self._number(k) for k in keys]
+                operands = [
+                    SYMBOL.get(k) if isinstance(k, str) and k[:1] == "#" else self._number(k) for k in keys
+                ]
             else:
                 operands = [self._index.get(step.left), SYMBOL[NONE]]
             found = [option for option in operands if option is not None]
@@ -93,7 +109,9 @@ class Options:
                 return None
             if step.operator in COMMUTATIVE:
                 # One order to learn: results, then the page's numbers as they come, then constants.
-                found.sort(key=lambda option: (SYMBOLS[option] in CONSTANTS if option < len(SYMBOLS) else 0, option))
+                found.sort(
+                    key=lambda option: (SYMBOLS[option] in CONSTANTS if option < len(SYMBOLS) else 0, option)
+                )
             steps.append([SYMBOL[step.operator], *found])
         if len(steps) > MAX_STEPS or any(step[0] == SYMBOL["greater"] for step in steps[:-1]):
             return None

@@ -77,7 +77,9 @@ class Pointer(nn.Module):
         keys = torch.cat([self.symbols.expand(len(option), -1, -1), mentions], 1)
         option = torch.cat([symbols, option], 1)
         available = torch.cat([~needs_row | is_row.any(1, keepdim=True), present], 1)
-        members = functional.one_hot(option, option.size(1)).mT * available[:, None].float()  # [b, v, symbols + m]
+        members = (
+            functional.one_hot(option, option.size(1)).mT * available[:, None].float()
+        )  # [b, v, symbols + m]
         embeddings = members / members.sum(-1, keepdim=True).clamp(min=1) @ keys
         grammar_class = torch.cat([symbols, len(SYMBOLS) + is_row.long()], 1)
         return Choices(keys, option, grammar_class, available, embeddings, _relations(batch))
@@ -101,14 +103,18 @@ class Pointer(nn.Module):
         operator = history[..., ((positions - 1) // 3 * 3 + 1).clamp(min=0)].clamp(max=len(OPERATORS) - 1)
         legal = self.legal[positions, operator].take_along_dim(choices.grammar_class[:, None, None], -1)
         shares = logits.masked_fill(~(legal & choices.available[:, None, None]), -1e4).softmax(-1)
-        summed = torch.zeros_like(shares).scatter_add(-1, choices.option[:, None, None].expand_as(shares), shares)
+        summed = torch.zeros_like(shares).scatter_add(
+            -1, choices.option[:, None, None].expand_as(shares), shares
+        )
         return summed.clamp(min=1e-30).log()
 
     def _relation_bias(self, states: Tensor, history: Tensor, choices: Choices) -> Tensor:
         """Score each mention by how it stands to the last two operands taken from the page."""
         assert self.relation_weights
         count = states.size(2)
-        option, present = (part[:, None, None, len(SYMBOLS) :] for part in (choices.option, choices.available))
+        option, present = (
+            part[:, None, None, len(SYMBOLS) :] for part in (choices.option, choices.available)
+        )
         written = (history[..., None] == option) & present  # [b, k, positions, m]
         from_page = written.any(-1).cumsum(-1)
         since = from_page[..., -count:, None] - from_page[..., None, :]  # [b, k, t, positions]

@@ -38,7 +38,9 @@ class Layer(nn.Module):
         )
         self.dropout = Dropout(dropout)
 
-    def forward(self, x: Tensor, past: Tensor | None, causal: Tensor, source: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, x: Tensor, past: Tensor | None, causal: Tensor, source: Tensor, bias: Tensor
+    ) -> tuple[Tensor, Tensor]:
         query, seen = self.own(x).tensor_split([x.size(-1)], -1)
         seen = seen if past is None else torch.cat([past, seen], 2)
         x = x + self.dropout(self.own_output(_attention(query, seen, causal)))
@@ -50,7 +52,9 @@ class Layer(nn.Module):
 class TransformerGenerator(Generator):
     def __init__(self, settings: GeneratorSettings, saved: Path | None = None) -> None:
         super().__init__(settings, saved)
-        self.layers: Any = nn.ModuleList(Layer(settings.width, settings.dropout) for _ in range(settings.layers))
+        self.layers: Any = nn.ModuleList(
+            Layer(settings.width, settings.dropout) for _ in range(settings.layers)
+        )
         self.final_norm = nn.LayerNorm(settings.width)
 
     def remember(self, encoded: Tensor, batch: Batch) -> tuple[list[Tensor], Tensor]:

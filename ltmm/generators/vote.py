@@ -38,14 +38,18 @@ class Vote:
             for ballot in ballots:
                 key = signature(parse(ballot.program)), ballot.answer
                 pooled = programs.get(key, ballot._replace(probability=0.0))
-                programs[key] = pooled._replace(probability=pooled.probability + ballot.probability * weight / total)
+                programs[key] = pooled._replace(
+                    probability=pooled.probability + ballot.probability * weight / total
+                )
         ranked = sorted(programs.values(), key=lambda candidate: -candidate.probability)
         if self.by == "value":
             # Each answer gets the share of all its programs, and is written as the likeliest of them.
             answers: dict[Answer, list[Candidate]] = defaultdict(list)
             for candidate in ranked:
                 answers[candidate.answer].append(candidate)
-            merged = (same[0]._replace(probability=sum(c.probability for c in same)) for same in answers.values())
+            merged = (
+                same[0]._replace(probability=sum(c.probability for c in same)) for same in answers.values()
+            )
             ranked = sorted(merged, key=lambda candidate: -candidate.probability)
         return ranked or [FALLBACK]
 

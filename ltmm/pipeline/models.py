@@ -20,6 +20,7 @@ from ltmm.files import read_versioned, write_versioned
 from ltmm.generators.base import Generator
 from ltmm.generators.lstm import LstmGenerator
 from ltmm.generators.numbers_only import NumbersOnlyGenerator
+from ltmm.generators.reranker import Reranker
 from ltmm.generators.transformer import TransformerGenerator
 from ltmm.generators.vote import FALLBACK, Vote
 from ltmm.pipeline.run import Run
@@ -44,12 +45,17 @@ KINDS: dict[str, Any] = {
     "numbers_only": NumbersOnlyGenerator,
     "transformer": TransformerGenerator,
     "vote": Vote,
+    "reranker": Reranker,
 }
+MODEL = "model.json"
+"""Names the member that has the last word. It is written when all of them are trained."""
 CHUNK = 1200
 """Questions predicted at a time, which bounds memory."""
 
 
-def describe_member(folder: Path, kind: str, reads: list[str], settings: dict[str, Any] | None = None) -> None:
+def describe_member(
+    folder: Path, kind: str, reads: list[str], settings: dict[str, Any] | None = None
+) -> None:
     write_versioned(folder / "member.json", {"kind": kind, "reads": reads, "settings": settings}, indent=1)
 
 
@@ -71,12 +77,12 @@ class SavedMember:
 
     def predict(self, examples: list[Example], outputs: Mapping[str, list[Any]]) -> list[Any]:
         """This member's output for each example, given the outputs of the members that it reads."""
-        results = []
+        results: list[Any] = []
         for start in range(0, len(examples), CHUNK):
             chunk = examples[start : start + CHUNK]
             inputs = {name: outputs[name][start : start + CHUNK] for name in self.reads}
-            if isinstance(self.model, LexicalRetriever):
-                results += self.model.predict(chunk)
+            if isinstance(self.model, LexicalRetriever | Reranker):
+                results += self.model.predict(chunk, *inputs.values())
             elif isinstance(self.model, Member):
                 results += self.model.predict(chunk, inputs[self.reads[0]], self.hardware)
                 self.counts += self.model.counts
@@ -92,12 +98,13 @@ class Ensemble:
 
     def __init__(self, run: Path | str, hardware: HardwareSettings | None = None) -> None:
         self.folder = Path(run)
-        if not Run(self.folder).read().finished("models/vote"):
+        if not Run(self.folder).read().finished(MODEL):
             raise LtmmError(f"{run}: is not a finished run; `ltmm train --run {run}` makes or completes one")
         self.hardware = Hardware(hardware or HardwareSettings())
         self.hardware.launch()
         self.members: dict[str, SavedMember] = {}
-        self._load("vote")
+        self.final: str = read_versioned(self.folder / MODEL)["final"]
+        self._load(self.final)
 
     def _load(self, name: str) -> None:
         member = SavedMember(self.folder / "models" / name, self.hardware)
@@ -107,18 +114,20 @@ class Ensemble:
         self.members[name] = member
 
     def predict(self, examples: list[Example]) -> list[Candidate]:
-        """Each example's winning program, with its answer and its share of the vote."""
+        """Each example's winning program, with its answer and its probability."""
         winners = []
         for chunk in chunks(examples, CHUNK):
             outputs: dict[str, list[Any]] = {}
             for name, member in self.members.items():
                 outputs[name] = member.predict(chunk, outputs)
-            winners += [candidates[0] for candidates in outputs["vote"]]
+            winners += [candidates[0] for candidates in outputs[self.final]]
         return winners
 
 
 def save_predictions(path: Path, examples: list[Example], winners: list[Candidate]) -> None:
-    write_predictions(path, {e.id: parse(winner.program) for e, winner in zip(examples, winners, strict=True)})
+    write_predictions(
+        path, {e.id: parse(winner.program) for e, winner in zip(examples, winners, strict=True)}
+    )
 
 
 def predict(
@@ -133,7 +142,9 @@ def predict(
         try:
             read_predictions(output)
         except LtmmError as error:
-            raise LtmmError(f"{output}: exists and holds something other than predictions; name another file") from error
+            raise LtmmError(
+                f"{output}: exists and holds something other than predictions; name another file"
+            ) from error
     ensemble = Ensemble(model, hardware)
     winners = ensemble.predict(examples)
     on_first(lambda: save_predictions(output, examples, winners))

@@ -80,6 +80,11 @@ class Run:
         except filelock.Timeout as error:
             raise LtmmError(f"{self.folder}: another ltmm is running in this folder") from error
         with lock:
+            if not (self.folder / LEDGER).exists():
+                for name in CONFIG, METRICS:
+                    if (self.folder / name).exists():
+                        raise LtmmError(f"{self.folder}: holds a {name} but is not a run; name another --run")
+                write_versioned(self.folder / LEDGER, {"stages": {}})
             self.read()
             yield
 
@@ -104,13 +109,21 @@ class Run:
                 return f"{key} was {then.get(key)} and is now {now.get(key)}"
         if list(entry["inputs"]) != list(stage.needs):
             return "the members that it reads have changed"
-        changed = (name for name in stage.needs if self.finished(name) and self._digest(name) != entry["inputs"][name])
+        changed = (
+            name
+            for name in stage.needs
+            if self.finished(name) and self._digest(name) != entry["inputs"][name]
+        )
         return next((f"{name} has changed" for name in changed), None)
 
     def _with_dependents(self, name: str) -> list[str]:
         names = [name]
         for known in names:
-            names += [other for other, entry in self.entries.items() if known in entry["inputs"] and other not in names]
+            names += [
+                other
+                for other, entry in self.entries.items()
+                if known in entry["inputs"] and other not in names
+            ]
         return [name for name in names if (self.folder / name).exists()]
 
     def check(self, stage: Stage) -> str | None:
@@ -153,13 +166,21 @@ class Run:
         if self.finished(stage.name):
             return False
         inputs = {name: self._digest(name) for name in stage.needs}
-        self.entries[stage.name] = {"settings": stage.settings or {}, "inputs": inputs, "costly": stage.costly}
+        self.entries[stage.name] = {
+            "settings": stage.settings or {},
+            "inputs": inputs,
+            "costly": stage.costly,
+        }
         self._write()
         self._started = time.perf_counter()
         return True
 
     def finish(self, stage: Stage, details: dict[str, Any]) -> None:
         seconds = round(time.perf_counter() - self._started, 1)
-        self.entries[stage.name] |= {"seconds": seconds, "peak_memory_gb": _peak_memory_gb(), "details": details}
+        self.entries[stage.name] |= {
+            "seconds": seconds,
+            "peak_memory_gb": _peak_memory_gb(),
+            "details": details,
+        }
         self._digests.pop(stage.name, None)
         self._write()

@@ -43,7 +43,9 @@ class Sources:
         if private := find_split(folder, "private_test"):
             self.tests["private_test"] = read_examples(private)
         self.fingerprints = {name: _fingerprint(examples) for name, examples in self.tests.items()}
-        self.fingerprints["labelled"] = _fingerprint(self.train.examples, self.train.labels) + _fingerprint(self.dev.examples, self.dev.labels)
+        self.fingerprints["labelled"] = _fingerprint(self.train.examples, self.train.labels) + _fingerprint(
+            self.dev.examples, self.dev.labels
+        )
 
     def _path(self, split: str) -> Path:
         path = find_split(self.folder, split)

@@ -14,13 +14,14 @@ from ltmm.config import Config, GeneratorSettings, RetrieverSettings, dump_confi
 from ltmm.countercomp.callback import CounterComp
 from ltmm.data.example import Dataset, Example
 from ltmm.data.finqa import write_submission
-from ltmm.data.scores import read_outputs, write_outputs
+from ltmm.data.scores import FactScores, read_outputs, write_outputs
 from ltmm.errors import LtmmError
 from ltmm.evaluation.summary import summarize
 from ltmm.evaluation.tables import describe_counts
 from ltmm.files import read_versioned, write_text, write_versioned
+from ltmm.generators.reranker import Reranker
 from ltmm.generators.vote import Vote
-from ltmm.pipeline.models import KINDS, SavedMember, describe_member, save_predictions
+from ltmm.pipeline.models import KINDS, MODEL, SavedMember, describe_member, save_predictions
 from ltmm.pipeline.run import CONFIG, METRICS, Run, Stage, digest
 from ltmm.pipeline.sources import Sources, default_data
 from ltmm.retrievers.lexical import LexicalRetriever
@@ -32,6 +33,7 @@ from ltmm.training.trainer import fit
 log = logging.getLogger(__name__)
 SPLIT = "split.json"
 OUT_OF_FOLD = "train_scores.json"
+PROPOSALS = "outputs/train/proposals.json"
 Goal = Literal["split", "train", "submit"]
 
 
@@ -50,7 +52,11 @@ def _single(build: Callable[[Path], dict[str, Any] | None]) -> Callable[[Path], 
 
 class Pipeline:
     def __init__(
-        self, config: Config, data: Path | str | None = None, run: Path | str | None = None, redo: bool = False
+        self,
+        config: Config,
+        data: Path | str | None = None,
+        run: Path | str | None = None,
+        redo: bool = False,
     ) -> None:
         self.config = config
         self.hardware = Hardware(config.hardware)
@@ -66,6 +72,9 @@ class Pipeline:
             "vote": list(config.generators),
         }
         """The members in order, each with those whose outputs it reads."""
+        if config.reranker.enabled:
+            self.reads["reranker"] = ["lexical", "vote"]
+        self.final = list(self.reads)[-1]
 
     def run(self, goal: Goal = "submit") -> dict[str, Any]:
         """Do the stages that the goal still lacks. Returns the split for `split`, and else the metrics."""
@@ -86,34 +95,39 @@ class Pipeline:
         everything = self._plan("submit")
         for stage in everything:
             self.ledger.check(stage)
-        if (self.folder / CONFIG).exists() and not self.ledger.entries and not self._is_own_config():
-            raise LtmmError(f"{self.folder}: holds a {CONFIG} but is not a run; name another --run")
         for stage in everything:
             self.ledger.supersede(stage)
         write_text(self.folder / CONFIG, dump_config(self.config))
         done = sum(self.ledger.finished(stage.name) for stage in plan)
         log.info("Run %s: %d of %d stages are finished already", self.folder, done, len(plan))
 
-    def _is_own_config(self) -> bool:
-        return (self.folder / CONFIG).read_bytes() == dump_config(self.config).encode()
-
     def _plan(self, goal: Goal) -> list[Stage]:
         config = self.config
-        settings = config.split.model_dump() | {"seed": config.seed, "train and dev data": self.sources.fingerprints["labelled"]}
+        settings = config.split.model_dump() | {
+            "seed": config.seed,
+            "train and dev data": self.sources.fingerprints["labelled"],
+        }
         if config.split.method == "adversarial":
             settings["test data"] = self.sources.fingerprints["test"]
         stages = [Stage(SPLIT, _single(self._split), (), settings, costly=True)]
         if goal == "split":
             return stages
         for name in self.reads:
+            if name == "reranker":
+                needs = [SPLIT, _model("lexical"), _model(next(iter(config.generators)))]
+                stages.append(
+                    Stage(PROPOSALS, self._propose, needs, {"candidates": config.reranker.candidates})
+                )
             stages += [self._training_stage(name), self._prediction_stage("valid", name)]
+        name_final = _single(partial(write_versioned, content={"final": self.final}))
+        stages.append(Stage(MODEL, name_final, [_model(name) for name in self.reads]))
         if goal == "submit":
             for split in self.sources.tests:
                 stages += [self._prediction_stage(split, name) for name in self.reads]
                 prefix = "" if split == "test" else f"{split}/"
                 predictions = f"{prefix}predictions.json"
                 write = _single(partial(self._write_predictions, split))
-                stages.append(Stage(predictions, write, [_output(split, "vote")]))
+                stages.append(Stage(predictions, write, [_output(split, self.final)]))
                 archive = _single(partial(write_submission, predictions=self.folder / predictions))
                 stages.append(Stage(f"{prefix}submission.zip", archive, [predictions]))
         return stages
@@ -129,13 +143,19 @@ class Pipeline:
             return Stage(_model(name), _single(self._fit_stacker), needs, {"stacked": config.lexical.stacked})
         if name == "vote":
             return Stage(_model(name), _single(self._fit_vote), needs, config.vote.model_dump())
+        if name == "reranker":
+            settings = {"trees": config.reranker.trees, "seed": config.seed}
+            return Stage(_model(name), _single(self._fit_reranker), [*needs, PROPOSALS], settings)
         member: RetrieverSettings | GeneratorSettings = config.generators.get(name) or config.retrievers[name]
         settings = member.model_dump() | shared | {"precision": config.hardware.precision}
-        if name in config.generators:
+        if isinstance(member, GeneratorSettings):
+            needs += [_model(member.start_from)] if member.start_from else []
             settings["countercomp"] = config.countercomp.enabled and config.countercomp.model_dump()
         if Path(member.encoder).is_dir():
             settings["encoder's files"] = digest(Path(member.encoder))
-        return Stage(_model(name), partial(self._fit, member), [*needs, _model("lexical")], settings, costly=True)
+        return Stage(
+            _model(name), partial(self._fit, member), [*needs, _model("lexical")], settings, costly=True
+        )
 
     def _prediction_stage(self, split: str, name: str) -> Stage:
         needs = [_model(name), *(_output(split, source) for source in self.reads[name])]
@@ -156,6 +176,9 @@ class Pipeline:
         examples = self._examples(split)
         return {name: read_outputs(self.folder / _output(split, name), examples) for name in names}
 
+    def _out_of_fold(self, train: Dataset) -> list[FactScores]:
+        return read_outputs(self.folder / _model("lexical") / OUT_OF_FOLD, train.examples)
+
     def _split(self, path: Path) -> None:
         train, dev, test = self.sources.train.examples, self.sources.dev.examples, self.sources.tests["test"]
         write_versioned(path, make_split(train, dev, test, self.config.split, self.config.seed), indent=1)
@@ -174,18 +197,44 @@ class Pipeline:
         describe_member(folder, "stacker", reads)
 
     def _fit_vote(self, folder: Path) -> None:
-        Vote.fit(self.config.vote.by, self._outputs("valid", self.reads["vote"]), self._part("valid")).save(folder)
+        Vote.fit(self.config.vote.by, self._outputs("valid", self.reads["vote"]), self._part("valid")).save(
+            folder
+        )
         describe_member(folder, "vote", self.reads["vote"])
+
+    def _propose(self, path: Path) -> dict[str, Any]:
+        train = self._part("train")
+        member = SavedMember(self.folder / _model(next(iter(self.config.generators))), self.hardware)
+        member.model.settings = member.model.settings.model_copy(
+            update={"beam": self.config.reranker.candidates}
+        )
+        candidates = member.predict(train.examples, {"stacker": self._out_of_fold(train)})
+        on_first(lambda: write_outputs(path, train.examples, candidates))
+        return {}
+
+    def _fit_reranker(self, folder: Path) -> None:
+        train, reads = self._part("train"), self.reads["reranker"]
+        proposals = read_outputs(self.folder / PROPOSALS, train.examples)
+        reranker = Reranker.fit(
+            train, self._out_of_fold(train), proposals, self.config.reranker, self.config.seed
+        )
+        reranker.calibrate(self._part("valid"), *self._outputs("valid", reads).values())
+        reranker.save(folder)
+        describe_member(folder, "reranker", reads)
 
     def _fit(self, settings: RetrieverSettings | GeneratorSettings, folder: Path) -> dict[str, Any]:
         name, train = folder.name, self._part("train")
         seed = zlib.crc32(f"{self.config.seed} {name}".encode())
         torch.manual_seed(seed)
         member = KINDS[settings.kind](settings)
-        member.set_training_data(train, read_outputs(self.folder / _model("lexical") / OUT_OF_FOLD, train.examples), seed)
+        if isinstance(settings, GeneratorSettings) and settings.start_from:
+            member.load_weights(self.folder / _model(settings.start_from), strict=False)
+        member.set_training_data(train, self._out_of_fold(train), seed)
         [scores] = self._outputs("valid", self.reads[name]).values()
         callbacks = [CounterComp(self.config.countercomp)] if name in self.config.generators else []
-        details = fit(member, self._part("valid"), scores, folder, self.hardware, callbacks, self.config.loggers)
+        details = fit(
+            member, self._part("valid"), scores, folder, self.hardware, callbacks, self.config.loggers
+        )
         on_first(lambda: describe_member(folder, settings.kind, self.reads[name], settings.model_dump()))
         if counts := details["counts"]:
             log.info("  in the last epoch: %s", describe_counts(counts))
@@ -200,7 +249,11 @@ class Pipeline:
         return {"counts": dict(member.counts)}
 
     def _write_predictions(self, split: str, path: Path) -> None:
-        save_predictions(path, self._examples(split), [found[0] for found in self._outputs(split, ["vote"])["vote"]])
+        save_predictions(
+            path,
+            self._examples(split),
+            [found[0] for found in self._outputs(split, [self.final])[self.final]],
+        )
 
     def _metrics(self) -> dict[str, Any]:
         """Computed afresh from the saved outputs. The test labels are read here and nowhere else."""
@@ -208,15 +261,24 @@ class Pipeline:
         if self.ledger.finished("predictions.json") and (test := self.sources.test_labels()):
             labelled["test"] = test
         planned = {stage.name for stage in self._plan("submit")}
-        entries = {name: entry for name, entry in self.ledger.entries.items() if name in planned and "seconds" in entry}
+        entries = {
+            name: entry
+            for name, entry in self.ledger.entries.items()
+            if name in planned and "seconds" in entry
+        }
         metrics = {
             "profile": self.config.profile,
             "seed": self.config.seed,
             "adversarial": read_versioned(self.folder / SPLIT).get("adversarial"),
-            **{split: summarize(self._outputs(split, list(self.reads)), data) for split, data in labelled.items()},
+            **{
+                split: summarize(self._outputs(split, list(self.reads)), data)
+                for split, data in labelled.items()
+            },
             "seconds": round(sum(entry["seconds"] for entry in entries.values()), 1),
             "peak_memory_gb": max(entry["peak_memory_gb"] for entry in entries.values()),
-            "stages": {name: {"seconds": entry["seconds"], **entry["details"]} for name, entry in entries.items()},
+            "stages": {
+                name: {"seconds": entry["seconds"], **entry["details"]} for name, entry in entries.items()
+            },
         }
         write_versioned(self.folder / METRICS, metrics, indent=1)
         return metrics

@@ -1,6 +1,7 @@
 # Every stage on the synthetic sample, with a tiny untrained encoder. Downloads nothing.
 split: {valid_size: 100}
 lexical: {trees: 30}
+reranker: {enabled: true, trees: 30, candidates: 4}
 countercomp: {enabled: true}
 
 retriever: &tiny

@@ -23,7 +23,9 @@ def signature(program: Program) -> int:
         if step.operator in TABLE:
             results.append(_point(step))
             continue
-        left, right = (_point(text) if (n := reference(text)) is None else results[n] for text in step.operands)
+        left, right = (
+            _point(text) if (n := reference(text)) is None else results[n] for text in step.operands
+        )
         if step.operator == "add":
             result = left + right
         elif step.operator == "subtract":
@@ -41,7 +43,9 @@ def signature(program: Program) -> int:
 def _symbols(program: Program) -> set[Step | str]:
     symbols: set[Step | str] = set()
     for step in program:
-        symbols.update([step] if step.operator in TABLE else (o for o in step.operands if reference(o) is None))
+        symbols.update(
+            [step] if step.operator in TABLE else (o for o in step.operands if reference(o) is None)
+        )
     return symbols
 
 

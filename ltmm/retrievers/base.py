@@ -59,16 +59,22 @@ class Retriever(Member[RetrieverSettings, FactScores]):
 
     def training_items(self, random: np.random.Generator) -> list[FactItem]:
         items = []
-        for index, (question, label, scores) in enumerate(zip(self.questions, self.labels, self.scores, strict=True)):
+        for index, (question, label, scores) in enumerate(
+            zip(self.questions, self.labels, self.scores, strict=True)
+        ):
             gold = [key for key in question.positions if key in label.facts]
             self.counts["gold_facts_not_on_page"] += len(label.facts) - len(gold)
-            for item in self._items(index, question, self.training_facts(self.shortlist(scores), gold, random)):
+            for item in self._items(
+                index, question, self.training_facts(self.shortlist(scores), gold, random)
+            ):
                 item.gold = np.array([key in label.facts for key in item.facts], np.float32)
                 items.append(item)
         return items
 
     def prediction_items(self, questions: list[Tokenized], scores: list[FactScores]) -> list[FactItem]:
-        return [item for i, q in enumerate(questions) for item in self._items(i, q, self.shortlist(scores[i]))]
+        return [
+            item for i, q in enumerate(questions) for item in self._items(i, q, self.shortlist(scores[i]))
+        ]
 
     def collate(self, items: list[Any]) -> Batch:
         batch = super().collate(items)

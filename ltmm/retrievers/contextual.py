@@ -1,4 +1,4 @@
-"""The contextual retriever: reads windows of n facts together, and marks where supporting facts start and end."""
+"""The contextual retriever: reads windows of n facts, and marks where supporting facts start and end."""
 
 from pathlib import Path
 
@@ -48,5 +48,7 @@ class ContextualRetriever(Retriever):
         return items
 
     def forward(self, batch: Batch) -> Tensor:
-        logits = self.boundaries(self.encoder(batch["tokens"], batch["mask"]))  # [batch, length, start and end]
+        logits = self.boundaries(
+            self.encoder(batch["tokens"], batch["mask"])
+        )  # [batch, length, start and end]
         return logits.gather(1, batch["spans"])

@@ -37,7 +37,7 @@ class PromptRetriever(Retriever):
         rows = nn.Linear(full.in_features, 2)
         with torch.no_grad():
             rows.weight.copy_(full.weight[answers])
-            rows.bias.copy_(0 if full.bias is None else full.bias[answers])
+            rows.bias.copy_(torch.zeros(2) if full.bias is None else full.bias[answers])
         model.set_output_embeddings(rows)
         model.base_model.register_forward_hook(self._keep_mask)
         # What there is to learn while the pretrained model is frozen.

@@ -32,7 +32,9 @@ class Batch:
         return self.tensors[name]
 
     def to(self, device: Any, **options: Any) -> "Batch":
-        return Batch(self.items, {name: tensor.to(device, **options) for name, tensor in self.tensors.items()})
+        return Batch(
+            self.items, {name: tensor.to(device, **options) for name, tensor in self.tensors.items()}
+        )
 
 
 Grouping = Callable[[list[Any], int], list[list[Any]]]

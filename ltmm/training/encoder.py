@@ -28,7 +28,11 @@ def _tiny() -> tuple[Any, Any]:
     words += ["yes", "no", "500", *map(str, range(1990, 2021)), *synthetic_words()]
     vocab = {word: index for index, word in enumerate(dict.fromkeys(words))}
     config = transformers.BertConfig(
-        vocab_size=len(vocab), hidden_size=64, num_hidden_layers=2, num_attention_heads=4, intermediate_size=128
+        vocab_size=len(vocab),
+        hidden_size=64,
+        num_hidden_layers=2,
+        num_attention_heads=4,
+        intermediate_size=128,
     )
     return config, transformers.BertTokenizer(vocab=vocab)
 
@@ -49,7 +53,9 @@ def _load(settings: ModelSettings, saved: Path | None, masked_lm: bool) -> tuple
         return auto.from_config(config, dtype=torch.float32), tokenizer
     model, report = auto.from_pretrained(source, config=config, dtype=torch.float32, output_loading_info=True)
     if masked_lm and report["missing_keys"]:
-        raise ValueError("it has no pretrained masked-language-model head; distilbert/distilroberta-base has one")
+        raise ValueError(
+            "it has no pretrained masked-language-model head; distilbert/distilroberta-base has one"
+        )
     return model, tokenizer
 
 
@@ -75,7 +81,9 @@ class Encoder(nn.Module):
             if tokenizer.cls_token_id is None or tokenizer.sep_token_id is None:
                 raise ValueError("its tokenizer has no start and separator tokens, so it is not an encoder")
         except (OSError, ValueError) as error:
-            raise LtmmError(f"encoder {saved or settings.encoder}: cannot be loaded: {describe(error)}") from error
+            raise LtmmError(
+                f"encoder {saved or settings.encoder}: cannot be loaded: {describe(error)}"
+            ) from error
         config = self.model.config
         limit = min(getattr(config, "max_position_embeddings", 10**9), tokenizer.model_max_length)
         if settings.max_tokens > limit:

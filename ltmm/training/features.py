@@ -6,6 +6,7 @@ A small encoder takes many epochs to learn to compare strings, years and magnitu
 import math
 from bisect import bisect
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,6 +18,7 @@ SIZES = {
     "role": 7,
     "in_question": 8,
     "column_match": 5,
+    "column_position": 6,
     "place_in_question": 5,
     "number_kind": 11,
     "magnitude": 16,
@@ -58,21 +60,21 @@ class Features:
             found = 3 + (word.stem in in_rows) + 2 * (word.stem in in_headers)
             where = 0 if not word.stem else 7 if found == 3 and word.stem not in in_text else found
             number = self._number(word.number, match.years, 0) if word.number else _NOT_A_NUMBER
-            rows.append((1, where, 0, self._place(frozenset([word.stem])), *number, 0, 0, 0))
+            rows.append((1, where, 0, 0, self._place(frozenset([word.stem])), *number, 0, 0, 0))
         return rows
 
     def of_fact(self, position: int) -> list[tuple[int, ...]]:
         match = self.match
         fact, shared = match.facts[position], match.shared[position]
         content = stems(fact.words)
-        paired = {s for pair in zip(content, content[1:], strict=False) if pair in match.bigrams for s in pair}
+        paired = {s for pair in pairwise(content) if pair in match.bigrams for s in pair}
         fact_years = sorted({_year(word.number) for word in fact.words if word.number} - {0})
         whole = (self._fact_match(position), self._row_position(fact.row), 0)
         fact_place = self._place(frozenset(stem for stem in shared if stem.isalpha()) or shared)
         rows = []
         for i, word in enumerate(fact.words):
             in_question = (word.stem in match.stems) + (word.stem in paired)
-            column, place = self._columns[word.column] if word.column else (0, 0)
+            *column, place = self._columns[word.column] if word.column else (0, 0, 0)
             number: tuple[int, ...] = _NOT_A_NUMBER
             if word.number:
                 near = shared.intersection(stems(fact.words[max(i - 8, 0) : i + 4]))
@@ -80,7 +82,7 @@ class Features:
                 number = self._number(word.number, fact_years, nearby)
             if word.role != Role.COLUMN_LABEL and word.role != Role.HEADER:
                 place = fact_place if word.role != Role.SENTENCE else self._word_place(word, fact.words, i)
-            rows.append((word.role + 1, in_question, column, place, *number, *whole))
+            rows.append((word.role + 1, in_question, *column, place, *number, *whole))
         return rows
 
     @cached_property
@@ -97,8 +99,8 @@ class Features:
         return self._place(frozenset(stems(around))) if word.stem else 0
 
     @cached_property
-    def _columns(self) -> list[tuple[int, int]]:
-        """For each column: no match, a weaker match, one of the best, or the only best; and its place."""
+    def _columns(self) -> list[tuple[int, int, int]]:
+        """Per column: its match (none, weaker, tied or best), its position, and its place in the question."""
         match = self.match
         sizes = [
             len(shared) + len(shared) / max(len(column), 1)
@@ -106,7 +108,12 @@ class Features:
         ]
         best = max(sizes)
         grades = [1 if not size else 2 if size < best else 3 + (sizes.count(best) == 1) for size in sizes]
-        return list(zip(grades, map(self._place, match.column_shared), strict=True))
+        last = len(sizes) - 1
+        positions = [
+            1 if last == 1 else 2 if "total" in column else 3 if c == 1 else 4 + (c == last)
+            for c, column in enumerate(match.page.columns)
+        ]
+        return list(zip(grades, positions, map(self._place, match.column_shared), strict=True))
 
     def _fact_match(self, position: int) -> int:
         """How much of the fact the question covers, and whether it is the best or second of its kind."""

@@ -50,11 +50,15 @@ def on_first(work: Callable[[], T]) -> T:
 class Hardware:
     def __init__(self, settings: HardwareSettings) -> None:
         gpus = torch.cuda.device_count()
-        self.accelerator = ("cuda" if gpus else "cpu") if settings.accelerator == "auto" else settings.accelerator
+        self.accelerator = (
+            ("cuda" if gpus else "cpu") if settings.accelerator == "auto" else settings.accelerator
+        )
         self.devices, self.nodes = settings.devices, settings.nodes
         if self.accelerator == "cuda" and gpus < self.devices:
             raise LtmmError(f"{self.devices} GPU(s) wanted, but torch sees {gpus}")
-        self.precision: Any = self._fastest_precision() if settings.precision == "auto" else settings.precision
+        self.precision: Any = (
+            self._fastest_precision() if settings.precision == "auto" else settings.precision
+        )
 
     def _fastest_precision(self) -> str:
         if self.accelerator == "cuda":
@@ -74,13 +78,19 @@ class Hardware:
         return self.devices * self.nodes > 1
 
     def launch(self) -> None:
-        """Join the other processes, starting them first unless torchrun or SLURM has. All run the same code."""
+        """Join the other processes, starting them unless torchrun or SLURM has. All run the same code."""
         if self.parallel and not distributed.is_initialized():
-            Fabric(self.accelerator, "ddp", self.devices, self.nodes).launch()
+            Fabric(
+                accelerator=self.accelerator, strategy="ddp", devices=self.devices, num_nodes=self.nodes
+            ).launch()
 
     @property
     def device(self) -> torch.device:
-        return torch.device("cuda", torch.cuda.current_device()) if self.accelerator == "cuda" else torch.device("cpu")
+        return (
+            torch.device("cuda", torch.cuda.current_device())
+            if self.accelerator == "cuda"
+            else torch.device("cpu")
+        )
 
     def autocast(self) -> AbstractContextManager[Any]:
         half = torch.float16 if self.precision == "16-mixed" else torch.bfloat16

@@ -7,7 +7,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 
-def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor | None, scale: float, dropout: float = 0.0) -> Tensor:
+def attend(
+    query: Tensor, key: Tensor, value: Tensor, bias: Tensor | None, scale: float, dropout: float = 0.0
+) -> Tensor:
     """Scaled dot-product attention with an additive mask.
 
     On a CPU, the backward pass of torch's fused bf16 kernel takes as long as all of a small encoder's
@@ -23,7 +25,12 @@ def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor | None, scale
 
 
 def transformers_attention(
-    module: nn.Module, query: Tensor, key: Tensor, value: Tensor, attention_mask: Tensor | None, **options: Any
+    module: nn.Module,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    attention_mask: Tensor | None,
+    **options: Any,
 ) -> tuple[Tensor, None]:
     """`attend`, in the form that transformers' AttentionInterface takes."""
     scale = options.get("scaling") or query.size(-1) ** -0.5

@@ -22,6 +22,7 @@ from ltmm.files import atomic
 from ltmm.training.batching import Batch, Grouping, Item, Loader, chunks, shard, training_batches
 from ltmm.training.encoder import Encoder
 from ltmm.training.hardware import Hardware, gather, rank, world_size
+from ltmm.training.optimizer import MuonAdamW
 from ltmm.training.tokens import Tokenized, pad
 
 S = TypeVar("S", bound=ModelSettings)
@@ -81,7 +82,12 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
         return [Tokenized(example, self.encoder.vocabulary, self.settings) for example in examples]
 
     def set_training_data(self, data: Dataset, scores: list[FactScores], seed: int) -> None:
-        self.questions, self.labels, self.scores, self.seed = self.tokenize(data.examples), data.labels, scores, seed
+        self.questions, self.labels, self.scores, self.seed = (
+            self.tokenize(data.examples),
+            data.labels,
+            scores,
+            seed,
+        )
 
     def epoch_batches(self, epoch: int) -> list[list[Item]]:
         """Seeded by the epoch alone, as Lightning restores no random state when it resumes."""
@@ -95,18 +101,23 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
 
     def train_dataloader(self) -> Loader:
         # On resuming, `current_epoch` still names the finished epoch at this point.
-        batches = self.epoch_batches(self.trainer.fit_loop.epoch_progress.current.processed)
+        progress: Any = self.trainer.fit_loop.epoch_progress.current
+        batches = self.epoch_batches(progress.processed)
         self.training_counts = dict(+self.counts)
         return Loader(shard(batches, rank(), world_size()), self.collate)
 
     def on_train_epoch_start(self) -> None:
         self.train()  # `from_pretrained` and prediction both leave dropout off.
         self.encoder.frozen = self.current_epoch < self.settings.frozen_epochs
-        torch.manual_seed(np.random.SeedSequence([self.seed, self.current_epoch, rank()]).generate_state(1)[0])
+        torch.manual_seed(
+            np.random.SeedSequence([self.seed, self.current_epoch, rank()]).generate_state(1)[0]
+        )
 
     def on_train_batch_start(self, batch: Batch, batch_idx: int) -> None:
         # The rate follows the share of training done, so it needs no state and epochs may differ in length.
-        done = (self.current_epoch + (batch_idx + 0.5) / self.trainer.num_training_batches) / self.settings.epochs
+        done = (
+            self.current_epoch + (batch_idx + 0.5) / self.trainer.num_training_batches
+        ) / self.settings.epochs
         warmup = self.settings.warmup
         factor = done / warmup if done < warmup else (1 - done) / (1 - warmup)
         for group in self.trainer.optimizers[0].param_groups:
@@ -124,16 +135,23 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
         return total
 
     def configure_optimizers(self) -> torch.optim.Optimizer:
-        groups: dict[tuple[float, float], list[Tensor]] = {}
+        settings, precision = self.settings, self.trainer.precision
+        linear = {module.weight for module in self.modules() if isinstance(module, torch.nn.Linear)}
+        groups: dict[tuple[float, float, bool], list[Tensor]] = {}
         for name, parameter in self.named_parameters():
             if parameter.requires_grad:
-                rate = self.settings.encoder_lr if name.startswith("encoder.model.") else self.settings.head_lr
-                decay = self.settings.weight_decay if parameter.ndim > 1 else 0.0
-                groups.setdefault((rate, decay), []).append(parameter)
-        return torch.optim.AdamW(
-            [{"params": group, "peak_lr": rate, "weight_decay": decay} for (rate, decay), group in groups.items()],
+                rate = settings.encoder_lr if name.startswith("encoder.model.") else settings.head_lr
+                decay = settings.weight_decay if parameter.ndim > 1 else 0.0
+                muon = settings.optimizer == "muon" and parameter in linear and min(parameter.shape) >= 32
+                groups.setdefault((rate, decay, muon), []).append(parameter)
+        return MuonAdamW(
+            [
+                {"params": group, "peak_lr": rate, "weight_decay": decay, "muon": muon}
+                for (rate, decay, muon), group in groups.items()
+            ],
+            torch.bfloat16 if precision == "bf16-mixed" else torch.float32,
             # With fp16 a fused optimizer would unscale the gradients itself, after they were clipped.
-            fused=self.trainer.precision != "16-mixed",
+            fused=precision != "16-mixed",
         )
 
     def configure_gradient_clipping(self, optimizer: Any, *args: Any, **kwargs: Any) -> None:
@@ -165,11 +183,15 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
         with atomic(folder / WEIGHTS) as partial:
             save_file({name: tensor.cpu().clone() for name, tensor in self.state_dict().items()}, partial)
 
+    def load_weights(self, folder: Path, strict: bool = True) -> None:
+        """Without `strict`, takes just the parts that this model has in common with the saved one."""
+        try:
+            self.load_state_dict(load_file(folder / WEIGHTS), strict)
+        except (OSError, RuntimeError, safetensors.SafetensorError) as error:
+            raise LtmmError(f"{folder / WEIGHTS}: cannot be loaded: {describe(error)}") from error
+
     @classmethod
     def load(cls, settings: S, folder: Path) -> Self:
         member = cls(settings, saved=folder)
-        try:
-            member.load_state_dict(load_file(folder / WEIGHTS))
-        except (OSError, RuntimeError, safetensors.SafetensorError) as error:
-            raise LtmmError(f"{folder / WEIGHTS}: cannot be loaded: {describe(error)}") from error
+        member.load_weights(folder)
         return member

@@ -55,7 +55,9 @@ class Tokenized:
         self._vocabulary, self._settings = vocabulary, settings
         self._features = Features(self.match)
         self._pieces: dict[int, Piece] = {}
-        self._shift = _ANCHOR_YEAR - max(self.match.years, default=self.match.page.latest_year or _ANCHOR_YEAR)
+        self._shift = _ANCHOR_YEAR - max(
+            self.match.years, default=self.match.page.latest_year or _ANCHOR_YEAR
+        )
 
     @cached_property
     def question(self) -> Piece:
@@ -74,7 +76,9 @@ class Tokenized:
 
     def fact(self, position: int) -> Piece:
         if position not in self._pieces:
-            self._pieces[position] = self._piece(self.match.facts[position].words, self._features.of_fact(position))
+            self._pieces[position] = self._piece(
+                self.match.facts[position].words, self._features.of_fact(position)
+            )
         return self._pieces[position]
 
     def _text(self, word: Word) -> str:

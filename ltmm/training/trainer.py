@@ -41,7 +41,13 @@ class KeepBest(pl.Callback):
         value = member.measure(predictions, self.valid, self.scores)
         self.history.append(value)
         member.log(f"valid_{member.metric}", value, prog_bar=True)
-        log.info("  epoch %d/%d: validation %s %.2f%%", len(self.history), trainer.max_epochs, member.metric, 100 * value)
+        log.info(
+            "  epoch %d/%d: validation %s %.2f%%",
+            len(self.history),
+            trainer.max_epochs,
+            member.metric,
+            100 * value,
+        )
         if value >= max(self.history):
             on_first(lambda: member.save(self.folder))
         if len(self.history) < member.settings.epochs:
@@ -55,7 +61,7 @@ class KeepBest(pl.Callback):
 
 
 class AtomicCheckpoints(pl.plugins.TorchCheckpointIO):
-    """Lightning stages a checkpoint in the system's temporary folder, so its final move may be a slow copy."""
+    """Lightning writes to the system's temporary folder first, and a move from there may not be atomic."""
 
     def save_checkpoint(self, checkpoint: dict[str, Any], path: Any, storage_options: Any = None) -> None:
         with atomic(Path(path)) as partial, partial.open("wb") as file:

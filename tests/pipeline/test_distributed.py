@@ -1,0 +1,92 @@
+"""Two CPU processes on loopback."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+# Records what each process scores and trains on.
+RECORDING = """
+import json, os, torch
+from ltmm.cli import main
+from ltmm.generators.lstm import LstmGenerator as Model
+
+def record(kind, content):
+    with open(f"{kind}{torch.distributed.get_rank()}.jsonl", "a") as file:
+        print(json.dumps(content), file=file)
+
+def predict_step(self, batch, original=Model.predict_step):
+    record("scored", [item.question for item in batch.items])
+    return original(self, batch)
+
+def on_train_batch_end(self, output, batch, index):
+    questions = [item.question for item in batch.items]
+    weights = self.project.weight.sum().item()
+    record("trained", [self.current_epoch, questions, list(self.loss_terms), weights])
+
+Model.predict_step, Model.on_train_batch_end = predict_step, on_train_batch_end
+main()
+"""
+
+
+@pytest.fixture
+def launch(tmp_path):
+    (tmp_path / "script.py").write_text(RECORDING)
+    environment = os.environ | {
+        "OMP_NUM_THREADS": "1",
+        "GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo",
+    }
+
+    def launch(*command):
+        subprocess.run(
+            [sys.executable, *map(str, command)], cwd=tmp_path, env=environment, check=True, timeout=400
+        )
+
+    return launch
+
+
+def recorded(folder, kind):
+    return [
+        list(map(json.loads, (folder / f"{kind}{rank}.jsonl").read_text().splitlines())) for rank in (0, 1)
+    ]
+
+
+def test_two_processes_train_together_and_predict_as_one(launch, small, quick, tmp_path):
+    fewer = ["retrievers.prompt=null", "retrievers.baseline=null", "generators.numbers_only=null"]
+    settings = [
+        *quick,
+        *fewer,
+        "generator.frozen_epochs=1",
+        "generator.batch_size=4",
+        "split.method=official",
+    ]
+    launch(
+        "script.py",
+        "submit",
+        *settings,
+        "hardware.devices=2",
+        "--profile=demo",
+        f"--data={small}",
+        "--run=run",
+    )
+    first, second = recorded(tmp_path, "trained")
+    for epoch in 0, 1:
+        assert sorted(q for step in first + second if step[0] == epoch for q in step[1]) == list(range(64))
+    assert [step[2:] for step in first] == [step[2:] for step in second]
+    assert first[0][2] == ["countercomp"]
+
+    for path in tmp_path.glob("scored*"):
+        path.unlink()
+    torchrun = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1", "script.py"]
+    predict = ["predict", small / "test.json", "--model=run"]
+    launch(*torchrun, *predict, "--devices=2", "--output=two.json")
+    shares = [[q for batch in batches for q in batch] for batches in recorded(tmp_path, "scored")]
+    assert all(shares)
+    assert sorted(shares[0] + shares[1]) == list(range(24))
+
+    launch("-m", "ltmm", *predict, "--output=one.json")
+    assert (
+        len({(tmp_path / name).read_text() for name in ("one.json", "two.json", "run/predictions.json")}) == 1
+    )

@@ -1,0 +1,160 @@
+import json
+import shutil
+import signal
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from ltmm import LtmmError, Pipeline, evaluate, load_config
+from ltmm.cli import main
+from ltmm.pipeline.run import Run
+
+
+@pytest.fixture
+def again(quick, small, run):
+    """Runs the pipeline in the finished run's folder, and returns the stages that it made."""
+
+    def again(*overrides, data=small, redo=False):
+        before = {
+            name: (run / name).stat().st_mtime_ns for name in Run(run).read().entries if (run / name).exists()
+        }
+        Pipeline(load_config("demo", [*quick, *overrides]), data, run, redo).run()
+        return {
+            name for name in Run(run).read().entries if (run / name).stat().st_mtime_ns != before.get(name)
+        }
+
+    return again
+
+
+def edited(small, tmp_path, split, change):
+    folder = shutil.copytree(small, tmp_path / "data")
+    records = json.loads((folder / f"{split}.json").read_text())
+    for record in records:
+        change(record)
+    (folder / f"{split}.json").write_text(json.dumps(records))
+    return folder
+
+
+def test_what_a_run_holds(finished, small, quick):
+    metrics = json.loads((finished / "metrics.json").read_text())
+    scores = evaluate(finished / "predictions.json", small / "test.json")
+    assert scores.items() <= metrics["test"].items()
+    assert scores["invalid"] == 0
+    assert len(list(finished.glob("models/*/model.safetensors"))) == 6
+    assert not list(finished.rglob("*.ckpt"))
+    assert load_config(finished / "config.yaml") == load_config("demo", quick)
+    for folder, count in (finished, 24), (finished / "private_test", 8):
+        with zipfile.ZipFile(folder / "submission.zip") as archive:
+            assert archive.read("predictions.json") == (folder / "predictions.json").read_bytes()
+            assert len(json.loads(archive.read("predictions.json"))) == count
+
+
+def test_finished_stages_are_skipped(again):
+    assert again() == set()
+
+
+def test_changed_settings_are_refused_and_then_kept_aside(again, run, finished):
+    with pytest.raises(LtmmError, match=r"models/lstm: epochs was 2 and is now 1.*--redo"):
+        again("generators.lstm.epochs=1")
+    assert (run / "config.yaml").read_text() == (finished / "config.yaml").read_text()
+
+    made = again("generators.lstm.epochs=1", redo=True)
+    assert {name for name in made if name.startswith("models")} == {
+        "models/lstm",
+        "models/vote",
+        "models/reranker",
+    }
+    for name in "models/lstm/model.safetensors", "predictions.json", "metrics.json", "config.yaml":
+        assert (run / "superseded" / "1" / name).read_bytes() == (finished / name).read_bytes()
+
+
+def test_a_new_member_retrains_no_other(again):
+    made = again("generators.extra.kind=lstm")
+    assert {name for name in made if name.startswith("models")} == {
+        "models/extra",
+        "models/vote",
+        "models/reranker",
+    }
+
+
+def test_changed_data_is_refused(again, small, tmp_path):
+    with pytest.raises(LtmmError, match="train and dev data was"):
+        again(data=edited(small, tmp_path, "train", lambda record: record["qa"].update(exe_ans=1)))
+
+
+def test_an_edited_split_is_not_paired_with_old_models(again, run):
+    split = json.loads((run / "split.json").read_text())
+    split["train"].append(split["valid"].pop())
+    (run / "split.json").write_text(json.dumps(split))
+    with pytest.raises(LtmmError, match=r"split\.json has changed"):
+        again()
+
+
+def test_someone_elses_files_are_not_overwritten(small, tmp_path):
+    for name in "predictions.json", "config.yaml", "metrics.json":
+        folder = tmp_path / name
+        folder.mkdir()
+        (folder / name).write_text("mine")
+        with pytest.raises(LtmmError, match=name):
+            Pipeline(load_config("demo"), small, folder).run()
+        assert (folder / name).read_text() == "mine"
+
+
+def test_two_runs_cannot_share_a_folder(again, run):
+    with Run(run).locked(), pytest.raises(LtmmError, match="another ltmm is running"):
+        again()
+
+
+def test_no_test_label_reaches_any_stage(finished, small, quick, tmp_path):
+    data = edited(
+        small, tmp_path, "test", lambda record: record.update(qa={"question": record["qa"]["question"]})
+    )
+    metrics = Pipeline(load_config("demo", quick), data, tmp_path / "blind").run()
+    assert "test" not in metrics
+    for path in [finished / "split.json", finished / "predictions.json", *finished.glob("outputs/*/*.json")]:
+        assert (tmp_path / "blind" / path.relative_to(finished)).read_text() == path.read_text()
+
+
+KILLED = """
+import os, signal
+from ltmm.cli import main
+from ltmm.generators.transformer import TransformerGenerator
+
+def die(self, *arguments):
+    if self.current_epoch == 1:
+        os.kill(os.getpid(), signal.SIGKILL)
+
+TransformerGenerator.on_train_batch_end = die
+main()
+"""
+
+
+def test_a_killed_run_resumes_to_the_same_weights(run, finished, small, quick, caplog):
+    shutil.rmtree(run / "models" / "transformer")
+    command = ["submit", *quick, "--profile=demo", f"--data={small}", f"--run={run}"]
+    assert subprocess.run([sys.executable, "-c", KILLED, *command]).returncode == -signal.SIGKILL
+
+    resume = run / "models" / "transformer" / "resume.ckpt"
+    whole = resume.read_bytes()
+    resume.write_bytes(whole[: len(whole) // 2])
+    with pytest.raises(SystemExit, match=r"resume\.ckpt: is damaged"):
+        main(command)
+    resume.write_bytes(whole)
+
+    main(command)
+    assert "epoch 2/2" in caplog.text
+    assert "epoch 1/2" not in caplog.text
+    for name in "models/transformer/model.safetensors", "predictions.json":
+        assert (run / name).read_bytes() == (finished / name).read_bytes()
+
+
+def test_the_paper_profile_runs(small, tmp_path):
+    sizes = ["encoder=tiny", "epochs=2", "frozen_epochs=1", "max_tokens=128"]
+    overrides = [f"{family}.{size}" for family in ("retriever", "generator") for size in sizes]
+    Pipeline(load_config("paper", [*overrides, "generator.width=32"]), small, tmp_path).run()
+    assert evaluate(tmp_path / "predictions.json", small / "test.json")["invalid"] == 0
+    assert (
+        "lexical" not in json.loads((tmp_path / "models" / "stacker" / "model.json").read_text())["members"]
+    )

@@ -1,0 +1,46 @@
+import random
+
+import pytest
+
+from ltmm import LtmmError
+from ltmm.config import SplitSettings
+from ltmm.data.example import Example, Page
+from ltmm.split import make_split
+
+
+def examples(name, pages, marker=""):
+    dice = random.Random(name)
+    texts = [" ".join([*(f"w{dice.randrange(150)}" for _ in range(40)), marker]) for _ in range(pages)]
+    return [
+        Example(f"{name}{p}-{q}", "why ?", Page((text,), (), ()))
+        for p, text in enumerate(texts)
+        for q in range(4)
+    ]
+
+
+def test_memorising_pages_is_not_reported_as_a_gap():
+    found = make_split(examples("a", 200), examples("b", 40), examples("t", 80), SplitSettings(), 0)[
+        "adversarial"
+    ]
+    assert found["auc"] < 0.62
+    assert found["auc_ungrouped"] > 0.85
+
+
+def test_a_real_gap_is_found_named_and_moved_to_validation():
+    train, dev = examples("plain", 130) + examples("alike", 20, "merger"), examples("dev", 10)
+    split = make_split(train, dev, examples("t", 60, "merger"), SplitSettings(valid_size=78), 0)
+    assert split["adversarial"]["auc"] > 0.85
+    assert next(iter(split["adversarial"]["top_features"])) == "page: merger"
+    assert len(split["valid"]) == 80
+    assert sum("alike" in key for key in split["valid"]) >= 60  # By chance, 10.
+    assert not {key.split("-")[0] for key in split["valid"]} & {key.split("-")[0] for key in split["train"]}
+    assert sorted(split["train"] + split["valid"]) == sorted(example.id for example in train + dev)
+
+
+def test_the_official_split_needs_no_classifier():
+    parts = examples("a", 2), examples("b", 1), examples("t", 1)
+    assert make_split(*parts, SplitSettings(method="official"), 0)["valid"] == [
+        example.id for example in parts[1]
+    ]
+    with pytest.raises(LtmmError, match=r"split\.method=official"):
+        make_split(*parts, SplitSettings(), 0)
