@@ -7,12 +7,9 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib.metadata import version
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jsonargparse import ArgumentParser
-
-if TYPE_CHECKING:
-    from ltmm.config import Config
 
 GOALS = {
     "split": "Run adversarial validation and write the split.",
@@ -63,7 +60,7 @@ def _parser() -> ArgumentParser:
     return parser
 
 
-def _quiet_libraries() -> None:
+def quiet_libraries() -> None:
     """Keep the libraries' advice to their own developers off the screen."""
     import pytorch_lightning  # noqa: F401  (Sets its log levels when it is first imported.)
     import transformers
@@ -76,15 +73,10 @@ def _quiet_libraries() -> None:
     warnings.filterwarnings("ignore", module="pytorch_lightning|lightning_fabric")
 
 
-def _config(options: Any) -> "Config":
-    from ltmm.config import load_config
+def default_profile() -> str:
+    import torch
 
-    profile = options.profile
-    if profile is None:
-        import torch
-
-        profile = "gpu" if torch.cuda.is_available() else "cpu"
-    return load_config(profile, options.settings or [])
+    return "gpu" if torch.cuda.is_available() else "cpu"
 
 
 def _run(command: str, options: Any) -> str:
@@ -97,18 +89,18 @@ def _run(command: str, options: Any) -> str:
 
         scores = evaluate(options.predictions, options.gold)
         return json.dumps(scores, indent=1) if options.json else tables.accuracy_table(scores)
-    if command == "config":
-        return dump_config(_config(options))
     if command == "predict":
         overrides = [f"hardware.{name}={options[name]}" for name in HARDWARE if options[name]]
         hardware = load_config("cpu", overrides).hardware
-        _quiet_libraries()
+        quiet_libraries()
         from ltmm.pipeline.models import predict
 
         predict(options.input, options.model, options.output, hardware)
         return ""
-    config = _config(options)
-    _quiet_libraries()
+    config = load_config(options.profile or default_profile(), options.settings or [])
+    if command == "config":
+        return dump_config(config)
+    quiet_libraries()
     from ltmm.pipeline.stages import Pipeline
 
     pipeline = Pipeline(config, options.data, options.run, options.redo)

@@ -35,11 +35,11 @@ def _fingerprint(examples: list[Example], labels: Sequence[Label] = ()) -> str:
 class Sources:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.train, self.dev = read_dataset(self._path("train")), read_dataset(self._path("dev"))
+        self.train, self.dev = read_dataset(self.path("train")), read_dataset(self.path("dev"))
         self.labelled = self.train + self.dev
         if shared := {e.id for e in self.train.examples} & {e.id for e in self.dev.examples}:
             raise LtmmError(f"{folder}: the id {min(shared)!r} is in both train and dev")
-        self.tests = {"test": read_examples(self._path("test"))}
+        self.tests = {"test": read_examples(self.path("test"))}
         if private := find_split(folder, "private_test"):
             self.tests["private_test"] = read_examples(private)
         self.fingerprints = {name: _fingerprint(examples) for name, examples in self.tests.items()}
@@ -47,7 +47,7 @@ class Sources:
             self.dev.examples, self.dev.labels
         )
 
-    def _path(self, split: str) -> Path:
+    def path(self, split: str) -> Path:
         path = find_split(self.folder, split)
         if path is None:
             raise LtmmError(f"{self.folder}: has no {split}.json or {split}.json.gz")
@@ -55,5 +55,5 @@ class Sources:
 
     def test_labels(self) -> Dataset | None:
         """For the final score alone."""
-        path = self._path("test")
+        path = self.path("test")
         return read_dataset(path, need_facts=False) if has_labels(path) else None

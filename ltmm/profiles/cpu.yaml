@@ -1,19 +1,28 @@
-# Every stage on the synthetic sample, with a tiny untrained encoder. Downloads nothing.
-split: {valid_size: 100}
-lexical: {trees: 30}
-countercomp: {enabled: true}
+# Two CPU cores. Figures are in docs/results.md.
+reranker: {enabled: true}
 
-retriever: &tiny
-  encoder: tiny
-  train_embeddings: true
-  encoder_lr: 2.0e-3
-  head_lr: 3.0e-3
-  dropout: 0.0
-  epochs: 3
-retrievers: {baseline: {}, prompt: {}, contextual: {}}
+retriever:
+  encoder: sentence-transformers/all-MiniLM-L6-v2
+  batch_size: 32
+  encoder_lr: 1.5e-4
+  negatives: 2
+retrievers:
+  baseline: {}
+  # MiniLM has no masked-language-model head. This encoder costs three times as much, so it reads less.
+  prompt: {encoder: distilbert/distilroberta-base, encoder_lr: 5.0e-5, negatives: 1, shortlist: 3}
+  contextual: {batch_size: 16, epochs: 2}
 
 generator:
-  <<: *tiny
-  epochs: 8
-  width: 64
-generators: {lstm: {}, numbers_only: {}, transformer: {}}
+  encoder: sentence-transformers/all-MiniLM-L12-v2
+  optimizer: muon
+  batch_size: 32
+  encoder_lr: 4.0e-4
+  head_lr: 2.0e-3
+  top_k: 1
+  density: 1.5e-3
+  operand_loss: 1.0
+  beam: 12
+generators:
+  lstm: {epochs: 6}
+  numbers_only: {epochs: 2, start_from: lstm, encoder_lr: 2.5e-4, head_lr: 1.5e-3}
+  transformer: {epochs: 7, encoder: sentence-transformers/all-MiniLM-L6-v2, encoder_lr: 5.0e-4}
