@@ -40,7 +40,8 @@ def small(tmp_path_factory):
 @pytest.fixture(scope="session")
 def quick():
     """Overrides that make the demo profile quick on `small`."""
-    return ["retriever.epochs=1", "generator.epochs=2", "generator.dropout=0.1", "generator.beam=3"]
+    generators = ["epochs=2", "dropout=0.1", "beam=3", "optimizer=muon", "operand_loss=1"]
+    return ["retriever.epochs=1", *(f"generator.{setting}" for setting in generators)]
 
 
 @pytest.fixture(scope="session")

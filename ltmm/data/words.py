@@ -50,7 +50,10 @@ _TOKEN = re.compile(rf"(\$ ?)?((?:(?<![\w%)])-(?:\$ ?)?)?(?:{_DIGITS}))( ?%)?|('
 _REWRITES = [
     # FinQA holds typographic quotes as their code points.
     (re.compile(r" 2019s\b"), "'s"),
-    (re.compile(r" 201[cd]|\\+n\b"), " "),
+    (re.compile(r" 201[cd]|(?<!\\)\\+n\b"), " "),
+    (re.compile(r"–(?=\$?[0-9.])"), "-"),
+    # Half of a surrogate pair, from text that was cut within a character, cannot be tokenised.
+    (re.compile("[\ud800-\udfff]"), " "),
     (re.compile(r"\( ([0-9.]+) \) % \( % \)"), r"-\1%"),
     (re.compile(r" \( % \)"), ""),
     (re.compile(r"(?<![0-9.])([0-9.]+)(%?) \( -?\1 (?:% )?\)"), r"\1\2"),

@@ -38,6 +38,8 @@ class Stage:
     """Everything else that the output depends on, as plain values."""
     costly: bool = False
     """Whether redoing it needs the user's consent."""
+    editable: bool = False
+    """Whether users may change the output by hand."""
 
 
 def digest(path: Path) -> str:
@@ -107,6 +109,8 @@ class Run:
         for key in then | now:
             if then.get(key) != now.get(key):
                 return f"{key} was {then.get(key)} and is now {now.get(key)}"
+        if not stage.editable and self.finished(stage.name) and self._digest(stage.name) != entry["digest"]:
+            return "it is not as this run wrote it"
         if list(entry["inputs"]) != list(stage.needs):
             return "the members that it reads have changed"
         changed = (
@@ -177,10 +181,11 @@ class Run:
 
     def finish(self, stage: Stage, details: dict[str, Any]) -> None:
         seconds = round(time.perf_counter() - self._started, 1)
+        self._digests.pop(stage.name, None)
         self.entries[stage.name] |= {
+            "digest": self._digest(stage.name),
             "seconds": seconds,
             "peak_memory_gb": _peak_memory_gb(),
             "details": details,
         }
-        self._digests.pop(stage.name, None)
         self._write()

@@ -109,7 +109,7 @@ class Pipeline:
         }
         if config.split.method == "adversarial":
             settings["test data"] = self.sources.fingerprints["test"]
-        stages = [Stage(SPLIT, _single(self._split), (), settings, costly=True)]
+        stages = [Stage(SPLIT, _single(self._split), (), settings, costly=True, editable=True)]
         if goal == "split":
             return stages
         for name in self.reads:

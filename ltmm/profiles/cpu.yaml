@@ -5,12 +5,12 @@ retriever:
   encoder: sentence-transformers/all-MiniLM-L6-v2
   batch_size: 32
   encoder_lr: 1.5e-4
-  negatives: 2
+  negatives: 1
 retrievers:
   baseline: {}
   # MiniLM has no masked-language-model head. This encoder costs three times as much, so it reads less.
-  prompt: {encoder: distilbert/distilroberta-base, encoder_lr: 5.0e-5, negatives: 1, shortlist: 3}
-  contextual: {batch_size: 16, epochs: 2}
+  prompt: {encoder: distilbert/distilroberta-base, encoder_lr: 5.0e-5, shortlist: 3}
+  contextual: {batch_size: 16}
 
 generator:
   encoder: sentence-transformers/all-MiniLM-L12-v2
@@ -25,4 +25,4 @@ generator:
 generators:
   lstm: {epochs: 6}
   numbers_only: {epochs: 2, start_from: lstm, encoder_lr: 2.5e-4, head_lr: 1.5e-3}
-  transformer: {epochs: 7, encoder: sentence-transformers/all-MiniLM-L6-v2, encoder_lr: 5.0e-4}
+  transformer: {epochs: 6, encoder: sentence-transformers/all-MiniLM-L6-v2, encoder_lr: 5.0e-4}

@@ -1,5 +1,6 @@
 """The device, the precision that suits it, and the few things that processes must agree on."""
 
+import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any, TypeVar
@@ -12,6 +13,11 @@ from ltmm.config import HardwareSettings
 from ltmm.errors import LtmmError
 
 T = TypeVar("T")
+
+# Torch's CPU kernels keep a plan for each tensor shape, 1,024 by default. Length buckets seldom repeat a
+# shape, and the stale plans fragment the heap until training takes twice the memory. Read at first use.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "48")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "16")
 
 
 def rank() -> int:
@@ -39,7 +45,7 @@ def on_first(work: Callable[[], T]) -> T:
     if rank() == 0:
         try:
             outcome[0] = work()
-        except LtmmError as error:
+        except (LtmmError, OSError) as error:
             outcome[1] = error
     distributed.broadcast_object_list(outcome)
     if outcome[1]:

@@ -31,6 +31,7 @@ def texts(page, style="compact"):
         ("12.5 %", ["12.5%", "12.5"]),
         (".25", [".25"]),
         ("2008-2009", ["2008", "2009"]),
+        ("12/31/09", ["2009"]),
         ("15 ( 5 )", ["15", "5"]),
     ],
 )
@@ -52,6 +53,11 @@ def test_compact_rows_say_shared_words_once():
     assert list(facts) == ["text_0", "table_0", "table_1", "table_2", "table_3", "text_1"]
     assert facts["table_0"] == "( in millions ) ; year ended 2019 ; 2018 ;"
     assert facts["table_1"] == "goods : 2019 30 ; 2018 -5 ;"
+
+
+def test_words_that_ran_together_are_parted_if_the_page_knows_them():
+    table = (("", "unitedstates", "othercountries"), ("owned", "1", "2"))
+    assert texts(Page(("the united states",), table, ()))["table_0"] == "united states ; othercountries ;"
 
 
 def test_finqanet_rows():

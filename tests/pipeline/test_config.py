@@ -1,7 +1,10 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from ltmm import LtmmError, load_config
-from ltmm.config import dump_config
+from ltmm.config import Config, GeneratorSettings, RetrieverSettings, dump_config
 
 
 @pytest.mark.parametrize("profile", ["demo", "cpu", "gpu", "paper"])
@@ -45,3 +48,11 @@ def test_bad_settings_are_named(override, cause):
 def test_an_unknown_profile_lists_the_known_ones():
     with pytest.raises(LtmmError, match="cpu, demo, gpu, paper"):
         load_config("tpu")
+
+
+def test_the_manual_describes_every_setting():
+    manual = (Path(__file__).parents[2] / "docs" / "configuration.md").read_text()
+    sections = [field.annotation for field in Config.model_fields.values()]
+    for section in [RetrieverSettings, GeneratorSettings, *(s for s in sections if hasattr(s, "model_fields"))]:
+        for name, field in section.model_fields.items():
+            assert re.search(rf"{name}` \|.*\| {re.escape(field.description)} \|", manual), name

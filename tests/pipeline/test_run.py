@@ -6,6 +6,8 @@ import sys
 import zipfile
 
 import pytest
+import torch
+from safetensors.torch import load_file
 
 from ltmm import LtmmError, Pipeline, evaluate, load_config
 from ltmm.cli import main
@@ -77,6 +79,14 @@ def test_a_new_member_retrains_no_other(again):
         "models/vote",
         "models/reranker",
     }
+
+
+def test_a_warm_start_begins_with_its_source_and_depends_on_it(again, run):
+    warm = "generators.extra={kind: transformer, start_from: lstm, frozen_epochs: 2}"
+    again(warm)
+    source, started = (load_file(run / "models" / name / "model.safetensors") for name in ("lstm", "extra"))
+    assert all(torch.equal(source[name], started[name]) for name in source if name.startswith("encoder."))
+    assert "models/extra" in again(warm, "generators.lstm.epochs=1", redo=True)
 
 
 def test_changed_data_is_refused(again, small, tmp_path):
