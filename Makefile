@@ -16,7 +16,7 @@ quote = '$(subst ','\'',$(1))'
 home = $(if $(filter ~/%,$(firstword $(1))),$(HOME)$(subst @~,,@$(1)),$(1))
 option = $(if $(2),--$(1)=$(call quote,$(call home,$(2))))
 OPTIONS = $(strip $(if $(DEVICES),hardware.devices=$(DEVICES)) $(foreach setting,$(SET),$(call quote,$(setting))) \
-	$(if $(filter-out 0,$(REDO)),--redo)) \
+	$(if $(filter 1,$(REDO)),--redo)) \
 	$(call option,profile,$(PROFILE)) $(call option,data,$(DATA)) $(call option,run,$(RUN))
 
 .PHONY: demo adv-split train-all ensemble-submit test lint bench install

@@ -109,7 +109,7 @@ class GeneratorSettings(ModelSettings):
     kind: Literal["lstm", "numbers_only", "transformer"]
     """The model. Defaults to the member's name."""
     start_from: Name | None = None
-    """An earlier generator whose trained encoder and pointer this one starts with."""
+    """An earlier generator to start from: its encoder, its pointer and any decoder parts in common."""
     top_k: PositiveInt = 3
     """Best-ranked facts in the context."""
     positive_only: bool = False

@@ -16,7 +16,10 @@ ROOT = Path(__file__).parents[1]
         (["demo"], ["submit", "--profile=demo"]),
         (["adv-split", "DATA=it's my data"], ["split", "--data=it's my data"]),
         (["train-all", "PROFILE=cpu", "DEVICES=2"], ["train", "hardware.devices=2", "--profile=cpu"]),
-        (["ensemble-submit", "SET=seed=1", "REDO=1", "RUN=~/r"], ["submit", "seed=1", "--redo", f"--run={Path.home()}/r"]),
+        (
+            ["ensemble-submit", "SET=seed=1", "REDO=1", "RUN=~/r"],
+            ["submit", "seed=1", "--redo", f"--run={Path.home()}/r"],
+        ),
     ],
 )
 def test_make_targets_are_thin_calls(arguments, command):

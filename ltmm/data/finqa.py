@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat, StringConstraints
 
 from ltmm.data.example import Dataset, Example, Label, Page
+from ltmm.data.words import Role, split_words
 from ltmm.errors import LtmmError, describe
 from ltmm.files import atomic, read_json, write_text
 from ltmm.program.language import InvalidProgram, Program, parse, to_tokens
@@ -84,6 +85,8 @@ def _example(where: str, record: _Input, pages: dict[Page, Page]) -> Example:
     size = sum(len(text) + 1 for texts in (page.pre_text, *page.table, page.post_text) for text in texts)
     if size > MAX_PAGE_CHARACTERS:
         raise LtmmError(f"{where}: the page has {size:,} characters; the limit is {MAX_PAGE_CHARACTERS:,}")
+    if not split_words(record.qa.question, Role.QUESTION):
+        raise LtmmError(f"{where}: qa.question has no words")
     return Example(record.id, record.qa.question, pages.setdefault(page, page))
 
 

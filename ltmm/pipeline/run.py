@@ -130,11 +130,19 @@ class Run:
             ]
         return [name for name in names if (self.folder / name).exists()]
 
+    def _is_precious(self, name: str) -> bool:
+        """Someone else's file, or training that got at least as far as saving weights."""
+        if name not in self.entries:
+            return True
+        return self.entries[name]["costly"] and (
+            self.finished(name) or any((self.folder / name).glob("*.safetensors"))
+        )
+
     def check(self, stage: Stage) -> str | None:
         """What has changed for the stage. Raises if that would discard training without consent."""
         change = self._change(stage)
         affected = self._with_dependents(stage.name) if change else []
-        if not self.redo and any(self.entries.get(name, {"costly": True})["costly"] for name in affected):
+        if not self.redo and any(map(self._is_precious, affected)):
             raise LtmmError(
                 f"{self.folder / stage.name}: {change}. Use another --run (make: RUN=), or pass --redo "
                 "(make: REDO=1) to move the old results to superseded/ and make them again"

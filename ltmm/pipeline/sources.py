@@ -1,6 +1,7 @@
 """The data of a run: where it is, and each split once it has been read."""
 
 import hashlib
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from ltmm.data.example import Dataset, Example, Label
 from ltmm.data.finqa import find_split, has_labels, read_dataset, read_examples
 from ltmm.data.synthetic import write_sample
 from ltmm.errors import LtmmError
+
+log = logging.getLogger(__name__)
 
 
 def default_data(profile: str) -> Path:
@@ -56,4 +59,8 @@ class Sources:
     def test_labels(self) -> Dataset | None:
         """For the final score alone."""
         path = self.path("test")
-        return read_dataset(path, need_facts=False) if has_labels(path) else None
+        try:
+            return read_dataset(path, need_facts=False) if has_labels(path) else None
+        except LtmmError as error:
+            log.warning("The test predictions are written, but cannot be scored: %s", error)
+            return None

@@ -27,6 +27,7 @@ from ltmm.pipeline.sources import Sources, default_data
 from ltmm.retrievers.lexical import LexicalRetriever
 from ltmm.retrievers.stacker import Stacker
 from ltmm.split import make_split
+from ltmm.training.encoder import read_architecture
 from ltmm.training.hardware import Hardware, on_first
 from ltmm.training.trainer import fit
 
@@ -64,6 +65,10 @@ class Pipeline:
         self.sources = Sources(Path(data) if data else on_first(lambda: default_data(config.profile)))
         self.folder = Path(run) if run else Path("checkpoints", config.profile)
         self.ledger = Run(self.folder, redo)
+        self.members: dict[str, RetrieverSettings | GeneratorSettings] = {
+            **config.retrievers,
+            **config.generators,
+        }
         self.reads = {
             "lexical": [],
             **{name: ["lexical"] for name in config.retrievers},
@@ -92,12 +97,18 @@ class Pipeline:
 
     def _prepare(self, plan: list[Stage]) -> None:
         """Refuse before any work is done or moved, and only then record the new settings."""
-        everything = self._plan("submit")
-        for stage in everything:
+        # Asking for the split leaves the models alone, whatever their settings, unless it changes.
+        only_split = len(plan) == 1
+        affected = plan if only_split else self._plan("submit")
+        for stage in affected:
             self.ledger.check(stage)
-        for stage in everything:
+        for name, member in ({} if only_split else self.members).items():
+            if not self.ledger.finished(_model(name)):
+                read_architecture(member)  # A mistyped encoder should not surface an hour from now.
+        for stage in affected:
             self.ledger.supersede(stage)
-        write_text(self.folder / CONFIG, dump_config(self.config))
+        if not (only_split and self.ledger.finished(SPLIT)):
+            write_text(self.folder / CONFIG, dump_config(self.config))
         done = sum(self.ledger.finished(stage.name) for stage in plan)
         log.info("Run %s: %d of %d stages are finished already", self.folder, done, len(plan))
 
@@ -146,8 +157,10 @@ class Pipeline:
         if name == "reranker":
             settings = {"trees": config.reranker.trees, "seed": config.seed}
             return Stage(_model(name), _single(self._fit_reranker), [*needs, PROPOSALS], settings)
-        member: RetrieverSettings | GeneratorSettings = config.generators.get(name) or config.retrievers[name]
+        member = self.members[name]
         settings = member.model_dump() | shared | {"precision": config.hardware.precision}
+        if self.hardware.parallel:
+            settings["processes"] = self.hardware.processes  # They multiply the batch size.
         if isinstance(member, GeneratorSettings):
             needs += [_model(member.start_from)] if member.start_from else []
             settings["countercomp"] = config.countercomp.enabled and config.countercomp.model_dump()

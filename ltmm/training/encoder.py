@@ -1,9 +1,12 @@
 """Any Hugging Face encoder, with match features added to its token embeddings."""
 
 import string
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import safetensors
 import torch
 import transformers
 from torch import Tensor, nn
@@ -37,26 +40,51 @@ def _tiny() -> tuple[Any, Any]:
     return config, transformers.BertTokenizer(vocab=vocab)
 
 
-def _load(settings: ModelSettings, saved: Path | None, masked_lm: bool) -> tuple[Any, Any]:
+@contextmanager
+def _loading(source: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, RuntimeError, safetensors.SafetensorError) as error:
+        raise LtmmError(f"encoder {source}: cannot be loaded: {describe(error)}") from error
+
+
+def read_architecture(settings: ModelSettings, saved: Path | None = None) -> tuple[Any, Any]:
+    """The encoder's configuration and tokenizer, checked against the settings. Fetches no weights."""
     source = str(saved or settings.encoder)
-    if source == TINY:
-        config, tokenizer = _tiny()
-    else:
-        config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
-        tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+    with _loading(source):
+        if source == TINY:
+            config, tokenizer = _tiny()
+        else:
+            config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
+            tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+        # Without its files, transformers builds a tokenizer that reads every word as unknown.
+        if len(tokenizer) <= len(tokenizer.all_special_ids):
+            raise ValueError("its tokenizer files are missing")
+        if tokenizer.cls_token_id is None or tokenizer.sep_token_id is None:
+            raise ValueError("its tokenizer has no start and separator tokens, so it is not an encoder")
+        limit = min(getattr(config, "max_position_embeddings", 10**9), tokenizer.model_max_length)
+        if settings.max_tokens > limit:
+            raise ValueError(f"it reads at most {limit} tokens; lower max_tokens")
     # Each architecture has its own names for these.
     for key, value in config.to_dict().items():
         if "dropout" in key and isinstance(value, float):
             setattr(config, key, settings.attention_dropout if "att" in key else settings.dropout)
-    auto: Any = transformers.AutoModelForMaskedLM if masked_lm else transformers.AutoModel
-    if saved or source == TINY:
-        return auto.from_config(config, dtype=torch.float32), tokenizer
-    model, report = auto.from_pretrained(source, config=config, dtype=torch.float32, output_loading_info=True)
-    if masked_lm and report["missing_keys"]:
-        raise ValueError(
-            "it has no pretrained masked-language-model head; distilbert/distilroberta-base has one"
+    return config, tokenizer
+
+
+def _pretrained(auto: Any, source: str, config: Any) -> Any:
+    with _loading(source):
+        model, report = auto.from_pretrained(
+            source, config=config, dtype=torch.float32, output_loading_info=True
         )
-    return model, tokenizer
+        missing = sorted(key for key in report["missing_keys"] if "pooler" not in key)
+        if missing and auto is transformers.AutoModelForMaskedLM:
+            raise ValueError(
+                "it has no pretrained masked-language-model head; distilbert/distilroberta-base has one"
+            )
+        if missing:
+            raise ValueError(f"its weights lack {missing[0]}")
+    return model
 
 
 class FeatureEmbedding(nn.Embedding):
@@ -76,18 +104,12 @@ class Encoder(nn.Module):
     def __init__(self, settings: ModelSettings, saved: Path | None = None, masked_lm: bool = False) -> None:
         """With `saved`, only the architecture and tokenizer are read from that folder: weights come later."""
         super().__init__()
-        try:
-            self.model, tokenizer = _load(settings, saved, masked_lm)
-            if tokenizer.cls_token_id is None or tokenizer.sep_token_id is None:
-                raise ValueError("its tokenizer has no start and separator tokens, so it is not an encoder")
-        except (OSError, ValueError) as error:
-            raise LtmmError(
-                f"encoder {saved or settings.encoder}: cannot be loaded: {describe(error)}"
-            ) from error
-        config = self.model.config
-        limit = min(getattr(config, "max_position_embeddings", 10**9), tokenizer.model_max_length)
-        if settings.max_tokens > limit:
-            raise LtmmError(f"encoder {settings.encoder}: reads at most {limit} tokens; lower max_tokens")
+        config, tokenizer = read_architecture(settings, saved)
+        auto: Any = transformers.AutoModelForMaskedLM if masked_lm else transformers.AutoModel
+        if saved or settings.encoder == TINY:
+            self.model = auto.from_config(config, dtype=torch.float32)
+        else:
+            self.model = _pretrained(auto, settings.encoder, config)
         self.vocabulary = Vocabulary(tokenizer)
         self.width: int = config.hidden_size
         embeddings = self.model.get_input_embeddings()

@@ -115,18 +115,24 @@ class Features:
         ]
         return list(zip(grades, positions, map(self._place, match.column_shared), strict=True))
 
+    @cached_property
+    def _best_overlaps(self) -> tuple[list[float], list[float]]:
+        """The two highest among the rows, and among the sentences."""
+        found: tuple[list[float], list[float]] = [], []
+        for position, (fact, overlap) in enumerate(zip(self.match.facts, self.match.overlap, strict=True)):
+            if position != self.match.page.header:
+                found[fact.row is None].append(overlap)
+        return sorted(found[0])[-2:], sorted(found[1])[-2:]
+
     def _fact_match(self, position: int) -> int:
         """How much of the fact the question covers, and whether it is the best or second of its kind."""
         match = self.match
         fact, overlap = match.facts[position], match.overlap[position]
         if not overlap:
             return 1
-        better = sum(
-            value > overlap and (other.row is None) == (fact.row is None) and i != match.page.header
-            for i, (other, value) in enumerate(zip(match.facts, match.overlap, strict=True))
-        )
+        better = sum(value > overlap for value in self._best_overlaps[fact.row is None])
         covered = len(match.shared[position]) / len(fact.stems)
-        return 2 + 3 * min(better, 2) + (covered >= 0.5) + (covered == 1)
+        return 2 + 3 * better + (covered >= 0.5) + (covered == 1)
 
     def _row_position(self, row: int | None) -> int:
         return 0 if row is None else 1 if row == self.match.page.rows - 1 else 2 + min(row, 2)

@@ -10,7 +10,7 @@ import torch.distributed as distributed
 from lightning_fabric import Fabric
 
 from ltmm.config import HardwareSettings
-from ltmm.errors import LtmmError
+from ltmm.errors import LtmmError, describe
 
 T = TypeVar("T")
 
@@ -60,6 +60,7 @@ class Hardware:
             ("cuda" if gpus else "cpu") if settings.accelerator == "auto" else settings.accelerator
         )
         self.devices, self.nodes = settings.devices, settings.nodes
+        self.processes = self.devices * self.nodes
         if self.accelerator == "cuda" and gpus < self.devices:
             raise LtmmError(f"{self.devices} GPU(s) wanted, but torch sees {gpus}")
         self.precision: Any = (
@@ -81,14 +82,23 @@ class Hardware:
 
     @property
     def parallel(self) -> bool:
-        return self.devices * self.nodes > 1
+        return self.processes > 1
 
     def launch(self) -> None:
         """Join the other processes, starting them unless torchrun or SLURM has. All run the same code."""
-        if self.parallel and not distributed.is_initialized():
-            Fabric(
-                accelerator=self.accelerator, strategy="ddp", devices=self.devices, num_nodes=self.nodes
-            ).launch()
+        if not self.parallel:
+            return
+        if not distributed.is_initialized():
+            try:
+                Fabric(
+                    accelerator=self.accelerator, strategy="ddp", devices=self.devices, num_nodes=self.nodes
+                ).launch()
+            except (RuntimeError, ValueError) as error:
+                raise LtmmError(f"the processes cannot be started: {describe(error)}") from error
+        if world_size() != self.processes:
+            raise LtmmError(
+                f"{self.processes} processes wanted, but {world_size()} run; start one task per device"
+            )
 
     @property
     def device(self) -> torch.device:

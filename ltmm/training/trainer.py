@@ -2,6 +2,7 @@
 
 import logging
 import pkgutil
+import signal
 import sys
 import zipfile
 from collections.abc import Sequence
@@ -13,6 +14,7 @@ import torch
 from pytorch_lightning.callbacks import TQDMProgressBar
 from pytorch_lightning.loggers import CSVLogger, Logger
 from pytorch_lightning.strategies import DDPStrategy
+from pytorch_lightning.utilities.exceptions import SIGTERMException
 
 from ltmm.config import LoggerSettings
 from ltmm.data.example import Dataset
@@ -37,6 +39,8 @@ class KeepBest(pl.Callback):
         self.history: list[float] = []
 
     def on_train_epoch_end(self, trainer: pl.Trainer, member: Any) -> None:
+        if not all(parameter.isfinite().all() for parameter in member.parameters()):
+            raise LtmmError(f"{self.folder}: training diverged; lower encoder_lr and head_lr")
         predictions = member.predict(self.valid.examples, self.scores, self.hardware)
         value = member.measure(predictions, self.valid, self.scores)
         self.history.append(value)
@@ -114,6 +118,11 @@ def fit(
         enable_model_summary=False,
         default_root_dir=folder,
     )
-    trainer.fit(member, ckpt_path=resume if resume.exists() else None, weights_only=True)
+    try:
+        trainer.fit(member, ckpt_path=resume if resume.exists() else None, weights_only=True)
+    except SIGTERMException:
+        sys.exit(128 + signal.SIGTERM)  # Lightning's own exit status is that of success.
+    except SystemExit as error:
+        raise KeyboardInterrupt from error  # Which Lightning has turned into an exit.
     on_first(lambda: resume.unlink(missing_ok=True))
     return {f"valid_{member.metric}": best.history, "counts": member.training_counts}

@@ -14,6 +14,7 @@ from ltmm.data.finqa import MAX_PAGE_CHARACTERS, find_split, read_dataset
         (lambda r: r["qa"].pop("question"), "qa.question is missing"),
         (lambda r: r["qa"].pop("gold_inds"), "qa.gold_inds is missing"),
         (lambda r: r["qa"].update(question="  "), "qa.question"),
+        (lambda r: r["qa"].update(question="\\n"), "qa.question has no words"),
         (lambda r: r["qa"].update(program="add(1"), "qa.program"),
         (lambda r: r["qa"].update(exe_ans="many"), "qa.exe_ans"),
         (lambda r: r.update(table=["a", "b"]), "table.0"),

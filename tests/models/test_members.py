@@ -142,6 +142,19 @@ def test_the_prompt_needs_a_pretrained_head(pretrained):
         KINDS["prompt"](RetrieverSettings(kind="prompt", encoder=folder))
 
 
+def test_an_encoder_folder_without_its_tokenizer_is_refused(pretrained):
+    _, folder = pretrained(transformers.AutoModel, "bert")
+    for path in Path(folder).glob("tokenizer*"):
+        path.unlink()
+    with pytest.raises(LtmmError, match="tokenizer files are missing"):
+        Encoder(RetrieverSettings(kind="baseline", encoder=folder))
+
+
+def test_diverged_training_is_not_saved(train):
+    with pytest.raises(LtmmError, match="diverged"):
+        train("baseline", 32, epochs=1, encoder_lr=1e30)
+
+
 def test_an_unavailable_encoder_is_named(tmp_path):
     with pytest.raises(LtmmError, match=r"encoder .*absent: cannot be loaded"):
         Encoder(RetrieverSettings(kind="baseline", encoder=str(tmp_path / "absent")))

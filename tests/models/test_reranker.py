@@ -29,7 +29,9 @@ def test_overrules_a_vote_that_validation_shows_to_be_wrong(task, tmp_path):
     voted = proposals(valid, 0.3)
 
     def accuracy(model):
-        return candidate_accuracy(model.predict(valid.examples, valid_scores, voted), valid)["execution_accuracy"]
+        return candidate_accuracy(model.predict(valid.examples, valid_scores, voted), valid)[
+            "execution_accuracy"
+        ]
 
     assert accuracy(reranker) == 0
     reranker.calibrate(valid, valid_scores, voted)

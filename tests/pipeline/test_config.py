@@ -53,6 +53,10 @@ def test_an_unknown_profile_lists_the_known_ones():
 def test_the_manual_describes_every_setting():
     manual = (Path(__file__).parents[2] / "docs" / "configuration.md").read_text()
     sections = [field.annotation for field in Config.model_fields.values()]
-    for section in [RetrieverSettings, GeneratorSettings, *(s for s in sections if hasattr(s, "model_fields"))]:
+    for section in [
+        RetrieverSettings,
+        GeneratorSettings,
+        *(s for s in sections if hasattr(s, "model_fields")),
+    ]:
         for name, field in section.model_fields.items():
             assert re.search(rf"{name}` \|.*\| {re.escape(field.description)} \|", manual), name

@@ -34,6 +34,7 @@ def test_odd_pages_all_get_a_valid_program(finished, record, write, tmp_path, ca
         "long": {"pre_text": ["the change in sales was 12.5 and " * 400] * 20, "table": []},
         "long question": {"qa": {"question": "what about sales ? " * 100}},
         "no words": {"qa": {"question": "\u200b\x00"}},
+        "cut character": {"pre_text": ["sales \ud83d rose 5"]},
         "special tokens": {"pre_text": ["[MASK] [SEP] <mask> 5 \ud7ff 売上 😀"]},
     }
     records = [record | change | {"id": name} for name, change in changes.items()]

@@ -1,6 +1,5 @@
 import json
 import shutil
-import signal
 import subprocess
 import sys
 import zipfile
@@ -89,6 +88,25 @@ def test_a_warm_start_begins_with_its_source_and_depends_on_it(again, run):
     assert "models/extra" in again(warm, "generators.lstm.epochs=1", redo=True)
 
 
+def test_overwritten_predictions_are_not_submitted(again, run, finished):
+    shutil.copy(run / "private_test" / "predictions.json", run / "predictions.json")
+    assert again() == {"predictions.json", "submission.zip"}
+    assert (run / "predictions.json").read_text() == (finished / "predictions.json").read_text()
+
+
+def test_asking_for_the_split_leaves_the_models_alone(run, finished, small):
+    Pipeline(load_config("demo"), small, run, redo=True).run("split")
+    for name in "stages.json", "config.yaml":
+        assert (run / name).read_text() == (finished / name).read_text()
+
+
+def test_a_mistyped_encoder_is_found_before_any_training(small, tmp_path):
+    config = load_config("demo", [f"generators.transformer.encoder={tmp_path}/absent"])
+    with pytest.raises(LtmmError, match="absent: cannot be loaded"):
+        Pipeline(config, small, tmp_path).run()
+    assert not (tmp_path / "models").exists()
+
+
 def test_changed_data_is_refused(again, small, tmp_path):
     with pytest.raises(LtmmError, match="train and dev data was"):
         again(data=edited(small, tmp_path, "train", lambda record: record["qa"].update(exe_ans=1)))
@@ -132,19 +150,22 @@ import os, signal
 from ltmm.cli import main
 from ltmm.generators.transformer import TransformerGenerator
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # Background jobs inherit it ignored.
+
 def die(self, *arguments):
     if self.current_epoch == 1:
-        os.kill(os.getpid(), signal.SIGKILL)
+        os.kill(os.getpid(), signal.{name})
 
 TransformerGenerator.on_train_batch_end = die
 main()
 """
 
 
-def test_a_killed_run_resumes_to_the_same_weights(run, finished, small, quick, caplog):
+@pytest.mark.parametrize(("sent", "status"), [("SIGKILL", -9), ("SIGTERM", 143), ("SIGINT", 130)])
+def test_a_killed_run_resumes_to_the_same_weights(run, finished, small, quick, caplog, sent, status):
     shutil.rmtree(run / "models" / "transformer")
     command = ["submit", *quick, "--profile=demo", f"--data={small}", f"--run={run}"]
-    assert subprocess.run([sys.executable, "-c", KILLED, *command]).returncode == -signal.SIGKILL
+    assert subprocess.run([sys.executable, "-c", KILLED.format(name=sent), *command]).returncode == status
 
     resume = run / "models" / "transformer" / "resume.ckpt"
     whole = resume.read_bytes()
