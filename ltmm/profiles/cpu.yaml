@@ -24,5 +24,5 @@ generator:
   beam: 12
 generators:
   lstm: {epochs: 6}
-  numbers_only: {epochs: 2, start_from: lstm, encoder_lr: 2.5e-4, head_lr: 1.5e-3}
-  transformer: {epochs: 6, encoder: sentence-transformers/all-MiniLM-L6-v2, encoder_lr: 5.0e-4}
+  numbers_only: {epochs: 1, start_from: lstm, encoder_lr: 2.5e-4, head_lr: 1.5e-3}
+  transformer: {epochs: 5, encoder: sentence-transformers/all-MiniLM-L6-v2, encoder_lr: 5.0e-4}
