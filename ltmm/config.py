@@ -86,6 +86,10 @@ class ModelSettings(Settings):
     """AdamW's decay, on matrices only."""
     clip: Positive = 1.0
     """Largest gradient norm."""
+    keep: Literal["best", "last"] = "best"
+    """The epoch to keep. A small validation set cannot tell the best one."""
+    input_dropout: Share = 0.0
+    """Share of the tokens, and of each input's features, that training hides."""
     dropout: Share = 0.1
     """Dropout of hidden states."""
     attention_dropout: Share = 0.0
@@ -168,6 +172,8 @@ class Config(Settings):
     seed: int = Field(default=0, ge=0, lt=2**31)
     """Seed of the split and, with its name, of each member."""
     split: SplitSettings = SplitSettings()
+    drills: NonNegativeInt = 0
+    """Synthetic plain questions about the training pages to train on as well, look-ups among them."""
     lexical: LexicalSettings = LexicalSettings()
     retrievers: dict[Name, RetrieverSettings]
     generators: dict[Name, GeneratorSettings] = Field(min_length=1)

@@ -13,6 +13,7 @@ from ltmm.countercomp.loss import adaptive_margin, intervention_words, triplet_l
 from ltmm.countercomp.sampler import Sampler
 from ltmm.generators.base import Generator
 from ltmm.training.batching import Batch, chunks
+from ltmm.training.hardware import send
 
 TERM = "countercomp"
 
@@ -50,6 +51,6 @@ class CounterComp(pl.Callback):
         else:
             margins = [self.settings.margin]
         states = functional.normalize(states.float(), dim=-1) if self.settings.normalize else states.float()
-        *members, step = torch.tensor(triplets, device=states.device).unbind(1)
+        *members, step = send(torch.tensor(triplets), states.device).unbind(1)
         anchor, positive, negative = (states[member, 3 * step] for member in members)
-        return triplet_loss(anchor, positive, negative, states.new_tensor(margins))
+        return triplet_loss(anchor, positive, negative, send(torch.tensor(margins), states.device))

@@ -34,6 +34,11 @@ from ltmm.training.tokens import Tokenized, pad
 _PADDED_PROGRAM = 30
 
 
+def _mean(values: Tensor, mask: Tensor) -> Tensor:
+    """Indexing with the mask would make the CPU wait for the GPU."""
+    return (values * mask).sum() / mask.sum().clamp(min=1)
+
+
 class Encoded(NamedTuple):
     summary: Tensor  # [b, d]
     memory: Any
@@ -89,15 +94,13 @@ class Generator(Member[GeneratorSettings, list[Candidate]]):
         encoded, target = self.encode(batch), batch["target"]
         history = functional.pad(target[:, None, :-1], (1, 0), value=SYMBOL[END])
         log_probabilities, states, _ = self(encoded, history, target.size(1), {})
-        loss = -log_probabilities[:, 0].gather(-1, target[..., None])[batch["target_mask"]].mean()
+        loss = -_mean(log_probabilities[:, 0].gather(-1, target[..., None])[..., 0], batch["target_mask"])
         if self.is_operand:
             choices = encoded.choices
             used = ((choices.option[..., None] == target[:, None]) & batch["target_mask"][:, None]).any(-1)
             logits = self.is_operand(choices.keys).squeeze(-1).float()
             errors = functional.binary_cross_entropy_with_logits(logits, used.float(), reduction="none")
-            present = batch["mention_mask"]
-            marked = (errors[:, len(SYMBOL) :] * present).sum() / present.sum().clamp(min=1)
-            loss = loss + self.settings.operand_loss * marked
+            loss = loss + self.settings.operand_loss * _mean(errors[:, len(SYMBOL) :], batch["mention_mask"])
         return loss, states[:, 0]
 
     def _context(self, index: int, question: Tokenized, scores: FactScores, needed: list[str]) -> Context:

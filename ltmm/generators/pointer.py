@@ -54,6 +54,7 @@ def _relations(batch: Batch) -> Tensor:
 
 class Pointer(nn.Module):
     legal: Tensor
+    needs_row: Tensor
 
     def __init__(self, width: int, relations: bool) -> None:
         super().__init__()
@@ -65,6 +66,7 @@ class Pointer(nn.Module):
         classes = (*SYMBOLS, NUMBER, ROW)
         legal = [[[c in legal_next(p, op) for c in classes] for op in OPERATORS] for p in range(MAX_LENGTH)]
         self.register_buffer("legal", torch.tensor(legal), persistent=False)
+        self.register_buffer("needs_row", torch.tensor([s in TABLE for s in SYMBOLS]), persistent=False)
 
     def prepare(self, encoded: Tensor, batch: Batch) -> Choices:
         option, token, kind = batch["mentions"][..., :3].unbind(-1)
@@ -73,10 +75,9 @@ class Pointer(nn.Module):
         mentions = mentions + self.mention(mentions)
         is_row = (kind == ROW_KIND) & present
         symbols = torch.arange(len(SYMBOLS), device=option.device).expand(len(option), -1)
-        needs_row = torch.tensor([symbol in TABLE for symbol in SYMBOLS], device=option.device)
         keys = torch.cat([self.symbols.expand(len(option), -1, -1), mentions], 1)
         option = torch.cat([symbols, option], 1)
-        available = torch.cat([~needs_row | is_row.any(1, keepdim=True), present], 1)
+        available = torch.cat([~self.needs_row | is_row.any(1, keepdim=True), present], 1)
         members = (
             functional.one_hot(option, option.size(1)).mT * available[:, None].float()
         )  # [b, v, symbols + m]

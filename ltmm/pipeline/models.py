@@ -31,7 +31,7 @@ from ltmm.retrievers.lexical import LexicalRetriever
 from ltmm.retrievers.prompt import PromptRetriever
 from ltmm.retrievers.stacker import Stacker
 from ltmm.training.batching import chunks
-from ltmm.training.hardware import Hardware, on_first
+from ltmm.training.hardware import Hardware, on_first, rare_collections
 from ltmm.training.member import Member
 
 log = logging.getLogger(__name__)
@@ -113,6 +113,7 @@ class Ensemble:
                 self._load(source)
         self.members[name] = member
 
+    @rare_collections()
     def predict(self, examples: list[Example]) -> list[Candidate]:
         """Each example's winning program, with its answer and its probability."""
         winners = []

@@ -134,9 +134,8 @@ class Run:
         """Someone else's file, or training that got at least as far as saving weights."""
         if name not in self.entries:
             return True
-        return self.entries[name]["costly"] and (
-            self.finished(name) or any((self.folder / name).glob("*.safetensors"))
-        )
+        saved = any(path.suffix in (".safetensors", ".ckpt") for path in (self.folder / name).glob("*"))
+        return self.entries[name]["costly"] and (self.finished(name) or saved)
 
     def check(self, stage: Stage) -> str | None:
         """What has changed for the stage. Raises if that would discard training without consent."""

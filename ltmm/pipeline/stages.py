@@ -12,6 +12,7 @@ import torch
 
 from ltmm.config import Config, GeneratorSettings, RetrieverSettings, dump_config
 from ltmm.countercomp.callback import CounterComp
+from ltmm.data.drills import make_drills
 from ltmm.data.example import Dataset, Example
 from ltmm.data.finqa import write_submission
 from ltmm.data.scores import FactScores, read_outputs, write_outputs
@@ -28,7 +29,7 @@ from ltmm.retrievers.lexical import LexicalRetriever
 from ltmm.retrievers.stacker import Stacker
 from ltmm.split import make_split
 from ltmm.training.encoder import read_architecture
-from ltmm.training.hardware import Hardware, on_first
+from ltmm.training.hardware import Hardware, on_first, rare_collections
 from ltmm.training.trainer import fit
 
 log = logging.getLogger(__name__)
@@ -84,7 +85,8 @@ class Pipeline:
     def run(self, goal: Goal = "submit") -> dict[str, Any]:
         """Do the stages that the goal still lacks. Returns the split for `split`, and else the metrics."""
         plan = self._plan(goal)
-        with ExitStack() as stack:
+        self._parts: dict[str, Dataset] = {}
+        with ExitStack() as stack, rare_collections():
             on_first(lambda: stack.enter_context(self.ledger.locked()))
             on_first(lambda: self._prepare(plan))
             for stage in plan:
@@ -148,7 +150,7 @@ class Pipeline:
         needs = [SPLIT, *(_output("valid", source) for source in self.reads[name])]
         shared = {"seed": config.seed, "train and dev data": self.sources.fingerprints["labelled"]}
         if name == "lexical":
-            settings = config.lexical.model_dump(exclude={"stacked"}) | shared
+            settings = config.lexical.model_dump(exclude={"stacked"}) | shared | {"drills": config.drills}
             return Stage(_model(name), _single(self._fit_lexical), needs, settings, costly=True)
         if name == "stacker":
             return Stage(_model(name), _single(self._fit_stacker), needs, {"stacked": config.lexical.stacked})
@@ -176,11 +178,16 @@ class Pipeline:
         return Stage(_output(split, name), partial(self._predict, split, name), needs, settings)
 
     def _part(self, part: str) -> Dataset:
-        ids = read_versioned(self.folder / SPLIT)[part]
-        try:
-            return self.sources.labelled.select(ids)
-        except KeyError as error:
-            raise LtmmError(f"{self.folder / SPLIT}: the id {error} is in neither train nor dev") from error
+        if part not in self._parts:
+            path = self.folder / SPLIT
+            ids = read_versioned(path)[part]
+            try:
+                data = self.sources.labelled.select(ids)
+            except KeyError as error:
+                raise LtmmError(f"{path}: the id {error} is in neither train nor dev") from error
+            drills = self.config.drills if part == "train" else 0
+            self._parts[part] = data + make_drills(data.examples, drills, self.config.seed)
+        return self._parts[part]
 
     def _examples(self, split: str) -> list[Example]:
         return self._part(split).examples if split == "valid" else self.sources.tests[split]

@@ -1,26 +1,27 @@
-# One GPU. Batches are small and accumulated, for cards with 16 GB.
+# One GPU. Figures are in docs/results.md.
 reranker: {enabled: true}
 
 retriever:
   encoder: FacebookAI/roberta-base
-  batch_size: 32
-  encoder_lr: 3.0e-5
-  head_lr: 4.0e-4
-  epochs: 2
-  shortlist: 12
-  shortlist_floor: 0.002
+  optimizer: muon
+  batch_size: 64
+  encoder_lr: 1.0e-4
+  head_lr: 1.0e-3
+  shortlist: 10
+  shortlist_floor: 0.005
 retrievers:
   baseline: {}
   prompt: {}
-  contextual: {max_tokens: 448, batch_size: 16, epochs: 3}
+  contextual: {max_tokens: 384, batch_size: 32, epochs: 2}
 
 generator:
   encoder: FacebookAI/roberta-large
-  epochs: 10
-  batch_size: 16
-  accumulate: 2
-  encoder_lr: 2.0e-5
-  head_lr: 4.0e-4
+  optimizer: muon
+  epochs: 5
+  keep: last
+  batch_size: 32
+  encoder_lr: 6.0e-5
+  head_lr: 1.0e-3
   max_tokens: 320
   top_k: 3
   density: 5.0e-4

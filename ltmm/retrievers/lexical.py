@@ -14,7 +14,7 @@ from sklearn.model_selection import GroupKFold
 from ltmm.boosting import boost, load_booster
 from ltmm.config import LexicalSettings
 from ltmm.data.example import Dataset, Example, page_groups
-from ltmm.data.facts import Fact
+from ltmm.data.facts import Fact, render
 from ltmm.data.match import Match
 from ltmm.data.scores import FactScores
 from ltmm.data.words import Role, split_words, stems, years
@@ -136,7 +136,7 @@ def features(example: Example) -> np.ndarray:
 def _score(model: lightgbm.Booster, examples: list[Example], rows: list[np.ndarray]) -> list[FactScores]:
     filled = [matrix for matrix in rows if len(matrix)]
     logits = iter(np.asarray(model.predict(np.vstack(filled), raw_score=True)).tolist() if filled else [])
-    return [{fact.key: round(next(logits), 4) for fact in Match(example).facts} for example in examples]
+    return [{fact.key: round(next(logits), 4) for fact in render(e.page).items} for e in examples]
 
 
 class LexicalRetriever:
@@ -150,7 +150,7 @@ class LexicalRetriever:
         """The retriever, and out-of-fold scores for the questions that it was fitted on."""
         rows = [features(example) for example in data.examples]
         gold = [
-            np.array([fact.key in label.facts for fact in Match(example).facts], bool)
+            np.array([fact.key in label.facts for fact in render(example.page).items], bool)
             for example, label in zip(data.examples, data.labels, strict=True)
         ]
         groups = page_groups(data.examples)

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
+import torch
 from torch import Tensor
+
+from ltmm.training.hardware import send
 
 T = TypeVar("T")
 # Sorting within pools of this many batches wastes little padding and still mixes the epoch.
@@ -31,10 +34,8 @@ class Batch:
     def __getitem__(self, name: str) -> Tensor:
         return self.tensors[name]
 
-    def to(self, device: Any, **options: Any) -> "Batch":
-        return Batch(
-            self.items, {name: tensor.to(device, **options) for name, tensor in self.tensors.items()}
-        )
+    def to(self, device: torch.device) -> "Batch":
+        return Batch(self.items, {name: send(tensor, device) for name, tensor in self.tensors.items()})
 
 
 Grouping = Callable[[list[Any], int], list[list[Any]]]
@@ -50,7 +51,9 @@ def training_batches(
 ) -> list[list[Item]]:
     """Every item once, in batches of random order."""
     batches = []
-    for pool in chunks([items[i] for i in random.permutation(len(items))], size * _POOL):
+    # Trading widens each batch's range of lengths, and a larger pool narrows it again.
+    pool_size = size * _POOL * (1 if group is chunks else 2 * _NEIGHBOURS)
+    for pool in chunks([items[i] for i in random.permutation(len(items))], pool_size):
         if bucket:
             pool.sort(key=lambda item: len(item.tokens))
         for neighbours in chunks(pool, size * _NEIGHBOURS):

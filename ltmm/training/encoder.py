@@ -2,7 +2,7 @@
 
 import string
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ import safetensors
 import torch
 import transformers
 from torch import Tensor, nn
+from transformers.initialization import no_init_weights
 from transformers.masking_utils import eager_mask
 
 from ltmm.config import ModelSettings
@@ -90,13 +91,16 @@ def _pretrained(auto: Any, source: str, config: Any) -> Any:
 class FeatureEmbedding(nn.Embedding):
     """The sum of one vector per match feature. It starts at zero, so the pretrained model starts intact."""
 
+    offsets: Tensor
+
     def __init__(self, width: int) -> None:
         super().__init__(CATEGORIES, width)
         nn.init.zeros_(self.weight)
+        self.register_buffer("offsets", torch.tensor(OFFSETS), persistent=False)
 
     def forward(self, input: Tensor) -> Tensor:
         # A product with the one-hot matrix has a much faster backward pass than a lookup.
-        chosen = input.long() + torch.as_tensor(OFFSETS, device=input.device)
+        chosen = input.long() + self.offsets
         return self.weight.new_zeros(*input.shape[:-1], CATEGORIES).scatter_(-1, chosen, 1.0) @ self.weight
 
 
@@ -107,7 +111,8 @@ class Encoder(nn.Module):
         config, tokenizer = read_architecture(settings, saved)
         auto: Any = transformers.AutoModelForMaskedLM if masked_lm else transformers.AutoModel
         if saved or settings.encoder == TINY:
-            self.model = auto.from_config(config, dtype=torch.float32)
+            with no_init_weights() if saved else nullcontext():
+                self.model = auto.from_config(config, dtype=torch.float32)
         else:
             self.model = _pretrained(auto, settings.encoder, config)
         self.vocabulary = Vocabulary(tokenizer)

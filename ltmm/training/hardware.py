@@ -1,8 +1,10 @@
 """The device, the precision that suits it, and the few things that processes must agree on."""
 
+import gc
+import math
 import os
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, TypeVar
 
 import torch
@@ -18,6 +20,22 @@ T = TypeVar("T")
 # shape, and the stale plans fragment the heap until training takes twice the memory. Read at first use.
 os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "48")
 os.environ.setdefault("LRU_CACHE_CAPACITY", "16")
+
+
+def send(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
+    """Copy to the device without waiting for the work that it has queued."""
+    return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor
+
+
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    """Pages are millions of small tuples without cycles. Scanning them takes longer than making them."""
+    before = gc.get_threshold()
+    gc.set_threshold(200_000, 50, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 def rank() -> int:
@@ -63,6 +81,8 @@ class Hardware:
         self.processes = self.devices * self.nodes
         if self.accelerator == "cuda" and gpus < self.devices:
             raise LtmmError(f"{self.devices} GPU(s) wanted, but torch sees {gpus}")
+        # cuDNN's attention builds a plan for each new shape, and length buckets seldom repeat one.
+        torch.backends.cuda.enable_cudnn_sdp(False)
         self.precision: Any = (
             self._fastest_precision() if settings.precision == "auto" else settings.precision
         )
@@ -72,6 +92,12 @@ class Hardware:
             return "bf16-mixed" if torch.cuda.is_bf16_supported(including_emulation=False) else "16-mixed"
         # Without the instructions, bf16 is emulated and slower than fp32.
         return "bf16-mixed" if torch.cpu._is_avx512_bf16_supported() else "32-true"
+
+    def memory(self) -> float:
+        """The GPU's bytes. A CPU's are taken to suffice."""
+        if self.accelerator != "cuda":
+            return math.inf
+        return torch.cuda.get_device_properties(self.device).total_memory
 
     def describe(self) -> str:
         if self.accelerator == "cuda":

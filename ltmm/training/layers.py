@@ -1,4 +1,4 @@
-"""Attention and dropout that are fast on a CPU. On a GPU both use torch's own kernels."""
+"""Attention and dropout that are fast on a CPU. On a GPU the encoder uses torch's own kernels."""
 
 from typing import Any
 
@@ -15,9 +15,6 @@ def attend(
     On a CPU, the backward pass of torch's fused bf16 kernel takes as long as all of a small encoder's
     linear layers together. Two plain matrix products are several times faster at these lengths.
     """
-    if query.is_cuda:
-        bias = None if bias is None else bias.to(query.dtype)
-        return functional.scaled_dot_product_attention(query, key, value, bias, dropout, scale=scale)
     scores = (query * scale) @ key.transpose(-1, -2)
     if bias is not None:
         scores += bias.clamp(min=-1e9).to(scores.dtype)

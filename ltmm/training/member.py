@@ -21,6 +21,7 @@ from ltmm.errors import LtmmError, describe
 from ltmm.files import atomic
 from ltmm.training.batching import Batch, Grouping, Item, Loader, chunks, shard, training_batches
 from ltmm.training.encoder import Encoder
+from ltmm.training.features import ROLE
 from ltmm.training.hardware import Hardware, gather, rank, world_size
 from ltmm.training.optimizer import MuonAdamW
 from ltmm.training.tokens import Tokenized, pad
@@ -28,6 +29,8 @@ from ltmm.training.tokens import Tokenized, pad
 S = TypeVar("S", bound=ModelSettings)
 P = TypeVar("P")
 WEIGHTS = "model.safetensors"
+# What mixed-precision training holds for a parameter, and for one number of a layer's output.
+_BYTES_PER_WEIGHT, _BYTES_PER_STATE = 18, 56
 
 LossTerm = Callable[[Batch, Tensor], Tensor]
 """From a batch and the model's states to a loss."""
@@ -44,6 +47,7 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
         self.settings = settings
         self.encoder = Encoder(settings, saved, self.masked_lm)
         self.seed = 0
+        self.batch_size = settings.batch_size
         self.counts: Counter[str] = Counter()
         """What was cut or left out by the latest epoch or prediction."""
         # A callback cannot return a loss, so it registers one here, with its share of the total.
@@ -96,8 +100,16 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
         items = self.training_items(random)
         if not items:
             raise LtmmError(f"no training question is usable: {dict(self.counts)}")
-        settings = self.settings
-        return training_batches(items, settings.batch_size, random, not settings.pad_to_max, self.grouping)
+        return training_batches(items, self.batch_size, random, not self.settings.pad_to_max, self.grouping)
+
+    def fit_into(self, memory: float) -> int:
+        """Halve the batches until training fits in so many bytes. Returns the steps per update."""
+        config, settings = self.encoder.model.config, self.settings
+        weights = _BYTES_PER_WEIGHT * sum(parameter.numel() for parameter in self.parameters())
+        per_input = _BYTES_PER_STATE * settings.max_tokens * config.num_hidden_layers * self.encoder.width
+        while self.batch_size % 2 == 0 and weights + self.batch_size * per_input > 0.85 * memory:
+            self.batch_size //= 2
+        return settings.accumulate * settings.batch_size // self.batch_size
 
     def train_dataloader(self) -> Loader:
         # On resuming, `current_epoch` still names the finished epoch at this point.
@@ -124,7 +136,16 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
             group["lr"] = group["peak_lr"] * factor
         self.log("lr_factor", factor)
 
+    def _hide_inputs(self, tokens: Tensor) -> None:
+        share, tokenizer = self.settings.input_dropout, self.encoder.vocabulary.tokenizer
+        ids, features = tokens[..., 0], tokens[..., 1:]
+        is_word = features[..., ROLE] > 0
+        ids.masked_fill_(is_word & (torch.rand_like(ids, dtype=torch.float) < share), tokenizer.mask_token_id)
+        features.masked_fill_(torch.rand_like(features[:, :1], dtype=torch.float) < share, 0)
+
     def training_step(self, batch: Batch, batch_idx: int) -> Tensor:
+        if self.settings.input_dropout:
+            self._hide_inputs(batch["tokens"])
         own, states = self.loss(batch)
         total = own * (1 - sum(share for share, _ in self.loss_terms.values()))
         for name, (share, term) in self.loss_terms.items():
@@ -149,7 +170,7 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
                 {"params": group, "peak_lr": rate, "weight_decay": decay, "muon": muon}
                 for (rate, decay, muon), group in groups.items()
             ],
-            torch.bfloat16 if precision == "bf16-mixed" else torch.float32,
+            {"bf16-mixed": torch.bfloat16, "16-mixed": torch.float16}.get(precision, torch.float32),
             # With fp16 a fused optimizer would unscale the gradients itself, after they were clipped.
             fused=precision != "16-mixed",
         )
@@ -177,11 +198,14 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
             grouped[item.question].append((item, outputs[i]))
         return [self.combine(question, found) for question, found in zip(questions, grouped, strict=True)]
 
-    def save(self, folder: Path) -> None:
+    def weights(self) -> dict[str, Tensor]:
+        return {name: tensor.to("cpu", copy=True) for name, tensor in self.state_dict().items()}
+
+    def save(self, folder: Path, weights: dict[str, Tensor] | None = None) -> None:
         """Write all that `load` needs, so that prediction downloads nothing."""
         self.encoder.save_architecture(folder)
         with atomic(folder / WEIGHTS) as partial:
-            save_file({name: tensor.cpu().clone() for name, tensor in self.state_dict().items()}, partial)
+            save_file(weights or self.weights(), partial)
 
     def load_weights(self, folder: Path, strict: bool = True) -> None:
         """Without `strict`, takes just the parts that this model has in common with the saved one."""

@@ -46,16 +46,13 @@ class MuonAdamW(torch.optim.AdamW):
             if parameter.grad is not None:
                 by_shape[parameter.shape].append(parameter)
         for shape, parameters in by_shape.items():
-            directions = []
             for parameter in parameters:
-                state = self.state[parameter]
-                if not state:
-                    state.update(step=torch.tensor(0.0), momentum=torch.zeros_like(parameter))
-                directions.append(
-                    parameter.grad.lerp(state["momentum"].lerp_(parameter.grad, 1 - _MOMENTUM), _MOMENTUM)
-                )
-            for parameter, update in zip(
-                parameters, orthogonalize(torch.stack(directions), self.dtype), strict=True
-            ):
-                parameter.mul_(1 - group["lr"] * group["weight_decay"])
-                parameter.add_(update, alpha=-group["lr"] * 0.2 * max(shape) ** 0.5)
+                if not self.state[parameter]:
+                    self.state[parameter].update(step=torch.tensor(0.0), momentum=torch.zeros_like(parameter))
+            momenta = [self.state[parameter]["momentum"] for parameter in parameters]
+            gradients = [parameter.grad for parameter in parameters]
+            torch._foreach_lerp_(momenta, gradients, 1 - _MOMENTUM)
+            directions = torch.stack(torch._foreach_lerp(gradients, momenta, _MOMENTUM))
+            updates = directions.copy_(orthogonalize(directions, self.dtype))
+            torch._foreach_mul_(parameters, 1 - group["lr"] * group["weight_decay"])
+            torch._foreach_add_(parameters, updates.unbind(), alpha=-group["lr"] * 0.2 * max(shape) ** 0.5)

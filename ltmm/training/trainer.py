@@ -1,9 +1,11 @@
 """The one Trainer factory, with selection on validation data and resumption."""
 
 import logging
+import math
 import pkgutil
 import signal
 import sys
+import time
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -29,7 +31,7 @@ RESUME = "resume.ckpt"
 
 
 class KeepBest(pl.Callback):
-    """After each epoch: validate, save the weights if they are the best yet, and save a point to resume from.
+    """After each epoch: validate, keep the weights if they are the best yet, and save a point to resume from.
 
     Validation goes through `Member.predict`, not Lightning's loop, which pads with repeats under DDP.
     """
@@ -37,9 +39,11 @@ class KeepBest(pl.Callback):
     def __init__(self, folder: Path, valid: Dataset, scores: list[FactScores], hardware: Hardware) -> None:
         self.folder, self.valid, self.scores, self.hardware = folder, valid, scores, hardware
         self.history: list[float] = []
+        self._unsaved: dict[str, torch.Tensor] | None = None
+        self._saved_at = time.monotonic()
 
     def on_train_epoch_end(self, trainer: pl.Trainer, member: Any) -> None:
-        if not all(parameter.isfinite().all() for parameter in member.parameters()):
+        if not torch.nn.utils.get_total_norm(list(member.parameters()), math.inf).isfinite():
             raise LtmmError(f"{self.folder}: training diverged; lower encoder_lr and head_lr")
         predictions = member.predict(self.valid.examples, self.scores, self.hardware)
         value = member.measure(predictions, self.valid, self.scores)
@@ -52,10 +56,17 @@ class KeepBest(pl.Callback):
             member.metric,
             100 * value,
         )
-        if value >= max(self.history):
-            on_first(lambda: member.save(self.folder))
-        if len(self.history) < member.settings.epochs:
-            trainer.save_checkpoint(self.folder / RESUME)
+        last = len(self.history) == member.settings.epochs
+        if last if member.settings.keep == "last" else value >= max(self.history):
+            self._unsaved = member.weights()
+        # On a fast GPU, writing a large model takes as long as an epoch: wait a second per million weights.
+        wait = sum(parameter.numel() for parameter in member.parameters()) // 10**6
+        if last or on_first(lambda: time.monotonic() - self._saved_at >= wait):
+            if self._unsaved:
+                on_first(lambda: member.save(self.folder, self._unsaved))
+            if not last:
+                trainer.save_checkpoint(self.folder / RESUME)
+            self._unsaved, self._saved_at = None, time.monotonic()
 
     def state_dict(self) -> dict[str, Any]:
         return {"history": self.history}
@@ -106,7 +117,7 @@ def fit(
         strategy=DDPStrategy(find_unused_parameters=True) if hardware.parallel else "auto",
         precision=hardware.precision,
         max_epochs=member.settings.epochs,
-        accumulate_grad_batches=member.settings.accumulate,
+        accumulate_grad_batches=member.fit_into(hardware.memory()),
         reload_dataloaders_every_n_epochs=1,
         use_distributed_sampler=False,
         # In a log file, a bar is redrawn as a new line each time.
