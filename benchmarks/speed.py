@@ -10,13 +10,13 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import pytorch_lightning as pl
 from jsonargparse import auto_cli
 
 from ltmm import Ensemble, load_config, read_examples
-from ltmm.cli import default_profile, quiet_libraries
+from ltmm.cli import default_profile
 from ltmm.config import Config, CounterCompSettings, GeneratorSettings, HardwareSettings
 from ltmm.countercomp.callback import CounterComp
 from ltmm.data.example import Dataset, Example
@@ -25,7 +25,9 @@ from ltmm.data.scores import FactScores, read_outputs
 from ltmm.files import read_json, read_versioned
 from ltmm.pipeline.models import KINDS
 from ltmm.pipeline.sources import Sources, default_data
-from ltmm.training.hardware import Hardware
+from ltmm.training.batching import Item
+from ltmm.training.hardware import Hardware, rare_collections
+from ltmm.training.quiet import quiet_libraries
 from ltmm.training.trainer import fit
 
 FP32 = HardwareSettings(precision="32-true")
@@ -41,6 +43,7 @@ def show(what: str, figure: str) -> None:
     print(f"| {what} | {figure} |", flush=True)
 
 
+@rare_collections()
 def training_rate(
     settings: GeneratorSettings,
     hardware: HardwareSettings,
@@ -49,12 +52,24 @@ def training_rate(
     count: int,
     countercomp: bool = False,
 ) -> float:
-    """Questions a second in a second epoch over `count` of them, with batch building, without validation."""
+    """Questions a second in a second epoch, with batch building and without validation.
+
+    It runs about `count` questions, in batches spread evenly over a whole epoch's range of lengths.
+    """
     member = KINDS[settings.kind](settings.model_copy(update={"epochs": 2, "frozen_epochs": 0}))
-    step = max(len(scores) // count, 1)
-    member.set_training_data(
-        Dataset(data.examples[::step][:count], data.labels[::step][:count]), scores[::step][:count], 0
-    )
+    member.set_training_data(data, scores, 0)
+    whole_epoch, building, chosen = member.epoch_batches, [], []
+
+    def some_batches(epoch: int) -> list[list[Item]]:
+        started = time.perf_counter()
+        batches = whole_epoch(epoch)
+        building.append((time.perf_counter() - started) / len(scores))
+        batches.sort(key=lambda batch: max(len(item.tokens) for item in batch))
+        step = max(len(scores) // count, 1)
+        chosen[:] = batches[min(step, len(batches)) // 2 :: step]
+        return chosen
+
+    member.epoch_batches = some_batches
     starts, ends = [], []
     watch = pl.callbacks.LambdaCallback(
         on_train_epoch_start=lambda *_: starts.append(time.perf_counter()),
@@ -70,18 +85,16 @@ def training_rate(
             Hardware(hardware),
             callbacks,
         )
-    started = time.perf_counter()
-    member.epoch_batches(2)
-    return len(member.questions) / (ends[-1] - starts[-1] + time.perf_counter() - started)
+    return 1 / ((ends[-1] - starts[-1]) / sum(map(len, chosen)) + building[-1])
 
 
 def training(config: Config, sources: Sources, run: Path, questions: int) -> None:
     data = sources.labelled.select(read_versioned(run / "split.json")["train"])
     scores = read_outputs(run / "models" / "lexical" / "train_scores.json", data.examples)
     ours = next(iter(config.generators.values()))
-    slow = training_rate(
-        reference(ours.encoder).generators[ours.kind], FP32, data, scores, max(questions // 32, 16)
-    )
+    few = max(questions // 32, 16)  # The reference pads every input alike, so any questions will do.
+    some = Dataset(data.examples[:few], data.labels[:few])
+    slow = training_rate(reference(ours.encoder).generators[ours.kind], FP32, some, scores[:few], few)
     plain, contrast = (
         training_rate(ours, config.hardware, data, scores, questions, on) for on in (False, True)
     )
@@ -163,6 +176,7 @@ def main(
     run: str | None = None,
     questions: int = 512,
     copies: int = 10,
+    only: Literal["training", "prediction"] | None = None,
 ) -> None:
     """Time training and prediction.
 
@@ -172,6 +186,7 @@ def main(
         run: A run that has made its submission.
         questions: Training questions per timed epoch.
         copies: How many times the test set the large input is.
+        only: Time just this part.
     """
     quiet_libraries()
     folder = Path(run or f"checkpoints/{profile or default_profile()}")
@@ -180,8 +195,10 @@ def main(
     config = load_config(folder / "config.yaml")
     sources = Sources(Path(data) if data else default_data(config.profile))
     print(f"| {Hardware(config.hardware).describe()} | |\n|---|---|")
-    training(config, sources, folder, questions)
-    prediction(sources.path("test"), folder, copies)
+    if only != "prediction":
+        training(config, sources, folder, questions)
+    if only != "training":
+        prediction(sources.path("test"), folder, copies)
 
 
 if __name__ == "__main__":

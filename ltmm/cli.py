@@ -4,7 +4,6 @@ import json
 import logging
 import os
 import sys
-import warnings
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
@@ -60,19 +59,6 @@ def _parser() -> ArgumentParser:
     return parser
 
 
-def quiet_libraries() -> None:
-    """Keep the libraries' advice to their own developers off the screen."""
-    import pytorch_lightning  # noqa: F401  (Sets its log levels when it is first imported.)
-    import transformers
-
-    transformers.logging.set_verbosity_error()
-    if not sys.stderr.isatty():
-        transformers.logging.disable_progress_bar()
-    for name in "pytorch_lightning", "lightning_fabric", "huggingface_hub":
-        logging.getLogger(name).setLevel(logging.ERROR)
-    warnings.filterwarnings("ignore", module="pytorch_lightning|lightning_fabric")
-
-
 def default_profile() -> str:
     import torch
 
@@ -92,17 +78,19 @@ def _run(command: str, options: Any) -> str:
     if command == "predict":
         overrides = [f"hardware.{name}={options[name]}" for name in HARDWARE if options[name]]
         hardware = load_config("cpu", overrides).hardware
-        quiet_libraries()
         from ltmm.pipeline.models import predict
+        from ltmm.training.quiet import quiet_libraries
 
+        quiet_libraries()
         predict(options.input, options.model, options.output, hardware)
         return ""
     config = load_config(options.profile or default_profile(), options.settings or [])
     if command == "config":
         return dump_config(config)
-    quiet_libraries()
     from ltmm.pipeline.stages import Pipeline
+    from ltmm.training.quiet import quiet_libraries
 
+    quiet_libraries()
     pipeline = Pipeline(config, options.data, options.run, options.redo)
     result = pipeline.run(command)  # type: ignore[arg-type]
     report = tables.split_report(result) if command == "split" else tables.run_report(result)

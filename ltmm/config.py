@@ -162,6 +162,8 @@ class HardwareSettings(Settings):
     """Processes per machine, each with its own GPU if there are GPUs."""
     nodes: PositiveInt = 1
     """Machines, started by torchrun or SLURM, that share the run folder."""
+    workers: PositiveInt | None = None
+    """Stages that run at once on a single device. By default one per 26 GB of a GPU, and one on a CPU."""
     precision: Literal["auto", "32-true", "bf16-mixed", "16-mixed"] = "auto"
     """`auto` takes bf16 where the hardware has it, else fp16 on a GPU and fp32 on a CPU."""
 
@@ -200,6 +202,17 @@ class Config(Settings):
                 if getattr(member, key) != getattr(self.generators[member.start_from], key):
                     raise ValueError(f"{name} starts from {member.start_from}, so it needs the same {key}")
         return self
+
+    def reads(self) -> dict[str, list[str]]:
+        """The members in order, each with those whose outputs it reads."""
+        return {
+            "lexical": [],
+            **{name: ["lexical"] for name in self.retrievers},
+            "stacker": ["lexical", *self.retrievers],
+            **{name: ["stacker"] for name in self.generators},
+            "vote": list(self.generators),
+            **({"reranker": ["lexical", "vote"]} if self.reranker.enabled else {}),
+        }
 
 
 def _merge(base: Any, update: Any) -> Any:

@@ -182,8 +182,8 @@ def _drill(page: Page, figures: list[Figure], rng: random.Random) -> tuple[str, 
     while _CHOICE.search(wording):
         wording = _CHOICE.sub(lambda match: rng.choice(match[1].split("|")), wording)
     fields: dict[str, str] = defaultdict(str)
-    for names, values in zip(("spa", "tqb", "urc"), chosen, strict=False):
-        fields.update(zip(names, values, strict=False))
+    for names, figure in zip(("spa", "tqb", "urc"), chosen, strict=False):
+        fields.update(zip(names, figure[:3], strict=True))
     if period := chosen[0].period:
         words = ["in", "in", "for", "in fiscal", "at the end of"] if period.isdigit() else ["in", "for"]
         fields["when"] = f" {rng.choice(words)} {period}"

@@ -12,7 +12,7 @@ import resource
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -52,9 +52,18 @@ def digest(path: Path) -> str:
     return total.hexdigest()[:16]
 
 
-def _peak_memory_gb() -> float:
+def peak_memory_gb() -> float:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return round(peak * (1 if sys.platform == "darwin" else 1024) / 1e9, 2)
+
+
+def busy_seconds(entries: Iterable[dict[str, Any]]) -> float:
+    """For how long at least one of these stages ran."""
+    total = end = 0.0
+    for started, seconds in sorted((entry["started"], entry["seconds"]) for entry in entries):
+        total += max(started + seconds - max(started, end), 0)
+        end = max(end, started + seconds)
+    return round(total, 1)
 
 
 class Run:
@@ -62,6 +71,7 @@ class Run:
         self.folder, self.redo = folder, redo
         self.entries: dict[str, dict[str, Any]] = {}
         self._digests: dict[str, str] = {}
+        self._started: dict[str, float] = {}
         self._archive: Path | None = None
 
     def read(self) -> "Run":
@@ -183,16 +193,18 @@ class Run:
             "costly": stage.costly,
         }
         self._write()
-        self._started = time.perf_counter()
+        self._started[stage.name] = time.time()
+        log.info("Making %s", stage.name)
         return True
 
-    def finish(self, stage: Stage, details: dict[str, Any]) -> None:
-        seconds = round(time.perf_counter() - self._started, 1)
+    def finish(self, stage: Stage, details: dict[str, Any], memory: float) -> None:
+        started = self._started.pop(stage.name)
         self._digests.pop(stage.name, None)
         self.entries[stage.name] |= {
             "digest": self._digest(stage.name),
-            "seconds": seconds,
-            "peak_memory_gb": _peak_memory_gb(),
+            "started": round(started, 1),
+            "seconds": round(time.time() - started, 1),
+            "peak_memory_gb": memory,
             "details": details,
         }
         self._write()

@@ -20,6 +20,8 @@ T = TypeVar("T")
 # shape, and the stale plans fragment the heap until training takes twice the memory. Read at first use.
 os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "48")
 os.environ.setdefault("LRU_CACHE_CAPACITY", "16")
+# For the same reason, fixed-size blocks on a GPU would reserve half as much again as is used.
+os.environ.setdefault("PYTORCH_ALLOC_CONF", "expandable_segments:True")
 
 
 def send(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
@@ -78,6 +80,7 @@ class Hardware:
             ("cuda" if gpus else "cpu") if settings.accelerator == "auto" else settings.accelerator
         )
         self.devices, self.nodes = settings.devices, settings.nodes
+        self._workers = settings.workers
         self.processes = self.devices * self.nodes
         if self.accelerator == "cuda" and gpus < self.devices:
             raise LtmmError(f"{self.devices} GPU(s) wanted, but torch sees {gpus}")
@@ -94,10 +97,15 @@ class Hardware:
         return "bf16-mixed" if torch.cpu._is_avx512_bf16_supported() else "32-true"
 
     def memory(self) -> float:
-        """The GPU's bytes. A CPU's are taken to suffice."""
-        if self.accelerator != "cuda":
-            return math.inf
-        return torch.cuda.get_device_properties(self.device).total_memory
+        """A worker's share of the GPU, in bytes. A CPU's memory is taken to suffice."""
+        return self._gpu_memory() / self.workers() or math.inf
+
+    def _gpu_memory(self) -> int:
+        return torch.cuda.get_device_properties(0).total_memory if self.accelerator == "cuda" else 0
+
+    def workers(self) -> int:
+        """One Python process cannot launch kernels fast enough to keep a large GPU busy."""
+        return 1 if self.parallel else self._workers or min(max(int(self._gpu_memory() / 26e9), 1), 4)
 
     def describe(self) -> str:
         if self.accelerator == "cuda":

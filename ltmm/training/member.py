@@ -1,5 +1,6 @@
 """The LightningModule under all six models: batches, loss terms, schedule, prediction and storage."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -30,7 +31,7 @@ S = TypeVar("S", bound=ModelSettings)
 P = TypeVar("P")
 WEIGHTS = "model.safetensors"
 # What mixed-precision training holds for a parameter, and for one number of a layer's output.
-_BYTES_PER_WEIGHT, _BYTES_PER_STATE = 18, 56
+_BYTES_PER_WEIGHT, _BYTES_PER_STATE = 16, 44
 
 LossTerm = Callable[[Batch, Tensor], Tensor]
 """From a batch and the model's states to a loss."""
@@ -107,7 +108,7 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
         config, settings = self.encoder.model.config, self.settings
         weights = _BYTES_PER_WEIGHT * sum(parameter.numel() for parameter in self.parameters())
         per_input = _BYTES_PER_STATE * settings.max_tokens * config.num_hidden_layers * self.encoder.width
-        while self.batch_size % 2 == 0 and weights + self.batch_size * per_input > 0.85 * memory:
+        while self.batch_size % 2 == 0 and weights + self.batch_size * per_input > 0.9 * memory:
             self.batch_size //= 2
         return settings.accumulate * settings.batch_size // self.batch_size
 
@@ -188,8 +189,9 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
         order = sorted(range(len(items)), key=lambda i: len(items[i].tokens))
         batches = chunks(order, 2 * self.settings.batch_size)[rank() :: world_size()]
         outputs: dict[int, Any] = {}
+        quiet = bool(rank()) or not sys.stdout.isatty() or len(batches) < 4
         with torch.no_grad(), hardware.autocast():
-            for chosen in tqdm(batches, "Predicting", leave=False, disable=True if rank() else None):
+            for chosen in tqdm(batches, "Predicting", leave=False, disable=quiet):
                 batch = self.collate([items[i] for i in chosen]).to(self.device)
                 outputs.update(zip(chosen, self.predict_step(batch), strict=True))
         outputs = {i: output for share in gather(outputs) for i, output in share.items()}

@@ -50,7 +50,8 @@ class KeepBest(pl.Callback):
         self.history.append(value)
         member.log(f"valid_{member.metric}", value, prog_bar=True)
         log.info(
-            "  epoch %d/%d: validation %s %.2f%%",
+            "  %s, epoch %d/%d: validation %s %.2f%%",
+            self.folder.name,
             len(self.history),
             trainer.max_epochs,
             member.metric,

@@ -172,3 +172,29 @@ def test_dropout_drops_its_share_and_keeps_the_mean():
     dropped = Dropout(0.1)(torch.ones(301, 333))
     assert (dropped == 0).float().mean().item() == pytest.approx(0.1, abs=0.005)
     assert dropped.mean().item() == pytest.approx(1, abs=0.005)
+
+
+def test_the_last_epoch_can_be_kept_instead(train, monkeypatch):
+    figures = iter([0.9, 0.1])
+    monkeypatch.setattr(KINDS["lstm"], "measure", lambda *arguments: next(figures))
+    member, folder, _ = train("lstm", 16, epochs=2, keep="last")
+    assert torch.equal(type(member).load(member.settings, folder).project.weight, member.project.weight)
+
+
+def test_a_small_card_gets_smaller_batches_and_as_many_inputs_per_update(train, hardware, monkeypatch):
+    sizes, watch = [], Watch()
+    count = pl.callbacks.LambdaCallback(on_train_batch_start=lambda *found: sizes.append(len(found[2].items)))
+    monkeypatch.setattr(hardware, "memory", lambda: 12e6)
+    train("lstm", 64, [count, watch], epochs=1)
+    assert set(sizes) == {4}
+    assert len(watch.steps) == 64 / 16
+
+
+def test_input_dropout_hides_words_in_training_only(train, task):
+    seen = []
+    look = pl.callbacks.LambdaCallback(on_train_batch_end=lambda *found: seen.append(found[3]))
+    member, _, _ = train("lstm", 64, [look], epochs=1, input_dropout=0.25)
+    ids = torch.cat([batch["tokens"][..., 0][batch["mask"]] for batch in seen])
+    hidden = member.encoder.vocabulary.tokenizer.mask_token_id
+    assert (ids == hidden).float().mean().item() == pytest.approx(0.25, abs=0.05)
+    assert not any((item.tokens[:, 0] == hidden).any() for batch in seen for item in batch.items)

@@ -1,0 +1,17 @@
+"""Keeping the libraries' advice to their own developers off the screen."""
+
+import logging
+import sys
+import warnings
+
+import pytorch_lightning  # noqa: F401  (Sets its log levels when it is first imported.)
+import transformers
+
+
+def quiet_libraries() -> None:
+    transformers.logging.set_verbosity_error()
+    if not sys.stdout.isatty():
+        transformers.logging.disable_progress_bar()
+    for name in "pytorch_lightning", "lightning_fabric", "huggingface_hub":
+        logging.getLogger(name).setLevel(logging.ERROR)
+    warnings.filterwarnings("ignore", module="pytorch_lightning|lightning_fabric")
