@@ -1,30 +1,42 @@
 # One GPU. Figures are in docs/results.md.
-reranker: {enabled: true}
+# The recipe is fixed, so validation only has to fit a dozen weights, and the rest of the data can train.
+split: {valid_size: 300}
+drills: 2400
+reranker: {enabled: true, trees: 1000}
 
 retriever:
   encoder: FacebookAI/roberta-base
   optimizer: muon
-  batch_size: 64
-  encoder_lr: 1.0e-4
+  batch_size: 96
+  encoder_lr: 1.5e-4
   head_lr: 1.0e-3
   shortlist: 10
   shortlist_floor: 0.005
+  negatives: 2
 retrievers:
   baseline: {}
   prompt: {}
-  contextual: {max_tokens: 384, batch_size: 32, epochs: 2}
+  contextual: {max_tokens: 384, batch_size: 32}
 
 generator:
   encoder: FacebookAI/roberta-large
   optimizer: muon
-  epochs: 5
+  epochs: 8
   keep: last
-  batch_size: 32
-  encoder_lr: 6.0e-5
+  batch_size: 48
+  encoder_lr: 1.5e-4
   head_lr: 1.0e-3
+  input_dropout: 0.08
   max_tokens: 320
   top_k: 3
-  density: 5.0e-4
+  density: 6.0e-4
   operand_loss: 1.0
   beam: 12
-generators: {lstm: {}, numbers_only: {}, transformer: {}}
+# The members differ in what they see, so that they make different mistakes.
+generators:
+  lstm: {}
+  transformer: {abstract_numbers: false}
+  lstm_base: {kind: lstm, encoder: FacebookAI/roberta-base, encoder_lr: 2.0e-4, epochs: 12}
+  numbers_only: {abstract_numbers: false}
+  lstm_plain: {kind: lstm, abstract_numbers: false, features: false}
+  transformer_abstract: {kind: transformer}
