@@ -21,7 +21,7 @@ retrievers:
 generator:
   encoder: FacebookAI/roberta-large
   optimizer: muon
-  epochs: 8
+  epochs: 7
   keep: last
   batch_size: 48
   encoder_lr: 1.5e-4
@@ -36,7 +36,7 @@ generator:
 generators:
   lstm: {}
   transformer: {abstract_numbers: false}
-  lstm_base: {kind: lstm, encoder: FacebookAI/roberta-base, encoder_lr: 2.0e-4, epochs: 12}
+  lstm_base: {kind: lstm, encoder: FacebookAI/roberta-base, encoder_lr: 2.0e-4, epochs: 11}
   numbers_only: {abstract_numbers: false}
   lstm_plain: {kind: lstm, abstract_numbers: false, features: false}
   transformer_abstract: {kind: transformer}
