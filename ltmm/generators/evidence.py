@@ -26,11 +26,14 @@ class Source(NamedTuple):
     """A place on the page that an operand may come from."""
 
     fact: int
+    word: int
     column: int
     year: int
     size: float
     covers: frozenset[str]
     """The question's stems in its row name and column header, or in the words around it."""
+    kind: int
+    score: float
     fit: float
     features: tuple[float, ...]
 
@@ -123,9 +126,20 @@ class Evidence:
             len(siblings),
         )
         fit = score + 0.5 * match.weigh(covers)
-        return Source(position, word.column, year, size, covers, fit, (*own, *self._rows[position][index]))
+        return Source(
+            position,
+            index,
+            word.column,
+            year,
+            size,
+            covers,
+            kind,
+            score,
+            fit,
+            (*own, *self._rows[position][index]),
+        )
 
-    def _best(self, key: Key) -> list[Source]:
+    def places(self, key: Key) -> list[Source]:
         """The few likeliest places of an operand."""
         if key not in self._sources:
             found = (self._source(*place) for place in self._places.get(key, [])[:20])
@@ -148,18 +162,16 @@ class Evidence:
             self.match.weigh(second.covers - first.covers),
             self.match.weigh(first.covers & second.covers),
             only[0][0] - only[1][0] if all(only) else np.nan,
-            first.features[1] - second.features[1],
-            first.features[0] == second.features[0],
+            first.score - second.score,
+            first.kind == second.kind,
             len(self.match.facts[first.fact].stems & self.match.facts[second.fact].stems),
             abs(first.size - second.size) / (max(first.size, second.size) + 1e-6),
             self.match.facts[first.fact].key[:2] == self.match.facts[second.fact].key[:2],
         ]
 
-    def describe(self, candidate: Candidate) -> tuple[str, list[float]]:
-        """The candidate's shape, and its features."""
-        match, program = self.match, parse(candidate.program)
-        name, operands = shape(program)
-        places = [self._best(key) for key in operands]
+    def sources(self, operands: list[Key]) -> list[Source | None]:
+        """Where each operand most likely stands."""
+        places = [self.places(key) for key in operands]
         # Of two places for one number, take the one that shares a row or a column with its neighbour.
         chosen: list[Source | None] = [found[0] if found else None for found in places]
         if len(places) > 1 and places[0] and places[1]:
@@ -169,11 +181,18 @@ class Evidence:
                     p[0].fit + p[1].fit + 2 * (p[0].fact == p[1].fact or 0 < p[0].column == p[1].column)
                 ),
             )
+        return chosen
+
+    def describe(self, candidate: Candidate) -> tuple[str, list[float]]:
+        """The candidate's shape, and its features."""
+        match, program = self.match, parse(candidate.program)
+        name, operands = shape(program)
+        chosen = self.sources(operands)
         sources = [source for source in chosen if source]
         covered = frozenset().union(*(source.covers for source in sources))
         in_facts = covered.union(*(match.shared[source.fact] for source in sources))
         used_years = {source.year for source in sources} - {0}
-        scores = [source.features[1] for source in sources]
+        scores = [source.score for source in sources]
         used = {match.facts[source.fact].key for source in sources}
         answer = candidate.answer
         row: list[float] = [

@@ -16,6 +16,7 @@ from ltmm.data.scores import FactScores, read_outputs, write_outputs
 from ltmm.errors import LtmmError
 from ltmm.evaluation.tables import describe_counts
 from ltmm.files import read_versioned, write_versioned
+from ltmm.generators.confidence import Confidence
 from ltmm.generators.reranker import Reranker
 from ltmm.generators.vote import Vote
 from ltmm.pipeline.models import KINDS, SavedMember, describe_member, save_predictions
@@ -121,6 +122,13 @@ class Builders:
         reranker.calibrate(self.part("valid"), *self.outputs("valid", reads).values())
         reranker.save(folder)
         describe_member(folder, "reranker", reads)
+
+    def fit_confidence(self, path: Path) -> None:
+        scores, candidates = self.outputs("valid", ["lexical", self.final]).values()
+        # Drills repeat their page's words, as people do not.
+        train = self.sources.labelled.select(read_versioned(self.folder / SPLIT)["train"])
+        winners = [found[0] for found in candidates]
+        Confidence.fit(train, self.part("valid"), scores, winners, self.config.seed).save(path)
 
     def fit(self, settings: RetrieverSettings | GeneratorSettings, folder: Path) -> dict[str, Any]:
         name, train = folder.name, self.part("train")

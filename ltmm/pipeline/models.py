@@ -23,7 +23,7 @@ from ltmm.generators.numbers_only import NumbersOnlyGenerator
 from ltmm.generators.reranker import Reranker
 from ltmm.generators.transformer import TransformerGenerator
 from ltmm.generators.vote import FALLBACK, Vote
-from ltmm.pipeline.run import Run
+from ltmm.pipeline.run import LEDGER, Run
 from ltmm.program.language import parse
 from ltmm.retrievers.baseline import BaselineRetriever
 from ltmm.retrievers.contextual import ContextualRetriever
@@ -49,6 +49,8 @@ KINDS: dict[str, Any] = {
 }
 MODEL = "model.json"
 """Names the member that has the last word. It is written when all of them are trained."""
+MEMBER, CONFIDENCE = "member.json", "confidence.json"
+BUNDLED = Path(__file__).parents[1] / "bundled"
 CHUNK = 1200
 """Questions predicted at a time, which bounds memory."""
 
@@ -56,13 +58,13 @@ CHUNK = 1200
 def describe_member(
     folder: Path, kind: str, reads: list[str], settings: dict[str, Any] | None = None
 ) -> None:
-    write_versioned(folder / "member.json", {"kind": kind, "reads": reads, "settings": settings}, indent=1)
+    write_versioned(folder / MEMBER, {"kind": kind, "reads": reads, "settings": settings}, indent=1)
 
 
 class SavedMember:
     def __init__(self, folder: Path, hardware: Hardware) -> None:
         try:
-            description = read_versioned(folder / "member.json")
+            description = read_versioned(folder / MEMBER)
             self.reads: list[str] = description["reads"]
             kind = KINDS[description["kind"]]
             if issubclass(kind, Member):
@@ -94,12 +96,16 @@ class SavedMember:
 
 
 class Ensemble:
-    """A finished run, ready to answer questions."""
+    """A finished run or an exported folder, ready to answer questions. By default, the bundled model."""
 
-    def __init__(self, run: Path | str, hardware: HardwareSettings | None = None) -> None:
-        self.folder = Path(run)
-        if not Run(self.folder).read().finished(MODEL):
-            raise LtmmError(f"{run}: is not a finished run; `ltmm train --run {run}` makes or completes one")
+    def __init__(self, model: Path | str | None = None, hardware: HardwareSettings | None = None) -> None:
+        self.folder = BUNDLED if model is None else Path(model)
+        is_run = (self.folder / LEDGER).exists()
+        if not (Run(self.folder).read().finished(MODEL) if is_run else (self.folder / MODEL).exists()):
+            raise LtmmError(
+                f"{self.folder}: is not a finished run or an exported model; "
+                f"`ltmm train --run {self.folder}` makes or completes one"
+            )
         self.hardware = Hardware(hardware or HardwareSettings())
         self.hardware.launch()
         self.members: dict[str, SavedMember] = {}
@@ -114,15 +120,16 @@ class Ensemble:
         self.members[name] = member
 
     @rare_collections()
+    def outputs(self, examples: list[Example]) -> dict[str, list[Any]]:
+        """Every member's fact scores or candidates."""
+        outputs: dict[str, list[Any]] = {}
+        for name, member in self.members.items():
+            outputs[name] = member.predict(examples, outputs)
+        return outputs
+
     def predict(self, examples: list[Example]) -> list[Candidate]:
         """Each example's winning program, with its answer and its probability."""
-        winners = []
-        for chunk in chunks(examples, CHUNK):
-            outputs: dict[str, list[Any]] = {}
-            for name, member in self.members.items():
-                outputs[name] = member.predict(chunk, outputs)
-            winners += [candidates[0] for candidates in outputs[self.final]]
-        return winners
+        return [found[0] for chunk in chunks(examples, CHUNK) for found in self.outputs(chunk)[self.final]]
 
 
 def save_predictions(path: Path, examples: list[Example], winners: list[Candidate]) -> None:
@@ -132,9 +139,9 @@ def save_predictions(path: Path, examples: list[Example], winners: list[Candidat
 
 
 def predict(
-    input: Path | str, model: Path | str, output: Path | str, hardware: HardwareSettings | None = None
+    input: Path | str, model: Path | str | None, output: Path | str, hardware: HardwareSettings | None = None
 ) -> None:
-    """Run a finished run on a FinQA-format file, labelled or not, and write the predictions."""
+    """Run a model, or with None the bundled one, on a FinQA-format file, labelled or not, and write the predictions."""
     input, output = Path(input), Path(output)
     examples = read_examples(input)
     if output.is_dir() or (output.exists() and output.samefile(input)):

@@ -12,7 +12,7 @@ from ltmm.data.finqa import write_submission
 from ltmm.evaluation.summary import summarize
 from ltmm.files import read_versioned, write_text, write_versioned
 from ltmm.pipeline.builders import PROPOSALS, SPLIT, Builders, model_path, output_path
-from ltmm.pipeline.models import MODEL
+from ltmm.pipeline.models import CONFIDENCE, MODEL
 from ltmm.pipeline.run import CONFIG, METRICS, Run, Stage, busy_seconds, digest
 from ltmm.pipeline.schedule import run_stages
 from ltmm.pipeline.sources import Sources, default_data
@@ -96,8 +96,10 @@ class Pipeline:
                     Stage(PROPOSALS, self.build.propose, needs, {"candidates": config.reranker.candidates})
                 )
             stages += [self._training_stage(name), self._prediction_stage("valid", name)]
+        needs = [SPLIT, output_path("valid", "lexical"), output_path("valid", self.final)]
+        stages.append(Stage(CONFIDENCE, _single(self.build.fit_confidence), needs, {"seed": config.seed}))
         name_final = _single(partial(write_versioned, content={"final": self.final}))
-        stages.append(Stage(MODEL, name_final, [model_path(name) for name in self.reads]))
+        stages.append(Stage(MODEL, name_final, [*map(model_path, self.reads), CONFIDENCE]))
         if goal == "submit":
             for split in self.sources.tests:
                 stages += [self._prediction_stage(split, name) for name in self.reads]

@@ -47,8 +47,8 @@ def usable_rows(table: Table) -> dict[str, int]:
     return usable
 
 
-def execute(program: Program, table: Table) -> Answer:
-    """The program's result, rounded to five places, or `yes` or `no`. Raises InvalidProgram."""
+def trace(program: Program, table: Table) -> list[Answer]:
+    """Each step's result. Raises InvalidProgram."""
     results: list[Answer] = []
 
     def value(operand: str) -> float:
@@ -70,4 +70,10 @@ def execute(program: Program, table: Table) -> Answer:
         except ArithmeticError as error:
             raise InvalidProgram(f"{step.operator} fails: {error}") from None
         results.append(result if isinstance(result, str) else _finite(result))
-    return results[-1] if isinstance(results[-1], str) else round(results[-1], 5)
+    return results
+
+
+def execute(program: Program, table: Table) -> Answer:
+    """The program's result, rounded to five places, or `yes` or `no`. Raises InvalidProgram."""
+    result = trace(program, table)[-1]
+    return result if isinstance(result, str) else round(result, 5)

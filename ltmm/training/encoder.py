@@ -1,5 +1,6 @@
 """Any Hugging Face encoder, with match features added to its token embeddings."""
 
+import copy
 import string
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -9,6 +10,7 @@ from typing import Any
 import safetensors
 import torch
 import transformers
+from huggingface_hub import hf_hub_download
 from torch import Tensor, nn
 from transformers.initialization import no_init_weights
 from transformers.masking_utils import eager_mask
@@ -73,10 +75,10 @@ def read_architecture(settings: ModelSettings, saved: Path | None = None) -> tup
     return config, tokenizer
 
 
-def _pretrained(auto: Any, source: str, config: Any) -> Any:
+def _pretrained(auto: Any, source: str, config: Any, revision: str | None = None) -> Any:
     with _loading(source):
         model, report = auto.from_pretrained(
-            source, config=config, dtype=torch.float32, output_loading_info=True
+            source, config=config, revision=revision, dtype=torch.float32, output_loading_info=True
         )
         missing = sorted(key for key in report["missing_keys"] if "pooler" not in key)
         if missing and auto is transformers.AutoModelForMaskedLM:
@@ -115,6 +117,7 @@ class Encoder(nn.Module):
                 self.model = auto.from_config(config, dtype=torch.float32)
         else:
             self.model = _pretrained(auto, settings.encoder, config)
+        self._auto, self._source = auto, settings.encoder
         self.vocabulary = Vocabulary(tokenizer)
         self.width: int = config.hidden_size
         embeddings = self.model.get_input_embeddings()
@@ -142,6 +145,25 @@ class Encoder(nn.Module):
             if self.features:
                 embedded = embedded + self.features(tokens[..., 1:])
             return self.model(inputs_embeds=embedded, attention_mask=mask.long(), **options)[0]
+
+    def revision(self) -> str | None:
+        """The hub's current commit of the pretrained encoder. A folder has none."""
+        if self._source == TINY:
+            raise LtmmError(
+                f"encoder {TINY}: has no pretrained weights to leave out; export without --compact"
+            )
+        with _loading(self._source):
+            return (
+                None
+                if Path(self._source).is_dir()
+                else Path(hf_hub_download(self._source, "config.json")).parent.name
+            )
+
+    def pretrained_weights(self, revision: str | None) -> dict[str, Tensor]:
+        """What this encoder was before any training. At a known commit, a cached one needs no network."""
+        model = _pretrained(self._auto, self._source, copy.deepcopy(self.model.config), revision)
+        own = self.model.state_dict()
+        return {name: weight for name, weight in model.state_dict().items() if name in own}
 
     def save_architecture(self, folder: Path) -> None:
         self.model.config.save_pretrained(folder)

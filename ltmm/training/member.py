@@ -19,8 +19,9 @@ from ltmm.config import ModelSettings
 from ltmm.data.example import Dataset, Example
 from ltmm.data.scores import FactScores
 from ltmm.errors import LtmmError, describe
-from ltmm.files import atomic
+from ltmm.files import atomic, read_versioned, write_versioned
 from ltmm.training.batching import Batch, Grouping, Item, Loader, chunks, shard, training_batches
+from ltmm.training.delta import DELTA, load_delta, save_delta
 from ltmm.training.encoder import Encoder
 from ltmm.training.features import ROLE
 from ltmm.training.hardware import Hardware, gather, rank, world_size
@@ -29,7 +30,7 @@ from ltmm.training.tokens import Tokenized, pad
 
 S = TypeVar("S", bound=ModelSettings)
 P = TypeVar("P")
-WEIGHTS = "model.safetensors"
+WEIGHTS, BASE = "model.safetensors", "base.json"
 # What mixed-precision training holds for a parameter, and for one number of a layer's output.
 _BYTES_PER_WEIGHT, _BYTES_PER_STATE = 16, 44
 
@@ -209,12 +210,27 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
         with atomic(folder / WEIGHTS) as partial:
             save_file(weights or self.weights(), partial)
 
+    def save_compact(self, folder: Path) -> None:
+        """Write only what training changed, rounded. `load` then fetches the pretrained encoder."""
+        revision = self.encoder.revision()
+        self.encoder.save_architecture(folder)
+        write_versioned(folder / BASE, {"revision": revision})
+        save_delta(folder, self.weights(), self._pretrained(revision))
+
+    def _pretrained(self, revision: str | None) -> dict[str, Tensor]:
+        return {f"encoder.model.{name}": w for name, w in self.encoder.pretrained_weights(revision).items()}
+
     def load_weights(self, folder: Path, strict: bool = True) -> None:
         """Without `strict`, takes just the parts that this model has in common with the saved one."""
+        path = folder / (DELTA if (folder / DELTA).exists() else WEIGHTS)
         try:
-            self.load_state_dict(load_file(folder / WEIGHTS), strict)
-        except (OSError, RuntimeError, safetensors.SafetensorError) as error:
-            raise LtmmError(f"{folder / WEIGHTS}: cannot be loaded: {describe(error)}") from error
+            if path.name == DELTA:
+                weights = load_delta(folder, self._pretrained(read_versioned(folder / BASE)["revision"]))
+            else:
+                weights = load_file(path)
+            self.load_state_dict(weights, strict)
+        except (OSError, RuntimeError, ValueError, safetensors.SafetensorError) as error:
+            raise LtmmError(f"{path}: cannot be loaded: {describe(error)}") from error
 
     @classmethod
     def load(cls, settings: S, folder: Path) -> Self:

@@ -1,0 +1,30 @@
+"""A finished run's models alone, in a folder to keep or to hand on."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from ltmm.errors import LtmmError
+from ltmm.pipeline.models import CONFIDENCE, MEMBER, MODEL, Ensemble
+from ltmm.training.member import Member
+
+
+def export(model: Path | str | None, output: Path | str, compact: bool = False) -> None:
+    """Write a folder that needs no network. A `compact` one leaves the pretrained encoders to the hub."""
+    output = Path(output)
+    if output.exists() and not (output.is_dir() and not any(output.iterdir())):
+        raise LtmmError(f"{output}: exists already; name a new folder")
+    ensemble = Ensemble(model)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f".{output.name}.", dir=output.parent) as scratch:
+        partial = Path(scratch, "model")
+        for name, member in ensemble.members.items():
+            folder = partial / "models" / name
+            if compact and isinstance(member.model, Member):
+                member.model.save_compact(folder)
+            else:
+                member.model.save(folder)
+            shutil.copyfile(ensemble.folder / "models" / name / MEMBER, folder / MEMBER)
+        for name in CONFIDENCE, MODEL:
+            shutil.copyfile(ensemble.folder / name, partial / name)
+        partial.replace(output)

@@ -1,0 +1,1 @@
+"""Reading the reports that people have into sentences and tables. No torch."""

@@ -1,0 +1,121 @@
+"""Amounts as reports print them: `$1,234.5`, `(48.3)`, `12.5 %`, `1.234,5 €`, a dash for nil."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+SCALE_WORDS = ("", "thousand", "million", "billion", "trillion")
+_SCALES = {"k": 1, "m": 2, "mm": 2, "mn": 2, "b": 3, "bn": 3} | {w: i for i, w in enumerate(SCALE_WORDS)}
+CURRENCY = r"(?:US|[AC])?\$|[€£¥₹]|USD|EUR|GBP|CHF|JPY"
+_SCALE = f"(?i:{'|'.join(filter(None, _SCALES))})\\b"
+_MINUS = "[-−–‒]"
+_DIGITS = r"\d{1,3}(?:[ '’]\d{3}){1,6}(?:[.,]\d{1,20})?|\d{0,20}(?:[.,]\d{1,20}){1,7}|\d{1,20}\.?"
+_SUPERSCRIPT = "[*†‡⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾]"
+_NOTE = rf"(?: ?(?:{_SUPERSCRIPT}|\((?:[a-zA-Z]|\d{{1,2}})\)|\[\w{{1,2}}\]),?)"
+_SIGN = rf"(?:(?:{CURRENCY}|{_MINUS}|[(+]) ?){{0,3}}"
+_AMOUNT = re.compile(
+    rf"(?P<before>{_SIGN})(?:(?P<digits>{_DIGITS})(?:[eE](?P<power>[-+]?\d\d?))?|[-−–‒—]{{1,3}}|(?i:nil))"
+    rf"(?P<after>(?: ?(?:{CURRENCY}|[%)x]|{_MINUS}$|{_SCALE})){{0,3}})"
+    rf"{_NOTE}{{0,4}}"
+)
+# In a sentence, brackets are a minus sign only in `$(4.5)` and `(4.5)%`.
+_IN_PROSE = re.compile(
+    rf"(?P<currency>{CURRENCY})? ?(?P<open>\()?(?<![\d.,])(?P<digits>\d{{1,20}}(?:[.,]\d{{1,20}}){{0,7}})"
+    rf"(?P<close>(?(open)\)?))(?P<percent> ?(?:%|(?i:per ?cent)\b))?(?P<scale> ?{_SCALE})?"
+)
+_TRAILING_NOTES = re.compile(rf"(?<=[^\s(]){_NOTE}{{1,4}}(?=:?$)")
+_YEAR = re.compile(r"(?:19[5-9]|20[0-6])\d")
+_GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_WELL_FORMED = {
+    mark: re.compile(rf"(?:\d*|\d{{1,3}}(?:[{group} '’]\d{{2,3}})*[{group} '’]\d{{3}})(?:[{mark}]\d*)?")
+    for mark, group in (".,", ",.")
+}
+
+
+class Amount(NamedTuple):
+    digits: str
+    """As Python would write it, with its sign."""
+    percent: bool = False
+    currency: str = ""
+    scale: int = 0
+    """The position of its own scale word in SCALE_WORDS."""
+
+    def for_model(self) -> str:
+        """The form that FinQA's pages have."""
+        return (
+            f"{'$ ' * bool(self.currency)}{self.digits}{'%' * self.percent} {SCALE_WORDS[self.scale]}".strip()
+        )
+
+
+def is_year(text: str) -> bool:
+    return bool(_YEAR.fullmatch(without_notes(text)))
+
+
+def without_notes(text: str) -> str:
+    """`Services (1)` is `Services`."""
+    return _TRAILING_NOTES.sub("", text)
+
+
+@lru_cache(maxsize=2**16)
+def _match(text: str) -> re.Match[str] | None:
+    match = _AMOUNT.fullmatch(text) if len(text) < 80 else None
+    digits = match["digits"] or "" if match else ""
+    return match if any(form.fullmatch(digits) for form in _WELL_FORMED.values()) else None
+
+
+def is_amount(text: str) -> bool:
+    return _match(text) is not None
+
+
+def _decimal_mark(digits: str) -> str:
+    """The decimal mark that these digits prove, `?` for ones like `1.234`, or nothing if they have no mark."""
+    if _GROUPED.fullmatch(digits):
+        return "?"
+    fitting = [mark for mark, form in _WELL_FORMED.items() if form.fullmatch(digits)]
+    return fitting[0] if len(fitting) == 1 else ""
+
+
+def cell_marks(texts: Iterable[str]) -> dict[str, str]:
+    """A cell that shows each decimal mark, and under `?` one that could have either."""
+    matches = filter(None, map(_match, texts))
+    return {mark: match[0] for match in matches if (mark := _decimal_mark(match["digits"] or ""))}
+
+
+def _digits(digits: str, usual_mark: str) -> str:
+    mark = _decimal_mark(digits).strip("?") or usual_mark
+    whole, _, fraction = digits.partition(mark)
+    return (re.sub(r"\D", "", whole) or "0") + (f".{fraction}" if fraction else "")
+
+
+def read_amount(text: str, usual_mark: str = ".") -> Amount | None:
+    """The amount that is all of a cell. `usual_mark` settles digits that could be read in two ways."""
+    match = _match(text)
+    if not match:
+        return None
+    around = f"{match['before']} {match['after']}"
+    digits = _digits(match["digits"] or "0", usual_mark)
+    if match["power"]:
+        digits = f"{Decimal(digits).scaleb(int(match['power'])):f}"
+    negative = re.search(rf"{_MINUS}|\(", around) and float(digits)
+    currency = re.search(CURRENCY, around)
+    scale = _SCALES.get(re.sub(rf"{CURRENCY}|[^a-zA-Z]", "", match["after"]).lower(), 0)
+    return Amount("-" * bool(negative) + digits, "%" in around, currency[0] if currency else "", scale)
+
+
+def prose_amounts(text: str, usual_mark: str = ".") -> list[tuple[int, int, Amount]]:
+    """Where each number of a sentence starts and ends, and what it is. Years and days are among them."""
+    found = []
+    for match in _IN_PROSE.finditer(text):
+        if not any(form.fullmatch(match["digits"]) for form in _WELL_FORMED.values()):
+            continue
+        currency, percent = match["currency"] or "", bool(match["percent"])
+        negative = bool(match["close"] and (currency or percent))
+        word = (match["scale"] or "").strip().lower()
+        scale = _SCALES[word] if currency or word in SCALE_WORDS else 0  # `5 m` may be metres.
+        first = "currency" if currency else "open" if negative else "digits"
+        last = "scale" if scale else "percent" if percent else "close" if negative else "digits"
+        digits = "-" * negative + _digits(match["digits"], usual_mark)
+        found.append((match.start(first), match.end(last), Amount(digits, percent, currency, scale)))
+    return found

@@ -1,0 +1,125 @@
+"""Excel workbooks and DataFrames, whose cells hold values and not text."""
+
+import datetime
+import numbers
+import re
+import warnings
+import zipfile
+from collections import defaultdict
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import openpyxl
+import pandas as pd
+from openpyxl.utils import get_column_letter
+
+from ltmm.errors import LtmmError, describe
+from ltmm.reports.amounts import CURRENCY
+from ltmm.reports.layout import MAX_CELLS, MAX_FILE_BYTES, Block, Cell, Grid, Paragraph, check_limit, tidy
+
+
+def _number(value: Any, number_format: str) -> str:
+    """At full precision, but as a percentage or in thousands where its format shows it so."""
+    shown = re.sub(r"_.|\*.|\[\$([^-\]]*)[^\]]*\]|\[[^\]]*\]", r"\1", number_format.split(";")[0])
+    codes = re.sub(r'"[^"]*"|\\.', "", shown)
+    scaled = re.search(r"[0#](,+)(?![0#,])", codes)
+    power = 2 * ("%" in codes) - (3 * len(scaled[1]) if scaled else 0)
+    digits = Decimal(f"{float(value):.15g}").scaleb(power)
+    currency = re.search(CURRENCY, shown)
+    suffix = re.search(r"(?i)(?<![a-z])(?:k|m|bn?)(?![a-z])", shown) if scaled else None
+    return f"{currency[0] if currency else ''}{digits:f}{'%' * ('%' in shown)}{suffix[0] if suffix else ''}"
+
+
+def _cell(value: Any, start: int, end: int, number_format: str = "") -> Cell:
+    if value is None or (pd.api.types.is_scalar(value) and pd.isna(value)):
+        return Cell("", start, end)
+    if isinstance(value, datetime.date):
+        codes = re.sub(r'"[^"]*"|\[[^\]]*\]', "", number_format.lower()) or "mdy"
+        day = f"{value.day}, " if "d" in codes else ""
+        return Cell(f"{f'{value:%B} {day}' if 'm' in codes else ''}{value.year}", start, end)
+    if isinstance(value, numbers.Real | Decimal) and not isinstance(value, bool):
+        return Cell(_number(value, number_format), start, end, stored=True)
+    return Cell(tidy(str(value)), start, end)
+
+
+def _sheet(sheet: Any, written: Any) -> Grid:
+    place = f"sheet {sheet.title!r}"
+    # The public iterators would also make every empty cell up to the farthest formatted one.
+    found = {position: cell for position, cell in sheet._cells.items() if cell.value is not None}
+    for (row, column), cell in written._cells.items():
+        # A formula whose result is empty text has the type `str`.
+        if cell.data_type == "f" and (row, column) not in found and sheet.cell(row, column).data_type == "n":
+            raise LtmmError(
+                f"{place}, cell {get_column_letter(column)}{row}: its formula has no saved value; "
+                "open the workbook in a spreadsheet program and save it again"
+            )
+    merged = {(area.min_row, area.min_col): area for area in sheet.merged_cells.ranges}
+    rows: dict[int, list[Cell]] = defaultdict(list)
+    for (row, column), cell in found.items():
+        area = merged.get((row, column))
+        read = _cell(cell.value, column - 1, area.max_col if area else column, cell.number_format)
+        for covered in range(row, (area.max_row if area else row) + 1) if read.text else ():
+            rows[covered].append(read)
+    ordered = (sorted(rows[row], key=lambda cell: cell.start) for row in range(1, max(rows, default=0) + 1))
+    return Grid(list(ordered), place)
+
+
+def _check_size(path: Path) -> None:
+    """Before openpyxl sees the file, as it makes an object for each cell, merged ones too."""
+    with zipfile.ZipFile(path) as archive:
+        parts = [part for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))]
+        check_limit(sum(part.file_size for part in parts), MAX_FILE_BYTES, "bytes when unpacked")
+        cells = 0
+        for content in map(archive.read, parts):
+            cells += len(re.findall(rb"<(?:\w+:)?[vf][ >]|<(?:\w+:)?is>", content))
+            for area in re.findall(rb"(?:mergeCell|hyperlink) [^<>]{0,200}?ref=\"(\w+:\w+)\"", content):
+                left, top, right, bottom = openpyxl.utils.range_boundaries(area.decode())
+                cells += ((right or 2**14) - (left or 1) + 1) * ((bottom or 2**20) - (top or 1) + 1)
+    check_limit(cells, MAX_CELLS, "cells")
+
+
+def read_xlsx(path: Path) -> list[Block]:
+    try:
+        _check_size(path)
+        with warnings.catch_warnings(
+            action="ignore"
+        ):  # They are about features that only writing would lose.
+            values, formulas = (
+                openpyxl.load_workbook(path, data_only=data_only, keep_links=False)
+                for data_only in (True, False)
+            )
+    except LtmmError:
+        raise
+    except Exception as error:  # A damaged workbook raises whatever its first bad part does.
+        raise LtmmError(
+            f"is not an Excel workbook, or is damaged or has a password: {describe(error)}"
+        ) from error
+    blocks: list[Block] = []
+    for sheet, written in zip(values.worksheets, formulas.worksheets, strict=True):
+        if not re.fullmatch(r"Sheet ?\d*", sheet.title):
+            blocks.append(Paragraph(sheet.title, heading=True))
+        blocks.append(_sheet(sheet, written))
+    return blocks
+
+
+def read_frame(frame: pd.DataFrame, place: str) -> Grid:
+    """The index is part of the table, unless it only numbers the rows. The same goes for the columns."""
+    check_limit(frame.size, MAX_CELLS, "cells")
+
+    def only_counts(index: pd.Index) -> bool:
+        return index.name is None and pd.api.types.is_integer_dtype(index) and not 1950 <= index.min() <= 2069
+
+    def name(label: Any) -> Any:
+        return None if re.match(r"Unnamed: \d", str(label)) else label
+
+    levels = 0 if only_counts(frame.index) else frame.index.nlevels
+    header_levels = 0 if only_counts(frame.columns) else frame.columns.nlevels
+    rows = [
+        [*[None] * levels, *map(name, frame.columns.get_level_values(level))]
+        for level in range(header_levels)
+    ]
+    for labels, *values in frame.itertuples(name=None):
+        rows.append([*(labels if levels > 1 else [labels] * levels), *values])
+    cells = ([_cell(value, i, i + 1) for i, value in enumerate(row)] for row in rows)
+    return Grid([[cell for cell in row if cell.text] for row in cells], place)
