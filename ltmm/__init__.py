@@ -5,13 +5,18 @@ from typing import Any
 
 # Imported on first use, as torch takes seconds to load.
 _EXPORTS = {
+    "Analyst": "ltmm.answering.analyst",
+    "Answer": "ltmm.answering.answer",
     "Ensemble": "ltmm.pipeline.models",
     "LtmmError": "ltmm.errors",
     "Pipeline": "ltmm.pipeline.stages",
+    "ask": "ltmm.answering.analyst",
     "evaluate": "ltmm.evaluation.metrics",
+    "export": "ltmm.pipeline.export",
     "load_config": "ltmm.config",
     "predict": "ltmm.pipeline.models",
     "read_examples": "ltmm.data.finqa",
+    "read_report": "ltmm.reports.report",
 }
 __all__ = list(_EXPORTS)
 

@@ -4,8 +4,10 @@ import json
 import logging
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from jsonargparse import ArgumentParser
@@ -16,6 +18,7 @@ GOALS = {
     "submit": "Vote and write the submission, after any earlier stage that is missing.",
 }
 HARDWARE = ("accelerator", "devices", "nodes", "precision")
+MODEL_HELP = "a finished run or an exported folder; by default the bundled model"
 
 
 def _parser() -> ArgumentParser:
@@ -45,12 +48,26 @@ def _parser() -> ArgumentParser:
                 "--redo", action="store_true", help="move models whose settings changed aside and retrain"
             )
 
-    sub = command("predict", "Answer the questions of a FinQA-format file with a finished run.")
+    sub = command("ask", "Answer questions about a report, and show the working.")
+    sub.add_argument("report", help="an XLSX, CSV, TSV, HTML, Markdown or text file")
+    sub.add_argument("questions", nargs="+", help="each in quotation marks")
+    sub.add_argument("--model", help=MODEL_HELP)
+    sub.add_argument("--json", action="store_true", help="print JSON")
+    sub.add_argument("--html", metavar="FILE", help="also write a page with the figures highlighted")
+
+    sub = command("predict", "Answer the questions of a FinQA-format file.")
     sub.add_argument("input", help="a .json or .json.gz file, labelled or not")
-    sub.add_argument("--model", required=True, help="the run's folder")
+    sub.add_argument("--model", help=MODEL_HELP)
     sub.add_argument("--output", required=True, help="where to write the predictions")
     for name in HARDWARE:
         sub.add_argument(f"--{name}", help=f"as the setting hardware.{name}")
+
+    sub = command("export", "Copy a run's models into a folder that --model takes.")
+    sub.add_argument("output", help="a new folder")
+    sub.add_argument("--model", help=MODEL_HELP)
+    sub.add_argument(
+        "--compact", action="store_true", help="store only rounded changes to the hub's encoders"
+    )
 
     sub = command("evaluate", "Score predictions by FinQA's official rules.")
     sub.add_argument("predictions", help="a JSON list of {id, predicted}")
@@ -65,36 +82,77 @@ def default_profile() -> str:
     return "gpu" if torch.cuda.is_available() else "cpu"
 
 
-def _run(command: str, options: Any) -> str:
-    """Do the command, and return what it prints."""
+def _ask(options: Any) -> str:
+    from ltmm.answering.wording import check_questions
+    from ltmm.reports.report import read_report
+
+    # Bad input is refused before the model's libraries take their seconds to load.
+    check_questions(options.questions)
+    report = read_report(options.report)
+    if options.html:
+        from ltmm.answering.page import check_replaceable
+
+        check_replaceable(Path(options.html))
+    from ltmm.answering.analyst import Analyst
+    from ltmm.files import write_text
+
+    answers = Analyst(options.model).ask(report, options.questions)
+    if options.html:
+        write_text(Path(options.html), answers.to_html())
+    return json.dumps([answer.to_dict() for answer in answers], indent=1) if options.json else str(answers)
+
+
+def _evaluate(options: Any) -> str:
+    from ltmm.evaluation.metrics import evaluate
+    from ltmm.evaluation.tables import accuracy_table
+
+    scores = evaluate(options.predictions, options.gold)
+    return json.dumps(scores, indent=1) if options.json else accuracy_table(scores)
+
+
+def _predict(options: Any) -> None:
+    from ltmm.config import load_config
+    from ltmm.pipeline.models import predict
+
+    overrides = [f"hardware.{name}={options[name]}" for name in HARDWARE if options[name]]
+    predict(options.input, options.model, options.output, load_config("cpu", overrides).hardware)
+
+
+def _export(options: Any) -> str:
+    from ltmm.pipeline.export import export
+
+    export(options.model, options.output, options.compact)
+    return f"Wrote {options.output}"
+
+
+def _config(options: Any) -> str:
     from ltmm.config import dump_config, load_config
+
+    return dump_config(load_config(options.profile or default_profile(), options.settings or []))
+
+
+def _pipeline(goal: Any, options: Any) -> str:
+    from ltmm.config import load_config
     from ltmm.evaluation import tables
 
-    if command == "evaluate":
-        from ltmm.evaluation.metrics import evaluate
-
-        scores = evaluate(options.predictions, options.gold)
-        return json.dumps(scores, indent=1) if options.json else tables.accuracy_table(scores)
-    if command == "predict":
-        overrides = [f"hardware.{name}={options[name]}" for name in HARDWARE if options[name]]
-        hardware = load_config("cpu", overrides).hardware
-        from ltmm.pipeline.models import predict
-        from ltmm.training.quiet import quiet_libraries
-
-        quiet_libraries()
-        predict(options.input, options.model, options.output, hardware)
-        return ""
     config = load_config(options.profile or default_profile(), options.settings or [])
-    if command == "config":
-        return dump_config(config)
     from ltmm.pipeline.stages import Pipeline
-    from ltmm.training.quiet import quiet_libraries
 
-    quiet_libraries()
     pipeline = Pipeline(config, options.data, options.run, options.redo)
-    result = pipeline.run(command)  # type: ignore[arg-type]
-    report = tables.split_report(result) if command == "split" else tables.run_report(result)
+    result = pipeline.run(goal)
+    report = tables.split_report(result) if goal == "split" else tables.run_report(result)
     return f"\n{report}\nResults are in {pipeline.folder}"
+
+
+COMMANDS: dict[str, Callable[[Any], str | None]] = {
+    **{goal: partial(_pipeline, goal) for goal in GOALS},
+    "config": _config,
+    "ask": _ask,
+    "predict": _predict,
+    "export": _export,
+    "evaluate": _evaluate,
+}
+"""Each does its command, and returns what it prints."""
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -106,7 +164,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ltmm").setLevel(logging.INFO if first else logging.ERROR)
     try:
-        output = _run(options.command, options[options.command])
+        output = COMMANDS[options.command](options[options.command])
     except (LtmmError, OSError) as error:
         sys.exit(f"ltmm: error: {error}")
     except KeyboardInterrupt:

@@ -33,6 +33,7 @@ from ltmm.retrievers.stacker import Stacker
 from ltmm.training.batching import chunks
 from ltmm.training.hardware import Hardware, on_first, rare_collections
 from ltmm.training.member import Member
+from ltmm.training.quiet import quiet_libraries
 
 log = logging.getLogger(__name__)
 KINDS: dict[str, Any] = {
@@ -99,6 +100,7 @@ class Ensemble:
     """A finished run or an exported folder, ready to answer questions. By default, the bundled model."""
 
     def __init__(self, model: Path | str | None = None, hardware: HardwareSettings | None = None) -> None:
+        quiet_libraries()
         self.folder = BUNDLED if model is None else Path(model)
         is_run = (self.folder / LEDGER).exists()
         if not (Run(self.folder).read().finished(MODEL) if is_run else (self.folder / MODEL).exists()):

@@ -18,6 +18,7 @@ from ltmm.pipeline.schedule import run_stages
 from ltmm.pipeline.sources import Sources, default_data
 from ltmm.training.encoder import read_architecture
 from ltmm.training.hardware import Hardware, on_first
+from ltmm.training.quiet import quiet_libraries
 
 log = logging.getLogger(__name__)
 Goal = Literal["split", "train", "submit"]
@@ -36,6 +37,7 @@ class Pipeline:
         run: Path | str | None = None,
         redo: bool = False,
     ) -> None:
+        quiet_libraries()
         self.config = config
         self.hardware = Hardware(config.hardware)
         self.hardware.launch()

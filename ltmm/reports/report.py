@@ -34,8 +34,8 @@ _SCALE = re.compile(
     rf"(?i)(?:\bin (?:\S{{1,8}} )?|(?:{CURRENCY}) ?\(?|\()(?:(thousand|million|billion)s?|['’]?(000)s?|(k|mn?|mm|bn))(?![\w,.]\w|\w)"
     r"|\b(thousand|million|billion)s of\b"
 )
-# A longer one is cut into pieces, as no model input would hold it.
-_SENTENCE_CHARACTERS = 1000
+# A very long sentence is cut into pieces, as no model input would hold it.
+_PIECE = re.compile(r"\S.{0,1000}(?= |$)|\S{1,1000}")
 
 Source = str | os.PathLike[str] | pd.DataFrame | Sequence[pd.DataFrame]
 
@@ -45,6 +45,8 @@ class Sentence(NamedTuple):
     amounts: list[tuple[int, int, Amount]]
     """With where each starts and ends."""
     heading: bool = False
+    opens: bool = True
+    """Whether it is the first of its paragraph."""
 
 
 class Row(NamedTuple):
@@ -100,11 +102,9 @@ def stated_scale(text: str) -> int:
 
 
 def _sentences(paragraph: Paragraph, mark: str) -> Iterator[Sentence]:
-    for sentence in _SENTENCE_END.split(paragraph.text):
-        for text in re.findall(
-            rf"\S.{{0,{_SENTENCE_CHARACTERS}}}(?= |$)|\S{{1,{_SENTENCE_CHARACTERS}}}", sentence
-        ):
-            yield Sentence(text, prose_amounts(text, mark), paragraph.heading)
+    texts = (text for sentence in _SENTENCE_END.split(paragraph.text) for text in _PIECE.findall(sentence))
+    for n, text in enumerate(texts):
+        yield Sentence(text, prose_amounts(text, mark), paragraph.heading, not n)
 
 
 def _marks(parts: Parts) -> dict[str, str]:
