@@ -21,6 +21,7 @@ from ltmm.generators.evidence import Evidence
 from ltmm.pipeline.sources import Sources
 from ltmm.program.execute import execute
 from ltmm.program.language import parse
+from ltmm.reports.report import Report
 from ltmm.split import make_split
 
 REPORTS = Path(__file__).parent / "reports"
@@ -28,7 +29,10 @@ REPORTS = Path(__file__).parent / "reports"
 
 def show(what: str, hits: Sequence[bool]) -> None:
     low, high = wilson_interval(fmean(hits), len(hits))
-    print(f"| {what} | {sum(hits)} of {len(hits)} | {100 * fmean(hits):.1f} ({100 * low:.1f} to {100 * high:.1f}) |", flush=True)
+    print(
+        f"| {what} | {sum(hits)} of {len(hits)} | {100 * fmean(hits):.1f} ({100 * low:.1f} to {100 * high:.1f}) |",
+        flush=True,
+    )
 
 
 def same(answer: float | str | None, gold: float | str) -> bool:
@@ -70,7 +74,18 @@ def _validation(data: str, every: int) -> Dataset:
     return sources.labelled.select(make_split(*parts, SplitSettings(), seed=0)["valid"][::every])
 
 
-def pages(data: str, model: str | None = None, every: int = 1, forms: Sequence[str] = (*WRITERS, "buried")) -> None:
+def _ask(analyst: Analyst, asked: list[tuple[Report, str]]) -> tuple[list[Answer], list[float | str | None]]:
+    """The answers, and what the model alone makes of each question's best page."""
+    answers, unchecked = [], []
+    for (report, question), readings in zip(asked, analyst.read(asked), strict=True):
+        answers.append(analyst.answer(report, question, readings))
+        unchecked.append(readings[0].candidates[0].answer if readings else None)
+    return answers, unchecked
+
+
+def pages(
+    data: str, model: str | None = None, every: int = 1, forms: Sequence[str] = (*WRITERS, "buried")
+) -> None:
     """The validation pages in each format, and as HTML among 50 pages of other companies' reports.
 
     Args:
@@ -95,11 +110,15 @@ def pages(data: str, model: str | None = None, every: int = 1, forms: Sequence[s
                     reports[page] = read_report(path)
                 except LtmmError:  # A refusal counts as a wrong answer.
                     reports[page] = read_report(text="Refused.")
-            answers = analyst.ask_each([(reports[e.page], prose(e.question)) for e in valid.examples])
+            asked = [(reports[example.page], prose(example.question)) for example in valid.examples]
+            answers, unchecked = _ask(analyst, asked)
+            show(f"{form}: the model's program on the best page", list(map(same, unchecked, gold)))
             hits = list(map(same, (answer.answer for answer in answers), gold))
-            show(f"{form}: right", hits)
+            show(f"{form}: the answer of `ask`", hits)
             show(f"{form}: no answer", [answer.answer is None for answer in answers])
-            sure = [hit for hit, answer in zip(hits, answers, strict=True) if answer.confidence >= LOW_CONFIDENCE]
+            sure = [
+                hit for hit, answer in zip(hits, answers, strict=True) if answer.confidence >= LOW_CONFIDENCE
+            ]
             show(f"{form}: right, of those not marked unsure", sure)
 
 
@@ -114,7 +133,10 @@ def confidence(data: str, model: str | None = None) -> None:
     outputs = analyst.ensemble.outputs(test.examples)
     winners = [found[0] for found in outputs[analyst.ensemble.final]]
     evidence = map(Evidence, test.examples, outputs["lexical"])
-    sure = [analyst.confidence(winner_bearing(e, w), w.probability) for e, w in zip(evidence, winners, strict=True)]
+    sure = [
+        analyst.confidence(winner_bearing(e, w), w.probability)
+        for e, w in zip(evidence, winners, strict=True)
+    ]
     hits = [winner.answer == label.answer for winner, label in zip(winners, test.labels, strict=True)]
     ranked = sorted(range(len(hits)), key=lambda i: -sure[i])
     show("test: all", hits)

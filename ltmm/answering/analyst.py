@@ -1,8 +1,8 @@
 """From a report and questions to answers."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple, overload
 
@@ -10,8 +10,9 @@ from ltmm.answering.answer import Answer, Answers, explain
 from ltmm.answering.checks import faults
 from ltmm.answering.excerpt import Excerpt
 from ltmm.answering.lookup import asks_for_arithmetic, look_up
-from ltmm.answering.search import Found, Index
-from ltmm.answering.wording import Question, check_questions, for_model
+from ltmm.answering.operands import locate
+from ltmm.answering.search import Index
+from ltmm.answering.wording import Question, check_questions
 from ltmm.answering.working import Working
 from ltmm.config import HardwareSettings
 from ltmm.data.scores import Candidate, FactScores
@@ -21,15 +22,29 @@ from ltmm.generators.evidence import Evidence
 from ltmm.pipeline.models import CHUNK, CONFIDENCE, Ensemble
 from ltmm.program.language import parse
 from ltmm.reports.layout import tidy
+from ltmm.reports.model_form import for_model
 from ltmm.reports.report import Report, Source, read_report
 from ltmm.training.batching import chunks
 from ltmm.training.hardware import rare_collections
 
 # The model reads up to this many pages, if they match within this much of the best.
 _PAGES, _MARGIN = 3, 0.08
+_MATCH_WEIGHT = 3
 # Below this probability that the report bears on the question, no number is shown.
-_RELATED = 0.35
+_RELATED = 0.2
 _UNRELATED = "the report does not seem to hold the figures for this."
+
+
+class Reading(NamedTuple):
+    excerpt: Excerpt
+    match: float
+    """How well the page matches the question."""
+    scores: FactScores
+    candidates: list[Candidate]
+
+
+def _question(text: str) -> Question:
+    return Question(for_model(tidy(text)))
 
 
 class _Outcome(NamedTuple):
@@ -50,41 +65,35 @@ class Analyst:
         self.ensemble = Ensemble(model, hardware)
         self.confidence = Confidence.load(self.ensemble.folder / CONFIDENCE)
 
-    def ask(self, report: Report, questions: Sequence[str]) -> Answers:
-        return self.ask_each([(report, question) for question in questions])
-
     @rare_collections()
-    def ask_each(self, asked: Sequence[tuple[Report, str]]) -> Answers:
-        """Questions about different reports, answered in shared batches."""
-        check_questions([question for _, question in asked])
-        answers = Answers()
+    def ask(self, report: Report, questions: Sequence[str]) -> Answers:
+        check_questions(questions)
+        readings = self.read([(report, question) for question in questions])
+        return Answers(map(partial(self.answer, report), questions, readings))
+
+    def read(self, asked: Sequence[tuple[Report, str]]) -> Iterator[list[Reading]]:
+        """For each question, the model's reading of its best pages. Questions share batches."""
         for chunk in chunks(asked, CHUNK // _PAGES):
-            questions = [Question(for_model(tidy(text))) for _, text in chunk]
-            searched = [
-                _index(report).search(question, _PAGES, _MARGIN) if question.wants_a_number else []
-                for (report, _), question in zip(chunk, questions, strict=True)
-            ]
+            searched = [_index(report).search(_question(text), _PAGES, _MARGIN) for report, text in chunk]
             examples = [found.excerpt.example for pages in searched for found in pages]
             outputs = self.ensemble.outputs(examples) if examples else defaultdict(list)
             results = zip(outputs["lexical"], outputs[self.ensemble.final], strict=True)
-            for (report, text), question, pages in zip(chunk, questions, searched, strict=True):
-                outcomes = [(self._choose(found.excerpt, *next(results)), found) for found in pages]
-                best = (
-                    _best(outcomes)
-                    if question.wants_a_number
-                    else _Outcome(None, 0, "only numbers, and yes or no, can be given.")
-                )
-                answers.append(
-                    explain(text, best.working, best.confidence)
-                    if best.working
-                    else Answer(text, best.reason, report=report)
-                )
-        return answers
+            yield from ([Reading(*found, *next(results)) for found in pages] for pages in searched)
 
-    def _choose(self, excerpt: Excerpt, scores: FactScores, candidates: list[Candidate]) -> _Outcome:
+    def answer(self, report: Report, question: str, readings: list[Reading]) -> Answer:
+        """The surest answer, where a page that matches worse needs to be surer."""
+        if not _question(question).wants_a_number:
+            return Answer(question, "only a number, or yes or no, can be given.", report=report)
+        outcomes = [(self._choose(reading), reading.match) for reading in readings]
+        outcomes.sort(key=lambda pair: (not pair[0].working, -pair[0].confidence - _MATCH_WEIGHT * pair[1]))
+        working, confidence, reason = outcomes[0][0] if outcomes else _Outcome(None)
+        return explain(question, working, confidence) if working else Answer(question, reason, report=report)
+
+    def _choose(self, reading: Reading) -> _Outcome:
+        excerpt, _, scores, candidates = reading
         evidence = Evidence(excerpt.example, scores)
         workings = [
-            (Working.of(parse(c.program), excerpt, evidence), c.probability)
+            (Working(excerpt, locate(parse(c.program), excerpt, evidence)), c.probability)
             for c in candidates
             if c.probability > 1e-4
         ]
@@ -112,12 +121,6 @@ class Analyst:
         if self.confidence.related(evidence_of_words) < _RELATED:
             return _Outcome(None)
         return _Outcome(working, self.confidence(evidence_of_words, probability))
-
-
-def _best(outcomes: list[tuple[_Outcome, Found]]) -> _Outcome:
-    """The surest answer, where a page that matches worse needs to be surer."""
-    ranked = sorted(outcomes, key=lambda pair: (not pair[0].working, -pair[0].confidence - 3 * pair[1].score))
-    return ranked[0][0] if ranked else _Outcome(None)
 
 
 @lru_cache(maxsize=1)

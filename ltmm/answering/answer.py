@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ltmm.answering.excerpt import Figure
-from ltmm.answering.working import Line, Operand, Unit, Working, operand_unit
+from ltmm.answering.operands import Line, Operand
+from ltmm.answering.working import Unit, Working, operand_unit
 from ltmm.program.execute import execute, number
 from ltmm.program.language import reference, unparse
 from ltmm.reports.amounts import SCALE_WORDS
@@ -137,7 +138,7 @@ def explain(question: str, working: Working, confidence: float) -> Answer:
     for figure in working.figures:
         item = report.items[figure.item]
         table = report.tables.index(item) + 1 if isinstance(item, Table) else None
-        value = number(figure.amount.digits + "%" * figure.amount.percent)
+        value = number(figure.literal)
         facts.append(Fact(round(value, 12), figure.text, table, figure.row, figure.column, figure.sentence))
     return Answer(
         question,

@@ -10,6 +10,10 @@ from ltmm.program.language import InvalidProgram, reference
 from ltmm.reports.amounts import is_year
 
 _FALLS = "decreas\\w*|declin\\w*|fall|fell|drop\\w*|reduc\\w*|lower|less|smaller|down|difference"
+_MULTIPLES = (
+    "twice|double\\w*|triple\\w*|two|three|four|five|six|seven|eight|nine|ten|annual\\w*|if|assum\\w*"
+)
+_SMALL = {f"const_{n}" for n in range(2, 11)}
 _OTHER_YEARS = "after|before|since|next|prior|previous|last|following|thereafter|beyond|if|assum\\w*|would"
 
 
@@ -63,6 +67,8 @@ def _step_faults(working: Working, question: Question) -> Iterator[str]:
             and not all(map(is_year, made_up))
         ):
             yield "it adds a number that is not in the report"
+        if step.operator == "multiply" and not question.has(_MULTIPLES) and set(unasked) & _SMALL:
+            yield "it multiplies by a number that is not in the report"
         written_years = [is_year(o.text) and not (o.figure and o.figure.row is not None) for o in operands]
         if (
             any(written_years)

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ltmm.answering.wording import Question, for_model
+from ltmm.answering.wording import Question
 from ltmm.data.example import Example, Page
 from ltmm.data.facts import Fact
 from ltmm.data.words import Role
 from ltmm.reports.amounts import Amount
-from ltmm.reports.report import Report, Row, Sentence, Table
+from ltmm.reports.model_form import for_model, table_for_model
+from ltmm.reports.report import Report, Sentence, Table
 
 
 class Figure(NamedTuple):
@@ -29,10 +30,10 @@ class Figure(NamedTuple):
     sentence: str | None = None
     year: int = 0
 
-
-def row_name(row: Row) -> str:
-    """Without the characters that a table operation cannot name."""
-    return " ".join(re.sub(r"[(),#|]", " ", for_model(row.name)).split())
+    @property
+    def literal(self) -> str:
+        """As an operand."""
+        return self.amount.digits + "%" * self.amount.percent
 
 
 @dataclass
@@ -58,17 +59,11 @@ class Excerpt:
 
     @cached_property
     def example(self) -> Example:
-        table = self._table
-        cells = (
-            [tuple(for_model(table.header[c + 1]) for c in (-1, *self.columns))] if any(table.header) else []
-        )
-        for row in (table.rows[r] for r in self.rows):
-            values = ((row.amounts[c], row.texts[c]) for c in self.columns)
-            cells.append((row_name(row), *(a.for_model() if a else for_model(text) for a, text in values)))
+        cells = table_for_model(self._table, self.rows, self.columns)
         before, after = (
             tuple(for_model(*self._sentence(i)[:2]) for i in part) for part in (self.before, self.after)
         )
-        return Example("", self.question.text, Page(before, tuple(cells), after))
+        return Example("", self.question.text, Page(before, cells, after))
 
     @property
     def has_every_column(self) -> bool:

@@ -81,7 +81,7 @@ def _fits(excerpt: Excerpt, match: Match, position: int, votes: Counter[Figure])
 
 def asks_for_arithmetic(excerpt: Excerpt) -> bool:
     question = excerpt.question
-    several = len(question.years) > 1 or question.has("total|net|and|share of")
+    several = len(question.years) > 1 or question.has("total|net|and|share of|times")
     return question.yes_or_no or several or "%" in question.text or bool(question.stems & CALCULATION)
 
 
@@ -107,7 +107,7 @@ def look_up(excerpt: Excerpt, match: Match, candidates: list[tuple[Working, floa
     )
     if missing & CALCULATION or names_others or (len(question.years) > 1 and any(map(is_year, missing))):
         return None
-    if ("%" in question.text or question.has("share of")) and not best.figure.amount.percent:
+    if ("%" in question.text or question.has("share of|how many times")) and not best.figure.amount.percent:
         return None
     working = Working.look_up(excerpt, best.figure, best.fact)
     looked_up = sum(probability for other, probability in candidates if other.is_look_up)
@@ -116,7 +116,9 @@ def look_up(excerpt: Excerpt, match: Match, candidates: list[tuple[Working, floa
         or best.exactness < 1
         or (question.has("total") and "total" not in best.covered and not question.years)
     )
-    if (asks_for_arithmetic(excerpt) and unsure and looked_up < 0.3) or any(year_faults(working, question)):
+    if looked_up < 0.3 and (missing or (unsure and asks_for_arithmetic(excerpt))):
+        return None
+    if any(year_faults(working, question)):
         return None
     rival = next((fit for fit in fits if fit.figure.amount != best.figure.amount), None)
     clear = not missing and (not rival or rival.score < best.score - 0.15)

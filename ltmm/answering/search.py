@@ -9,7 +9,8 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from ltmm.answering.excerpt import Excerpt
-from ltmm.answering.wording import CALCULATION, FILLER, Question, for_model, stems_of
+from ltmm.answering.wording import CALCULATION, FILLER, Question, stems_of
+from ltmm.reports.model_form import for_model
 from ltmm.reports.report import Report, Sentence, Table
 
 # What the model reads at most: sentences on each side of a table, and its rows and columns.
@@ -82,7 +83,7 @@ class Index:
             count = len(self._postings.get(stem, ())) + len(self._in_headers.get(stem, ()))
             return math.log(2 + self._count / (count + 2)) * (0.3 if stem in CALCULATION | FILLER else 1)
 
-        return {stem: weight(stem) for stem in sorted(question.stems)}
+        return {stem: weight(stem) for stem in sorted(question.searched)}
 
     def _rank(self, question: Question) -> dict[int, float]:
         """A score of about 0 to 1.3 for each page that has any of the question's words."""
@@ -108,25 +109,26 @@ class Index:
             pages[self._page_of(unit.item)].append(unit)
         scores = {}
         for page, units in pages.items():
-            header = question.stems & frozenset().union(*self._headers.get(page, ()))
-            caption = question.stems & self._captions.get(page, frozenset())
-            anywhere = question.stems & header.union(caption, *(unit.stems for unit in units))
+            header = question.searched & frozenset().union(*self._headers.get(page, ()))
+            caption = question.searched & self._captions.get(page, frozenset())
+            anywhere = question.searched & header.union(caption, *(unit.stems for unit in units))
             options = []
             for unit in units[:12]:
                 item, is_row = self.report.items[unit.item], unit.row is not None
-                own = question.stems & unit.stems | (header if is_row else frozenset())
+                own = question.searched & unit.stems | (header if is_row else frozenset())
                 others = (
                     u
                     for u in units[:30]
                     if (u.row is not None) == is_row and (is_row or abs(u.item - unit.item) < 4)
                 )
                 both = own | max(
-                    (question.stems & other.stems for other in others), key=lambda found: weigh(found - own)
+                    (question.searched & other.stems for other in others),
+                    key=lambda found: weigh(found - own),
                 )
                 named = (
-                    len(unit.name & question.stems)
+                    len(unit.name & question.searched)
                     / max(len(unit.name), 1)
-                    * weigh(unit.name & question.stems) ** 0.5
+                    * weigh(unit.name & question.searched) ** 0.5
                 )
                 has_amount = isinstance(item, Table) or any(
                     a.currency or a.percent or len(a.digits) > 4 for *_, a in item.amounts
@@ -159,9 +161,9 @@ class Index:
         def best(names: list[frozenset[str]], count: int) -> list[int]:
             """Those that match best, then totals, then the first."""
             fit = [
-                sum(weights[stem] for stem in sorted(name & question.stems))
+                sum(weights[stem] for stem in sorted(name & question.searched))
                 + 0.1 * ("total" in name)
-                - 0.01 * len(name) * bool(name & question.stems)
+                - 0.01 * len(name) * bool(name & question.searched)
                 for name in names
             ]
             return sorted(sorted(range(len(names)), key=lambda i: -fit[i])[:count])

@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from ltmm.data.words import Role, split_words, stems, years
 from ltmm.errors import LtmmError
-from ltmm.reports.amounts import Amount, prose_amounts
 
 MAX_QUESTION_CHARACTERS = 1000
 # Each line names one thing in several ways.
@@ -47,10 +46,10 @@ def _pattern(phrase: str) -> re.Pattern[str]:
 _PATTERNS = {phrase: _pattern(phrase) for group in _GROUPS for phrase in group}
 CALCULATION = stems_of(
     "percent percentage change increase decrease grow grew growth rise rose fall fell drop dropped decline "
-    "difference ratio portion proportion fraction average mean sum combined together plus minus times higher "
+    "difference ratio portion proportion fraction average mean sum combined together plus minus higher "
     "lower larger smaller greater more less exceed highest lowest largest smallest maximum minimum range "
     "margin rate return roi per add added compared versus vs variation fluctuation excluding without "
-    "including cumulative relative cagr if assuming up down remaining left difference gap ration"
+    "including cumulative relative cagr if assuming up down remaining gap next based outperform"
 )
 """Words that ask for arithmetic, unless they are part of a figure's name."""
 FILLER = stems_of(
@@ -62,6 +61,9 @@ _NO_NUMBER = re.compile(
     r"(?:in |for |during )?(?:who|whom|whose|why|where|when|which|what (?:year|quarter))\b"
 )
 _YES_OR_NO = re.compile(r"(?:^|, )(?:is|are|was|were|did|do|does|has|have|had|will)\b")
+_OPERATION = re.compile(
+    r"\b(?:percent(?:age)? (?:change|increase|decrease)|what percent(?:age)?|growth rate)\b"
+)
 _PERCENT = re.compile(
     r"percent|%|\b(?:portion|proportion|fraction|margin|rate|return|roi|how fast)\b|\bshare of\b"
 )
@@ -75,20 +77,14 @@ def check_questions(questions: Sequence[str]) -> None:
             raise LtmmError(f"question {n}: is longer than the limit of {MAX_QUESTION_CHARACTERS} characters")
 
 
-def for_model(text: str, amounts: list[tuple[int, int, Amount]] | None = None) -> str:
-    """Lower case, with amounts and fiscal years in the form that FinQA has."""
-    for start, end, amount in reversed(prose_amounts(text) if amounts is None else amounts):
-        text = f"{text[:start]}{amount.for_model()}{text[end:]}"
-    text = re.sub(r"\bfy ?'?(\d\d)\b", r"fy 20\1", text.lower())
-    return re.sub(r"\b(q[1-4]) ?['-](\d\d)\b", r"\1 20\2", text)
-
-
 class Question:
     def __init__(self, text: str) -> None:
         self.text = text
         """In the model's form."""
         self.stems = stems_of(text)
         self.years = sorted(set(years(split_words(text, Role.QUESTION))))
+        self.searched = stems_of(_OPERATION.sub(" ", text))
+        """The stems without phrases that only name the arithmetic."""
         self.subject = self.stems - CALCULATION - FILLER
         """The stems that say which figures are meant, numbers among them."""
         self.yes_or_no = bool(_YES_OR_NO.search(text)) and not self.has("what|how")

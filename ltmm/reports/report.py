@@ -155,7 +155,7 @@ def _table(parts: Parts, mark: str, before: list[Sentence | Table]) -> Table:
     return Table(header, rows, " ".join(caption))
 
 
-def _assemble(name: str, blocks: list[Block]) -> Report:
+def assemble(name: str, blocks: list[Block]) -> Report:
     grids = [block for block in blocks if isinstance(block, Grid)]
     check_limit(sum(len(row) for grid in grids for row in grid.rows), MAX_CELLS, "cells")
     characters = sum(len(block.text) for block in blocks if isinstance(block, Paragraph))
@@ -224,6 +224,6 @@ def read_report(source: Source | None = None, text: str = "") -> Report:
             if not all(isinstance(frame, pd.DataFrame) for frame in frames):
                 raise LtmmError(f"must be a path, a DataFrame or a list of them, not {type(source).__name__}")
             blocks += [read_frame(frame, f"DataFrame {n}") for n, frame in enumerate(frames, 1)]
-        return _assemble(Path(name).name, blocks)
+        return assemble(Path(name).name, blocks)
     except (LtmmError, OSError, EOFError, zlib.error) as error:
         raise LtmmError(f"{name[:200]}: {describe(error)}") from error

@@ -204,8 +204,7 @@ def _parts(header_rows: list[Row], body: list[Row]) -> Parts:
             cell
             for cell in row
             if cell.start >= columns[names - 1][1]
-            or any(_overlap(cell, c) > 0 for c in columns[names : names + 1])
-            and cell.start > columns[0][0]
+            or (any(_overlap(cell, c) > 0 for c in columns[names : names + 1]) and cell.start > columns[0][0])
         ]
         corner += [cell.text for cell in reversed(row) if cell not in over]
         for texts, text in zip(stacked, _spread(over, columns[names:], header), strict=True):
