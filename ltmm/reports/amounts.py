@@ -17,7 +17,7 @@ _NOTE = rf"(?: ?(?:{_SUPERSCRIPT}|\((?:[a-zA-Z]|\d{{1,2}})\)|\[\w{{1,2}}\]),?)"
 _SIGN = rf"(?:(?:{CURRENCY}|{_MINUS}|[(+]) ?){{0,3}}"
 _AMOUNT = re.compile(
     rf"(?P<before>{_SIGN})(?:(?P<digits>{_DIGITS})(?:[eE](?P<power>[-+]?\d\d?))?|[-−–‒—]{{1,3}}|(?i:nil))"
-    rf"(?P<after>(?: ?(?:{CURRENCY}|[%)x]|{_MINUS}$|{_SCALE})){{0,3}})"
+    rf"(?P<after>(?: ?(?:{CURRENCY}|[%)x]|{_MINUS}(?![a-zA-Z])|{_SCALE})){{0,3}})"
     rf"{_NOTE}{{0,4}}"
 )
 # In a sentence, brackets are a minus sign only in `$(4.5)` and `(4.5)%`.
@@ -29,7 +29,7 @@ _TRAILING_NOTES = re.compile(rf"(?<=[^\s(]){_NOTE}{{1,4}}(?=:?$)")
 _YEAR = re.compile(r"(?:19[5-9]|20[0-6])\d")
 _GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _WELL_FORMED = {
-    mark: re.compile(rf"(?:\d*|\d{{1,3}}(?:[{group} '’]\d{{2,3}})*[{group} '’]\d{{3}})(?:[{mark}]\d*)?")
+    mark: re.compile(rf"(?:\d*|[1-9]\d{{0,2}}(?:[{group} '’]\d{{2,3}})*[{group} '’]\d{{3}})(?:[{mark}]\d*)?")
     for mark, group in (".,", ",.")
 }
 

@@ -8,11 +8,23 @@ from itertools import groupby
 import clevercsv
 
 from ltmm.errors import LtmmError
-from ltmm.reports.amounts import is_amount
+from ltmm.reports.amounts import is_amount, is_year
 from ltmm.reports.layout import MAX_CELLS, Block, Cell, Grid, Paragraph, cells_of, check_limit, tidy
 
 _RULE = re.compile(r"[-=_+|:\s]*")
 _ALIGNED = re.compile(r"\S+(?: \S+)*")
+
+
+def _is_header(row: list[str]) -> bool:
+    """Some programs write no cell over the row names."""
+    return all(re.search(r"\d", text) for text in row)
+
+
+def _split_numbers(row: list[str], header: list[str]) -> bool:
+    """Whether a row is longer than its header because `1,234` became two cells."""
+    width = len(header) + _is_header(header)
+    halves = re.search(r"(?<![\d.])\d{1,3}\n\d{3}(?!\d)", "\n".join(row[1:]))
+    return bool(header and any(row[width:]) and halves)
 
 
 def read_delimited(text: str, delimiters: str = ",;\t") -> list[Block]:
@@ -23,17 +35,33 @@ def read_delimited(text: str, delimiters: str = ",;\t") -> list[Block]:
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True
     )
-    rows: list[list[Cell]] = []
+    rows: list[list[str]] = []
+    header: list[str] = []
     count = 0
     try:
         for row in reader:
-            rows.append(cells_of(row))
-            check_limit(count := count + len(rows[-1]), MAX_CELLS, "cells")
+            rows.append(row)
+            check_limit(count := count + sum(map(bool, row)), MAX_CELLS, "cells")
+            if not any(is_amount(text) and not is_year(text) for text in row):
+                header = row if sum(map(bool, row)) > 1 else header
+            elif delimiter == "," and _split_numbers(row, header):
+                raise LtmmError(
+                    f"line {reader.line_num}: has more cells than the header; "
+                    'a number with a comma needs quotation marks, as in "1,234"'
+                )
     except csv.Error as error:
         raise LtmmError(
             f"line {reader.line_num}: a quotation mark is out of place or not closed: {error}"
         ) from error
-    return [Grid(rows, "the table", semicolons=delimiter == ";")]
+    widths = {len(row) for row in rows if any(map(is_amount, row[1:]))}
+    # A title or note that someone typed with a comma in it is one cell.
+    whole = (
+        row
+        if len(row) in widths or (len(row) + 1 in widths and _is_header(row)) or not all(row)
+        else [f"{delimiter} ".join(row)]
+        for row in rows
+    )
+    return [Grid(list(map(cells_of, whole)), "the table", semicolons=delimiter == ";")]
 
 
 def _cells(line: str) -> list[Cell]:

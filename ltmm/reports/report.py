@@ -14,11 +14,12 @@ from bs4 import UnicodeDammit
 
 from ltmm.errors import LtmmError, describe
 from ltmm.reports.amounts import CURRENCY, SCALE_WORDS, Amount, cell_marks, prose_amounts, read_amount
+from ltmm.reports.columns import Parts
 from ltmm.reports.html import read_html, read_markdown
 from ltmm.reports.layout import MAX_CELLS, MAX_CHARACTERS, MAX_FILE_BYTES, Block, Grid, Paragraph, check_limit
 from ltmm.reports.plain import read_delimited, read_text
 from ltmm.reports.sheets import read_frame, read_xlsx
-from ltmm.reports.structure import Parts, find_tables
+from ltmm.reports.structure import find_tables
 
 _READERS: dict[str, Callable[[str], list[Block]]] = {
     ".csv": read_delimited,

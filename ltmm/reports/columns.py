@@ -1,0 +1,170 @@
+"""Lining up one table's cells in columns, and giving each column its header and each row its name.
+
+Cells are lined up by the positions that they cover, so merged cells, a filing's spacer columns and text
+aligned with spaces all take one path.
+"""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+from ltmm.errors import LtmmError
+from ltmm.reports.amounts import is_amount, is_year, without_notes
+from ltmm.reports.layout import MAX_COLUMNS, Cell, check_limit
+
+Row = list[Cell]
+Span = tuple[int, int]
+DATED = re.compile(r"(?<!\d)(?:19[5-9]|20[0-6])\d(?!\d)|\b(?i:fy|q[1-4]) ?'?\d{0,2}\b")
+_PLACEHOLDER = re.compile(r"(?i)n[./ ]?[am]\.?|[*x.]{1,3}|#[a-z/0]+[!?]?")
+
+
+class Line(NamedTuple):
+    name: str
+    cells: list[Cell | None]
+    section: str = ""
+    """The heading that the row stands under."""
+
+
+class Parts(NamedTuple):
+    header: list[str]
+    """The row names' column first."""
+    lines: list[Line]
+
+
+def names_periods(cells: Row) -> bool:
+    """Bare numbers such as 1985 and 2040 are amounts, unless they are close enough to be a table's years."""
+    years = [int(cell.text[:4]) for cell in cells if is_year(cell.text)]
+    close = all(abs(first - second) <= 5 for first, second in pairwise(years))
+    return close and 2 * sum(bool(DATED.search(cell.text)) for cell in cells) > len(cells)
+
+
+def _overlap(cell: Cell, column: Span) -> int:
+    """Negative for the distance between them."""
+    return min(cell.end, column[1]) - max(cell.start, column[0])
+
+
+def _columns(body: list[Row]) -> list[Span]:
+    """The ranges that the body's cells stand in. A cell across several widens none."""
+    ranges = {(cell.start, cell.end) for row in body for cell in row}
+    columns: list[Span] = []
+    for start, end in sorted(ranges, key=lambda found: (found[1] - found[0], found)):
+        met = [column for column in columns if column[0] < end and start < column[1]]
+        if len(met) == 1:
+            columns[columns.index(met[0])] = min(start, met[0][0]), max(end, met[0][1])
+        elif not met:
+            columns.append((start, end))
+            check_limit(len(columns), MAX_COLUMNS, "columns in a table")
+    return sorted(columns)
+
+
+def _spread(row: Row, columns: list[Span], below: list[str]) -> list[str]:
+    """A header row's text over each column. `below` is what the rows under it gave."""
+    if len(row) == len(columns):
+        return [cell.text for cell in row]
+    texts = [next((cell.text for cell in row if _overlap(cell, column) > 0), "") for column in columns]
+    filled = [i for i, text in enumerate(texts) if text]
+    if not any(below) or len(filled) != len(row) or not row:
+        return texts
+    # A merged cell, saved in a format that has none, stands over one column of its group.
+    size, uneven = divmod(len(columns), len(row))
+    if not uneven and all(position // size == group for group, position in enumerate(filled)):
+        return [row[i // size].text for i in range(len(columns))]
+    if len({below[i] for i in filled}) == 1 < len(filled) or names_periods(row) or filled == [0]:
+        for i in range(filled[0] + 1, len(texts)):
+            texts[i] = texts[i] or texts[i - 1]
+    return texts
+
+
+def _with_sections(lines: list[Line]) -> list[Line]:
+    """Drop the headings, and give their words to the rows that cannot be told apart without them."""
+    counts = Counter(line.name.lower() for line in lines if any(line.cells))
+    named, section = [], ""
+    for line in lines:
+        if not any(line.cells):
+            section = line.name.rstrip(": ")
+            continue
+        name = line.name
+        vague = counts[name.lower()] > 1 or name.lower() in ("", "basic", "diluted", "other", "net")
+        if section and (vague or (DATED.search(section) and not name.lower().startswith("total"))):
+            name = f"{section}: {name or 'total'}"
+        named.append(Line(name, line.cells, section))
+        if not line.name or line.name.lower().startswith("total"):
+            section = ""
+    return named
+
+
+def _place(row: Row, columns: list[Span], nearest: dict[Span, int]) -> list[Cell | None]:
+    if len(row) == len(columns):
+        return list(row)
+    placed: list[Cell | None] = [None] * len(columns)
+    for cell in row:
+        if cell[1:3] not in nearest:
+            overlaps = [min(_overlap(cell, column), 1) for column in columns]
+            nearest[cell[1:3]] = overlaps.index(max(overlaps))
+        is_heading = len(row) == 1 and not is_amount(cell.text)
+        position = 0 if is_heading else nearest[cell[1:3]]
+        if there := placed[position]:
+            if is_amount(there.text) and is_amount(cell.text):
+                raise LtmmError(
+                    f"row {row[0].text!r}: {there.text} and {cell.text} are in one column; line them up"
+                )
+            cell = there._replace(text=f"{there.text} {cell.text}")
+        placed[position] = cell
+    return placed
+
+
+def _name_columns(grid: list[list[Cell | None]], columns: list[Span], header_rows: list[Row]) -> int:
+    """How many columns name the rows: those before the first with figures, or with a period over it."""
+    periods = [
+        cell
+        for row in header_rows[-1:]
+        for cell in row[row[0].start < columns[0][1] :]
+        if DATED.search(cell.text)
+    ]
+    for count, column in list(enumerate(zip(*grid, strict=True)))[1:]:
+        texts = [cell.text for cell in column if cell and not _PLACEHOLDER.fullmatch(cell.text)]
+        figures = sum(is_amount(text) and not is_year(text) for text in texts)
+        dated = any(_overlap(cell, columns[count]) > 0 for cell in periods)
+        if 2 * figures >= len(texts) or ((figures or dated) and all(map(is_amount, texts))):
+            return count
+    return 1
+
+
+def _header(rows: list[Row], columns: list[Span], names: int) -> list[str]:
+    values = columns[names:]
+    corner: list[str] = []
+    stacked: list[list[str]] = [[] for _ in values]
+    header = [""] * len(values)
+    for row in reversed(rows):
+        # In aligned text, a long row name may reach under the first header.
+        over = [
+            c
+            for c in row
+            if c.start >= columns[names - 1][1]
+            or (c.start > columns[0][0] and values and _overlap(c, values[0]) > 0)
+        ]
+        if len(row) == len(values) > 1 and all(DATED.search(cell.text) for cell in row):
+            over = row  # It has no cell over the row names.
+        corner += [cell.text for cell in reversed(row) if cell not in over]
+        for texts, text in zip(stacked, _spread(over, values, header), strict=True):
+            texts.append(without_notes(text))
+        header = [" ".join(dict.fromkeys(filter(None, reversed(texts)))) for texts in stacked]
+    return [" ".join(dict.fromkeys(reversed(corner))), *header]
+
+
+def line_up(header_rows: list[Row], body: list[Row]) -> Parts:
+    columns = _columns([row for row in body if len(row) > 1] or body)
+    longest, left = max(map(len, body)), min(row[0].end for row in body)
+    headed = max((sum(cell.start >= left for cell in row) for row in header_rows), default=0)
+    if len(columns) > longest == headed + 1 > 1:
+        # Figures typed out of line: the full rows show the columns.
+        full = zip(*(row for row in body if len(row) == longest), strict=True)
+        columns = [(min(cell.start for cell in cells), max(cell.end for cell in cells)) for cells in full]
+    nearest: dict[Span, int] = {}
+    grid = [_place(row, columns, nearest) for row in body]
+    names = _name_columns(grid, columns, header_rows)
+    lines = [
+        Line(" ".join(without_notes(cell.text) for cell in row[:names] if cell), row[names:]) for row in grid
+    ]
+    return Parts(_header(header_rows, columns, names), _with_sections(lines))
