@@ -70,7 +70,7 @@ def written(filings: str | None = None, model: str | None = None, verbose: bool 
 
 def _validation(data: str, every: int) -> Dataset:
     sources = Sources(Path(data))
-    parts = sources.train.examples, sources.dev.examples, sources.tests["test"]
+    parts = sources.train, sources.dev, sources.tests["test"]
     return sources.labelled.select(make_split(*parts, SplitSettings(), seed=0)["valid"][::every])
 
 

@@ -11,6 +11,7 @@ _EXPORTS = {
     "LtmmError": "ltmm.errors",
     "Pipeline": "ltmm.pipeline.stages",
     "ask": "ltmm.answering.analyst",
+    "compare": "ltmm.evaluation.significance",
     "evaluate": "ltmm.evaluation.metrics",
     "export": "ltmm.pipeline.export",
     "load_config": "ltmm.config",

@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import sys
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.metadata import version
@@ -31,7 +32,11 @@ def _parser() -> ArgumentParser:
         commands.add_subcommand(name, subparser, help=description)
         return subparser
 
-    for name, description in (GOALS | {"config": "Print the resolved settings."}).items():
+    others = {
+        "config": "Print the resolved settings.",
+        "ablations": "Run the CounterComp paper's experiments.",
+    }
+    for name, description in (GOALS | others).items():
         sub = command(name, description)
         sub.add_argument(
             "settings", nargs="*", help="overrides such as generator.epochs=3; see `ltmm config`"
@@ -39,7 +44,11 @@ def _parser() -> ArgumentParser:
         sub.add_argument(
             "--profile", help="demo, cpu, gpu, paper or a YAML file; by default gpu if there is one, else cpu"
         )
-        if name in GOALS:
+        if name == "ablations":
+            sub.add_argument("--study", help="a YAML file of experiments; by default the paper's")
+            sub.add_argument("--others", nargs="+", default=[], help="converted files to predict as well")
+            sub.add_argument("--only", nargs="+", default=[], help="the names of the experiments to run")
+        if name != "config":
             sub.add_argument(
                 "--data", help="folder of train, dev and test files; by default the official ones, in data/"
             )
@@ -73,6 +82,17 @@ def _parser() -> ArgumentParser:
     sub.add_argument("predictions", help="a JSON list of {id, predicted}")
     sub.add_argument("gold", help="the labelled FinQA file")
     sub.add_argument("--json", action="store_true", help="print JSON, with accuracies as fractions")
+
+    sub = command("compare", "Test whether two predictions files differ, by the paired bootstrap.")
+    sub.add_argument("a", help="the baseline's predictions")
+    sub.add_argument("b", help="the other predictions")
+    sub.add_argument("gold", help="the labelled FinQA file")
+    sub.add_argument("--json", action="store_true", help="print JSON, with accuracies as fractions")
+
+    sub = command("convert", "Turn another data set into FinQA's format.")
+    sub.add_argument("source", choices=["tatqa", "hitab", "multihiertt"], help="the data set")
+    sub.add_argument("input", help="its published file; for HiTab a .jsonl file with tables/raw/ beside it")
+    sub.add_argument("output", help="a new .json file")
     return parser
 
 
@@ -110,6 +130,31 @@ def _evaluate(options: Any) -> str:
     return json.dumps(scores, indent=1) if options.json else accuracy_table(scores)
 
 
+def _compare(options: Any) -> str:
+    from ltmm.evaluation.significance import compare
+    from ltmm.evaluation.tables import comparison_table
+
+    found = compare(options.a, options.b, options.gold)
+    return json.dumps(found, indent=1) if options.json else comparison_table(found)
+
+
+def _convert(options: Any) -> str:
+    from ltmm.study.convert.run import CONVERTED, convert
+
+    counts = convert(options.source, options.input, options.output)
+    lines = [f"Wrote {counts.pop(CONVERTED)} questions to {options.output}. Left out: {sum(counts.values())}"]
+    return "\n".join(lines + [f"{count:7}  {reason}" for reason, count in Counter(counts).most_common()])
+
+
+def _ablations(options: Any) -> str:
+    config = _settings(options)
+    from ltmm.study.ablations import ablations
+
+    return ablations(
+        config, options.data, options.run, options.study, options.others, options.only, options.redo
+    )
+
+
 def _predict(options: Any) -> None:
     from ltmm.config import load_config
     from ltmm.pipeline.models import predict
@@ -125,17 +170,21 @@ def _export(options: Any) -> str:
     return f"Wrote {options.output}"
 
 
-def _config(options: Any) -> str:
-    from ltmm.config import dump_config, load_config
+def _settings(options: Any) -> Any:
+    from ltmm.config import load_config
 
-    return dump_config(load_config(options.profile or default_profile(), options.settings or []))
+    return load_config(options.profile or default_profile(), options.settings or [])
+
+
+def _config(options: Any) -> str:
+    from ltmm.config import dump_config
+
+    return dump_config(_settings(options))
 
 
 def _pipeline(goal: Any, options: Any) -> str:
-    from ltmm.config import load_config
+    config = _settings(options)
     from ltmm.evaluation import tables
-
-    config = load_config(options.profile or default_profile(), options.settings or [])
     from ltmm.pipeline.stages import Pipeline
 
     pipeline = Pipeline(config, options.data, options.run, options.redo)
@@ -151,6 +200,9 @@ COMMANDS: dict[str, Callable[[Any], str | None]] = {
     "predict": _predict,
     "export": _export,
     "evaluate": _evaluate,
+    "compare": _compare,
+    "convert": _convert,
+    "ablations": _ablations,
 }
 """Each does its command, and returns what it prints."""
 

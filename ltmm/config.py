@@ -21,8 +21,8 @@ class Settings(BaseModel):
 
 
 class SplitSettings(Settings):
-    method: Literal["adversarial", "official"] = "adversarial"
-    """Validate on the most test-like pages of train and dev, or on dev."""
+    method: Literal["adversarial", "official", "compositional"] = "adversarial"
+    """Validate on the most test-like pages, on dev, or on operator sequences that training never sees."""
     valid_size: PositiveInt = 900
     """Questions wanted for validation; at most a quarter of them all."""
     folds: int = Field(default=5, ge=2)
@@ -110,7 +110,7 @@ class RetrieverSettings(ModelSettings):
 
 
 class GeneratorSettings(ModelSettings):
-    kind: Literal["lstm", "numbers_only", "transformer"]
+    kind: Literal["lstm", "numbers_only", "transformer", "pvn", "tagop"]
     """The model. Defaults to the member's name."""
     start_from: Name | None = None
     """An earlier generator to start from: its encoder, its pointer and any decoder parts in common."""
@@ -174,6 +174,8 @@ class Config(Settings):
     seed: int = Field(default=0, ge=0, lt=2**31)
     """Seed of the split and, with its name, of each member."""
     split: SplitSettings = SplitSettings()
+    extra_train: list[str] = []
+    """More labelled FinQA-format files to train on. None of their questions is used for validation."""
     drills: NonNegativeInt = 0
     """Synthetic plain questions about the training pages to train on as well, look-ups among them."""
     lexical: LexicalSettings = LexicalSettings()

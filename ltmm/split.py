@@ -4,6 +4,7 @@ Several questions share a page. With random folds the classifier recognises page
 reports a gap that is not there; so folds are grouped by page, and the new split keeps pages whole.
 """
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,9 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from ltmm.boosting import boost
 from ltmm.config import SplitSettings
-from ltmm.data.example import Example, page_groups
+from ltmm.data.example import Dataset, Example, Label, page_groups
 from ltmm.errors import LtmmError
+from ltmm.program.language import prune
 
 _PARAMETERS = {"objective": "binary", "num_leaves": 15, "feature_fraction": 0.3, "max_bin": 31}
 
@@ -58,13 +60,39 @@ def _cross_validate(
     return scores, pd.Series(gain / max(gain.sum(), 1e-9), features.columns)
 
 
+def _unseen_compositions(labels: list[Label], wanted: int, seed: int) -> tuple[np.ndarray, list[str]]:
+    """Which questions have a held-out operator sequence, and those sequences.
+
+    Sequences of several steps are drawn at random, up to half of their questions, as long as training keeps
+    each operator. One with more questions than are wanted is not drawn.
+    """
+    sequences = [" ".join(step.operator for step in prune(label.program)) for label in labels]
+    counts = Counter(sequences)
+    eligible = sorted(found for found, count in counts.items() if " " in found and count <= wanted)
+    room = min(wanted, sum(counts[found] for found in eligible) / 2)
+    held_out: list[str] = []
+    for found in np.random.default_rng(seed).permutation(eligible).tolist():
+        left = {name for other in counts if other not in (*held_out, found) for name in other.split()}
+        if room > 0 and left.issuperset(found.split()):
+            held_out.append(found)
+            room -= counts[found]
+    if not held_out:
+        raise LtmmError("no operator sequence can be held out of these questions; set split.method=official")
+    return np.isin(sequences, held_out), sorted(held_out)
+
+
 def make_split(
-    train: list[Example], dev: list[Example], test: list[Example], settings: SplitSettings, seed: int
+    train: Dataset, dev: Dataset, test: list[Example], settings: SplitSettings, seed: int
 ) -> dict[str, Any]:
     """The `train` and `valid` ids, and the classifier's findings if the method is adversarial."""
     if settings.method == "official":
-        return {"train": [example.id for example in train], "valid": [example.id for example in dev]}
-    labelled = train + dev
+        return {"train": [e.id for e in train.examples], "valid": [e.id for e in dev.examples]}
+    labelled = train.examples + dev.examples
+    ids = np.array([example.id for example in labelled], dtype=object)
+    wanted = min(settings.valid_size, len(labelled) // 4)
+    if settings.method == "compositional":
+        is_valid, held_out = _unseen_compositions(train.labels + dev.labels, wanted, seed)
+        return {"held_out": held_out, "train": ids[~is_valid].tolist(), "valid": ids[is_valid].tolist()}
     groups = np.array(page_groups(labelled + test))
     is_test = np.arange(len(groups)) >= len(labelled)
     if min(len(set(groups[is_test])), len(set(groups[~is_test]))) < settings.folds:
@@ -80,9 +108,7 @@ def make_split(
 
     pages = pd.Series(scores[~is_test]).groupby(groups[~is_test]).agg(["mean", "size"])
     sizes = pages.sort_values("mean", ascending=False, kind="stable")["size"]
-    wanted = min(settings.valid_size, len(labelled) // 4)
     is_valid = np.isin(groups[~is_test], sizes.index[sizes.cumsum() - sizes < wanted])
-    ids = np.array([example.id for example in labelled], dtype=object)
     return {
         "adversarial": {
             "auc": roc_auc_score(is_test, scores),

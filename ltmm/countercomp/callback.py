@@ -10,8 +10,9 @@ from torch.nn import functional
 
 from ltmm.config import CounterCompSettings
 from ltmm.countercomp.loss import adaptive_margin, intervention_words, triplet_loss
-from ltmm.countercomp.sampler import Sampler
+from ltmm.countercomp.sampler import Sampler, Triplet
 from ltmm.generators.base import Generator
+from ltmm.generators.context import Context
 from ltmm.training.batching import Batch, chunks
 from ltmm.training.hardware import send
 
@@ -41,11 +42,14 @@ class CounterComp(pl.Callback):
         triplets = self.sampler.triplets(
             [item.question for item in batch.items], self.settings.pairs, self.random
         )
+        return self.triplet_loss(batch.items, states, triplets)
+
+    def triplet_loss(self, items: list[Context], states: Tensor, triplets: list[Triplet]) -> Tensor:
         if not triplets:
             return states.new_zeros(())
         if self.settings.margin == "adaptive":
-            questions = (self.generator.questions[item.question].match.words for item in batch.items)
-            facts = ((word for fact in item.facts for word in fact.words) for item in batch.items)
+            questions = (self.generator.questions[item.question].match.words for item in items)
+            facts = ((word for fact in item.facts for word in fact.words) for item in items)
             spans = list(map(intervention_words, questions, facts))
             margins = [adaptive_margin(spans[a], spans[p], spans[n]) for a, p, n, _ in triplets]
         else:

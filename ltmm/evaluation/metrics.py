@@ -51,16 +51,23 @@ def _summary(verdicts: list[Verdict]) -> dict[str, Any]:
     }
 
 
-def accuracy(predictions: Sequence[Sequence[str]], gold: Dataset) -> dict[str, Any]:
+def step_groups(gold: Dataset) -> dict[str, list[int]]:
+    """The positions of the questions whose gold programs have 1, 2, and 3 or more steps."""
+    groups: dict[str, list[int]] = {"1": [], "2": [], "3+": []}
+    for position, label in enumerate(gold.labels):
+        groups["3+" if len(label.program) > 2 else str(len(label.program))].append(position)
+    return {name: positions for name, positions in groups.items() if positions}
+
+
+def judge_all(predictions: Sequence[Sequence[str]], gold: Dataset) -> list[Verdict]:
+    rows = zip(predictions, gold.examples, gold.labels, strict=True)
+    return [judge(tokens, example.page.table, label) for tokens, example, label in rows]
+
+
+def accuracy(verdicts: list[Verdict], gold: Dataset) -> dict[str, Any]:
     """Accuracies as fractions of all gold questions, overall and by the gold program's step count."""
-    groups: dict[str, list[Verdict]] = {"1": [], "2": [], "3+": []}
-    for tokens, example, label in zip(predictions, gold.examples, gold.labels, strict=True):
-        steps = len(label.program)
-        groups["3+" if steps > 2 else str(steps)].append(judge(tokens, example.page.table, label))
-    by_steps = {name: _summary(verdicts) for name, verdicts in groups.items() if verdicts}
-    return _summary([verdict for verdicts in groups.values() for verdict in verdicts]) | {
-        "by_steps": by_steps
-    }
+    by_steps = {name: _summary([verdicts[i] for i in chosen]) for name, chosen in step_groups(gold).items()}
+    return _summary(verdicts) | {"by_steps": by_steps}
 
 
 def candidate_accuracy(candidates: Sequence[Sequence[Candidate]], gold: Dataset) -> dict[str, Any]:
@@ -68,20 +75,27 @@ def candidate_accuracy(candidates: Sequence[Sequence[Candidate]], gold: Dataset)
     best = [to_tokens(parse(found[0].program)) if found else [] for found in candidates]
     pairs = zip(candidates, gold.labels, strict=True)
     oracle = fmean(any(c.answer == label.answer for c in found) for found, label in pairs)
-    return accuracy(best, gold) | {"oracle_accuracy": oracle}
+    return accuracy(judge_all(best, gold), gold) | {"oracle_accuracy": oracle}
+
+
+def verdicts_of(predictions: Path, gold: Dataset) -> list[Verdict]:
+    """The file must answer every gold question, once, and no other."""
+    predicted, ids = read_predictions(predictions), [example.id for example in gold.examples]
+    if unknown := sorted(predicted.keys() - ids):
+        raise LtmmError(
+            f"{predictions}: {len(unknown)} unknown id(s), not in the gold file; the first is {unknown[0]!r}"
+        )
+    if missing := [key for key in ids if key not in predicted]:
+        raise LtmmError(
+            f"{predictions}: {len(missing)} id(s) of the gold file missing; the first is {missing[0]!r}"
+        )
+    return judge_all([predicted[key] for key in ids], gold)
 
 
 def evaluate(predictions: Path | str, gold: Path | str) -> dict[str, Any]:
-    """Score a predictions file. It must answer every gold question, once, and no other."""
-    predicted, dataset = read_predictions(Path(predictions)), read_dataset(Path(gold), need_facts=False)
-    ids = [example.id for example in dataset.examples]
-    if unknown := sorted(predicted.keys() - ids):
-        raise LtmmError(
-            f"{predictions}: {len(unknown)} unknown id(s), not in {gold}; the first is {unknown[0]!r}"
-        )
-    if missing := [key for key in ids if key not in predicted]:
-        raise LtmmError(f"{predictions}: {len(missing)} id(s) of {gold} missing; the first is {missing[0]!r}")
-    return accuracy([predicted[key] for key in ids], dataset)
+    """Score a predictions file."""
+    dataset = read_dataset(Path(gold), need_facts=False)
+    return accuracy(verdicts_of(Path(predictions), dataset), dataset)
 
 
 def retrieval(

@@ -71,3 +71,21 @@ def run_report(metrics: dict[str, Any]) -> str:
             accuracy_table(metrics[splits[-1]], f"Final predictions on {splits[-1]}, by steps (%)"),
         ]
     )
+
+
+def comparison_table(comparison: dict[str, Any]) -> str:
+    rows = [
+        [
+            metric,
+            steps,
+            group["questions"],
+            *(f"{100 * group[metric][name]:.2f}" for name in ("a", "b")),
+            f"{100 * group[metric]['difference']:+.2f}",
+            " to ".join(f"{100 * end:+.2f}" for end in group[metric]["interval"]),
+            f"{group[metric]['p_value']:.3f}",
+        ]
+        for metric in ("execution", "program")
+        for steps, group in comparison.items()
+    ]
+    header = ["Accuracy (%)", "Steps", "Questions", "A", "B", "B - A", "95% interval", "p"]
+    return tabulate(rows, header, "github", disable_numparse=True)

@@ -34,7 +34,7 @@ from ltmm.training.tokens import Tokenized, pad
 _PADDED_PROGRAM = 30
 
 
-def _mean(values: Tensor, mask: Tensor) -> Tensor:
+def masked_mean(values: Tensor, mask: Tensor) -> Tensor:
     """Indexing with the mask would make the CPU wait for the GPU."""
     return (values * mask).sum() / mask.sum().clamp(min=1)
 
@@ -73,11 +73,15 @@ class Generator(Member[GeneratorSettings, list[Candidate]]):
         memory [b, k, steps, d] in the cache, under `results`, is added to the pointer's keys for `#n`.
         """
 
-    def encode(self, batch: Batch) -> Encoded:
-        encoded = self.project(self.encoder(batch["tokens"], batch["mask"]))
+    def embed(self, states: Tensor, batch: Batch) -> Tensor:
+        """From the encoder's states to the decoder's width."""
+        states = self.project(states)
         if self.features:
-            encoded = encoded + self.features(batch["tokens"][..., 1:])
-        encoded = self.dropout(self.norm(encoded))
+            states = states + self.features(batch["tokens"][..., 1:])
+        return self.dropout(self.norm(states))
+
+    def encode(self, batch: Batch) -> Encoded:
+        encoded = self.embed(self.encoder(batch["tokens"], batch["mask"]), batch)
         return Encoded(encoded[:, 0], self.remember(encoded, batch), self.pointer.prepare(encoded, batch))
 
     def forward(
@@ -94,16 +98,20 @@ class Generator(Member[GeneratorSettings, list[Candidate]]):
         encoded, target = self.encode(batch), batch["target"]
         history = functional.pad(target[:, None, :-1], (1, 0), value=SYMBOL[END])
         log_probabilities, states, _ = self(encoded, history, target.size(1), {})
-        loss = -_mean(log_probabilities[:, 0].gather(-1, target[..., None])[..., 0], batch["target_mask"])
+        loss = -masked_mean(
+            log_probabilities[:, 0].gather(-1, target[..., None])[..., 0], batch["target_mask"]
+        )
         if self.is_operand:
             choices = encoded.choices
             used = ((choices.option[..., None] == target[:, None]) & batch["target_mask"][:, None]).any(-1)
             logits = self.is_operand(choices.keys).squeeze(-1).float()
             errors = functional.binary_cross_entropy_with_logits(logits, used.float(), reduction="none")
-            loss = loss + self.settings.operand_loss * _mean(errors[:, len(SYMBOL) :], batch["mention_mask"])
+            loss = loss + self.settings.operand_loss * masked_mean(
+                errors[:, len(SYMBOL) :], batch["mention_mask"]
+            )
         return loss, states[:, 0]
 
-    def _context(self, index: int, question: Tokenized, scores: FactScores, needed: list[str]) -> Context:
+    def context(self, index: int, question: Tokenized, scores: FactScores, needed: list[str]) -> Context:
         chosen = choose_facts(question, scores, self.settings, needed)
         return build_context(index, question, chosen, scores, self.settings.max_tokens, self.counts)
 
@@ -116,7 +124,7 @@ class Generator(Member[GeneratorSettings, list[Candidate]]):
         for index, (question, scores) in enumerate(zip(self.questions, self.scores, strict=True)):
             noise = random.normal(0, self.settings.noise, len(scores)).tolist()
             noisy = {key: score + shift for (key, score), shift in zip(scores.items(), noise, strict=True)}
-            item = self._context(index, question, noisy, self.needed[index])
+            item = self.context(index, question, noisy, self.needed[index])
             item.target = item.options.encode(self.labels[index].program) or []
             self.counts["inexpressible_programs"] += not item.target
             if item.target:
@@ -124,7 +132,7 @@ class Generator(Member[GeneratorSettings, list[Candidate]]):
         return items
 
     def prediction_items(self, questions: list[Tokenized], scores: list[FactScores]) -> list[Context]:
-        return [self._context(index, question, scores[index], []) for index, question in enumerate(questions)]
+        return [self.context(index, question, scores[index], []) for index, question in enumerate(questions)]
 
     def collate(self, items: list[Any]) -> Batch:
         batch = super().collate(items)

@@ -27,8 +27,15 @@ class LstmGenerator(Generator):
         self.merge = nn.Sequential(nn.Linear((_READS + 2) * width, width), nn.GELU(), nn.LayerNorm(width))
         self.result = nn.Linear(width, width)
 
-    def remember(self, encoded: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
+    def remember(self, encoded: Tensor, batch: Batch) -> tuple[Any, Tensor]:
         return encoded, padding_bias(batch["mask"])[:, None]
+
+    def read(self, queries: Tensor, memory: Any, start: int) -> Tensor:
+        """Attend to the input with queries [b, k, t, reads, d], whose first position is `start`."""
+        source, bias = memory
+        return attend(queries.flatten(1, 3), source, source, bias, queries.size(-1) ** -0.5).view(
+            queries.shape
+        )
 
     def decode(self, inputs: Tensor, history: Tensor, memory: Any, cache: Cache) -> tuple[Tensor, Cache]:
         questions, beams, count, width = inputs.shape
@@ -53,9 +60,8 @@ class LstmGenerator(Generator):
         past = torch.cat(outputs, 2)
         current = past[:, :, start:]
         of_input, of_past = self.queries(current).split([_READS * width, width], -1)
-        source, bias = memory
-        read = attend(of_input.reshape(questions, -1, width), source, source, bias, width**-0.5)
+        read = self.read(of_input.unflatten(-1, (_READS, width)), memory, start)
         recalled = attend(of_past, past, past, causal_bias(count, start + count, past.device), width**-0.5)
-        states = self.merge(torch.cat([current, read.view(of_input.shape), recalled], -1))
+        states = self.merge(torch.cat([current, read.flatten(-2), recalled], -1))
         hidden, cell = (tensor.view(questions, beams, width) for tensor in (hidden, cell))
         return states, {"hidden": hidden, "cell": cell, "results": results, "outputs": past}

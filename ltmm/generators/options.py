@@ -40,7 +40,7 @@ def operand_key(operand: str) -> Key:
 
 _CONSTANT = {operand_key(constant): SYMBOL[constant] for constant in CONSTANTS}
 # Program accuracy compares strings. Gold programs mostly write these as constants even if the page has them.
-_ALWAYS_CONSTANT = {SYMBOL[f"const_{n}"] for n in (1, 2, 3, 100, 1000)}
+ALWAYS_CONSTANT = {f"const_{n}" for n in (1, 2, 3, 100, 1000)}
 
 
 def fact_keys(fact: Fact) -> set[Key]:
@@ -74,7 +74,7 @@ class Options:
         option = self._index.setdefault(key, len(self.texts))
         if option == len(self.texts):
             self.texts.append(text)
-        elif option not in _ALWAYS_CONSTANT and option < len(SYMBOLS):
+        elif option < len(SYMBOLS) and SYMBOLS[option] not in ALWAYS_CONSTANT:
             self.texts[option] = text
         return option
 

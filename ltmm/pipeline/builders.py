@@ -43,7 +43,8 @@ def output_path(split: str, name: str) -> str:
 
 @lru_cache(maxsize=1)
 def _in_worker(config: str, data: Path, folder: Path) -> "Builders":
-    return Builders(Config.model_validate_json(config), Sources(data), folder)
+    settings = Config.model_validate_json(config)
+    return Builders(settings, Sources(data, settings.extra_train), folder)
 
 
 class Builders:
@@ -66,8 +67,9 @@ class Builders:
                 data = self.sources.labelled.select(ids)
             except KeyError as error:
                 raise LtmmError(f"{path}: the id {error} is in neither train nor dev") from error
-            drills = self.config.drills if part == "train" else 0
-            self._parts[part] = data + make_drills(data.examples, drills, self.config.seed)
+            if part == "train":
+                data += self.sources.extra + make_drills(data.examples, self.config.drills, self.config.seed)
+            self._parts[part] = data
         return self._parts[part]
 
     def _examples(self, split: str) -> list[Example]:
@@ -81,7 +83,7 @@ class Builders:
         return read_outputs(self.folder / model_path("lexical") / OUT_OF_FOLD, train.examples)
 
     def split(self, path: Path) -> None:
-        train, dev, test = self.sources.train.examples, self.sources.dev.examples, self.sources.tests["test"]
+        train, dev, test = self.sources.train, self.sources.dev, self.sources.tests["test"]
         write_versioned(path, make_split(train, dev, test, self.config.split, self.config.seed), indent=1)
 
     def fit_lexical(self, folder: Path) -> None:

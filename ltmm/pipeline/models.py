@@ -5,6 +5,7 @@ outputs it reads. So prediction needs neither the profile nor the network.
 """
 
 import logging
+import pkgutil
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
@@ -36,18 +37,28 @@ from ltmm.training.member import Member
 from ltmm.training.quiet import quiet_libraries
 
 log = logging.getLogger(__name__)
-KINDS: dict[str, Any] = {
-    "lexical": LexicalRetriever,
-    "baseline": BaselineRetriever,
-    "prompt": PromptRetriever,
-    "contextual": ContextualRetriever,
-    "stacker": Stacker,
-    "lstm": LstmGenerator,
-    "numbers_only": NumbersOnlyGenerator,
-    "transformer": TransformerGenerator,
-    "vote": Vote,
-    "reranker": Reranker,
-}
+
+
+class _Kinds(dict[str, Any]):
+    def __missing__(self, kind: str) -> Any:
+        """The study's generators are imported only if a profile names one."""
+        return pkgutil.resolve_name({"pvn": "ltmm.study.pvn:Pvn", "tagop": "ltmm.study.tagop:Tagop"}[kind])
+
+
+KINDS = _Kinds(
+    {
+        "lexical": LexicalRetriever,
+        "baseline": BaselineRetriever,
+        "prompt": PromptRetriever,
+        "contextual": ContextualRetriever,
+        "stacker": Stacker,
+        "lstm": LstmGenerator,
+        "numbers_only": NumbersOnlyGenerator,
+        "transformer": TransformerGenerator,
+        "vote": Vote,
+        "reranker": Reranker,
+    }
+)
 MODEL = "model.json"
 """Names the member that has the last word. It is written when all of them are trained."""
 MEMBER, CONFIDENCE = "member.json", "confidence.json"

@@ -36,7 +36,7 @@ def _fingerprint(examples: list[Example], labels: Sequence[Label] = ()) -> str:
 
 
 class Sources:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, extra_train: Sequence[str] = ()) -> None:
         self.folder = folder
         self.train, self.dev = read_dataset(self.path("train")), read_dataset(self.path("dev"))
         self.labelled = self.train + self.dev
@@ -45,7 +45,16 @@ class Sources:
         self.tests = {"test": read_examples(self.path("test"))}
         if private := find_split(folder, "private_test"):
             self.tests["private_test"] = read_examples(private)
+        self.extra = Dataset([], [])
+        known = {e.id for examples in (self.labelled.examples, *self.tests.values()) for e in examples}
+        for path in extra_train:
+            more = read_dataset(Path(path).expanduser())
+            if shared := known & {e.id for e in more.examples}:
+                raise LtmmError(f"{path}: the id {min(shared)!r} is in another file too")
+            known.update(e.id for e in more.examples)
+            self.extra += more
         self.fingerprints = {name: _fingerprint(examples) for name, examples in self.tests.items()}
+        self.fingerprints["extra"] = _fingerprint(self.extra.examples, self.extra.labels)
         self.fingerprints["labelled"] = _fingerprint(self.train.examples, self.train.labels) + _fingerprint(
             self.dev.examples, self.dev.labels
         )
@@ -56,11 +65,11 @@ class Sources:
             raise LtmmError(f"{self.folder}: has no {split}.json or {split}.json.gz")
         return path
 
-    def test_labels(self) -> Dataset | None:
+    def test_labels(self, need_facts: bool = False) -> Dataset | None:
         """For the final score alone."""
         path = self.path("test")
         try:
-            return read_dataset(path, need_facts=False) if has_labels(path) else None
+            return read_dataset(path, need_facts) if has_labels(path) else None
         except LtmmError as error:
             log.warning("The test predictions are written, but cannot be scored: %s", error)
             return None

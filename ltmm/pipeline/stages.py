@@ -41,7 +41,8 @@ class Pipeline:
         self.config = config
         self.hardware = Hardware(config.hardware)
         self.hardware.launch()
-        self.sources = Sources(Path(data) if data else on_first(lambda: default_data(config.profile)))
+        folder = Path(data) if data else on_first(lambda: default_data(config.profile))
+        self.sources = Sources(folder, config.extra_train)
         self.folder = Path(run) if run else Path("checkpoints", config.profile)
         self.ledger = Run(self.folder, redo)
         self.members: dict[str, RetrieverSettings | GeneratorSettings] = {
@@ -119,6 +120,7 @@ class Pipeline:
         shared = {"seed": config.seed, "train and dev data": self.sources.fingerprints["labelled"]}
         if name == "lexical":
             settings = config.lexical.model_dump(exclude={"stacked"}) | shared | {"drills": config.drills}
+            settings |= {"extra_train": self.sources.fingerprints["extra"]} if config.extra_train else {}
             return Stage(model_path(name), _single(self.build.fit_lexical), needs, settings, costly=True)
         if name == "stacker":
             return Stage(

@@ -79,7 +79,7 @@ def _header_length(rows: list[Row]) -> int:
             if not (completes or _ONLY_UNITS.fullmatch(row[0].text)):
                 break
         # `2023 | 2000` is a row of data if other rows are named by years, and else a header without a corner.
-        years_down = any(is_year(below[0].text) for below in rows[i + 1 : i + 2])
+        years_down = length or any(is_year(below[0].text) for below in rows[i + 1 : i + 2])
         if values and not (years_down and is_year(row[0].text) and len(values) < len(row)):
             length, widest, dated = i + 1, max(widest, len(values)), dated or names_periods(values)
     return length

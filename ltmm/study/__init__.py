@@ -1,0 +1,1 @@
+"""The CounterComp paper's baselines, data sets and experiments. The pipeline imports none of this."""

@@ -1,0 +1,1 @@
+"""TAT-QA, HiTab and MultiHiertt in FinQA's format."""

@@ -1,0 +1,34 @@
+"""MultiHiertt: its arithmetic questions, whose programs are FinQA's already."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ltmm.program.language import InvalidProgram, parse
+from ltmm.reports.html import read_html
+from ltmm.reports.layout import Block, Paragraph, tidy
+from ltmm.study.convert.formulas import LeftOut
+from ltmm.study.convert.records import Pending, Reading, make_example, make_record, read_list
+
+
+def _convert(record: dict[str, Any]) -> dict[str, Any]:
+    qa, paragraphs = record["qa"], record["paragraphs"]
+    if not qa.get("program"):
+        raise LeftOut("is not an arithmetic question")
+    try:
+        reading = Reading(parse(qa["program"]), float(qa["answer"]), 1e-5)
+    except (InvalidProgram, ValueError) as error:
+        raise LeftOut("the formula is not arithmetic") from error
+    blocks: list[Block] = []
+    for text in paragraphs:
+        table = re.fullmatch(r"## Table (\d+) ##", text.strip())
+        blocks += read_html(record["tables"][int(table[1])]) if table else [Paragraph(tidy(text))]
+    evidence = [record["table_description"].get(cell, "") for cell in qa["table_evidence"]]
+    evidence += [text for i, text in enumerate(paragraphs) if i in qa["text_evidence"]]
+    return make_record(make_example(record["uid"], qa["question"], blocks), [reading], " ".join(evidence))
+
+
+def questions(path: Path) -> Iterator[Pending]:
+    return (partial(_convert, record) for record in read_list(path))

@@ -1,0 +1,165 @@
+"""From a source's tables, paragraphs and program to a FinQA record, by way of the report reader."""
+
+import math
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ltmm.data.example import Example, Page
+from ltmm.data.facts import Fact, render
+from ltmm.data.words import Role, readings, split_words, stems
+from ltmm.errors import LtmmError
+from ltmm.files import read_json
+from ltmm.generators.options import ALWAYS_CONSTANT, Key, fact_keys, operand_key, program_keys
+from ltmm.program.execute import execute
+from ltmm.program.grammar import MAX_STEPS
+from ltmm.program.language import CONSTANTS, InvalidProgram, Program, Step, reference, unparse
+from ltmm.reports.layout import Block
+from ltmm.reports.model_form import for_model, table_for_model
+from ltmm.reports.report import Report, Sentence, Table, assemble
+from ltmm.study.convert.formulas import LeftOut
+
+_CONSTANT = {operand_key(constant): constant for constant in CONSTANTS}
+
+
+Pending = Callable[[], dict[str, Any]]
+"""Gives one question's record, or raises LeftOut."""
+
+
+def read_list(path: Path) -> list[Any]:
+    content = read_json(path)
+    if not isinstance(content, list):
+        raise LtmmError(f"{path}: expected a JSON list")
+    return content
+
+
+class Reading(NamedTuple):
+    """One way to take a source's formula, and what it must then give."""
+
+    program: Program
+    answer: float
+    tolerance: float
+
+
+def _stems(text: str) -> set[str]:
+    return set(stems(split_words(text, Role.SENTENCE)))
+
+
+def _cells(table: Table) -> tuple[tuple[str, ...], ...]:
+    return table_for_model(table, range(len(table.rows)), range(len(table.header) - 1))
+
+
+def _sentences(item: Sentence | Table) -> list[str]:
+    if isinstance(item, Sentence):
+        return [for_model(item.text, item.amounts)]
+    rows = _cells(item)
+    header = rows[0] if any(item.header) else [""] * len(item.header)
+    return [
+        " ".join(
+            f"the {row[0]} of {column} is {cell} ;"
+            for column, cell in zip(header[1:], row[1:], strict=True)
+            if cell
+        )
+        for row in rows[any(item.header) :]
+    ]
+
+
+def make_page(report: Report, question: str) -> Page:
+    """FinQA has one table: the one with most of the question's words. Others' rows become sentences."""
+    asked = _stems(question)
+    main = max(
+        report.tables,
+        key=lambda t: len(asked & _stems(" ".join([*t.header, *(r.name for r in t.rows)]))),
+        default=None,
+    )
+    position = report.items.index(main) if main else len(report.items)
+    before, after = (
+        tuple(s for item in items for s in _sentences(item))
+        for items in (report.items[:position], report.items[position + 1 :])
+    )
+    return Page(before, _cells(main) if main else (), after)
+
+
+def _supporting(page: Page, program: Program, hint: str) -> list[Fact]:
+    """The fewest facts that hold the operands: those that the hint describes best, and rows before sentences."""
+    facts, wanted, hinted = render(page), program_keys(program), _stems(hint)
+    wanted |= {
+        operand_key(o)
+        for step in program
+        if step.operator in ("add", "subtract")
+        for o in step.operands
+        if reference(o) is None
+    }
+    holders = [(fact, fact_keys(fact) & wanted) for i, fact in enumerate(facts.items) if i != facts.header]
+    chosen = []
+    while holders := [(fact, keys & wanted) for fact, keys in holders if keys & wanted]:
+        fact, keys = max(
+            holders,
+            key=lambda h: (
+                len(h[1]) + len(h[0].stems & hinted) / max(len(h[0].stems), 1) + 0.3 * (h[0].row is not None)
+            ),
+        )
+        chosen.append(fact)
+        wanted = wanted - keys
+    return chosen
+
+
+def _spelled(program: Program, facts: list[Fact]) -> Program:
+    """Numbers as the page spells them, and FinQA's constants for the rest."""
+    spelling: dict[Key, str] = {}
+    for word in (word for fact in facts for word in fact.words if word.number):
+        spelling |= {
+            operand_key(text): text for _, text in readings(word) if operand_key(text) not in spelling
+        }
+
+    def spell(operand: str) -> str:
+        key = operand_key(operand)
+        return (
+            _CONSTANT[key]
+            if _CONSTANT.get(key) in ALWAYS_CONSTANT
+            else spelling.get(key, _CONSTANT.get(key, operand))
+        )
+
+    return tuple(
+        Step(step.operator, *map(spell, step.operands)) if step.operands else step for step in program
+    )
+
+
+def _gives(reading: Reading) -> bool:
+    try:
+        result = execute(reading.program, ())
+    except InvalidProgram:
+        return False
+    # Our results are rounded to five places.
+    return not isinstance(result, str) and math.isclose(
+        result, reading.answer, abs_tol=reading.tolerance + 5.1e-6
+    )
+
+
+def make_record(example: Example, options: Iterable[Reading], hint: str) -> dict[str, Any]:
+    """The record of the first reading that gives the answer from the page. `hint` describes the evidence."""
+    on_page = set().union(*map(fact_keys, render(example.page).items))
+    fitting = (reading.program for reading in options if _gives(reading))
+    program = min(fitting, key=lambda program: len(program_keys(program) - on_page), default=None)
+    if program is None:
+        raise LeftOut("the formula does not give the answer")
+    if len(program) > MAX_STEPS:
+        raise LeftOut(f"beyond the language: more than {MAX_STEPS} steps")
+    facts = _supporting(example.page, program, f"{example.question} {hint}")
+    program = _spelled(program, facts)
+    qa = {
+        "question": example.question,
+        "program": unparse(program),
+        "exe_ans": execute(program, ()),
+        "gold_inds": {fact.key: " ".join(word.text for word in fact.words) for fact in facts},
+    }
+    return {"id": example.id, **example.page._asdict(), "qa": qa}
+
+
+def make_example(key: str, question: str, blocks: list[Block]) -> Example:
+    question = for_model(" ".join(question.split()))
+    try:
+        report = assemble(key, blocks)
+    except LtmmError as error:
+        raise LeftOut("its table cannot be read in one way only") from error
+    return Example(key, question, make_page(report, question))

@@ -1,0 +1,80 @@
+"""TAT-QA: its arithmetic questions, whose derivations are written in several conventions."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from ltmm.data.example import Page
+from ltmm.data.facts import render
+from ltmm.generators.options import fact_keys, operand_key
+from ltmm.program.language import Program
+from ltmm.reports.amounts import CURRENCY, SCALE_WORDS
+from ltmm.reports.layout import Block, Grid, Paragraph, cells_of, tidy
+from ltmm.study.convert.formulas import LeftOut, to_program
+from ltmm.study.convert.records import Pending, Reading, make_example, make_record, read_list
+
+_NUMBER = re.compile(r"(\d[\d,]*\.?\d*|\.\d+) ?(%?)(?: ?(thousand|million|billion)s?)?")
+_ROUNDING = 0.005
+
+
+def _program(derivation: str, percents: str, bracketed_is_negative: bool, page: Page, scale: str) -> Program:
+    """`percents` says which numbers keep a `%`: those that the `page` prints so, those `written` so, or `none`."""
+    printed = set().union(*map(fact_keys, render(page).items))
+    operands: list[str] = []
+
+    def name(number: re.Match[str]) -> str:
+        digits = number[1].replace(",", "").rstrip(".")
+        on_page = operand_key(f"{digits}%") in printed
+        operands.append(
+            digits
+            + "%" * {"page": on_page or bool(number[2]), "written": bool(number[2]), "none": False}[percents]
+        )
+        larger = (
+            SCALE_WORDS.index(number[3]) - SCALE_WORDS.index(scale)
+            if number[3] and scale in SCALE_WORDS
+            else 0
+        )
+        own = f"_{len(operands) - 1}"
+        return f"({own}{'*' if larger > 0 else '/'}{1000 ** abs(larger)})" if larger else own
+
+    text = re.sub(CURRENCY, "", derivation).translate(str.maketrans("[]{}−–×x÷", "()()--**/"))
+    text = _NUMBER.sub(name, " ".join(text.split()))
+    if bracketed_is_negative:
+        text = re.sub(r"\( ?(_\d+) ?\)", r"(-\1)", text)
+    return to_program(text, lambda found: operands[int(found[1:])] if found[0] == "_" else found)
+
+
+def _readings(derivation: str, answer: float, scale: str, page: Page) -> Iterator[Reading]:
+    """FinQA has 0.125 for 12.5%, so a percentage is tried as a fraction first."""
+    for factor, percents, negative in product(
+        (100, 1) if scale == "percent" else (1,), ("page", "written", "none"), (False, True)
+    ):
+        program = _program(derivation, percents, negative, page, scale)
+        *before, last = program
+        if factor == 100 and before and last.operator == "multiply" and {*last.operands} & {"100", "100%"}:
+            yield Reading(tuple(before), answer / 100, _ROUNDING / 100)
+        yield Reading(program, answer / factor, _ROUNDING / factor)
+
+
+def _convert(context: dict[str, Any], question: dict[str, Any]) -> dict[str, Any]:
+    if question["answer_type"] != "arithmetic":
+        raise LeftOut("is not an arithmetic question")
+    try:
+        answer = float(str(question["answer"]).replace(",", ""))
+    except ValueError as error:
+        raise LeftOut("the answer is not a number") from error
+    paragraphs = sorted(context["paragraphs"], key=lambda paragraph: paragraph["order"])
+    blocks: list[Block] = [Paragraph(tidy(paragraph["text"])) for paragraph in paragraphs]
+    blocks.append(Grid(list(map(cells_of, context["table"]["table"])), "the table"))
+    example = make_example(question["uid"], question["question"], blocks)
+    return make_record(
+        example, _readings(question["derivation"], answer, question["scale"], example.page), ""
+    )
+
+
+def questions(path: Path) -> Iterator[Pending]:
+    for context in read_list(path):
+        yield from (partial(_convert, context, question) for question in context["questions"])

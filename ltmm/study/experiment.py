@@ -1,0 +1,121 @@
+"""One row of the study: train a generator with a loss, and predict with it."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import pytorch_lightning as pl
+import torch
+from pydantic import Field, PositiveInt, model_validator
+
+from ltmm.config import CounterCompSettings, GeneratorSettings, Settings
+from ltmm.countercomp.callback import CounterComp
+from ltmm.data.example import Dataset
+from ltmm.data.facts import render
+from ltmm.data.finqa import read_dataset
+from ltmm.data.scores import FactScores
+from ltmm.errors import LtmmError
+from ltmm.generators.lstm import LstmGenerator
+from ltmm.generators.vote import FALLBACK
+from ltmm.pipeline.builders import Builders
+from ltmm.pipeline.models import KINDS, save_predictions
+from ltmm.retrievers.lexical import LexicalRetriever
+from ltmm.split import make_split
+from ltmm.study.compaqt import AlignedLstm, CompAqt
+from ltmm.study.samplers import LiteralCounterComp, OperandContrast
+from ltmm.study.statistics import most_attended
+from ltmm.study.tagop import AlignedTagop
+from ltmm.training.hardware import on_first
+from ltmm.training.trainer import fit
+
+_ALIGNED = {"lstm": AlignedLstm, "tagop": AlignedTagop}
+_CONTRASTS = {"countercomp": CounterComp, "literal": LiteralCounterComp, "operands": OperandContrast}
+_GOLD, _OTHER = 5.0, -20.0
+
+
+class Experiment(Settings):
+    model: Literal["lstm", "numbers_only", "transformer", "pvn", "tagop"] = "lstm"
+    loss: Literal["none", "compaqt", "countercomp", "literal", "operands"] = "none"
+    margin: Literal["adaptive"] | float | None = None
+    """Replaces the profile's `countercomp.margin`."""
+    facts: Literal["gold", "retrieved"] = "gold"
+    split: Literal["adversarial", "official", "compositional"] = "official"
+    questions: PositiveInt | None = None
+    """Train on only so many."""
+    seeds: Annotated[list[int], Field(min_length=1)] = [0]
+    generator: dict[str, Any] = {}
+    """Changes to the settings of the profile's first generator."""
+
+    @model_validator(mode="after")
+    def _possible(self) -> "Experiment":
+        if self.loss == "compaqt" and self.model not in (*_ALIGNED, "pvn"):
+            raise ValueError("compaqt needs the model lstm, pvn or tagop")
+        if self.loss in ("literal", "operands") and self.model == "tagop":
+            raise ValueError(f"{self.loss} needs a model with a decoder")
+        return self
+
+    def settings(self, base: GeneratorSettings) -> GeneratorSettings:
+        gold = {"top_k": 1, "density": 1e-4, "noise": 0.0} if self.facts == "gold" else {}
+        return GeneratorSettings(**base.model_dump() | gold | self.generator | {"kind": self.model})
+
+    def callbacks(self, base: CounterCompSettings) -> list[pl.Callback]:
+        margin = base.margin if self.margin is None else self.margin
+        if self.loss in _CONTRASTS:
+            return [_CONTRASTS[self.loss](base.model_copy(update={"enabled": True, "margin": margin}))]
+        return [CompAqt()] if self.loss == "compaqt" else []
+
+
+def gold_scores(data: Dataset) -> list[FactScores]:
+    """The paper's main setting, in which the generator is given the labelled facts. No pipeline does this."""
+    return [
+        {fact.key: _GOLD if fact.key in label.facts else _OTHER for fact in render(example.page).items}
+        for example, label in zip(data.examples, data.labels, strict=True)
+    ]
+
+
+def parts(build: Builders, method: str) -> dict[str, Dataset]:
+    """Training, validation and test questions. Every seed gets the same split."""
+    config, sources = build.config, build.sources
+    test = sources.test_labels(need_facts=True)
+    if not test:
+        raise LtmmError(f"{sources.path('test')}: the study needs its labels, with gold_inds")
+    settings = config.split.model_copy(update={"method": method})
+    split = make_split(sources.train, sources.dev, test.examples, settings, config.seed)
+    return {
+        "train": sources.labelled.select(split["train"]) + sources.extra,
+        "valid": sources.labelled.select(split["valid"]),
+        "test": test,
+    }
+
+
+def run_experiment(
+    build: Builders, experiment: Experiment, seed: int, others: dict[str, Path], folder: Path
+) -> dict[str, Any]:
+    """Writes the model, and predictions for validation, test and the `others`."""
+    config = build.config
+    sets = parts(build, experiment.split) | {name: read_dataset(path) for name, path in others.items()}
+    train = sets.pop("train")
+    train = Dataset(train.examples[: experiment.questions], train.labels[: experiment.questions])
+    if experiment.facts == "gold":
+        train_scores, scores = gold_scores(train), {name: gold_scores(data) for name, data in sets.items()}
+    else:
+        lexical, train_scores = LexicalRetriever.fit(train, config.lexical, config.seed)
+        scores = {name: lexical.predict(data.examples) for name, data in sets.items()}
+    torch.manual_seed(seed)
+    kind = _ALIGNED.get(experiment.model) if experiment.loss == "compaqt" else None
+    generator = (kind or KINDS[experiment.model])(experiment.settings(next(iter(config.generators.values()))))
+    generator.set_training_data(train, train_scores, seed)
+    callbacks = experiment.callbacks(config.countercomp)
+    details = fit(
+        generator, sets["valid"], scores["valid"], folder, build.hardware, callbacks, config.loggers
+    )
+    generator.load_weights(folder)
+    for name, data in sets.items():
+        winners = [
+            found[0] if found else FALLBACK
+            for found in generator.predict(data.examples, scores[name], build.hardware)
+        ]
+        on_first(partial(save_predictions, folder / f"{name}.predictions.json", data.examples, winners))
+    if type(generator) is LstmGenerator:
+        details["most_attended"] = most_attended(generator, sets["valid"], scores["valid"])
+    return details

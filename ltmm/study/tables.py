@@ -1,0 +1,117 @@
+"""The study's tables, in Markdown, from its saved predictions."""
+
+from functools import cache, partial
+
+import numpy as np
+from tabulate import tabulate
+
+from ltmm.data.example import Dataset
+from ltmm.evaluation.metrics import step_groups, verdicts_of, wilson_interval
+from ltmm.evaluation.significance import paired_bootstrap
+from ltmm.pipeline.builders import Builders
+from ltmm.pipeline.run import Run
+from ltmm.study.experiment import Experiment, parts
+from ltmm.study.statistics import DIVISIONS, sample_pools
+
+
+def _table(title: str, header: list[str], rows: list[list[str]]) -> str:
+    return f"{title}\n\n{tabulate(rows, header, 'github', disable_numparse=True)}\n" if rows else ""
+
+
+def _with_interval(hits: np.ndarray) -> str:
+    low, high = wilson_interval(hits.mean(), len(hits))
+    return f"{100 * hits.mean():.1f} ({100 * low:.1f} to {100 * high:.1f})"
+
+
+def _baseline(name: str, experiments: dict[str, Experiment]) -> str | None:
+    """The experiment that differs only in its loss: one without, or else the first."""
+    shared = {"model", "facts", "split", "questions"}
+    own = experiments[name].model_dump(include=shared)
+    alike = [other for other, found in experiments.items() if found.model_dump(include=shared) == own]
+    baseline = min(alike, key=lambda other: experiments[other].loss != "none")
+    return None if baseline == name else baseline
+
+
+def study_report(
+    build: Builders, experiments: dict[str, Experiment], others: dict[str, Dataset], ledger: Run
+) -> str:
+    split = cache(partial(parts, build))
+
+    def data(name: str, part: str) -> Dataset:
+        return others.get(part) or split(experiments[name].split)[part]
+
+    @cache
+    def hits(name: str, part: str) -> np.ndarray:
+        """[seeds, questions, execution and program]"""
+        paths = (
+            ledger.folder / f"{name}.{seed}" / f"{part}.predictions.json" for seed in experiments[name].seeds
+        )
+        return np.array(
+            [[verdict[1:] for verdict in verdicts_of(path, data(name, part))] for path in paths], float
+        )
+
+    def accuracy_row(name: str, part: str) -> list[str]:
+        execution, program = hits(name, part).mean(0).T
+        groups = step_groups(data(name, part))
+        by_steps = [
+            f"{100 * program[groups[steps]].mean():.1f}" if steps in groups else ""
+            for steps in ("1", "2", "3+")
+        ]
+        seeds = ", ".join(f"{100 * share:.1f}" for share in hits(name, part)[..., 1].mean(1))
+        change = ""
+        if baseline := _baseline(name, experiments):
+            found = paired_bootstrap(hits(baseline, part)[..., 1].mean(0), program)
+            low, high = (100 * end for end in found["interval"])
+            change = (
+                f"{100 * found['difference']:+.1f} ({low:+.1f} to {high:+.1f}), p = {found['p_value']:.3f}"
+            )
+        return [
+            name,
+            *by_steps,
+            _with_interval(program),
+            seeds * ("," in seeds),
+            change,
+            f"{100 * execution.mean():.1f}",
+        ]
+
+    header = [
+        "Experiment",
+        "1 step",
+        "2 steps",
+        "3+ steps",
+        "Overall (95% interval)",
+        "By seed",
+        "Against its baseline",
+        "Execution",
+    ]
+    sections = [
+        _table(f"Program accuracy on {title} (%)", header, [accuracy_row(name, part) for name in experiments])
+        for part, title in (("valid", "each experiment's validation questions"), ("test", "the test set"))
+    ]
+    abroad = [
+        name
+        for name, found in experiments.items()
+        if others and (found.facts, found.split) == ("gold", "official")
+    ]
+    rows = [[name, *(_with_interval(hits(name, part)[..., 1].mean(0)) for part in others)] for name in abroad]
+    sections.append(_table("Program accuracy on other data sets (%)", ["Experiment", *others], rows))
+
+    rows = [
+        [name, steps, f"{failure:.1f}", f"{positives:.0f}", f"{negatives:.0f}"]
+        for name, found in ({"train": build.sources.train} | others).items()
+        for steps, (failure, positives, negatives) in sample_pools(
+            [label.program for label in found.labels]
+        ).items()
+    ]
+    sections.append(_table("Sample pools", ["Data", "Steps", "Failures (%)", "Positives", "Negatives"], rows))
+
+    details = {name: ledger.entries[f"{name}.{found.seeds[0]}"] for name, found in experiments.items()}
+    rows = [
+        [name, f"{entry['seconds']:.0f}", *map(", ".join, entry["details"].get("most_attended", {}).values())]
+        for name, entry in details.items()
+    ]
+    header = ["Experiment", "Seconds", *map(" ".join, DIVISIONS)]
+    sections.append(
+        _table("Time, and the most attended words when `divide` is chosen (first seed)", header, rows)
+    )
+    return "\n".join(filter(None, sections))
