@@ -6,6 +6,7 @@
 #   DEVICES  processes on this machine, one per GPU
 #   SET      more settings, as in SET="generator.epochs=3 countercomp.enabled=true"
 #   REDO=1   move models whose settings changed to <run>/superseded/, and train them again
+#   STUDY, ONLY, OTHERS  for ablations: a YAML file, names of experiments, and converted files to predict
 
 PYTHON ?= python3
 BIN := .venv/bin
@@ -19,7 +20,7 @@ OPTIONS = $(strip $(if $(DEVICES),hardware.devices=$(DEVICES)) $(foreach setting
 	$(if $(filter 1,$(REDO)),--redo)) \
 	$(call option,profile,$(PROFILE)) $(call option,data,$(DATA)) $(call option,run,$(RUN))
 
-.PHONY: demo adv-split train-all ensemble-submit test lint bench install
+.PHONY: demo adv-split train-all ensemble-submit ablations bundle test lint bench install
 .NOTPARALLEL:
 
 demo: override PROFILE = demo
@@ -31,6 +32,18 @@ adv-split: $(INSTALLED)
 
 train-all: $(INSTALLED)
 	$(BIN)/ltmm train $(OPTIONS)
+
+ablations: $(INSTALLED)
+	$(BIN)/ltmm ablations $(OPTIONS) $(call option,study,$(STUDY)) \
+		$(if $(ONLY),--only $(ONLY)) $(if $(OTHERS),--others $(foreach file,$(OTHERS),$(call quote,$(file))))
+
+# Trains the model that ships in the package, and replaces it once the new one is whole.
+bundle: override PROFILE = bundled
+bundle: $(INSTALLED)
+	$(BIN)/ltmm train $(OPTIONS)
+	rm -rf build/bundled
+	$(BIN)/ltmm export build/bundled --compact $(call option,model,$(or $(RUN),checkpoints/bundled))
+	rm -rf ltmm/bundled && mv build/bundled ltmm/bundled
 
 test: $(INSTALLED)
 	$(BIN)/pytest

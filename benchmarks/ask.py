@@ -29,10 +29,8 @@ REPORTS = Path(__file__).parent / "reports"
 
 def show(what: str, hits: Sequence[bool]) -> None:
     low, high = wilson_interval(fmean(hits), len(hits))
-    print(
-        f"| {what} | {sum(hits)} of {len(hits)} | {100 * fmean(hits):.1f} ({100 * low:.1f} to {100 * high:.1f}) |",
-        flush=True,
-    )
+    percent = f"{100 * fmean(hits):.1f} ({100 * low:.1f} to {100 * high:.1f})"
+    print(f"| {what} | {sum(hits)} of {len(hits)} | {percent} |", flush=True)
 
 
 def same(answer: float | str | None, gold: float | str) -> bool:

@@ -111,7 +111,7 @@ class Analyst:
                 return _Outcome(None, 0, "no calculation on the report's figures fits this question.")
             shares = {result: sum(probability for _, probability in same) for result, same in pooled.items()}
             winner = max(shares, key=shares.__getitem__)
-            # What the rules took from the others goes to the rest, unless the model believed in none of those.
+            # The share of rejected programs goes to the rest, unless the model believed in none of those.
             working, probability = pooled[winner][0][0], shares[winner] / max(sum(shares.values()), 0.5)
         else:
             return _Outcome(None, 0, "no single figure of the report matches this question.")
@@ -129,13 +129,13 @@ def _bundled() -> Analyst:
 
 
 @overload
-def ask(
+def ask(  # type: ignore[overload-overlap]
     report: Source | Report | None,
     questions: str,
     *,
     text: str = "",
     model: Path | str | Analyst | None = None,
-) -> Answer: ...  # type: ignore[overload-overlap]
+) -> Answer: ...
 
 
 @overload

@@ -1,4 +1,4 @@
-"""The part of a report that the model reads for one question, and the way back from its facts to the report."""
+"""The part of a report that the model reads for one question, and the way back to its figures."""
 
 import re
 from dataclasses import dataclass

@@ -50,7 +50,7 @@ def _fits(excerpt: Excerpt, match: Match, position: int, votes: Counter[Figure])
             if (is_date and not amount.currency) or word.stem in question.stems:
                 continue
             dated = {str(figure.year)} if figure.year else {s for s in fact.stems if is_year(s)}
-            own = {s for s in fact.stems - (CALCULATION - _NAMING) if not is_year(s)} | dated
+            own = frozenset(s for s in fact.stems - (CALCULATION - _NAMING) if not is_year(s)) | dated
             beside = question.subject.intersection(stems(fact.words[max(index - 6, 0) : index + 5]))
             exactness = 0.5 * len(beside) / max(len(question.subject), 1)
             exactness -= 2 * (amount.percent and not question.wants_percent) + (

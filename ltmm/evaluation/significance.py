@@ -12,7 +12,7 @@ DRAWS = 1000
 
 
 def paired_bootstrap(first: np.ndarray, second: np.ndarray, seed: int = 0) -> dict[str, Any]:
-    """From two systems' scores on the same questions: second minus first, its 95% interval, and a two-sided p."""
+    """From scores on the same questions: second minus first, its 95% interval, and a two-sided p."""
     gains = second - first
     random, difference = np.random.default_rng(seed), gains.mean()
     drawn = np.array([random.choice(gains, len(gains)).mean() for _ in range(DRAWS)])

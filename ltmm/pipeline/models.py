@@ -154,7 +154,7 @@ def save_predictions(path: Path, examples: list[Example], winners: list[Candidat
 def predict(
     input: Path | str, model: Path | str | None, output: Path | str, hardware: HardwareSettings | None = None
 ) -> None:
-    """Run a model, or with None the bundled one, on a FinQA-format file, labelled or not, and write the predictions."""
+    """Write predictions for a FinQA-format file, labelled or not. None is the bundled model."""
     input, output = Path(input), Path(output)
     examples = read_examples(input)
     if output.is_dir() or (output.exists() and output.samefile(input)):

@@ -70,7 +70,7 @@ def is_amount(text: str) -> bool:
 
 
 def _decimal_mark(digits: str) -> str:
-    """The decimal mark that these digits prove, `?` for ones like `1.234`, or nothing if they have no mark."""
+    """The decimal mark that these digits prove, `?` for ones like `1.234`, or nothing."""
     if _GROUPED.fullmatch(digits):
         return "?"
     fitting = [mark for mark, form in _WELL_FORMED.items() if form.fullmatch(digits)]

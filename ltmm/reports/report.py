@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import pandas as pd
 from bs4 import UnicodeDammit
@@ -32,13 +32,14 @@ _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:No|Co|vs|Mr|Ms))(?<!\b(?:Inc|Ltd|Dec|Jan)\.) (?=[“\"(]?[A-Z])"
 )
 _SCALE = re.compile(
-    rf"(?i)(?:\bin (?:\S{{1,8}} )?|(?:{CURRENCY}) ?\(?|\()(?:(thousand|million|billion)s?|['’]?(000)s?|(k|mn?|mm|bn))(?![\w,.]\w|\w)"
+    rf"(?i)(?:\bin (?:\S{{1,8}} )?|(?:{CURRENCY}) ?\(?|\()"
+    r"(?:(thousand|million|billion)s?|['’]?(000)s?|(k|mn?|mm|bn))(?![\w,.]\w|\w)"
     r"|\b(thousand|million|billion)s of\b"
 )
 # A very long sentence is cut into pieces, as no model input would hold it.
 _PIECE = re.compile(r"\S.{0,1000}(?= |$)|\S{1,1000}")
 
-Source = str | os.PathLike[str] | pd.DataFrame | Sequence[pd.DataFrame]
+Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame | Sequence[pd.DataFrame]
 
 
 class Sentence(NamedTuple):
@@ -139,7 +140,7 @@ def _table(parts: Parts, mark: str, before: list[Sentence | Table]) -> Table:
         )
         for line in parts.lines
     ]
-    header, caption = parts.header, []
+    header, caption = parts.header, list[str]()
     for item in reversed(before[-4:]):
         if isinstance(item, Table):
             if not caption and not any(header) and len(item.header) == len(header):

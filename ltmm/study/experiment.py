@@ -56,7 +56,9 @@ class Experiment(Settings):
 
     def settings(self, base: GeneratorSettings) -> GeneratorSettings:
         gold = {"top_k": 1, "density": 1e-4, "noise": 0.0} if self.facts == "gold" else {}
-        return GeneratorSettings(**base.model_dump() | gold | self.generator | {"kind": self.model})
+        return GeneratorSettings.model_validate(
+            base.model_dump() | gold | self.generator | {"kind": self.model}
+        )
 
     def callbacks(self, base: CounterCompSettings) -> list[pl.Callback]:
         margin = base.margin if self.margin is None else self.margin

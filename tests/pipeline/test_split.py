@@ -4,7 +4,7 @@ import pytest
 
 from ltmm import LtmmError
 from ltmm.config import SplitSettings
-from ltmm.data.example import Example, Page
+from ltmm.data.example import Dataset, Example, Page
 from ltmm.split import make_split
 
 
@@ -18,17 +18,19 @@ def examples(name, pages, marker=""):
     ]
 
 
+def split_of(train, dev, test, settings):
+    return make_split(Dataset(train, []), Dataset(dev, []), test, settings, seed=0)
+
+
 def test_memorising_pages_is_not_reported_as_a_gap():
-    found = make_split(examples("a", 200), examples("b", 40), examples("t", 80), SplitSettings(), 0)[
-        "adversarial"
-    ]
+    found = split_of(examples("a", 200), examples("b", 40), examples("t", 80), SplitSettings())["adversarial"]
     assert found["auc"] < 0.62
     assert found["auc_ungrouped"] > 0.85
 
 
 def test_a_real_gap_is_found_named_and_moved_to_validation():
     train, dev = examples("plain", 130) + examples("alike", 20, "merger"), examples("dev", 10)
-    split = make_split(train, dev, examples("t", 60, "merger"), SplitSettings(valid_size=78), 0)
+    split = split_of(train, dev, examples("t", 60, "merger"), SplitSettings(valid_size=78))
     assert split["adversarial"]["auc"] > 0.85
     assert next(iter(split["adversarial"]["top_features"])) == "page: merger"
     assert len(split["valid"]) == 80
@@ -39,8 +41,6 @@ def test_a_real_gap_is_found_named_and_moved_to_validation():
 
 def test_the_official_split_needs_no_classifier():
     parts = examples("a", 2), examples("b", 1), examples("t", 1)
-    assert make_split(*parts, SplitSettings(method="official"), 0)["valid"] == [
-        example.id for example in parts[1]
-    ]
+    assert split_of(*parts, SplitSettings(method="official"))["valid"] == [example.id for example in parts[1]]
     with pytest.raises(LtmmError, match=r"split\.method=official"):
-        make_split(*parts, SplitSettings(), 0)
+        split_of(*parts, SplitSettings())

@@ -26,15 +26,16 @@ FILES = {
     "titled.csv": "Results,,\n,,\n(in millions),,\n\n" + CSV + ",,\nSource: accounts,,\n",
     "ragged.csv": "Results, unaudited\n\n" + CSV,
     "margins.csv": "".join(f",{line},,\n" for line in CSV.splitlines()),
-    "semicolons.csv": "Results\n;2024;2023\nCafé sales;1.234,5;1.100\nOther, net;-48,3;-\nMargin;12,5 %;11 %\n",
+    "semicolons.csv": "A\n;2024;2023\nCafé sales;1.234,5;1.100\nOther, net;-48,3;-\nMargin;12,5 %;11 %\n",
     "declared.csv": "sep=;\n;2024;2023\nCafé sales;1234.5;1100\nOther, net;-48.3;0\nMargin;12.5%;11%\n",
     "excel.tsv": "\t2024\t2023\nCafé sales\t1,234.5\t1,100\nOther, net\t(48.3)\t–\nMargin\t12.5%\t11%".encode(
         "utf-16"
     ),
     "notes.md": "# Results\n\n| |2024|2023|\n|-|-:|-:|\n|**Café sales**[^1]|$1,234.5|1,100|\n"
     "|Other, net (a)|(48.3)*|-|\n|Margin|12.5%|11%|",
-    "aligned.txt": "Results\n\n                  2024      2023\n                ------    ------\n"
-    "Café sales   $  1,234.5   $ 1,100\nOther, net       (48.3)         —\nMargin           12.5%       11%\n",
+    "aligned.txt": "Results\n\n                  2024      2023\n                ------    ----\n"
+    "Café sales   $  1,234.5   $ 1,100\nOther, net       (48.3)         —\n"
+    "Margin           12.5%       11%\n",
     "bars.txt": "| | 2024 | 2023 |\n+--+--+\n| Café sales | 1,234.5 | 1,100 |\n| Other, net | -48.3 | - |\n"
     "| Margin | 12.5% | 11% |",
     "filing.htm": "<table><tr><td><table><tr><td><td colspan=3>2024<td><td colspan=3>2023"
@@ -171,7 +172,7 @@ def test_layouts(read, text, tables):
 
 
 def test_units(read):
-    text = '"(In thousands, except per share amounts)"\n,2024\nSales,$5\nDividend per share,2\nDebt (in billions),3'
+    text = '"(In thousands, except per share)"\n,2024\nSales,$5\nDividend per share,2\nDebt (in billions),3'
     [table] = read("a.csv", text).tables
     assert [table.scale(row, 0) for row in range(3)] == [1, 0, 3]
 

@@ -50,7 +50,7 @@ def _convert(tables: Path, sample: dict[str, Any]) -> dict[str, Any]:
     used_rows = []
 
     def cells_in(area: re.Match[str]) -> str:
-        """The names of a range's cells that hold numbers. They lie as far from the table's as its corner does."""
+        """The names of a range's cells that hold numbers. Only its corners are in the sample's map."""
         (top, left), (bottom, right) = map(coordinate_to_tuple, area.groups())
         if area[1] not in places or (bottom - top + 1) * (right - left + 1) > _LARGEST_RANGE:
             raise LeftOut("the formula names a cell that is not a number")

@@ -81,7 +81,7 @@ def make_page(report: Report, question: str) -> Page:
 
 
 def _supporting(page: Page, program: Program, hint: str) -> list[Fact]:
-    """The fewest facts that hold the operands: those that the hint describes best, and rows before sentences."""
+    """The fewest facts that hold the operands: those that the hint describes best, rows first."""
     facts, wanted, hinted = render(page), program_keys(program), _stems(hint)
     wanted |= {
         operand_key(o)

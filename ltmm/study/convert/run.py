@@ -14,7 +14,7 @@ CONVERTED = "converted"
 
 
 def convert(source: str, input: Path | str, output: Path | str) -> dict[str, int]:
-    """Write a FinQA file. Returns how many questions were converted, and how many left out for each reason."""
+    """Write a FinQA file. Returns the number of questions converted, and of those left out by reason."""
     input, output = Path(input), Path(output)
     if source not in SOURCES:
         raise LtmmError(f"no converter {source!r}: give one of {', '.join(SOURCES)}")

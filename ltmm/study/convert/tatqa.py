@@ -21,7 +21,7 @@ _ROUNDING = 0.005
 
 
 def _program(derivation: str, percents: str, bracketed_is_negative: bool, page: Page, scale: str) -> Program:
-    """`percents` says which numbers keep a `%`: those that the `page` prints so, those `written` so, or `none`."""
+    """`percents` says which numbers get a `%`: those that the `page` prints so, `written` so, or `none`."""
     printed = set().union(*map(fact_keys, render(page).items))
     operands: list[str] = []
 

@@ -1,0 +1,86 @@
+import json
+
+import numpy as np
+import pytest
+
+from ltmm import LtmmError, Pipeline, compare, load_config
+from ltmm.cli import main
+from ltmm.data.finqa import read_dataset, write_predictions
+from ltmm.evaluation.significance import paired_bootstrap
+from ltmm.pipeline.run import Run
+from ltmm.program.language import parse
+from ltmm.study.ablations import ablations
+
+
+def test_the_default_study_runs_and_resumes(small, tmp_path):
+    other = tmp_path / "abroad.json"
+    other.write_bytes((small / "dev.json").read_bytes())
+    config = load_config("demo", ["generator.epochs=1"])
+    first = ablations(config, small, tmp_path / "run", others=[other], only=["none"])
+    finished = Run(tmp_path / "run").read().entries
+    report = ablations(config, small, tmp_path / "run", others=[other])
+    assert finished.items() < Run(tmp_path / "run").read().entries.items()
+    assert "pvn_compaqt" in report and "pvn_compaqt" not in first and "abroad" in report
+    assert (tmp_path / "run" / "tables.md").read_text() == report
+    with pytest.raises(LtmmError, match="epochs was 1 and is now 8"):
+        ablations(load_config("demo"), small, tmp_path / "run", others=[other])
+
+
+def test_a_mistyped_study_is_refused_before_training(small, tmp_path):
+    (tmp_path / "study.yaml").write_text("experiments: {a: {generator: {epoch: 1}}}")
+    with pytest.raises(LtmmError, match=r"study\.yaml: epoch is not a known setting"):
+        ablations(load_config("demo"), small, tmp_path / "run", tmp_path / "study.yaml")
+
+
+def test_the_bootstrap_is_paired():
+    first = np.arange(400) % 2
+    second = first.copy()
+    second[:24:2] = 1  # Three points, which is well within either system's own interval.
+    found = paired_bootstrap(first, second)
+    assert found["difference"] == 0.03
+    assert found["interval"] == pytest.approx([0.015, 0.047], abs=0.004)
+    assert found["p_value"] < 0.01
+    assert paired_bootstrap(first, 1 - first)["p_value"] == paired_bootstrap(first, first)["p_value"] == 1
+
+
+def test_compare(sample, tmp_path, capsys):
+    gold = read_dataset(sample / "dev.json")
+    right = {example.id: label.program for example, label in zip(gold.examples, gold.labels, strict=True)}
+    write_predictions(tmp_path / "b.json", right)
+    write_predictions(
+        tmp_path / "a.json", {k: p if len(p) == 1 else parse("add(0, 0)") for k, p in right.items()}
+    )
+    paths = tmp_path / "a.json", tmp_path / "b.json", sample / "dev.json"
+    assert [compare(*paths)[steps]["program"]["difference"] for steps in ("1", "2", "3+")] == [0, 1, 1]
+    main(["compare", *map(str, paths)])
+    assert "+100.00" in capsys.readouterr().out
+
+
+def test_the_compositional_split_holds_out_whole_sequences(sample, tmp_path):
+    split = Pipeline(load_config("demo", ["split.method=compositional"]), sample, tmp_path).run("split")
+    data = read_dataset(sample / "train.json") + read_dataset(sample / "dev.json")
+    train, valid = (
+        {tuple(step.operator for step in label.program) for label in data.select(split[part]).labels}
+        for part in ("train", "valid")
+    )
+    assert valid and not valid & train
+    assert set().union(*valid) <= set().union(*train)
+
+
+def test_extra_files_are_trained_on_and_never_validated_on(small, tmp_path, record, write):
+    members = ["retrievers.baseline=null", "retrievers.prompt=null", "retrievers.contextual=null"]
+    settings = [
+        *members,
+        "generator.epochs=1",
+        "generators.transformer=null",
+        "generators.numbers_only.kind=tagop",
+    ]
+    Pipeline(
+        load_config("demo", [*settings, f"extra_train=[{write([record])}]"]), small, tmp_path / "run"
+    ).run()
+    assert (
+        record["id"] in json.loads((tmp_path / "run/models/lexical/train_scores.json").read_text())["outputs"]
+    )
+    assert record["id"] not in (tmp_path / "run" / "split.json").read_text()
+    with pytest.raises(LtmmError, match="is in another file too"):
+        Pipeline(load_config("demo", [f"extra_train=[{small}/test.json]"]), small, tmp_path / "leak")
