@@ -21,7 +21,7 @@ retrievers:
 generator:
   encoder: FacebookAI/roberta-large
   optimizer: muon
-  epochs: 7
+  epochs: 10
   keep: last
   batch_size: 48
   encoder_lr: 1.5e-4
@@ -32,11 +32,9 @@ generator:
   density: 6.0e-4
   operand_loss: 1.0
   beam: 12
-# The members differ in what they see, so that they make different mistakes.
+# The members differ in what they see, so that they make different mistakes. Three workers end them together.
 generators:
+  lstm_base: {kind: lstm, encoder: FacebookAI/roberta-base, encoder_lr: 2.0e-4}
   lstm: {}
   transformer: {abstract_numbers: false}
-  lstm_base: {kind: lstm, encoder: FacebookAI/roberta-base, encoder_lr: 2.0e-4, epochs: 11}
-  numbers_only: {abstract_numbers: false}
-  lstm_plain: {kind: lstm, abstract_numbers: false, features: false}
-  transformer_abstract: {kind: transformer}
+  numbers_only: {abstract_numbers: false, epochs: 6}

@@ -156,7 +156,9 @@ def _header(rows: list[Row], columns: list[Span], names: int) -> list[str]:
 def line_up(header_rows: list[Row], body: list[Row]) -> Parts:
     columns = _columns([row for row in body if len(row) > 1] or body)
     longest, left = max(map(len, body)), min(row[0].end for row in body)
-    headed = max((sum(cell.start >= left for cell in row) for row in header_rows), default=0)
+    headed = max(
+        (sum(cell.start >= left or is_year(cell.text) for cell in row) for row in header_rows), default=0
+    )
     if len(columns) > longest == headed + 1 > 1:
         # Figures typed out of line: the full rows show the columns.
         full = zip(*(row for row in body if len(row) == longest), strict=True)
