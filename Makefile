@@ -20,7 +20,7 @@ OPTIONS = $(strip $(if $(DEVICES),hardware.devices=$(DEVICES)) $(foreach setting
 	$(if $(filter 1,$(REDO)),--redo)) \
 	$(call option,profile,$(PROFILE)) $(call option,data,$(DATA)) $(call option,run,$(RUN))
 
-.PHONY: demo adv-split train-all ensemble-submit ablations bundle test lint bench install
+.PHONY: demo adv-split train-all ensemble-submit ablations bundle notebooks test lint bench install
 .NOTPARALLEL:
 
 demo: override PROFILE = demo
@@ -45,6 +45,11 @@ bundle: $(INSTALLED)
 	$(BIN)/ltmm export build/bundled --compact $(call option,model,$(or $(RUN),checkpoints/bundled))
 	rm -rf ltmm/bundled && mv build/bundled ltmm/bundled
 
+# Executes them into build/notebooks/. OUTPUT=notebooks replaces the saved outputs instead.
+notebooks: $(INSTALLED)
+	$(BIN)/jupyter nbconvert --to notebook --execute --ExecutePreprocessor.record_timing=False \
+		$(call option,output-dir,$(or $(OUTPUT),build/notebooks)) notebooks/*.ipynb
+
 test: $(INSTALLED)
 	$(BIN)/pytest
 
@@ -52,6 +57,7 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 bench: $(INSTALLED)
 	$(BIN)/python benchmarks/speed.py $(call option,profile,$(PROFILE)) $(call option,data,$(DATA)) $(call option,run,$(RUN))

@@ -10,6 +10,7 @@ _EXPORTS = {
     "Ensemble": "ltmm.pipeline.models",
     "LtmmError": "ltmm.errors",
     "Pipeline": "ltmm.pipeline.stages",
+    "Results": "ltmm.analysis.results",
     "ask": "ltmm.answering.analyst",
     "compare": "ltmm.evaluation.significance",
     "evaluate": "ltmm.evaluation.metrics",
@@ -18,6 +19,7 @@ _EXPORTS = {
     "predict": "ltmm.pipeline.models",
     "read_examples": "ltmm.data.finqa",
     "read_report": "ltmm.reports.report",
+    "report": "ltmm.analysis.report",
 }
 __all__ = list(_EXPORTS)
 

@@ -83,6 +83,11 @@ def _parser() -> ArgumentParser:
     sub.add_argument("gold", help="the labelled FinQA file")
     sub.add_argument("--json", action="store_true", help="print JSON, with accuracies as fractions")
 
+    sub = command("report", "Write a run's error analysis as an HTML page and a CSV file.")
+    sub.add_argument("run", help="a finished run's folder")
+    sub.add_argument("--split", choices=["valid", "test"], default="valid", help="the questions to analyse")
+    sub.add_argument("--data", help="the run's data folder, if it has moved")
+
     sub = command("compare", "Test whether two predictions files differ, by the paired bootstrap.")
     sub.add_argument("a", help="the baseline's predictions")
     sub.add_argument("b", help="the other predictions")
@@ -128,6 +133,12 @@ def _evaluate(options: Any) -> str:
 
     scores = evaluate(options.predictions, options.gold)
     return json.dumps(scores, indent=1) if options.json else accuracy_table(scores)
+
+
+def _report(options: Any) -> str:
+    from ltmm.analysis.report import report
+
+    return "Wrote {} and {}".format(*report(options.run, options.split, options.data))
 
 
 def _compare(options: Any) -> str:
@@ -200,6 +211,7 @@ COMMANDS: dict[str, Callable[[Any], str | None]] = {
     "predict": _predict,
     "export": _export,
     "evaluate": _evaluate,
+    "report": _report,
     "compare": _compare,
     "convert": _convert,
     "ablations": _ablations,

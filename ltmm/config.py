@@ -169,6 +169,7 @@ class HardwareSettings(Settings):
 
 
 class Config(Settings):
+    version: Literal[1] = 1
     profile: str
     """The profile that the settings started from."""
     seed: int = Field(default=0, ge=0, lt=2**31)

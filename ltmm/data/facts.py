@@ -29,6 +29,10 @@ class Fact:
     name: str | None = None
     """What a table operation calls this row, if it can use it."""
 
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
     @cached_property
     def stems(self) -> frozenset[str]:
         return frozenset(self.subject)

@@ -22,6 +22,10 @@ class Match:
         self.years = sorted(set(years(self.words)))
 
     @cached_property
+    def positions(self) -> dict[str, int]:
+        return {fact.key: position for position, fact in enumerate(self.facts)}
+
+    @cached_property
     def shared(self) -> list[frozenset[str]]:
         """The question's stems in each fact."""
         return [fact.stems & self.stems for fact in self.facts]

@@ -112,7 +112,7 @@ class Generator(Member[GeneratorSettings, list[Candidate]]):
         return loss, states[:, 0]
 
     def context(self, index: int, question: Tokenized, scores: FactScores, needed: list[str]) -> Context:
-        chosen = choose_facts(question, scores, self.settings, needed)
+        chosen = choose_facts(question.match, scores, self.settings, needed)
         return build_context(index, question, chosen, scores, self.settings.max_tokens, self.counts)
 
     @cached_property

@@ -10,6 +10,7 @@ import numpy as np
 from ltmm.config import GeneratorSettings
 from ltmm.data.example import Label
 from ltmm.data.facts import Fact
+from ltmm.data.match import Match
 from ltmm.data.scores import FactScores, top_facts
 from ltmm.generators.options import Options, fact_keys, operand_key, program_keys
 from ltmm.training.batching import Item
@@ -40,10 +41,10 @@ def needed_facts(question: Tokenized, label: Label, scores: FactScores) -> list[
 
 
 def choose_facts(
-    question: Tokenized, scores: FactScores, settings: GeneratorSettings, needed: Sequence[str] = ()
+    match: Match, scores: FactScores, settings: GeneratorSettings, needed: Sequence[str] = ()
 ) -> list[str]:
     """The facts to read, most important first. In training, the `needed` ones take the first places."""
-    facts = question.match.facts
+    facts = match.facts
     best = [key for key in top_facts(scores, settings.top_k, settings.positive_only) if key not in needed]
     chosen = [*needed, *best[: max(settings.top_k - len(needed), 0)]]
     if settings.density:
@@ -52,12 +53,12 @@ def choose_facts(
             probability = 0.5 + 0.5 * math.tanh(scores[key] / 2)
             if probability < settings.density:
                 break
-            if probability >= settings.density * len(facts[question.positions[key]].words):
+            if probability >= settings.density * len(facts[match.positions[key]].words):
                 chosen.append(key)
-    header = question.match.page.header
+    header = match.page.header
     if header is not None and settings.row_style == "compact":
         # Compact rows leave the units and the full column names to the header row.
-        rows = [i for i, key in enumerate(chosen) if facts[question.positions[key]].row is not None]
+        rows = [i for i, key in enumerate(chosen) if facts[match.positions[key]].row is not None]
         if rows:
             chosen.insert(max(rows[0] + 1, len(needed)), facts[header].key)
     return list(dict.fromkeys(chosen))

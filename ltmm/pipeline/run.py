@@ -24,7 +24,7 @@ from ltmm.errors import LtmmError
 from ltmm.files import read_versioned, write_versioned
 
 log = logging.getLogger(__name__)
-LEDGER, CONFIG, METRICS = "stages.json", "config.yaml", "metrics.json"
+LEDGER, CONFIG, METRICS, ORIGIN = "stages.json", "config.yaml", "metrics.json", "origin.json"
 
 
 @dataclass
@@ -93,7 +93,7 @@ class Run:
             raise LtmmError(f"{self.folder}: another ltmm is running in this folder") from error
         with lock:
             if not (self.folder / LEDGER).exists():
-                for name in CONFIG, METRICS:
+                for name in CONFIG, METRICS, ORIGIN:
                     if (self.folder / name).exists():
                         raise LtmmError(f"{self.folder}: holds a {name} but is not a run; name another --run")
                 write_versioned(self.folder / LEDGER, {"stages": {}})

@@ -13,7 +13,7 @@ from ltmm.evaluation.summary import summarize
 from ltmm.files import read_versioned, write_text, write_versioned
 from ltmm.pipeline.builders import PROPOSALS, SPLIT, Builders, model_path, output_path
 from ltmm.pipeline.models import CONFIDENCE, MODEL
-from ltmm.pipeline.run import CONFIG, METRICS, Run, Stage, busy_seconds, digest
+from ltmm.pipeline.run import CONFIG, METRICS, ORIGIN, Run, Stage, busy_seconds, digest
 from ltmm.pipeline.schedule import run_stages
 from ltmm.pipeline.sources import Sources, default_data
 from ltmm.training.encoder import read_architecture
@@ -78,6 +78,7 @@ class Pipeline:
             self.ledger.supersede(stage)
         if not (only_split and self.ledger.finished(SPLIT)):
             write_text(self.folder / CONFIG, dump_config(self.config))
+            write_versioned(self.folder / ORIGIN, {"data": str(self.sources.folder.resolve())})
         done = sum(self.ledger.finished(stage.name) for stage in plan)
         log.info("Run %s: %d of %d stages are finished already", self.folder, done, len(plan))
 

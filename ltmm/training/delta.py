@@ -10,7 +10,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from ltmm.files import atomic
+from ltmm.files import atomic, writing
 
 DELTA = "delta.safetensors"
 # The four levels that suit a standard normal distribution best (Lloyd and Max).
@@ -41,7 +41,7 @@ def save_delta(folder: Path, weights: dict[str, Tensor], pretrained: dict[str, T
             along = (_LEVELS[codes] * change).sum(1, keepdim=True).clamp(min=1e-12)
             stored[f"scale {name}"] = change.square().sum(1, keepdim=True) / along
             stored[f"codes {name}"] = (codes.unflatten(1, (-1, 4)) << _SHIFTS).sum(-1).to(torch.uint8)
-    with atomic(folder / DELTA) as partial:
+    with writing(folder / DELTA), atomic(folder / DELTA) as partial:
         save_file(stored, partial)
 
 

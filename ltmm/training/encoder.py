@@ -18,6 +18,7 @@ from transformers.masking_utils import eager_mask
 from ltmm.config import ModelSettings
 from ltmm.data.synthetic import vocabulary as synthetic_words
 from ltmm.errors import LtmmError, describe
+from ltmm.files import writing
 from ltmm.training.features import CATEGORIES, OFFSETS
 from ltmm.training.layers import Dropout, transformers_attention
 from ltmm.training.tokens import Vocabulary
@@ -166,5 +167,6 @@ class Encoder(nn.Module):
         return {name: weight for name, weight in model.state_dict().items() if name in own}
 
     def save_architecture(self, folder: Path) -> None:
-        self.model.config.save_pretrained(folder)
-        self.vocabulary.tokenizer.save_pretrained(folder)
+        with writing(folder):
+            self.model.config.save_pretrained(folder)
+            self.vocabulary.tokenizer.save_pretrained(folder)

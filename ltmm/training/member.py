@@ -19,7 +19,7 @@ from ltmm.config import ModelSettings
 from ltmm.data.example import Dataset, Example
 from ltmm.data.scores import FactScores
 from ltmm.errors import LtmmError, describe
-from ltmm.files import atomic, read_versioned, write_versioned
+from ltmm.files import atomic, read_versioned, write_versioned, writing
 from ltmm.training.batching import Batch, Grouping, Item, Loader, chunks, shard, training_batches
 from ltmm.training.delta import DELTA, load_delta, save_delta
 from ltmm.training.encoder import Encoder
@@ -207,7 +207,7 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
     def save(self, folder: Path, weights: dict[str, Tensor] | None = None) -> None:
         """Write all that `load` needs, so that prediction downloads nothing."""
         self.encoder.save_architecture(folder)
-        with atomic(folder / WEIGHTS) as partial:
+        with writing(folder / WEIGHTS), atomic(folder / WEIGHTS) as partial:
             save_file(weights or self.weights(), partial)
 
     def save_compact(self, folder: Path) -> None:

@@ -51,7 +51,7 @@ class Tokenized:
 
     def __init__(self, example: Example, vocabulary: Vocabulary, settings: ModelSettings) -> None:
         self.match = Match(example, settings.row_style)
-        self.positions = {fact.key: position for position, fact in enumerate(self.match.facts)}
+        self.positions = self.match.positions
         self._vocabulary, self._settings = vocabulary, settings
         self._features = Features(self.match)
         self._pieces: dict[int, Piece] = {}

@@ -22,7 +22,7 @@ from ltmm.config import LoggerSettings
 from ltmm.data.example import Dataset
 from ltmm.data.scores import FactScores
 from ltmm.errors import LtmmError, describe
-from ltmm.files import atomic
+from ltmm.files import atomic, writing
 from ltmm.training.hardware import Hardware, on_first
 from ltmm.training.member import Member
 
@@ -80,7 +80,7 @@ class AtomicCheckpoints(pl.plugins.TorchCheckpointIO):
     """Lightning writes to the system's temporary folder first, and a move from there may not be atomic."""
 
     def save_checkpoint(self, checkpoint: dict[str, Any], path: Any, storage_options: Any = None) -> None:
-        with atomic(Path(path)) as partial, partial.open("wb") as file:
+        with writing(path), atomic(Path(path)) as partial, partial.open("wb") as file:
             torch.save(checkpoint, file)
 
 

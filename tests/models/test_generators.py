@@ -122,7 +122,7 @@ def test_context_choice(generator):
     [question] = generator.tokenize([EXAMPLE])
 
     def chosen(needed=(), **changes):
-        return choose_facts(question, SCORES, generator.settings.model_copy(update=changes), needed)
+        return choose_facts(question.match, SCORES, generator.settings.model_copy(update=changes), needed)
 
     assert chosen(top_k=2) == ["text_0", "table_1", "table_0"]
     assert chosen(top_k=3, positive_only=True) == ["text_0"]

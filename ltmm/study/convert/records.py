@@ -151,7 +151,7 @@ def make_record(example: Example, options: Iterable[Reading], hint: str) -> dict
         "question": example.question,
         "program": unparse(program),
         "exe_ans": execute(program, ()),
-        "gold_inds": {fact.key: " ".join(word.text for word in fact.words) for fact in facts},
+        "gold_inds": {fact.key: fact.text for fact in facts},
     }
     return {"id": example.id, **example.page._asdict(), "qa": qa}
 
