@@ -14,7 +14,7 @@ from saved_forms import WRITERS, prose
 from ltmm import Analyst, Answer, LtmmError, read_report
 from ltmm.answering.answer import LOW_CONFIDENCE
 from ltmm.config import SplitSettings
-from ltmm.data.example import Dataset
+from ltmm.data.example import Dataset, Example
 from ltmm.evaluation.metrics import wilson_interval
 from ltmm.generators.confidence import winner_bearing
 from ltmm.generators.evidence import Evidence
@@ -81,6 +81,18 @@ def _ask(analyst: Analyst, asked: list[tuple[Report, str]]) -> tuple[list[Answer
     return answers, unchecked
 
 
+def _remember_readings(analyst: Analyst) -> None:
+    """Most pages read back the same from every format, and need the model only once."""
+    outputs, known = analyst.ensemble.outputs, {}
+
+    def remembered(examples: list[Example]) -> dict[str, list]:
+        if new := [example for example in dict.fromkeys(examples) if example not in known]:
+            known.update(zip(new, zip(*outputs(new).values(), strict=True), strict=True))
+        return {name: [known[e][i] for e in examples] for i, name in enumerate(analyst.ensemble.members)}
+
+    analyst.ensemble.outputs = remembered
+
+
 def pages(
     data: str, model: str | None = None, every: int = 1, forms: Sequence[str] = (*WRITERS, "buried")
 ) -> None:
@@ -95,6 +107,7 @@ def pages(
     analyst, valid, rng = Analyst(model), _validation(data, every), random.Random(0)
     gold = [label.answer for label in valid.labels]
     show("native JSON", list(map(same, (c.answer for c in analyst.ensemble.predict(valid.examples)), gold)))
+    _remember_readings(analyst)
     companies = {example.page: example.id.split("/")[0] for example in valid.examples}
     with tempfile.TemporaryDirectory() as folder:
         for form in forms:

@@ -8,8 +8,8 @@ from typing import NamedTuple, overload
 
 from ltmm.answering.answer import Answer, Answers, explain
 from ltmm.answering.checks import faults
-from ltmm.answering.excerpt import Excerpt
-from ltmm.answering.lookup import asks_for_arithmetic, look_up
+from ltmm.answering.excerpt import Excerpt, Figure
+from ltmm.answering.lookup import look_up
 from ltmm.answering.operands import locate
 from ltmm.answering.search import Index
 from ltmm.answering.wording import Question, check_questions
@@ -51,6 +51,24 @@ class _Outcome(NamedTuple):
     working: Working | None
     confidence: float = 0.0
     reason: str = _UNRELATED
+    rivals: Sequence[Figure] = ()
+
+
+def _likeliest_sound(workings: list[tuple[Working, float]]) -> tuple[Working, float] | None:
+    """The calculation whose value has most probability, among those that pass the checks."""
+    first: dict[float | str, Working] = {}
+    shares: dict[float | str, float] = defaultdict(float)
+    for working, probability in workings:
+        if not working.is_look_up and not any(faults(working)):
+            result = working.results[-1]
+            value = result if isinstance(result, str) else round(result, 8)
+            first.setdefault(value, working)
+            shares[value] += probability
+    if not shares:
+        return None
+    winner = max(shares, key=shares.__getitem__)
+    # The share of rejected programs goes to the rest, unless the model believed in none of those.
+    return first[winner], shares[winner] / max(sum(shares.values()), 0.5)
 
 
 @lru_cache(maxsize=2)
@@ -86,8 +104,17 @@ class Analyst:
             return Answer(question, "only a number, or yes or no, can be given.", report=report)
         outcomes = [(self._choose(reading), reading.match) for reading in readings]
         outcomes.sort(key=lambda pair: (not pair[0].working, -pair[0].confidence - _MATCH_WEIGHT * pair[1]))
-        working, confidence, reason = outcomes[0][0] if outcomes else _Outcome(None)
-        return explain(question, working, confidence) if working else Answer(question, reason, report=report)
+        (best, match), *others = outcomes or [(_Outcome(None), 0.0)]
+        if not best.working:
+            return Answer(question, best.reason, report=report)
+        rivals = list(best.rivals)
+        if best.working.is_look_up:
+            tied = (other.working for other, fit in others if fit >= match - 0.01 and other.working)
+            figures = (working.figures[0] for working in tied if working.is_look_up)
+            rivals += [
+                f for f in figures if f.row is not None and f.literal != best.working.figures[0].literal
+            ]
+        return explain(question, best.working, best.confidence / (1 + len(rivals)), rivals)
 
     def _choose(self, reading: Reading) -> _Outcome:
         excerpt, _, scores, candidates = reading
@@ -97,22 +124,13 @@ class Analyst:
             for c in candidates
             if c.probability > 1e-4
         ]
+        rivals: list[Figure] = []
         if found := look_up(excerpt, evidence.match, workings):
-            working, probability = found
-        elif asks_for_arithmetic(excerpt):
-            pooled: dict[float | str, list[tuple[Working, float]]] = defaultdict(list)
-            for working, probability in workings:
-                if not working.is_look_up and not any(faults(working)):
-                    result = working.results[-1]
-                    pooled[result if isinstance(result, str) else round(result, 8)].append(
-                        (working, probability)
-                    )
-            if not pooled:
+            working, probability, rivals = found
+        elif excerpt.question.may_need_arithmetic:
+            if not (sound := _likeliest_sound(workings)):
                 return _Outcome(None, 0, "no calculation on the report's figures fits this question.")
-            shares = {result: sum(probability for _, probability in same) for result, same in pooled.items()}
-            winner = max(shares, key=shares.__getitem__)
-            # The share of rejected programs goes to the rest, unless the model believed in none of those.
-            working, probability = pooled[winner][0][0], shares[winner] / max(sum(shares.values()), 0.5)
+            working, probability = sound
         else:
             return _Outcome(None, 0, "no single figure of the report matches this question.")
         evidence_of_words = bearing(
@@ -120,7 +138,7 @@ class Analyst:
         )
         if self.confidence.related(evidence_of_words) < _RELATED:
             return _Outcome(None)
-        return _Outcome(working, self.confidence(evidence_of_words, probability))
+        return _Outcome(working, self.confidence(evidence_of_words, probability), rivals=rivals)
 
 
 @lru_cache(maxsize=1)

@@ -1,5 +1,6 @@
 """An answer with its working, and how a person would write them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -46,6 +47,8 @@ class Answer:
     steps: tuple[str, ...] = ()
     facts: tuple[Fact, ...] = ()
     confidence: float = 0.0
+    alternatives: tuple[Fact, ...] = ()
+    """Other figures that an ambiguous question fits just as well."""
     report: Report | None = field(default=None, repr=False, compare=False)
     figures: tuple[Figure, ...] = field(default=(), repr=False, compare=False)
     """Where each fact stands in `report`."""
@@ -71,6 +74,7 @@ class Answer:
         lines = [self.question, f"  {doubt}{self.text} (confidence {self.confidence:.0%})"]
         lines += [f"    {step}" for step in self.steps]
         lines += [f"    {fact.text}: {fact.source}" for fact in self.facts]
+        lines += [f"    The question also fits {fact.text}: {fact.source}" for fact in self.alternatives]
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
@@ -110,7 +114,8 @@ def _written(value: float | str, unit: Unit, as_percent: bool) -> str:
     if unit.kind == "percent" or (unit.kind == "ratio" and as_percent):
         return f"{_digits(100 * value)}%"
     currency = unit.currency + " " * unit.currency.isalpha()
-    return f"{'−' * (value < 0)}{currency}{_digits(abs(value))} {SCALE_WORDS[min(unit.scale, 4)]}".strip()
+    scale = SCALE_WORDS[min(unit.scale, 4)] if value else ""
+    return f"{'−' * (value < 0)}{currency}{_digits(abs(value))} {scale}".strip()
 
 
 def _step(line: Line, working: Working, index: int) -> str:
@@ -130,24 +135,27 @@ def _step(line: Line, working: Working, index: int) -> str:
     return f"{operands[0]} {_SIGNS[operator]} {operands[1]}{'? ' if operator == 'greater' else ' = '}{result}"
 
 
-def explain(question: str, working: Working, confidence: float) -> Answer:
+def _fact(figure: Figure, report: Report) -> Fact:
+    item = report.items[figure.item]
+    table = report.tables.index(item) + 1 if isinstance(item, Table) else None
+    return Fact(
+        round(number(figure.literal), 12), figure.text, table, figure.row, figure.column, figure.sentence
+    )
+
+
+def explain(question: str, working: Working, confidence: float, rivals: Sequence[Figure] = ()) -> Answer:
     report, asked = working.excerpt.report, working.excerpt.question
     operators = [step.operator for step in working.program]
     is_change = operators in (["subtract", "divide"], ["divide", "subtract"]) and not asked.has("ratio")
-    facts = []
-    for figure in working.figures:
-        item = report.items[figure.item]
-        table = report.tables.index(item) + 1 if isinstance(item, Table) else None
-        value = number(figure.literal)
-        facts.append(Fact(round(value, 12), figure.text, table, figure.row, figure.column, figure.sentence))
     return Answer(
         question,
         _written(working.results[-1], working.units[-1], asked.wants_percent or is_change),
         execute(working.program, working.excerpt.example.page.table),
         unparse(working.program),
         () if working.is_look_up else tuple(_step(line, working, i) for i, line in enumerate(working.lines)),
-        tuple(facts),
+        tuple(_fact(figure, report) for figure in working.figures),
         round(confidence, 3),
+        tuple(_fact(figure, report) for figure in rivals),
         report,
         tuple(working.figures),
     )

@@ -1,6 +1,5 @@
 """The part of a report that the model reads for one question, and the way back to its figures."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -105,13 +104,8 @@ class Excerpt:
         c, row = self.columns[word.column - 1], table.rows[r]
         amount = row.amounts[c] or Amount(word.text.rstrip("%"), word.number.percent)
         if not amount.percent:
-            scale = amount.scale or table.scale(r, c)
-            counted = re.search(
-                r"(?i)(?<!per )\b(?:shares|units|number)\b", f"{row.name} {table.header[c + 1]}"
-            )
-            amount = amount._replace(
-                scale=scale, currency=amount.currency or table.currency * bool(scale and not counted)
-            )
+            scale, currency = table.unit(r, c)
+            amount = amount._replace(scale=amount.scale or scale, currency=amount.currency or currency)
         return Figure(
             row.texts[c], amount, self.table, (r, c), row.name, table.header[c + 1], year=word.number.year
         )

@@ -1,5 +1,6 @@
 """Finding the report's figure behind each operand of a program."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -10,6 +11,9 @@ from ltmm.program.language import Program, Step, reference
 
 _HUNDRED = "const_100"
 _SCALING = ("multiply", "divide")
+_COST = re.compile(
+    r"(?i)^(?!.*(?:income|gain|benefit)).*(?:cost|expen|purchas|payment|dividend|depreciation)"
+)
 
 
 class Operand(NamedTuple):
@@ -54,7 +58,8 @@ def _restored(lines: list[Line]) -> list[Line]:
     # With a 100 in the program, or a `%` on only some of what is added, the plain numbers are right.
     as_printed = len({figure.amount.percent for figure in summed if figure}) > 1
     as_printed |= any(o.text == _HUNDRED for line in lines for o in line.operands)
-    all_sizes = len(figures) > 1 and all(f.literal[0] == "-" != o.text[0] for o, f in figures)
+    all_negative = len(figures) > 1 and all(figure.literal[0] == "-" for _, figure in figures)
+    all_sizes = all_negative and not any(operand.text[0] == "-" for operand, _ in figures)
     one_series = len({o.fact for o, _ in figures}) == 1 and (
         figures[0][1].row is not None or len({f.year for _, f in figures}) > 1
     )
@@ -63,10 +68,14 @@ def _restored(lines: list[Line]) -> list[Line]:
         if not operand.figure:
             return operand
         text = operand.text if as_printed else operand.text.rstrip("%") + "%" * operand.figure.amount.percent
-        # Costs printed in brackets may be subtracted, or set against a total, by their size.
+        negative = operand.figure.literal[0] == "-"
+        # The base of a change from a loss, and a cost set against a total, count by their size.
+        if step.operator == "divide" and negative and not all_negative:
+            is_base = reference(step.left) is not None and one_series
+            if is_base or (not one_series and _COST.search(operand.figure.row or "")):
+                return operand._replace(text=text.lstrip("-"))
         by_size = all_sizes or (not one_series and step.operator in ("subtract", *_SCALING))
-        negative = operand.figure.literal[0] == "-" and not by_size
-        return operand._replace(text=f"-{text.lstrip('-')}" if negative else text)
+        return operand._replace(text=f"-{text.lstrip('-')}" if negative and not by_size else text)
 
     mended = []
     for step, operands in lines:

@@ -28,8 +28,6 @@ q1, first quarter
 q2, second quarter
 q3, third quarter
 q4, fourth quarter
-13 week, thirteen week
-39 week, thirty nine week
 """
 _GROUPS = [line.split(", ") for line in _SYNONYMS.strip().splitlines()]
 
@@ -90,6 +88,14 @@ class Question:
         self.yes_or_no = bool(_YES_OR_NO.search(text)) and not self.has("what|how")
         self.wants_a_number = not _NO_NUMBER.match(text)
         self.wants_percent = bool(_PERCENT.search(text)) and not self.has("ratio")
+        self.compares = self.yes_or_no or self.has(
+            "how many times|how much .* (?:over|under|above|below)(?! the)"
+        )
+        plainly = self.compares or len(self.years) > 1 or "%" in text or self.has("share of")
+        plainly |= bool(self.stems & CALCULATION)
+        self.only_totals = not plainly and self.has("total|and")
+        """Whether the only sign of arithmetic is a word that many names have too."""
+        self.may_need_arithmetic = plainly or self.only_totals
 
     def has(self, words: str) -> bool:
         return bool(re.search(rf"\b(?:{words})\b", self.text))

@@ -1,6 +1,7 @@
 """The one fact renderer, for gold and other facts, in training and prediction alike. It sees no label."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -67,7 +68,7 @@ def _scale(words: list[Word]) -> int:
 def _sentence(key: str, text: str) -> Fact:
     words = split_words(text, Role.SENTENCE)
     numbers = [(i, word.number) for i, word in enumerate(words) if word.number]
-    amounts = [i for i, n in numbers if not n.is_year and not _is_day(words, i)]
+    amounts = [i for i, n in numbers if not n.is_year and not is_day(words, i)]
     listed = list(dict.fromkeys(years(words)))
     respectively = listed and any(word.text == "respectively" for word in words)
     previous = 0
@@ -87,7 +88,7 @@ def _sentence(key: str, text: str) -> Fact:
 _MONTHS = {"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"}
 
 
-def _is_day(words: list[Word], i: int) -> bool:
+def is_day(words: Sequence[Word], i: int) -> bool:
     number = words[i].number
     small = number is not None and 1 <= number.value <= 31 and words[i].text.isdigit() and not number.currency
     return small and i > 0 and words[i - 1].text[:3] in _MONTHS and bool(years(words[i + 1 : i + 3]))

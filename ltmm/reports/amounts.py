@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 SCALE_WORDS = ("", "thousand", "million", "billion", "trillion")
 _SCALES = {"k": 1, "m": 2, "mm": 2, "mn": 2, "b": 3, "bn": 3} | {w: i for i, w in enumerate(SCALE_WORDS)}
-CURRENCY = r"(?:US|[AC])?\$|[€£¥₹]|USD|EUR|GBP|CHF|JPY"
+CURRENCY = (
+    r"(?:US|HK|NZ|[ACRS])?\$|[€£¥₹₩]|\b(?:USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|[SN][EO]K|DKK|kr|Rs)\.?"
+)
 _SCALE = f"(?i:{'|'.join(filter(None, _SCALES))})\\b"
 _MINUS = "[-−–‒]"
 _DIGITS = r"\d{1,3}(?:[ '’]\d{3}){1,6}(?:[.,]\d{1,20})?|\d{0,20}(?:[.,]\d{1,20}){1,7}|\d{1,20}\.?"
@@ -22,7 +24,9 @@ _AMOUNT = re.compile(
 )
 # In a sentence, brackets are a minus sign only in `$(4.5)` and `(4.5)%`.
 _IN_PROSE = re.compile(
-    rf"(?P<currency>{CURRENCY})? ?(?P<open>\()?(?<![\d.,])(?P<digits>\d{{1,20}}(?:[.,]\d{{1,20}}){{0,7}})"
+    rf"(?P<minus>(?<![\w%)])(?<![\d%] ){_MINUS}(?=\S))?(?:(?P<currency>{CURRENCY}) ?)?"
+    rf"(?:(?P<open>\()|(?P<inner>(?(currency){_MINUS}?)))(?<![\d.,])"
+    r"(?P<digits>\d{1,20}(?:[.,]\d{1,20}){0,7})"
     rf"(?P<close>(?(open)\)?))(?P<percent> ?(?:%|(?i:per ?cent)\b))?(?P<scale> ?{_SCALE})?"
 )
 _TRAILING_NOTES = re.compile(rf"(?<=[^\s(]){_NOTE}{{1,4}}(?=:?$)")
@@ -111,11 +115,12 @@ def prose_amounts(text: str, usual_mark: str = ".") -> list[tuple[int, int, Amou
         if not any(form.fullmatch(match["digits"]) for form in _WELL_FORMED.values()):
             continue
         currency, percent = match["currency"] or "", bool(match["percent"])
-        negative = bool(match["close"] and (currency or percent))
+        bracketed = bool(match["close"] and (currency or percent))
+        negative = bracketed or bool(match["minus"] or match["inner"])
         word = (match["scale"] or "").strip().lower()
         scale = _SCALES[word] if currency or word in SCALE_WORDS else 0  # `5 m` may be metres.
-        first = "currency" if currency else "open" if negative else "digits"
-        last = "scale" if scale else "percent" if percent else "close" if negative else "digits"
+        first = "minus" if match["minus"] else "currency" if currency else "open" if bracketed else "digits"
+        last = "scale" if scale else "percent" if percent else "close" if bracketed else "digits"
         digits = "-" * negative + _digits(match["digits"], usual_mark)
         found.append((match.start(first), match.end(last), Amount(digits, percent, currency, scale)))
     return found

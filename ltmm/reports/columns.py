@@ -16,6 +16,7 @@ from ltmm.reports.layout import MAX_COLUMNS, Cell, check_limit
 Row = list[Cell]
 Span = tuple[int, int]
 DATED = re.compile(r"(?<!\d)(?:19[5-9]|20[0-6])\d(?!\d)|\b(?i:fy|q[1-4]) ?'?\d{0,2}\b")
+_PERIOD_TITLE = re.compile(r"(?i)(?:fiscal )?(?:year|fy|quarter|qtr|month|week|period)")
 _PLACEHOLDER = re.compile(r"(?i)n[./ ]?[am]\.?|[*x.]{1,3}|#[a-z/0]+[!?]?")
 
 
@@ -79,12 +80,17 @@ def _spread(row: Row, columns: list[Span], below: list[str]) -> list[str]:
 def _with_sections(lines: list[Line]) -> list[Line]:
     """Drop the headings, and give their words to the rows that cannot be told apart without them."""
     counts = Counter(line.name.lower() for line in lines if any(line.cells))
-    named, section = [], ""
+    named, section, outer, wrapped = [], "", "", ""
     for line in lines:
         if not any(line.cells):
+            # Without a colon, it may be the first line of the next row's name.
+            outer, wrapped = section, line.name if line.name[:1].isupper() and line.name[-1] != ":" else ""
             section = line.name.rstrip(": ")
             continue
         name = line.name
+        if wrapped and name[:1].islower():
+            name, section = f"{wrapped} {name}", outer
+        wrapped = ""
         vague = counts[name.lower()] > 1 or name.lower() in ("", "basic", "diluted", "other", "net")
         if section and (vague or (DATED.search(section) and not name.lower().startswith("total"))):
             name = f"{section}: {name or 'total'}"
@@ -114,21 +120,21 @@ def _place(row: Row, columns: list[Span], nearest: dict[Span, int]) -> list[Cell
     return placed
 
 
-def _name_columns(grid: list[list[Cell | None]], columns: list[Span], header_rows: list[Row]) -> int:
-    """How many columns name the rows: those before the first with figures, or with a period over it."""
-    periods = [
-        cell
-        for row in header_rows[-1:]
-        for cell in row[row[0].start < columns[0][1] :]
-        if DATED.search(cell.text)
-    ]
+def _name_columns(grid: list[list[Cell | None]], titles: list[str]) -> int:
+    """How many columns name the rows: those before the first of figures, other than a `Quarter`."""
     for count, column in list(enumerate(zip(*grid, strict=True)))[1:]:
         texts = [cell.text for cell in column if cell and not _PLACEHOLDER.fullmatch(cell.text)]
         figures = sum(is_amount(text) and not is_year(text) for text in texts)
-        dated = any(_overlap(cell, columns[count]) > 0 for cell in periods)
-        if 2 * figures >= len(texts) or ((figures or dated) and all(map(is_amount, texts))):
+        numeric = 2 * figures >= len(texts) or ((figures or titles[count]) and all(map(is_amount, texts)))
+        if numeric and not _PERIOD_TITLE.fullmatch(titles[count]):
             return count
     return 1
+
+
+def _name(cell: Cell, title: str) -> str:
+    """Under `Quarter`, a 2 means nothing alone."""
+    bare = _PERIOD_TITLE.fullmatch(title) and cell.text.isdigit() and not is_year(cell.text)
+    return f"{title} {cell.text}" if bare else without_notes(cell.text)
 
 
 def _header(rows: list[Row], columns: list[Span], names: int) -> list[str]:
@@ -165,8 +171,15 @@ def line_up(header_rows: list[Row], body: list[Row]) -> Parts:
         columns = [(min(cell.start for cell in cells), max(cell.end for cell in cells)) for cells in full]
     nearest: dict[Span, int] = {}
     grid = [_place(row, columns, nearest) for row in body]
-    names = _name_columns(grid, columns, header_rows)
+    titles = [
+        next((c.text for row in header_rows[-1:] for c in row if _overlap(c, column) > 0), "")
+        for column in columns
+    ]
+    names = _name_columns(grid, titles)
     lines = [
-        Line(" ".join(without_notes(cell.text) for cell in row[:names] if cell), row[names:]) for row in grid
+        Line(
+            " ".join(_name(c, title) for c, title in zip(row[:names], titles, strict=False) if c), row[names:]
+        )
+        for row in grid
     ]
     return Parts(_header(header_rows, columns, names), _with_sections(lines))

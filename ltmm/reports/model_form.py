@@ -2,17 +2,49 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from ltmm.reports.amounts import Amount, prose_amounts
 from ltmm.reports.report import Table
 
+_MONTHS = {
+    name[:3]: name
+    for name in (
+        "january",
+        "february",
+        "march",
+        "april",
+        "may",
+        "june",
+        "july",
+        "august",
+        "september",
+        "october",
+        "november",
+        "december",
+    )
+}
+_PERIODS: list[tuple[re.Pattern[str], Any]] = [
+    # A year such as 2023/24 is named by its end.
+    (
+        re.compile(r"(?<!\d)20(\d\d)[/-](\d\d)(?![\d/-])"),
+        lambda m: f"20{m[2]}" if int(m[2]) == int(m[1]) + 1 else m[0],
+    ),
+    (re.compile(r"\bfy ?'?(\d\d)\b"), r"fy 20\1"),
+    (re.compile(r"\bquarter ([1-4])\b"), r"q\1"),
+    (re.compile(rf"\b(q[1-4]|{'|'.join(_MONTHS)}) ?['-](\d\d)\b(?!-)"), r"\1 20\2"),
+    (re.compile(rf"\b({'|'.join(_MONTHS)})t?\b\.?"), lambda m: _MONTHS[m[1]]),
+]
+
 
 def for_model(text: str, amounts: list[tuple[int, int, Amount]] | None = None) -> str:
-    """Lower case, with plain amounts and whole years."""
+    """Lower case, with plain amounts and years and months written out."""
     for start, end, amount in reversed(prose_amounts(text) if amounts is None else amounts):
         text = f"{text[:start]}{amount.for_model()}{text[end:]}"
-    text = re.sub(r"\bfy ?'?(\d\d)\b", r"fy 20\1", text.lower())
-    return re.sub(r"\b(q[1-4]) ?['-](\d\d)\b", r"\1 20\2", text)
+    text = text.lower()
+    for pattern, replacement in _PERIODS:
+        text = pattern.sub(replacement, text)
+    return text
 
 
 def table_for_model(table: Table, rows: Sequence[int], columns: Sequence[int]) -> tuple[tuple[str, ...], ...]:

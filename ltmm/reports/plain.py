@@ -32,14 +32,17 @@ def read_delimited(text: str, delimiters: str = ",;\t") -> list[Block]:
         text, delimiters = text[declared.end() :], declared[1]
     dialect = clevercsv.Detector().detect(text[:20_000], delimiters=list(delimiters))
     delimiter = (dialect and dialect.delimiter) or delimiters[0]
+    tabs = delimiter == "\t"  # Most programs that write them leave quotation marks as they are.
     reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True
+        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=not tabs, strict=not tabs
     )
     rows: list[list[str]] = []
     header: list[str] = []
     count = 0
     try:
         for row in reader:
+            if tabs and any("\t" in text for text in row):
+                raise csv.Error("a cell runs over a tab")
             rows.append(row)
             check_limit(count := count + sum(map(bool, row)), MAX_CELLS, "cells")
             if not any(is_amount(text) and not is_year(text) for text in row):

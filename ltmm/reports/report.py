@@ -13,13 +13,14 @@ import pandas as pd
 from bs4 import UnicodeDammit
 
 from ltmm.errors import LtmmError, describe
-from ltmm.reports.amounts import CURRENCY, SCALE_WORDS, Amount, cell_marks, prose_amounts, read_amount
+from ltmm.reports.amounts import SCALE_WORDS, Amount, cell_marks, prose_amounts, read_amount
 from ltmm.reports.columns import Parts
 from ltmm.reports.html import read_html, read_markdown
 from ltmm.reports.layout import MAX_CELLS, MAX_CHARACTERS, MAX_FILE_BYTES, Block, Grid, Paragraph, check_limit
 from ltmm.reports.plain import read_delimited, read_text
 from ltmm.reports.sheets import read_frame, read_xlsx
 from ltmm.reports.structure import find_tables
+from ltmm.reports.units import cell_unit, stated_currency, stated_scale
 
 _READERS: dict[str, Callable[[str], list[Block]]] = {
     ".csv": read_delimited,
@@ -29,12 +30,7 @@ _READERS: dict[str, Callable[[str], list[Block]]] = {
     ".txt": read_text,
 }
 _SENTENCE_END = re.compile(
-    r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:No|Co|vs|Mr|Ms))(?<!\b(?:Inc|Ltd|Dec|Jan)\.) (?=[“\"(]?[A-Z])"
-)
-_SCALE = re.compile(
-    rf"(?i)(?:\bin (?:\S{{1,8}} )?|(?:{CURRENCY}) ?\(?|\()"
-    r"(?:(thousand|million|billion)s?|['’]?(000)s?|(k|mn?|mm|bn))(?![\w,.]\w|\w)"
-    r"|\b(thousand|million|billion)s of\b"
+    r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:No|Co|vs|Mr|Ms))(?<!\b(?:Inc|Ltd|Dec|Jan|Mio|Mrd|Tsd)\.) (?=[“\"(]?[A-Z])"
 )
 # A very long sentence is cut into pieces, as no model input would hold it.
 _PIECE = re.compile(r"\S.{0,1000}(?= |$)|\S{1,1000}")
@@ -66,22 +62,12 @@ class Table:
     caption: str
     """The text that leads up to it."""
 
-    def scale(self, row: int, column: int) -> int:
-        """The position in SCALE_WORDS of the unit that a cell's row, column or caption states."""
-        name, header = self.rows[row].name, self.header[column + 1]
-        if own := stated_scale(name) or stated_scale(header):
-            return own
-        general = f"{self.caption} {self.header[0]}".lower()
-        excepted = re.search("except|shares", general) and re.search(r"(?i)\bshares?\b", name)
-        if excepted or re.search(r"(?i)\bper\b|\beps\b|price|number of|employees|ratio", f"{name} {header}"):
-            return 0
-        return stated_scale(self.header[0]) or stated_scale(self.caption)
-
-    @property
-    def currency(self) -> str:
-        amounts = (amount.currency for row in self.rows[:50] for amount in row.amounts if amount)
-        stated = re.search(CURRENCY, self.header[0])
-        return next(filter(None, amounts), stated[0] if stated else "")
+    def unit(self, row: int, column: int) -> tuple[int, str]:
+        """The position in SCALE_WORDS and the currency that the table states for a cell."""
+        general = f"{self.header[0]} {self.caption}"
+        amounts = (amount.currency for found in self.rows[:50] for amount in found.amounts if amount)
+        currency = next(filter(None, amounts), "") or stated_currency(general)
+        return cell_unit(self.rows[row].name, self.header[column + 1], general, currency)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,15 +78,6 @@ class Report:
     @property
     def tables(self) -> list[Table]:
         return [item for item in self.items if isinstance(item, Table)]
-
-
-def stated_scale(text: str) -> int:
-    """2 for `(in millions)` or `$m`. In `in millions, except shares in thousands`, the first counts."""
-    match = _SCALE.search(text)
-    word = match[match.lastindex or 0].lower() if match else ""
-    return next(
-        i for i, name in enumerate(SCALE_WORDS) if name[:1] == {"0": "t", "k": "t"}.get(word[:1], word[:1])
-    )
 
 
 def _sentences(paragraph: Paragraph, mark: str) -> Iterator[Sentence]:
@@ -145,9 +122,12 @@ def _table(parts: Parts, mark: str, before: list[Sentence | Table]) -> Table:
         if isinstance(item, Table):
             if not caption and not any(header) and len(item.header) == len(header):
                 header = item.header  # It continues the table above.
-            # With only a title or a page number between them, tables share their units.
-            if stated_scale(item.caption) and not any(
-                text.endswith((".", ":")) or stated_scale(text) for text in caption
+            # With only a title or a page number between them, tables of money share their units.
+            is_money = any(amount and amount.currency for row in rows for amount in row.amounts)
+            if (
+                is_money
+                and stated_scale(item.caption)
+                and not any(text.endswith((".", ":")) or stated_scale(text) for text in caption)
             ):
                 caption.insert(0, f"(in {SCALE_WORDS[stated_scale(item.caption)]}s)")
             break

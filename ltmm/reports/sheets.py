@@ -25,7 +25,7 @@ def _number(value: Any, number_format: str) -> str:
     codes = re.sub(r'"[^"]*"|\\.', "", shown)
     scaled = re.search(r"[0#](,+)(?![0#,])", codes)
     power = 2 * ("%" in codes) - (3 * len(scaled[1]) if scaled else 0)
-    digits = Decimal(f"{float(value):.15g}").scaleb(power)
+    digits = Decimal(f"{float(value):.15g}").scaleb(power).normalize()
     currency = re.search(CURRENCY, shown)
     suffix = re.search(r"(?i)(?<![a-z])(?:k|m|bn?)(?![a-z])", shown) if scaled else None
     return f"{currency[0] if currency else ''}{digits:f}{'%' * ('%' in shown)}{suffix[0] if suffix else ''}"

@@ -26,15 +26,19 @@ def _glued(row: Row) -> Row:
     return glued
 
 
+def _is_figure(cell: Cell) -> bool:
+    return is_amount(cell.text) and not is_year(cell.text)
+
+
 def _has_figures(row: Row) -> bool:
-    return any(is_amount(cell.text) and not is_year(cell.text) for cell in row[1:])
+    return any(map(_is_figure, row[1:]))
 
 
 def _sections(rows: list[Row]) -> Iterator[list[Row]]:
     """Split where a new header follows figures. The lone cells before it go with it, as its titles."""
     start, left, last_figures, gap = 0, 0, -1, False
     for i, row in enumerate(rows):
-        if _has_figures(row) or (last_figures >= 0 and len(row) == 1 and is_amount(row[0].text)):
+        if _has_figures(row) or (last_figures >= 0 and len(row) == 1 and _is_figure(row[0])):
             left = min(left, row[0].end) if last_figures >= 0 else row[0].end
             last_figures, gap = i, False
         elif not row:

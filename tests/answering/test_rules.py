@@ -29,7 +29,7 @@ def answer(question, *programs, text=TEXT):
     analyst, report = Analyst.__new__(Analyst), read_report(text=text)
     analyst.confidence = Confidence.load(BUNDLED / CONFIDENCE)
     candidates = [Candidate(program, 0.0, 0.7 * 0.3**i) for i, program in enumerate(programs)]
-    pages = Index(report).search(Question(for_model(question)), 1, 0)
+    pages = Index(report).search(Question(for_model(question)), 2, 0)
     return analyst.answer(report, question, [Reading(*page, {}, candidates) for page in pages])
 
 
@@ -128,6 +128,8 @@ def test_a_look_up_gets_its_figure_whatever_the_model_computes(question, value):
         "What were sales in 2019?",
         "What was the change in sales from 2018 to 2019?",
         "What was the change in pension obligations from 2022 to 2024?",
+        "What were sales in Q4 2024?",
+        "What was the CAGR of sales from 2022 to 2024?",
         "Why did sales increase?",
     ],
 )
@@ -140,6 +142,27 @@ def test_no_answer(question):
         "facts": [],
         "confidence": 0,
     }
+
+
+def test_a_change_from_a_loss_to_a_profit_is_a_rise():
+    question = "What was the percentage change in net income from 2023 to 2024?"
+    found = answer(
+        question, "subtract(50, -20), divide(#0, -20)", text="    2024   2023\nNet income   50   (20)"
+    )
+    assert found.text == "350%"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Item\tThree months 2024\tSix months 2024\nRevenue\t12\t25",
+        "Europe\n\nItem\t2024\nRevenue\t12\n\nAsia\n\nItem\t2024\nRevenue\t25",
+    ],
+)
+def test_an_ambiguous_look_up_is_unsure_and_names_the_other_figure(text):
+    found = answer("What was revenue in 2024?", "multiply(12, const_1)", text=text)
+    assert found.is_doubtful
+    assert {found.answer, *(fact.value for fact in found.alternatives)} == {12, 25}
 
 
 def test_the_page_is_found_among_many_tables_and_rows():

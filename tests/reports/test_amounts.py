@@ -73,4 +73,9 @@ def test_sentences():
     assert for_model(text) == (
         "a loss of $ -1204.5 million in fy 2024, down 3.2% (see note (4)), or -1.5% and $ 2 million."
     )
+    assert (
+        for_model("From -$4.2m or $-5 to −3.5%, in 2019-2020 and 5 -6")
+        == "from $ -4.2 million or $ -5 to -3.5%, in 2019-2020 and 5 -6"
+    )
+    assert for_model("2023/24, Feb-24, Q1'25, 2011-12-31") == "2024, february 2024, q1 2025, 2011-12-31"
     assert for_model("Sales rose (5%) to ($3 million).") == "sales rose (5%) to ($ 3 million)."

@@ -162,6 +162,15 @@ def test_two_level_headers(read, tmp_path):
             ",Debit,Credit\nCash,5,\nLoan,,4",
             [[["Debit", "Credit"], ["Cash", "5", None], ["Loan", None, "4"]]],
         ),
+        (
+            "Ticker,Shares,Price\nA,2000,1.5\nB,2010,4",
+            [[["Shares", "Price"], ["A", "2000", "1.5"], ["B", "2010", "4"]]],
+        ),
+        (
+            "Year,Quarter,Sales\n2024,1,14\n2024,2,17",
+            [[["Sales"], ["2024 Quarter 1", "14"], ["2024 Quarter 2", "17"]]],
+        ),
+        (",2024\nReceivables net,\nof allowances,R$ 5", [[["2024"], ["Receivables net of allowances", "5"]]]),
         ("2025,10\n2026,12\nTotal,22", [[[""], ["2025", "10"], ["2026", "12"], ["Total", "22"]]]),
         (",2024,2023\nSales,,4\nRent,n/a,2", [[["2024", "2023"], ["Sales", None, "4"], ["Rent", None, "2"]]]),
         (",2024,2023\nSales,,4\nRent,,2", [[["2023"], ["Sales", "4"], ["Rent", "2"]]]),
@@ -171,10 +180,27 @@ def test_layouts(read, text, tables):
     assert list(map(plain, read("a.csv", text).tables)) == tables
 
 
-def test_units(read):
-    text = '"(In thousands, except per share)"\n,2024\nSales,$5\nDividend per share,2\nDebt (in billions),3'
-    [table] = read("a.csv", text).tables
-    assert [table.scale(row, 0) for row in range(3)] == [1, 0, 3]
+@pytest.mark.parametrize(
+    ("caption", "row", "unit"),
+    [
+        ("(In thousands, except per share data)", "Cash from operations", (1, "$")),
+        ("(In thousands, except per share data)", "Dividend per share", (0, "")),
+        ("(In thousands, except per share data)", "Headcount", (0, "")),
+        ("(In thousands)", "Debt (in billions)", (3, "$")),
+        ("(In thousands)", "Diluted shares", (1, "")),
+        ("in Mio. EUR", "Rent (€)", (2, "€")),
+        ("USD '000", "Rent", (1, "$")),
+        ("Results", "Rent", (0, "")),
+    ],
+)
+def test_units(read, caption, row, unit):
+    [table] = read("a.tsv", f"{caption}\n\t2024\nSales\t$5\n{row}\t2").tables
+    assert table.unit(1, 0) == unit
+
+
+def test_a_table_of_counts_does_not_take_the_units_of_the_one_before(read):
+    report = read("a.csv", "Sales (in millions)\n,2024\nNorth,$5\n\nStaff\n,2024\nLondon,120")
+    assert [table.unit(0, 0) for table in report.tables] == [(2, "$"), (0, "")]
 
 
 @pytest.mark.parametrize(
