@@ -13,7 +13,6 @@ from matplotlib_venn.layout import venn3 as layout3
 
 from ltmm.analysis.results import Results
 from ltmm.data.example import Dataset
-from ltmm.data.facts import render
 
 _BLUE, _ORANGE = "#3b6fb6", "#b4460a"
 
@@ -44,8 +43,10 @@ def data(dataset: Dataset) -> Figure:
         " and ".join(sorted({key.partition("_")[0] for key in label.facts})) for label in dataset.labels
     )
     _bars(sources, pd.Series(dict(kinds.most_common())), "Where the gold facts are")
-    sizes.hist([len(render(example.page).items) for example in dataset.examples], bins=20, color=_BLUE)
-    sizes.set(title="Facts to choose from", xlabel="sentences and rows", ylabel="questions")
+    sizes.hist(
+        [len(example.question.split()) for example in dataset.examples], bins=range(0, 50, 2), color=_BLUE
+    )
+    sizes.set(title="Length of the questions", xlabel="words", ylabel="questions")
     return figure
 
 
@@ -58,7 +59,6 @@ def adversarial(split: dict[str, Any]) -> Figure:
         "AUC (0.5: no gap)",
         "%.2f",
     )
-    auc.axvline(0.5, color=_ORANGE, linestyle=":")
     _bars(features, 100 * pd.Series(found["top_features"], dtype=float), "Share of the gain (%)", "%.0f")
     return figure
 

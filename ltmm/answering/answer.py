@@ -98,11 +98,11 @@ class Answers(list[Answer]):
 
 
 def _digits(value: float) -> str:
-    """Exact if that is short, and else to two places, or to three digits for a small number."""
+    """Exact if that is short, and else to two places, or to four digits for a small number."""
     exact = f"{round(value, 8) + 0.0:,.8f}".rstrip("0").rstrip(".")
     places = len(exact.partition(".")[2])
     if places > 4:
-        exact = f"{value:,.2f}" if abs(value) >= 1 else f"{value:.3g}"
+        exact = f"{value:,.2f}" if abs(value) >= 1 else f"{value:.4g}"
     return exact.replace("-", "−")
 
 

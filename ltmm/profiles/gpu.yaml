@@ -21,7 +21,7 @@ retrievers:
 generator:
   encoder: FacebookAI/roberta-large
   optimizer: muon
-  epochs: 10
+  epochs: 9
   keep: last
   batch_size: 48
   encoder_lr: 1.5e-4
@@ -37,4 +37,4 @@ generators:
   lstm_base: {kind: lstm, encoder: FacebookAI/roberta-base, encoder_lr: 2.0e-4}
   lstm: {}
   transformer: {abstract_numbers: false}
-  numbers_only: {abstract_numbers: false, epochs: 6}
+  numbers_only: {abstract_numbers: false, epochs: 5}
