@@ -14,8 +14,9 @@ from typing import Any, Literal
 
 import pytorch_lightning as pl
 from jsonargparse import auto_cli
+from saved_forms import prose, write_html
 
-from ltmm import Ensemble, load_config, read_examples
+from ltmm import Analyst, Ensemble, load_config, read_examples, read_report
 from ltmm.cli import default_profile
 from ltmm.config import Config, CounterCompSettings, GeneratorSettings, HardwareSettings
 from ltmm.countercomp.callback import CounterComp
@@ -25,7 +26,7 @@ from ltmm.data.scores import FactScores, read_outputs
 from ltmm.files import read_json, read_versioned
 from ltmm.pipeline.models import KINDS
 from ltmm.pipeline.sources import Sources, default_data
-from ltmm.training.batching import Item
+from ltmm.training.batching import Item, chunks
 from ltmm.training.hardware import Hardware, rare_collections
 from ltmm.training.quiet import quiet_libraries
 from ltmm.training.trainer import fit
@@ -133,7 +134,7 @@ def command(*arguments: Any) -> tuple[float, float]:
     return time.perf_counter() - started, int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e9
 
 
-def prediction(test: Path, run: Path, copies: int) -> None:
+def prediction(test: Path, run: Path, model: Path, copies: int) -> None:
     show("`ltmm --help`", f"{command('--help')[0]:.2f} s")
     show("`ltmm evaluate`, test set", f"{command('evaluate', run / 'predictions.json', test)[0]:.2f} s")
     records, examples = read_json(test), read_examples(test)
@@ -141,8 +142,8 @@ def prediction(test: Path, run: Path, copies: int) -> None:
     show("Prediction, reference recipe, roberta-base", f"{slow:.3f} questions/s")
 
     started = time.perf_counter()
-    ensemble = Ensemble(run)
-    show("Python, loading the run", f"{time.perf_counter() - started:.1f} s")
+    ensemble = Ensemble(model)
+    show("Python, loading the model", f"{time.perf_counter() - started:.1f} s")
     for chosen in examples[:1], examples[1:301]:
         render.cache_clear()
         started = time.perf_counter()
@@ -164,19 +165,43 @@ def prediction(test: Path, run: Path, copies: int) -> None:
         source, output = Path(folder, "input.json"), Path(folder, "output.json")
         for chosen in [records[:1], records] + [many] * (copies > 1):
             source.write_text(json.dumps(chosen))
-            seconds, memory = command("predict", source, "--model", run, "--output", output)
+            seconds, memory = command("predict", source, "--model", model, "--output", output)
             rate = len(chosen) / seconds
             figures = f"{seconds:.1f} s, {memory:.2f} GB, {rate:.1f} questions/s, **{rate / slow:.0f}x**"
             show(f"`ltmm predict`, {len(chosen)} question(s), with start-up", figures)
+
+
+def asking(examples: list[Example]) -> None:
+    """The bundled model, on FinQA pages saved as HTML."""
+    pages = list(dict.fromkeys(example.page for example in examples))
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "report.html")
+        for chosen in pages[:1], [pages[i % len(pages)] for i in range(300)]:
+            write_html(chosen, path)
+            figures = "{:.1f} s, {:.2f} GB".format(*command("ask", path, examples[0].question))
+            show(f"`ltmm ask`, {len(chosen)} page(s), one question, with start-up", figures)
+        long = read_report(path)
+        write_html(pages[:1], path)
+        analyst, short = Analyst(), read_report(path)
+    questions = [prose(example.question) for example in examples[:120]]
+    analyst.ask(long, questions[:1])
+    for name, report in ("1 page", short), ("300 pages", long):
+        for size in len(questions), 1:
+            started = time.perf_counter()
+            for some in chunks(questions, size):
+                analyst.ask(report, some)
+            rate = len(questions) / (time.perf_counter() - started)
+            show(f"Python, {name}, {size} question(s) a call", f"{rate:.1f} questions/s")
 
 
 def main(
     profile: str | None = None,
     data: str | None = None,
     run: str | None = None,
+    model: str | None = None,
     questions: int = 512,
     copies: int = 10,
-    only: Literal["training", "prediction"] | None = None,
+    only: Literal["training", "prediction", "asking"] | None = None,
 ) -> None:
     """Time training and prediction.
 
@@ -184,6 +209,7 @@ def main(
         profile: Names the default run and data.
         data: The FinQA folder that the run was made from.
         run: A run that has made its submission.
+        model: Predict with this exported model instead of the run.
         questions: Training questions per timed epoch.
         copies: How many times the test set the large input is.
         only: Time just this part.
@@ -195,10 +221,12 @@ def main(
     config = load_config(folder / "config.yaml")
     sources = Sources(Path(data) if data else default_data(config.profile))
     print(f"| {Hardware(config.hardware).describe()} | |\n|---|---|")
-    if only != "prediction":
+    if only in (None, "training"):
         training(config, sources, folder, questions)
-    if only != "training":
-        prediction(sources.path("test"), folder, copies)
+    if only in (None, "prediction"):
+        prediction(sources.path("test"), folder, Path(model or folder), copies)
+    if only in (None, "asking"):
+        asking(sources.dev.examples)
 
 
 if __name__ == "__main__":

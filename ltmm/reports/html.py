@@ -99,6 +99,7 @@ def read_html(text: str) -> list[Block]:
 
 
 def read_markdown(text: str) -> list[Block]:
+    check_limit(text.count("|"), MAX_CELLS, "cells")  # Parsing that many would take a minute.
     # `[^1]` is a footnote mark.
     text = re.sub(r"\[\^\w{1,20}\]:?", "", text)
     return read_html(MarkdownIt("commonmark").enable("table").disable("list").render(text))

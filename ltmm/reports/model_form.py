@@ -39,9 +39,11 @@ _PERIODS: list[tuple[re.Pattern[str], Any]] = [
 
 def for_model(text: str, amounts: list[tuple[int, int, Amount]] | None = None) -> str:
     """Lower case, with plain amounts and years and months written out."""
-    for start, end, amount in reversed(prose_amounts(text) if amounts is None else amounts):
-        text = f"{text[:start]}{amount.for_model()}{text[end:]}"
-    text = text.lower()
+    parts, position = [], 0
+    for start, end, amount in prose_amounts(text) if amounts is None else amounts:
+        parts += [text[position:start], amount.for_model()]
+        position = end
+    text = "".join([*parts, text[position:]]).lower()
     for pattern, replacement in _PERIODS:
         text = pattern.sub(replacement, text)
     return text

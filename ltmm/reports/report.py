@@ -30,7 +30,8 @@ _READERS: dict[str, Callable[[str], list[Block]]] = {
     ".txt": read_text,
 }
 _SENTENCE_END = re.compile(
-    r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:No|Co|vs|Mr|Ms))(?<!\b(?:Inc|Ltd|Dec|Jan|Mio|Mrd|Tsd)\.) (?=[“\"(]?[A-Z])"
+    r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:No|Co|vs|Mr|Ms))(?<!\b(?:Inc|Ltd|Dec|Jan|Mio|Mrd|Tsd)\.)"
+    r" (?=[“\"(]?[A-Z])"
 )
 # A very long sentence is cut into pieces, as no model input would hold it.
 _PIECE = re.compile(r"\S.{0,1000}(?= |$)|\S{1,1000}")

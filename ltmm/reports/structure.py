@@ -8,6 +8,7 @@ from ltmm.reports.amounts import CURRENCY, is_amount, is_year
 from ltmm.reports.columns import DATED, Parts, Row, line_up, names_periods
 from ltmm.reports.layout import MAX_COLUMNS, Cell, Paragraph
 
+_HEADER_ROWS = 8
 _OPENS = re.compile(rf"(?:{CURRENCY}|\(| ){{1,4}}")
 _CLOSES = re.compile(r"[)% ]{1,4}|[*†‡]{1,3}|\([a-z]\)")
 _ONLY_UNITS = re.compile(r"(?i)\(?(?:\W{0,3}|\w+ )in (?:thousands|millions|billions)\b.*|\(unaudited\)")
@@ -107,7 +108,10 @@ def find_tables(rows: list[Row]) -> Iterator[Paragraph | Parts]:
                 continue
             length = min(_header_length(table), len(table) - 1)
             left = min(row[0].end for row in table[length:])
-            is_title = [len(row) == 1 and row[0].start < left for row in table[:length]]
+            is_title = [
+                (len(row) == 1 and row[0].start < left) or i < length - _HEADER_ROWS
+                for i, row in enumerate(table[:length])
+            ]
             # Without a header, all but the last of the lone cells at the top are titles.
             while (
                 not length
