@@ -235,4 +235,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
         print("ltmm: interrupted; the same command continues from here", file=sys.stderr)
         sys.exit(130)
     if output and first:
-        print(output)
+        encoding = sys.stdout.encoding or "utf-8"  # A report's text may not fit the terminal's.
+        print(output.encode(encoding, "replace").decode(encoding))

@@ -86,12 +86,12 @@ def learning_curves(runs: dict[str, Results]) -> Figure:
 def overlap(results: Results) -> Figure:
     """The LTMM paper's Venn diagram, for up to three members of each family. Areas do not show counts."""
     families = {
-        "All gold facts in the top 3": results.config.retrievers,
-        "Right answers": results.config.generators,
+        "All gold facts in the top 3": list(results.config.retrievers),
+        "Right answers": list(results.config.generators),
     }
     figure, panels = _panels(2, 3.8)
     for (title, family), panel in zip(families.items(), panels, strict=True):
-        names = list(family)[:3]
+        names = family[:3]
         if len(names) > 1:
             draw, layout = (venn3, layout3) if len(names) == 3 else (venn2, layout2)
             even = layout.DefaultLayoutAlgorithm(fixed_subset_sizes=(1,) * (2 ** len(names) - 1))

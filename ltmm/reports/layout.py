@@ -8,6 +8,9 @@ MAX_FILE_BYTES = 64 * 2**20
 MAX_CHARACTERS = 10_000_000
 MAX_CELLS = 500_000
 MAX_COLUMNS = 500
+# Full-width forms become ASCII. Invisible characters go, and control characters with them.
+_PLAIN: dict[int, int | None] = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_PLAIN |= dict.fromkeys([0x200B, 0xFEFF, 0xAD, *range(9), *range(14, 28), 127])
 
 
 class Cell(NamedTuple):
@@ -37,7 +40,7 @@ Block = Paragraph | Grid
 
 
 def tidy(text: str) -> str:
-    return " ".join(text.replace("\u200b", "").replace("\xad", "").split())
+    return " ".join(text.translate(_PLAIN).split())
 
 
 def cells_of(texts: list[str]) -> list[Cell]:

@@ -74,7 +74,7 @@ def _cells(line: str) -> list[Cell]:
         return cells_of(line.split("\t"))
     # Dot leaders count as spaces.
     line = re.sub(r"(?:\. ?){3,}", lambda dots: " " * len(dots[0]), line)
-    return [Cell(match[0], *match.span()) for match in _ALIGNED.finditer(line)]
+    return [Cell(tidy(match[0]), *match.span()) for match in _ALIGNED.finditer(line)]
 
 
 def _is_row(cells: list[Cell]) -> bool:

@@ -90,6 +90,20 @@ def _header_length(rows: list[Row]) -> int:
     return length
 
 
+def _names_first(rows: list[Row]) -> list[Row]:
+    """Move the row names to the front if they stand after the figures."""
+    body = [row for row in rows if len(row) > 1 and any(map(_is_figure, row))]
+    if not body or not all(
+        all(is_amount(c.text) for c in row[:-1]) and not is_amount(row[-1].text) for row in body
+    ):
+        return rows
+    start = min(row[-1].start for row in body)
+    return [
+        [row[-1]._replace(start=-1, end=0), *row[:-1]] if row and row[-1].start >= start else row
+        for row in rows
+    ]
+
+
 def _as_text(rows: list[Row]) -> list[Paragraph]:
     return [Paragraph(" ".join(cell.text for cell in row)) for row in rows]
 
@@ -98,7 +112,7 @@ def find_tables(rows: list[Row]) -> Iterator[Paragraph | Parts]:
     """The grid's tables in order, with the titles and notes around them as paragraphs."""
     for side in _side_by_side(list(map(_glued, rows))):
         for section in _sections(side):
-            filled = [row for row in section if row]
+            filled = _names_first([row for row in section if row])
             last = max((i for i, row in enumerate(filled) if len(row) > 1), default=-1)
             while last + 1 < len(filled) and last >= 0 and is_amount(filled[last + 1][0].text):
                 last += 1
