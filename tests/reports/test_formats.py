@@ -43,7 +43,7 @@ FILES = {
     "<tr style='display: none'><td>Hidden<td>1<td>2"
     "<tr><td>Other, net<td colspan=2>(48.3<td>)<td><td colspan=2>&#8212;<td>"
     "<tr><td>Margin<td><td>12.5<td>%<td><td><td>11<td>%</table></table>",
-    "names-last.tsv": "2024\t2023\tItem\n１２３４.5\t1100\tCafé sales\n-48.3\t0\tOther, net\n12.5%\t11%\tMargin",
+    "last.tsv": "2024\t2023\tItem\n１２３４.5\t1100\tCafé sales\n-48.3\t0\tOther, net\n12.5%\t11%\tMargin",
     "cornerless.csv": CSV[1:],
     "zipped.csv.gz": gzip.compress(CSV.encode()),
 }
