@@ -21,7 +21,7 @@ retrievers:
 generator:
   encoder: FacebookAI/roberta-large
   optimizer: muon
-  epochs: 9
+  epochs: 7
   keep: last
   batch_size: 48
   encoder_lr: 1.5e-4
@@ -34,7 +34,7 @@ generator:
   beam: 12
 # The members differ in what they see, so that they make different mistakes. Three workers end them together.
 generators:
-  lstm_base: {kind: lstm, encoder: FacebookAI/roberta-base, encoder_lr: 2.0e-4}
+  lstm_base: {kind: lstm, encoder: FacebookAI/roberta-base, encoder_lr: 2.0e-4, epochs: 9}
   lstm: {}
   transformer: {abstract_numbers: false}
-  numbers_only: {abstract_numbers: false, epochs: 5}
+  numbers_only: {abstract_numbers: false, epochs: 4}
