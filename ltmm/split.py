@@ -60,13 +60,23 @@ def _cross_validate(
     return scores, pd.Series(gain / max(gain.sum(), 1e-9), features.columns)
 
 
+def _sequence(label: Label) -> str:
+    return " ".join(step.operator for step in prune(label.program))
+
+
+def permitted(data: Dataset, split: dict[str, Any]) -> Dataset:
+    """Of further training questions, those without an operator sequence that the split holds out."""
+    pairs = zip(data.examples, data.labels, strict=True)
+    return data.select([e.id for e, label in pairs if _sequence(label) not in split.get("held_out", ())])
+
+
 def _unseen_compositions(labels: list[Label], wanted: int, seed: int) -> tuple[np.ndarray, list[str]]:
     """Which questions have a held-out operator sequence, and those sequences.
 
     Sequences of several steps are drawn at random, up to half of their questions, as long as training keeps
     each operator. One with more questions than are wanted is not drawn.
     """
-    sequences = [" ".join(step.operator for step in prune(label.program)) for label in labels]
+    sequences = list(map(_sequence, labels))
     counts = Counter(sequences)
     eligible = sorted(found for found, count in counts.items() if " " in found and count <= wanted)
     room = min(wanted, sum(counts[found] for found in eligible) / 2)

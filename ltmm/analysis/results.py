@@ -38,7 +38,11 @@ class Results:
         self.metrics = read_versioned(self.folder / METRICS)
         sources = Sources(Path(data or read_versioned(self.folder / ORIGIN)["data"]))
         made_from = ledger.entries[model_path("lexical")]["settings"]["train and dev data"]
-        if sources.fingerprints["labelled"] != made_from:
+        predicted = ledger.entries[output_path(split, "lexical")]["settings"].get("test data")
+        if sources.fingerprints["labelled"] != made_from or predicted not in (
+            None,
+            sources.fingerprints["test"],
+        ):
             raise LtmmError(f"{sources.folder}: is not the data that {run} was made from")
         found = (
             sources.labelled.select(read_versioned(self.folder / SPLIT)["valid"])

@@ -15,7 +15,7 @@ from ltmm.program.language import InvalidProgram, Program, parse, prune
 VERDICTS = {
     "right": "The executed value is the gold answer.",
     "inexpressible gold": "The gold program cannot be written from the page, or misses its own answer.",
-    "retrieval miss": "It cannot be written from the facts that the generators were given.",
+    "retrieval miss": "It cannot be written from the facts chosen for the generators, before any cut.",
     "scale": "The value is off by a power of ten.",
     "operator": "The operators differ from the gold program's.",
     "order": "The operators and operands are the gold program's, in another order.",
@@ -52,7 +52,7 @@ def _operands(program: Program) -> Counter[Key]:
 
 
 def verdict(winner: Candidate, label: Label, match: Match, read: Iterable[Fact]) -> str:
-    """`read` holds the facts that any generator was given."""
+    """`read` holds the facts chosen for any generator."""
     if winner.answer == label.answer:
         return "right"
     if not (_can_write(label.program, match, match.facts) and _gives_its_answer(label, match)):

@@ -23,7 +23,7 @@ from ltmm.pipeline.models import KINDS, SavedMember, describe_member, save_predi
 from ltmm.pipeline.sources import Sources
 from ltmm.retrievers.lexical import LexicalRetriever
 from ltmm.retrievers.stacker import Stacker
-from ltmm.split import make_split
+from ltmm.split import make_split, permitted
 from ltmm.training.hardware import Hardware, on_first
 from ltmm.training.trainer import fit
 
@@ -62,13 +62,14 @@ class Builders:
     def part(self, part: str) -> Dataset:
         if part not in self._parts:
             path = self.folder / SPLIT
-            ids = read_versioned(path)[part]
+            split = read_versioned(path)
             try:
-                data = self.sources.labelled.select(ids)
+                data = self.sources.labelled.select(split[part])
             except KeyError as error:
                 raise LtmmError(f"{path}: the id {error} is in neither train nor dev") from error
             if part == "train":
-                data += self.sources.extra + make_drills(data.examples, self.config.drills, self.config.seed)
+                drills = make_drills(data.examples, self.config.drills, self.config.seed)
+                data += permitted(self.sources.extra + drills, split)
             self._parts[part] = data
         return self._parts[part]
 

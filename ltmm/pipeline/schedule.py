@@ -61,6 +61,7 @@ def _run_in_workers(plan: list[Stage], ledger: Run, workers: int) -> None:
         env={"OMP_NUM_THREADS": threads, "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"},
     )
     waiting, done = list(plan), set[str]()
+    failures: list[BaseException] = []
     running: dict[Future[Any], Stage] = {}
     try:
         while waiting or running:
@@ -73,8 +74,17 @@ def _run_in_workers(plan: list[Stage], ledger: Run, workers: int) -> None:
                     done.add(stage.name)
                 continue
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                ledger.finish(running[future], *future.result())
+                if error := future.exception():
+                    if isinstance(error, loky.BrokenProcessPool):
+                        raise error
+                    # The others' training is worth finishing, but nothing new is begun.
+                    failures.append(error)
+                    waiting.clear()
+                else:
+                    ledger.finish(running[future], *future.result())
                 done.add(running.pop(future).name)
+        if failures:
+            raise failures[0]
     except loky.BrokenProcessPool as error:
         names = ", ".join(stage.name for stage in running.values())
         raise LtmmError(

@@ -66,7 +66,7 @@ class Sources:
         return path
 
     def test_labels(self, need_facts: bool = False) -> Dataset | None:
-        """For the final score alone."""
+        """For scoring finished work alone."""
         path = self.path("test")
         try:
             return read_dataset(path, need_facts) if has_labels(path) else None

@@ -155,7 +155,7 @@ class Pipeline:
         return Stage(output_path(split, name), partial(self.build.predict, split, name), needs, settings)
 
     def _metrics(self) -> dict[str, Any]:
-        """Computed afresh from the saved outputs. The test labels are read here and nowhere else."""
+        """Computed afresh from the saved outputs. No stage reads the test labels."""
         labelled = {"valid": self.build.part("valid")}
         if self.ledger.finished("predictions.json") and (test := self.sources.test_labels()):
             labelled["test"] = test

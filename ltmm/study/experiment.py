@@ -8,7 +8,7 @@ import pytorch_lightning as pl
 import torch
 from pydantic import Field, PositiveInt, model_validator
 
-from ltmm.config import CounterCompSettings, GeneratorSettings, Settings
+from ltmm.config import CounterCompSettings, GeneratorSettings, NonNegative, Settings
 from ltmm.countercomp.callback import CounterComp
 from ltmm.data.example import Dataset
 from ltmm.data.facts import render
@@ -20,7 +20,7 @@ from ltmm.generators.vote import FALLBACK
 from ltmm.pipeline.builders import Builders
 from ltmm.pipeline.models import KINDS, save_predictions
 from ltmm.retrievers.lexical import LexicalRetriever
-from ltmm.split import make_split
+from ltmm.split import make_split, permitted
 from ltmm.study.compaqt import AlignedLstm, CompAqt
 from ltmm.study.samplers import LiteralCounterComp, OperandContrast
 from ltmm.study.statistics import most_attended
@@ -36,18 +36,22 @@ _GOLD, _OTHER = 5.0, -20.0
 class Experiment(Settings):
     model: Literal["lstm", "numbers_only", "transformer", "pvn", "tagop"] = "lstm"
     loss: Literal["none", "compaqt", "countercomp", "literal", "operands"] = "none"
-    margin: Literal["adaptive"] | float | None = None
+    margin: Literal["adaptive"] | NonNegative | None = None
     """Replaces the profile's `countercomp.margin`."""
     facts: Literal["gold", "retrieved"] = "gold"
     split: Literal["adversarial", "official", "compositional"] = "official"
     questions: PositiveInt | None = None
     """Train on only so many."""
-    seeds: Annotated[list[int], Field(min_length=1)] = [0]
+    seeds: Annotated[list[Annotated[int, Field(ge=0, lt=2**31)]], Field(min_length=1)] = [0]
+    baseline: str | None = None
+    """The experiment that the tables test this one against."""
     generator: dict[str, Any] = {}
     """Changes to the settings of the profile's first generator."""
 
     @model_validator(mode="after")
     def _possible(self) -> "Experiment":
+        if len(set(self.seeds)) < len(self.seeds):
+            raise ValueError("a seed is repeated")
         if self.loss == "compaqt" and self.model not in (*_ALIGNED, "pvn"):
             raise ValueError("compaqt needs the model lstm, pvn or tagop")
         if self.loss in ("literal", "operands") and self.model == "tagop":
@@ -56,9 +60,9 @@ class Experiment(Settings):
 
     def settings(self, base: GeneratorSettings) -> GeneratorSettings:
         gold = {"top_k": 1, "density": 1e-4, "noise": 0.0} if self.facts == "gold" else {}
-        return GeneratorSettings.model_validate(
-            base.model_dump() | gold | self.generator | {"kind": self.model}
-        )
+        # The held-out compositions are what is reported, so they must not pick the epoch.
+        fixed = {"kind": self.model} | ({"keep": "last"} if self.split == "compositional" else {})
+        return GeneratorSettings.model_validate(base.model_dump() | gold | self.generator | fixed)
 
     def callbacks(self, base: CounterCompSettings) -> list[pl.Callback]:
         margin = base.margin if self.margin is None else self.margin
@@ -84,7 +88,7 @@ def parts(build: Builders, method: str) -> dict[str, Dataset]:
     settings = config.split.model_copy(update={"method": method})
     split = make_split(sources.train, sources.dev, test.examples, settings, config.seed)
     return {
-        "train": sources.labelled.select(split["train"]) + sources.extra,
+        "train": sources.labelled.select(split["train"]) + permitted(sources.extra, split),
         "valid": sources.labelled.select(split["valid"]),
         "test": test,
     }

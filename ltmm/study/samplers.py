@@ -30,7 +30,7 @@ class _ExtraInputs(CounterComp):
         self, batch: Batch, states: Tensor, extra: list[Context], triplets: list[Triplet]
     ) -> Tensor:
         """The triplet loss, where positions past the batch's end are those of `extra`."""
-        _, more = self.generator.loss(self.generator.collate(extra).to(states.device))
+        _, more = self.generator.training_loss(self.generator.collate(extra).to(states.device))
         length = max(states.size(1), more.size(1))
         padded = (functional.pad(part, (0, 0, 0, length - part.size(1))) for part in (states, more))
         return self.triplet_loss([*batch.items, *extra], torch.cat(list(padded)), triplets)
@@ -38,6 +38,10 @@ class _ExtraInputs(CounterComp):
 
 class LiteralCounterComp(_ExtraInputs):
     """Draws each anchor's positives and negatives from the whole training set, and encodes them all."""
+
+    @property
+    def inputs_per_item(self) -> int:
+        return 1 + 2 * self.settings.pairs
 
     def on_train_epoch_start(self, trainer: pl.Trainer, generator: Any) -> None:
         super().on_train_epoch_start(trainer, generator)
@@ -97,6 +101,8 @@ def perturb(example: Example, program: Program, random: np.random.Generator) -> 
 
 class OperandContrast(_ExtraInputs):
     """An anchor's positive is itself with other operands, and its negatives are any others of the batch."""
+
+    inputs_per_item = 2
 
     def _positive(self, item: Context) -> Context:
         generator, index = self.generator, item.question

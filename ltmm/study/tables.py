@@ -23,15 +23,6 @@ def _with_interval(hits: np.ndarray) -> str:
     return f"{100 * hits.mean():.1f} ({100 * low:.1f} to {100 * high:.1f})"
 
 
-def _baseline(name: str, experiments: dict[str, Experiment]) -> str | None:
-    """The experiment that differs only in its loss: one without, or else the first."""
-    shared = {"model", "facts", "split", "questions"}
-    own = experiments[name].model_dump(include=shared)
-    alike = [other for other, found in experiments.items() if found.model_dump(include=shared) == own]
-    baseline = min(alike, key=lambda other: experiments[other].loss != "none")
-    return None if baseline == name else baseline
-
-
 def study_report(
     build: Builders, experiments: dict[str, Experiment], others: dict[str, Dataset], ledger: Run
 ) -> str:
@@ -59,12 +50,11 @@ def study_report(
         ]
         seeds = ", ".join(f"{100 * share:.1f}" for share in hits(name, part)[..., 1].mean(1))
         change = ""
-        if baseline := _baseline(name, experiments):
+        if (baseline := experiments[name].baseline) in experiments:
             found = paired_bootstrap(hits(baseline, part)[..., 1].mean(0), program)
             low, high = (100 * end for end in found["interval"])
-            change = (
-                f"{100 * found['difference']:+.1f} ({low:+.1f} to {high:+.1f}), p = {found['p_value']:.3f}"
-            )
+            change = f"{baseline}: {100 * found['difference']:+.1f} ({low:+.1f} to {high:+.1f})"
+            change += f", p = {found['p_value']:.3f}"
         return [
             name,
             *by_steps,
@@ -105,12 +95,12 @@ def study_report(
     ]
     sections.append(_table("Sample pools", ["Data", "Steps", "Failures (%)", "Positives", "Negatives"], rows))
 
-    details = {name: ledger.entries[f"{name}.{found.seeds[0]}"] for name, found in experiments.items()}
+    details = {name: ledger.entries[f"{name}.{e.seeds[0]}"]["details"] for name, e in experiments.items()}
     rows = [
-        [name, f"{entry['seconds']:.0f}", *map(", ".join, entry["details"].get("most_attended", {}).values())]
-        for name, entry in details.items()
+        [name, f"{found['training_seconds']:.0f}", *map(", ".join, found.get("most_attended", {}).values())]
+        for name, found in details.items()
     ]
-    header = ["Experiment", "Seconds", *map(" ".join, DIVISIONS)]
+    header = ["Experiment", "Training seconds", *map(" ".join, DIVISIONS)]
     sections.append(
         _table("Time, and the most attended words when `divide` is chosen (first seed)", header, rows)
     )

@@ -104,11 +104,12 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
             raise LtmmError(f"no training question is usable: {dict(self.counts)}")
         return training_batches(items, self.batch_size, random, not self.settings.pad_to_max, self.grouping)
 
-    def fit_into(self, memory: float) -> int:
+    def fit_into(self, memory: float, inputs_per_item: int) -> int:
         """Halve the batches until training fits in so many bytes. Returns the steps per update."""
         config, settings = self.encoder.model.config, self.settings
         weights = _BYTES_PER_WEIGHT * sum(parameter.numel() for parameter in self.parameters())
         per_input = _BYTES_PER_STATE * settings.max_tokens * config.num_hidden_layers * self.encoder.width
+        per_input *= inputs_per_item
         while self.batch_size % 2 == 0 and weights + self.batch_size * per_input > 0.9 * memory:
             self.batch_size //= 2
         return settings.accumulate * settings.batch_size // self.batch_size
@@ -145,10 +146,13 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
         ids.masked_fill_(is_word & (torch.rand_like(ids, dtype=torch.float) < share), tokenizer.mask_token_id)
         features.masked_fill_(torch.rand_like(features[:, :1], dtype=torch.float) < share, 0)
 
-    def training_step(self, batch: Batch, batch_idx: int) -> Tensor:
+    def training_loss(self, batch: Batch) -> tuple[Tensor, Tensor]:
         if self.settings.input_dropout:
             self._hide_inputs(batch["tokens"])
-        own, states = self.loss(batch)
+        return self.loss(batch)
+
+    def training_step(self, batch: Batch, batch_idx: int) -> Tensor:
+        own, states = self.training_loss(batch)
         total = own * (1 - sum(share for share, _ in self.loss_terms.values()))
         for name, (share, term) in self.loss_terms.items():
             value = term(batch, states)

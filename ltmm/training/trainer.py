@@ -39,10 +39,16 @@ class KeepBest(pl.Callback):
     def __init__(self, folder: Path, valid: Dataset, scores: list[FactScores], hardware: Hardware) -> None:
         self.folder, self.valid, self.scores, self.hardware = folder, valid, scores, hardware
         self.history: list[float] = []
+        self.seconds = 0.0
+        """Spent on training steps, without validation or saving."""
         self._unsaved: dict[str, torch.Tensor] | None = None
         self._saved_at = time.monotonic()
 
+    def on_train_epoch_start(self, trainer: pl.Trainer, member: Any) -> None:
+        self._started = time.monotonic()
+
     def on_train_epoch_end(self, trainer: pl.Trainer, member: Any) -> None:
+        self.seconds += time.monotonic() - self._started
         if not torch.nn.utils.get_total_norm(list(member.parameters()), math.inf).isfinite():
             raise LtmmError(f"{self.folder}: training diverged; lower encoder_lr and head_lr")
         predictions = member.predict(self.valid.examples, self.scores, self.hardware)
@@ -70,10 +76,10 @@ class KeepBest(pl.Callback):
             self._unsaved, self._saved_at = None, time.monotonic()
 
     def state_dict(self) -> dict[str, Any]:
-        return {"history": self.history}
+        return {"history": self.history, "seconds": self.seconds}
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
-        self.history = state_dict["history"]
+        self.history, self.seconds = state_dict["history"], state_dict["seconds"]
 
 
 class AtomicCheckpoints(pl.plugins.TorchCheckpointIO):
@@ -109,6 +115,8 @@ def fit(
         if not zipfile.is_zipfile(resume):
             raise LtmmError(f"{resume}: is damaged; remove it to train this member from its first epoch")
         log.info("  resuming from %s", resume)
+    # A callback that encodes samples of its own says how many.
+    inputs_per_item = max((getattr(callback, "inputs_per_item", 1) for callback in callbacks), default=1)
     best = KeepBest(folder, valid, valid_scores, hardware)
     trainer = pl.Trainer(
         accelerator=hardware.accelerator,
@@ -118,7 +126,7 @@ def fit(
         strategy=DDPStrategy(find_unused_parameters=True) if hardware.parallel else "auto",
         precision=hardware.precision,
         max_epochs=member.settings.epochs,
-        accumulate_grad_batches=member.fit_into(hardware.memory()),
+        accumulate_grad_batches=member.fit_into(hardware.memory(), inputs_per_item),
         reload_dataloaders_every_n_epochs=1,
         use_distributed_sampler=False,
         # In a log file, a bar is redrawn as a new line each time.
@@ -132,9 +140,18 @@ def fit(
     )
     try:
         trainer.fit(member, ckpt_path=resume if resume.exists() else None, weights_only=True)
+    except torch.OutOfMemoryError as error:
+        raise LtmmError(
+            f"{folder}: the GPU's memory ran out; set hardware.workers=1, or lower batch_size"
+        ) from error
     except SIGTERMException:
         sys.exit(128 + signal.SIGTERM)  # Lightning's own exit status is that of success.
     except SystemExit as error:
         raise KeyboardInterrupt from error  # Which Lightning has turned into an exit.
     on_first(lambda: resume.unlink(missing_ok=True))
-    return {f"valid_{member.metric}": best.history, "counts": member.training_counts}
+    return {
+        f"valid_{member.metric}": best.history,
+        "counts": member.training_counts,
+        "batch_size": member.batch_size,
+        "training_seconds": round(best.seconds, 1),
+    }

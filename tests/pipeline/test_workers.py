@@ -4,6 +4,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -34,6 +35,26 @@ def test_a_killed_worker_is_named_and_finished_work_stays(tmp_path):
     with pytest.raises(LtmmError, match="a worker was killed while making second"):
         run_stages(plan, Run(tmp_path), workers=2)
     assert Run(tmp_path).read().finished("first")
+
+
+def test_a_failed_stage_lets_the_running_ones_finish(tmp_path):
+    def fail(path):
+        path.touch()
+        raise LtmmError("diverged")
+
+    def outlast(path):
+        while not path.with_name("failing").exists():
+            time.sleep(0.05)
+        time.sleep(0.5)
+        return {"length": path.write_text("done")}
+
+    with pytest.raises(LtmmError, match="diverged"):
+        run_stages([Stage("slow", outlast), Stage("failing", fail), Stage("next", outlast)], Run(tmp_path), 2)
+    assert [Run(tmp_path).read().finished(name) for name in ("slow", "failing", "next")] == [
+        True,
+        False,
+        False,
+    ]
 
 
 ORPHANING = """

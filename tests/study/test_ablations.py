@@ -57,13 +57,14 @@ def test_compare(sample, tmp_path, capsys):
 
 
 def test_the_compositional_split_holds_out_whole_sequences(sample, tmp_path):
-    split = Pipeline(load_config("demo", ["split.method=compositional"]), sample, tmp_path).run("split")
-    data = read_dataset(sample / "train.json") + read_dataset(sample / "dev.json")
+    pipeline = Pipeline(load_config("demo", ["split.method=compositional", "drills=200"]), sample, tmp_path)
+    split = pipeline.run("split")
     train, valid = (
-        {tuple(step.operator for step in label.program) for label in data.select(split[part]).labels}
+        {tuple(step.operator for step in label.program) for label in pipeline.build.part(part).labels}
         for part in ("train", "valid")
     )
-    assert valid and not valid & train
+    assert len(split["held_out"]) == len(valid) > 0
+    assert not valid & train
     assert set().union(*valid) <= set().union(*train)
 
 
