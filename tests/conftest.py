@@ -100,6 +100,18 @@ def train(task, hardware, tmp_path_factory):
     return train
 
 
+@pytest.fixture(scope="session")
+def bundled():
+    from ltmm import Analyst, LtmmError
+
+    try:
+        return Analyst()
+    except LtmmError as error:
+        if not str(error).startswith("encoder "):
+            raise
+        pytest.skip(f"the bundled model's encoder cannot be fetched: {error}")
+
+
 @pytest.fixture
 def record():
     return {

@@ -1,6 +1,7 @@
 import re
 import shlex
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,10 @@ ROOT = Path(__file__).parents[1]
     ("arguments", "command"),
     [
         (["demo"], ["submit", "--profile=demo"]),
+        (
+            ["ablations", "ONLY=none", "OTHERS=a.json b.json"],
+            ["ablations", "--only", "none", "--others", "a.json", "b.json"],
+        ),
         (["adv-split", "DATA=it's my data"], ["split", "--data=it's my data"]),
         (["train-all", "PROFILE=cpu", "DEVICES=2"], ["train", "hardware.devices=2", "--profile=cpu"]),
         (
@@ -24,7 +29,7 @@ ROOT = Path(__file__).parents[1]
 )
 def test_make_targets_are_thin_calls(arguments, command):
     printed = subprocess.check_output(["make", "--dry-run", "--silent", *arguments], cwd=ROOT, text=True)
-    assert shlex.split(printed.splitlines()[-1]) == [".venv/bin/ltmm", *command]
+    assert shlex.split(printed.replace("\\\n", "").splitlines()[-1]) == [".venv/bin/ltmm", *command]
 
 
 def test_the_manuals_overrides_are_valid():
@@ -41,3 +46,33 @@ def test_the_manuals_python_example_runs(tmp_path, monkeypatch):
     names = {}
     exec(code, names)
     assert names["metrics"]["test"]["execution_accuracy"] > 0.8
+
+
+def test_the_readmes_answer_is_what_the_command_prints(bundled, monkeypatch, capsys):
+    [(command, shown)] = re.findall(
+        r"\$ \.venv/bin/ltmm (.*?)\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL
+    )
+    monkeypatch.chdir(ROOT)
+    cli.main(shlex.split(command))
+    without_confidence = partial(re.sub, r"confidence \d+", "")  # It rounds differently from CPU to CPU.
+    assert without_confidence(capsys.readouterr().out) == without_confidence(shown)
+
+
+@pytest.mark.parametrize(("page", "text"), [("README.md", "45.00%"), ("docs/ask.md", "12.5%")])
+def test_the_python_examples_of_ask(bundled, monkeypatch, page, text):
+    [code] = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    monkeypatch.chdir(ROOT)
+    names = {}
+    exec(code, names)
+    assert names["answer"].text == text
+
+
+def test_every_command_in_the_docs_parses_and_every_link_leads_somewhere():
+    for page in ROOT / "README.md", *ROOT.glob("docs/*.md"):
+        blocks = "".join(re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL))
+        for command in re.findall(r"^(?:\.venv/bin/)?ltmm (.*)", blocks, re.MULTILINE):
+            cli._parser().parse_args(shlex.split(re.sub(r" \[--.*", "", command), comments=True))
+        for command in re.findall(r"^make (.*)", blocks, re.MULTILINE):
+            subprocess.run(["make", "--dry-run", *shlex.split(command, comments=True)], cwd=ROOT, check=True)
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), (page, target)

@@ -16,16 +16,6 @@ from ltmm.training.encoder import Encoder
 REPORT = Path(__file__).parents[2] / "benchmarks" / "reports" / "freight.csv"
 
 
-@pytest.fixture(scope="module")
-def bundled():
-    try:
-        return ltmm.Analyst()
-    except LtmmError as error:
-        if not str(error).startswith("encoder "):
-            raise
-        pytest.skip(f"the bundled model's encoder cannot be fetched: {error}")
-
-
 def test_the_bundled_model_is_small_and_holds_no_code():
     files = [path for path in BUNDLED.rglob("*") if path.is_file()]
     assert sum(path.stat().st_size for path in files) <= 40e6
