@@ -32,9 +32,8 @@ generator:
   density: 6.0e-4
   operand_loss: 1.0
   beam: 12
-# The members differ in what they see, so that they make different mistakes. Three workers end them together.
+# The members differ in what they see, so that they make different mistakes.
 generators:
   lstm_base: {kind: lstm, encoder: FacebookAI/roberta-base, encoder_lr: 2.0e-4, epochs: 9}
   lstm: {}
   transformer: {abstract_numbers: false}
-  numbers_only: {abstract_numbers: false, epochs: 4}
