@@ -236,4 +236,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(130)
     if output and first:
         encoding = sys.stdout.encoding or "utf-8"  # A report's text may not fit the terminal's.
-        print(output.encode(encoding, "replace").decode(encoding))
+        try:
+            print(output.encode(encoding, "replace").decode(encoding), flush=True)
+        except BrokenPipeError:  # The reader, such as `head`, has had enough.
+            os._exit(141)

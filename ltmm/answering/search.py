@@ -4,8 +4,9 @@ A page is a table with the sentences around it, or a run of sentences far from a
 how much of the question their best two rows or sentences cover, with rare words counting for more.
 """
 
+import heapq
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from typing import NamedTuple
 
 from ltmm.answering.excerpt import Excerpt
@@ -16,6 +17,8 @@ from ltmm.reports.report import Report, Sentence, Table
 # What the model reads at most: sentences on each side of a table, and its rows and columns.
 _SENTENCES, _ROWS, _COLUMNS = 40, 40, 12
 _SHORTLIST = 400
+# The weights of what is covered by one row or sentence, by two, by those and the caption, and by the page.
+_TIERS = 0.3, 0.2, 0.2, 0.3
 
 
 class Unit(NamedTuple):
@@ -85,61 +88,50 @@ class Index:
 
         return {stem: weight(stem) for stem in sorted(question.searched)}
 
+    def _has_amount(self, unit: Unit) -> bool:
+        item = self.report.items[unit.item]
+        return isinstance(item, Table) or any(
+            a.currency or a.percent or len(a.digits) > 4 for *_, a in item.amounts
+        )
+
+    def _score(self, page: int, units: list[Unit], weights: dict[str, float]) -> float:
+        """About 0 to 1.3. `units` are the page's that have any of the question's words, best first."""
+        asked, total = frozenset(weights), sum(weights.values())
+
+        def share(found: frozenset[str]) -> float:
+            return math.fsum(weights[stem] for stem in found & asked) / total
+
+        header = asked & frozenset().union(*self._headers.get(page, ()))
+        caption = asked & self._captions.get(page, frozenset())
+        anywhere = header.union(caption, *(unit.stems & asked for unit in units))
+
+        def with_a_partner(unit: Unit) -> float:
+            is_row = unit.row is not None
+            own = unit.stems | header if is_row else unit.stems
+            alike = (other for other in units[:30] if (other.row is not None) == is_row)
+            near = (other.stems for other in alike if is_row or abs(other.item - unit.item) < 4)
+            both = own | max(near, key=lambda found: share(found - own))
+            tiers = own, both, both | caption if is_row else both, anywhere
+            covered = sum(weight * share(found) for weight, found in zip(_TIERS, tiers, strict=True))
+            named = len(unit.name & asked) / max(len(unit.name), 1) * share(unit.name) ** 0.5
+            return covered * (1 if self._has_amount(unit) else 0.75) + 0.3 * named
+
+        return max(map(with_a_partner, units[:12]))
+
     def _rank(self, question: Question) -> dict[int, float]:
-        """A score of about 0 to 1.3 for each page that has any of the question's words."""
+        """A score for each page that has any of the question's words."""
         weights = self._weights(question)
-        total = sum(weights.values()) or 1.0
-
-        def weigh(found: frozenset[str]) -> float:
-            return math.fsum(weights[stem] for stem in found) / total
-
-        hits: Counter[tuple[int, int]] = Counter()
+        hits: dict[tuple[int, int], float] = defaultdict(float)
         for stem, weight in weights.items():
             for unit in self._postings.get(stem, ()):
-                hits[unit.item, unit.row or 0] += weight * (1 if unit.row is None else 2)  # type: ignore[assignment]
-        chosen = [self._units[item][row] for (item, row), _ in hits.most_common(_SHORTLIST)]
-        chosen += [
-            self._units[i][0]
-            for stem in weights
-            if stem.isalpha()
-            for i in self._in_headers.get(stem, ())[:50]
-        ]
+                hits[unit.item, unit.row or 0] += weight * (1 if unit.row is None else 2)
+        chosen = [self._units[item][row] for item, row in heapq.nlargest(_SHORTLIST, hits, hits.__getitem__)]
+        for stem in filter(str.isalpha, weights):
+            chosen += [self._units[table][0] for table in self._in_headers.get(stem, ())[:50]]
         pages: dict[int, list[Unit]] = defaultdict(list)
         for unit in chosen:
             pages[self._page_of(unit.item)].append(unit)
-        scores = {}
-        for page, units in pages.items():
-            header = question.searched & frozenset().union(*self._headers.get(page, ()))
-            caption = question.searched & self._captions.get(page, frozenset())
-            anywhere = question.searched & header.union(caption, *(unit.stems for unit in units))
-            options = []
-            for unit in units[:12]:
-                item, is_row = self.report.items[unit.item], unit.row is not None
-                own = question.searched & unit.stems | (header if is_row else frozenset())
-                others = (
-                    u
-                    for u in units[:30]
-                    if (u.row is not None) == is_row and (is_row or abs(u.item - unit.item) < 4)
-                )
-                both = own | max(
-                    (question.searched & other.stems for other in others),
-                    key=lambda found: weigh(found - own),
-                )
-                named = (
-                    len(unit.name & question.searched)
-                    / max(len(unit.name), 1)
-                    * weigh(unit.name & question.searched) ** 0.5
-                )
-                has_amount = isinstance(item, Table) or any(
-                    a.currency or a.percent or len(a.digits) > 4 for *_, a in item.amounts
-                )
-                tiers = own, both, both | caption if is_row else both, anywhere
-                covered = sum(
-                    share * weigh(found) for share, found in zip((0.3, 0.2, 0.2, 0.3), tiers, strict=True)
-                )
-                options.append(covered * (1 if has_amount else 0.75) + 0.3 * named)
-            scores[page] = max(options)
-        return scores
+        return {page: self._score(page, units, weights) for page, units in pages.items()}
 
     def _excerpt(self, page: int, question: Question) -> Excerpt:
         if page not in self._tables:
