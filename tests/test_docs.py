@@ -69,7 +69,7 @@ def test_the_python_examples_of_ask(bundled, monkeypatch, page, text):
 
 def test_every_command_in_the_docs_parses_and_every_link_leads_somewhere():
     for page in ROOT / "README.md", *ROOT.glob("docs/*.md"):
-        blocks = "".join(re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL))
+        blocks = "".join(re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL)).replace("\\\n", "")
         for command in re.findall(r"^(?:\.venv/bin/)?ltmm (.*)", blocks, re.MULTILINE):
             cli._parser().parse_args(shlex.split(re.sub(r" \[--.*", "", command), comments=True))
         for command in re.findall(r"^make (.*)", blocks, re.MULTILINE):
