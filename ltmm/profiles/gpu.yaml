@@ -37,3 +37,4 @@ generators:
   lstm_base: {kind: lstm, encoder: FacebookAI/roberta-base, encoder_lr: 2.0e-4, epochs: 9}
   lstm: {}
   transformer: {abstract_numbers: false}
+  numbers_only: {abstract_numbers: false}
