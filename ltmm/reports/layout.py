@@ -1,5 +1,6 @@
 """What every file format is read into: paragraphs, and grids of cells that know where they stand."""
 
+from datetime import date
 from typing import NamedTuple
 
 from ltmm.errors import LtmmError
@@ -13,18 +14,46 @@ _PLAIN: dict[int, int | None] = {code: code - 0xFEE0 for code in range(0xFF01, 0
 _PLAIN |= dict.fromkeys([0x200B, 0xFEFF, 0xAD, *range(9), *range(14, 28), 127])
 
 
+class Box(NamedTuple):
+    """A place on a PDF's page, in points from its lower left corner."""
+
+    page: int
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+
+class Tag(NamedTuple):
+    """What inline XBRL says of a number."""
+
+    concept: str
+    value: float
+    """In ones, with the sign that the concept gives it."""
+    unit: str
+    start: date | None
+    end: date
+    members: tuple[str, ...] = ()
+    """The segment, product or region. None for the company as a whole."""
+
+
 class Cell(NamedTuple):
     text: str
     start: int
     end: int
-    """It covers the positions from `start` up to this one: columns, or characters in plain text."""
+    """It covers the positions from `start` up to this one: columns, characters or a PDF's points."""
     stored: bool = False
     """A spreadsheet's or DataFrame's own number, whose point is always a decimal point."""
+    indent: float = 0.0
+    """Of a row's name, in any one measure within a grid."""
+    box: Box | None = None
+    tag: Tag | None = None
 
 
 class Paragraph(NamedTuple):
     text: str
     heading: bool = False
+    page: int | None = None
 
 
 class Grid(NamedTuple):
@@ -34,9 +63,17 @@ class Grid(NamedTuple):
     """For messages, as in `sheet 'Sales'`."""
     semicolons: bool = False
     """Files with these separators mostly have decimal commas, so a decimal point cannot be assumed."""
+    page: int | None = None
 
 
-Block = Paragraph | Grid
+class Problem(NamedTuple):
+    """A page or table that could not be read."""
+
+    text: str
+    """With its place and the cause."""
+
+
+Block = Paragraph | Grid | Problem
 
 
 def tidy(text: str) -> str:

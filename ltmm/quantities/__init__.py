@@ -1,0 +1,1 @@
+"""Amounts, units and periods, each defined once. No torch."""
