@@ -1,6 +1,13 @@
 """Periods in a company's fiscal calendar, and the ways to write them."""
 
+from datetime import date
 from typing import NamedTuple
+
+from ltmm.quantities.phrases import YEAR_TO_DATE, Phrase, phrases
+
+__all__ = ["YEAR_TO_DATE", "Calendar", "Mention", "Period", "mentions"]
+# A year of 52 or 53 weeks, and each of its quarters, may run this many days into the next month.
+_OVERRUN = 7
 
 
 class Period(NamedTuple):
@@ -17,12 +24,62 @@ class Period(NamedTuple):
         year, month = divmod(12 * self.year + self.month - 1 - months, 12)
         return Period(year, month + 1, self.length)
 
+    def months_after(self, other: "Period") -> int:
+        return 12 * (self.year - other.year) + self.month - other.month
+
+    def __str__(self) -> str:
+        year = f"FY{self.year}" if self.year else ""
+        if self.month == 12 and self.length in (0, 12):
+            part = "" if year else "the year"
+        elif self.month % 3 == 0 and self.length in (0, 3):
+            part = f"Q{self.month // 3}"
+        elif self.month % 6 == 0 and self.length == 6:
+            part = f"H{self.month // 6}"
+        elif self.length in (0, 1):
+            part = f"month {self.month}"
+        elif self.length == self.month:
+            part = f"{self.length}M"
+        else:
+            return f"{self.length} months to the {self._replace(length=0)}"
+        name = f"{part} {year}".strip()
+        return name if self.length else f"end of {name}"
+
 
 class Calendar(NamedTuple):
     last_month: int = 12
     """The calendar month that ends the fiscal year. A date in a month's first days ends the month before."""
     named_by_start: bool = False
     """Whether a year that ends in January 2025 is called fiscal 2024."""
+
+    def period(self, end: date, length: int) -> Period:
+        """The span of so many months, or with 0 the instant, that ends on a date."""
+        return self._ending(end.year, end.month, end.day)._replace(length=length)
+
+    def _ending(self, year: int, month: int, day: int | None) -> Period:
+        # Quarters of twelve weeks end early in their own last month.
+        closes_quarter = (month - self.last_month) % 3 == 0
+        if day == 1 or (day and day <= _OVERRUN and not closes_quarter):
+            month -= 1
+        years_ahead, month_of_year = divmod(month - self.last_month - 1, 12)
+        return Period(year + years_ahead + 1 - self.named_by_start, month_of_year + 1, 0)
+
+    def mention(self, phrase: Phrase) -> "Mention":
+        """A phrase in this calendar's terms."""
+        year, month, length = phrase.year, phrase.fiscal_month, phrase.length
+        if phrase.month:
+            ending = self._ending(year or 0, phrase.month, phrase.day)
+            month = ending.month
+            if year and not phrase.fiscal:
+                year = ending.year
+            if length is None and phrase.day:
+                length = 0
+        elif month is None and length in (6, 9, 12) and not phrase.trailing:
+            month = length
+        if phrase.instant:
+            month, length = month or (None if length == 3 else 12), 0
+        if length == YEAR_TO_DATE and month:
+            length = month
+        return Mention(phrase.start, phrase.end, year, month, length)
 
 
 class Mention(NamedTuple):
@@ -33,7 +90,9 @@ class Mention(NamedTuple):
     year: int | None
     month: int | None
     length: int | None
+    """In months; 0 for a date; YEAR_TO_DATE; None for a bare year or month."""
 
 
 def mentions(text: str, calendar: Calendar) -> list[Mention]:
-    raise NotImplementedError
+    """The periods that a header, a row's name, a sentence or a question names, in order."""
+    return [calendar.mention(phrase) for phrase in phrases(text)]

@@ -1,7 +1,61 @@
 """What a number measures, and the scale that it is printed in."""
 
+import re
 from enum import StrEnum
 from typing import NamedTuple
+
+SCALE_WORDS = {10**3: "thousand", 10**6: "million", 10**9: "billion", 10**12: "trillion"}
+SCALES = {word: scale for scale, word in SCALE_WORDS.items()} | {
+    **dict.fromkeys(["k", "tsd"], 10**3),
+    **dict.fromkeys(["lakh", "lac"], 10**5),
+    **dict.fromkeys(["m", "mm", "mn", "mio", "mln"], 10**6),
+    **dict.fromkeys(["crore"], 10**7),
+    **dict.fromkeys(["b", "bn", "mrd"], 10**9),
+    **dict.fromkeys(["tn"], 10**12),
+}
+"""Every way to write a scale, in lower case and in the singular."""
+CURRENCIES = {
+    "$": ["US$", "USD", "dollar"],
+    "€": ["EUR", "euro"],
+    "£": ["GBP", "sterling"],
+    "¥": ["JPY", "yen"],
+    "₹": ["INR", "Rs", "rupee"],
+    "₩": ["KRW"],
+    "CNY": ["RMB", "yuan", "renminbi"],
+    "CAD": ["C$", "Canadian dollar"],
+    "AUD": ["A$", "Australian dollar"],
+    "HKD": ["HK$", "Hong Kong dollar"],
+    "NZD": ["NZ$"],
+    "SGD": ["S$"],
+    "BRL": ["R$"],
+    "CHF": ["Swiss franc"],
+    "SEK": [],
+    "NOK": [],
+    "DKK": [],
+    "kr": [],
+}
+"""Each currency's other signs, codes and names."""
+_CURRENCY_OF = {way.lower(): currency for currency, ways in CURRENCIES.items() for way in [currency, *ways]}
+_WAYS = sorted((way for sign, ways in CURRENCIES.items() for way in [sign, *ways]), key=len, reverse=True)
+_SIGNS = "|".join(re.escape(way) for way in _WAYS if not way[-1].isalpha())
+_CODES = "|".join(way for way in _WAYS if way.isalpha() and len(way) <= 3 and way != "yen")
+_NAMES = "|".join(way for way in _WAYS if len(way) > 3 or way == "yen")
+
+# Patterns, for other patterns to include.
+SCALE = rf"(?i:{'|'.join(sorted(SCALES, key=len, reverse=True))})"
+CURRENCY = rf"{_SIGNS}|\b(?:{_CODES})\.?"
+CURRENCY_NAME = rf"\b(?i:(?:{_NAMES})s?)\b"
+
+
+def scale_of(word: str) -> int:
+    """1 for a word that is no scale."""
+    return SCALES.get(word.strip().lower().removesuffix("s"), 1)
+
+
+def currency_of(text: str) -> str:
+    """`US$`, `USD` and `dollars` are all `$`."""
+    way = text.lower().rstrip(".")
+    return _CURRENCY_OF.get(way) or _CURRENCY_OF.get(way.removesuffix("s"), text)
 
 
 class Kind(StrEnum):

@@ -5,32 +5,35 @@ aligned with spaces all take one path.
 """
 
 import re
-from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
 from ltmm.errors import LtmmError
-from ltmm.reports.amounts import is_amount, is_year, without_notes
+from ltmm.quantities.amounts import is_amount, is_year, without_notes
 from ltmm.reports.layout import MAX_COLUMNS, Cell, check_limit
 
 Row = list[Cell]
 Span = tuple[int, int]
 DATED = re.compile(r"(?<!\d)(?:19[5-9]|20[0-6])\d(?!\d)|\b(?i:fy|q[1-4]) ?'?\d{0,2}\b")
 _PERIOD_TITLE = re.compile(r"(?i)(?:fiscal )?(?:year|fy|quarter|qtr|month|week|period)")
+_CONTINUES = re.compile(r"\(?[a-z]+(?![A-Za-z])")
+_BREAKS_OFF = re.compile(r"(?:,| (?:and|or|of|to|in|for|from|by|on|the|before))$")
 _PLACEHOLDER = re.compile(r"(?i)n[./ ]?[am]\.?|[*x.]{1,3}|#[a-z/0]+[!?]?")
 
 
 class Line(NamedTuple):
     name: str
     cells: list[Cell | None]
-    section: str = ""
-    """The heading that the row stands under."""
+    """All None for a heading."""
+    indent: float = 0.0
 
 
 class Parts(NamedTuple):
     header: list[str]
     """The row names' column first."""
     lines: list[Line]
+    levels: list[list[str]]
+    """The parts of each value column's header, top down."""
 
 
 def names_periods(cells: Row) -> bool:
@@ -77,27 +80,17 @@ def _spread(row: Row, columns: list[Span], below: list[str]) -> list[str]:
     return texts
 
 
-def _with_sections(lines: list[Line]) -> list[Line]:
-    """Drop the headings, and give their words to the rows that cannot be told apart without them."""
-    counts = Counter(line.name.lower() for line in lines if any(line.cells))
-    named, section, outer, wrapped = [], "", "", ""
+def _unwrapped(lines: list[Line]) -> list[Line]:
+    """Join the names that run over several rows."""
+    joined: list[Line] = []
     for line in lines:
-        if not any(line.cells):
-            # Without a colon, it may be the first line of the next row's name.
-            outer, wrapped = section, line.name if line.name[:1].isupper() and line.name[-1] != ":" else ""
-            section = line.name.rstrip(": ")
-            continue
-        name = line.name
-        if wrapped and name[:1].islower():
-            name, section = f"{wrapped} {name}", outer
-        wrapped = ""
-        vague = counts[name.lower()] > 1 or name.lower() in ("", "basic", "diluted", "other", "net")
-        if section and (vague or (DATED.search(section) and not name.lower().startswith("total"))):
-            name = f"{section}: {name or 'total'}"
-        named.append(Line(name, line.cells, section))
-        if not line.name or line.name.lower().startswith("total"):
-            section = ""
-    return named
+        above = joined[-1] if joined and not any(joined[-1].cells) else None
+        is_open = above and above.name[:1].isupper() and not above.name.endswith(":")
+        if above and is_open and (_CONTINUES.match(line.name) or _BREAKS_OFF.search(above.name)):
+            joined[-1] = Line(f"{above.name} {line.name}", line.cells, above.indent)
+        else:
+            joined.append(line)
+    return joined
 
 
 def _place(row: Row, columns: list[Span], nearest: dict[Span, int]) -> list[Cell | None]:
@@ -137,7 +130,8 @@ def _name(cell: Cell, title: str) -> str:
     return f"{title} {cell.text}" if bare else without_notes(cell.text)
 
 
-def _header(rows: list[Row], columns: list[Span], names: int) -> list[str]:
+def _header(rows: list[Row], columns: list[Span], names: int) -> tuple[str, list[list[str]]]:
+    """The text over the row names, and the texts over each column of values."""
     values = columns[names:]
     corner: list[str] = []
     stacked: list[list[str]] = [[] for _ in values]
@@ -156,7 +150,8 @@ def _header(rows: list[Row], columns: list[Span], names: int) -> list[str]:
         for texts, text in zip(stacked, _spread(over, values, header), strict=True):
             texts.append(without_notes(text))
         header = [" ".join(dict.fromkeys(filter(None, reversed(texts)))) for texts in stacked]
-    return [" ".join(dict.fromkeys(reversed(corner))), *header]
+    levels = [list(dict.fromkeys(filter(None, reversed(texts)))) for texts in stacked]
+    return " ".join(dict.fromkeys(reversed(corner))), levels
 
 
 def line_up(header_rows: list[Row], body: list[Row]) -> Parts:
@@ -176,10 +171,10 @@ def line_up(header_rows: list[Row], body: list[Row]) -> Parts:
         for column in columns
     ]
     names = _name_columns(grid, titles)
-    lines = [
-        Line(
-            " ".join(_name(c, title) for c, title in zip(row[:names], titles, strict=False) if c), row[names:]
-        )
-        for row in grid
-    ]
-    return Parts(_header(header_rows, columns, names), _with_sections(lines))
+    lines = []
+    for row in grid:
+        name = " ".join(_name(cell, title) for cell, title in zip(row[:names], titles, strict=False) if cell)
+        indent = next((cell.indent for cell in row[:names] if cell), 0.0)
+        lines.append(Line(name, row[names:], indent))
+    corner, levels = _header(header_rows, columns, names)
+    return Parts([corner, *map(" ".join, levels)], _unwrapped(lines), levels)

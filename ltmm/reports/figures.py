@@ -5,6 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from ltmm.quantities.amounts import Amount
 from ltmm.quantities.periods import Calendar, Period
 from ltmm.quantities.units import Unit
 from ltmm.reports.layout import Box, Tag
@@ -57,6 +58,8 @@ class Sentence:
     opens: bool = True
     """Whether it is the first of its paragraph."""
     page: int | None = None
+    amounts: list[tuple[int, int, Amount]] = field(default_factory=list, repr=False)
+    """Every number as printed, years too, with where it starts and ends."""
 
 
 @dataclass(eq=False, slots=True)
@@ -69,6 +72,8 @@ class Row:
     """The names of the rows that it stands under, the nearest last."""
     is_total: bool = False
     """Whether rows above it add up to it."""
+    amounts: list[Amount | None] = field(default_factory=list, repr=False)
+    """The figures as printed, before the table's units apply."""
 
 
 @dataclass(eq=False, slots=True)

@@ -9,6 +9,7 @@ MAX_FILE_BYTES = 64 * 2**20
 MAX_CHARACTERS = 10_000_000
 MAX_CELLS = 500_000
 MAX_COLUMNS = 500
+POINTS_PER_SPACE = 2.5
 # Full-width forms become ASCII. Invisible characters go, and control characters with them.
 _PLAIN: dict[int, int | None] = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _PLAIN |= dict.fromkeys([0x200B, 0xFEFF, 0xAD, *range(9), *range(14, 28), 127])
@@ -35,6 +36,8 @@ class Tag(NamedTuple):
     end: date
     members: tuple[str, ...] = ()
     """The segment, product or region. None for the company as a whole."""
+    power: int = 0
+    """The printed number is in units of ten to this power."""
 
 
 class Cell(NamedTuple):
@@ -45,15 +48,21 @@ class Cell(NamedTuple):
     stored: bool = False
     """A spreadsheet's or DataFrame's own number, whose point is always a decimal point."""
     indent: float = 0.0
-    """Of a row's name, in any one measure within a grid."""
+    """Of a row's name, in points."""
     box: Box | None = None
     tag: Tag | None = None
+    address: str = ""
+    """In a sheet, as in `B4`."""
 
 
 class Paragraph(NamedTuple):
     text: str
     heading: bool = False
     page: int | None = None
+    style: str = ""
+    """Headings that look alike are of one rank. Empty if the format does not say."""
+    tags: tuple[tuple[int, Tag], ...] = ()
+    """Each with the place in the text where its digits start."""
 
 
 class Grid(NamedTuple):
@@ -64,6 +73,7 @@ class Grid(NamedTuple):
     semicolons: bool = False
     """Files with these separators mostly have decimal commas, so a decimal point cannot be assumed."""
     page: int | None = None
+    sheet: str = ""
 
 
 class Problem(NamedTuple):
@@ -73,15 +83,31 @@ class Problem(NamedTuple):
     """With its place and the cause."""
 
 
-Block = Paragraph | Grid | Problem
+class Cover(NamedTuple):
+    """What inline XBRL says of the filing itself."""
+
+    name: str
+    tickers: tuple[str, ...]
+    fiscal_year: int | None
+    fiscal_month: int | None
+    """The month of the fiscal year with which the period that it reports on ends."""
+    end: date | None
+
+
+Block = Paragraph | Grid | Problem | Cover
 
 
 def tidy(text: str) -> str:
     return " ".join(text.translate(_PLAIN).split())
 
 
+def indent_of(text: str) -> float:
+    return POINTS_PER_SPACE * (len(text) - len(text.lstrip()))
+
+
 def cells_of(texts: list[str]) -> list[Cell]:
-    return [Cell(text, i, i + 1) for i, text in enumerate(map(tidy, texts)) if text]
+    cells = (Cell(tidy(text), i, i + 1, indent=indent_of(text)) for i, text in enumerate(texts))
+    return [cell for cell in cells if cell.text]
 
 
 def check_limit(count: int, limit: int, what: str) -> None:

@@ -5,11 +5,19 @@ import io
 import re
 from itertools import groupby
 
-import clevercsv
-
 from ltmm.errors import LtmmError
-from ltmm.reports.amounts import is_amount, is_year
-from ltmm.reports.layout import MAX_CELLS, Block, Cell, Grid, Paragraph, cells_of, check_limit, tidy
+from ltmm.quantities.amounts import is_amount, is_year
+from ltmm.reports.layout import (
+    MAX_CELLS,
+    POINTS_PER_SPACE,
+    Block,
+    Cell,
+    Grid,
+    Paragraph,
+    cells_of,
+    check_limit,
+    tidy,
+)
 
 _RULE = re.compile(r"[-=_+|:\s]*")
 _ALIGNED = re.compile(r"\S+(?: \S+)*")
@@ -28,6 +36,8 @@ def _split_numbers(row: list[str], header: list[str]) -> bool:
 
 
 def read_delimited(text: str, delimiters: str = ",;\t") -> list[Block]:
+    import clevercsv
+
     if declared := re.match(r'"?sep=(.)"?\r?\n', text):  # Excel's own way of saying it.
         text, delimiters = text[declared.end() :], declared[1]
     dialect = clevercsv.Detector().detect(text[:20_000], delimiters=list(delimiters))
@@ -74,7 +84,10 @@ def _cells(line: str) -> list[Cell]:
         return cells_of(line.split("\t"))
     # Dot leaders count as spaces.
     line = re.sub(r"(?:\. ?){3,}", lambda dots: " " * len(dots[0]), line)
-    return [Cell(tidy(match[0]), *match.span()) for match in _ALIGNED.finditer(line)]
+    return [
+        Cell(tidy(match[0]), *match.span(), indent=POINTS_PER_SPACE * match.start())
+        for match in _ALIGNED.finditer(line)
+    ]
 
 
 def _is_row(cells: list[Cell]) -> bool:

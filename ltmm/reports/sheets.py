@@ -15,8 +15,10 @@ import pandas as pd
 from openpyxl.utils import get_column_letter
 
 from ltmm.errors import LtmmError, describe
-from ltmm.reports.amounts import CURRENCY
-from ltmm.reports.layout import MAX_CELLS, MAX_FILE_BYTES, Block, Cell, Grid, Paragraph, check_limit, tidy
+from ltmm.quantities.units import CURRENCY
+from ltmm.reports.layout import MAX_CELLS, MAX_FILE_BYTES, Block, Cell, Grid, check_limit, indent_of, tidy
+
+_POINTS_PER_INDENT = 7.5
 
 
 def _number(value: Any, number_format: str) -> str:
@@ -40,7 +42,7 @@ def _cell(value: Any, start: int, end: int, number_format: str = "") -> Cell:
         return Cell(f"{f'{value:%B} {day}' if 'm' in codes else ''}{value.year}", start, end)
     if isinstance(value, numbers.Real | Decimal) and not isinstance(value, bool):
         return Cell(_number(value, number_format), start, end, stored=True)
-    return Cell(tidy(str(value)), start, end)
+    return Cell(tidy(str(value)), start, end, indent=indent_of(str(value)))
 
 
 def _sheet(sheet: Any, written: Any) -> Grid:
@@ -59,10 +61,12 @@ def _sheet(sheet: Any, written: Any) -> Grid:
     for (row, column), cell in found.items():
         area = merged.get((row, column))
         read = _cell(cell.value, column - 1, area.max_col if area else column, cell.number_format)
+        indent = read.indent + _POINTS_PER_INDENT * cell.alignment.indent
+        read = read._replace(address=cell.coordinate, indent=indent)
         for covered in range(row, (area.max_row if area else row) + 1) if read.text else ():
             rows[covered].append(read)
     ordered = (sorted(rows[row], key=lambda cell: cell.start) for row in range(1, max(rows, default=0) + 1))
-    return Grid(list(ordered), place)
+    return Grid(list(ordered), place, sheet=sheet.title)
 
 
 def _check_size(path: Path) -> None:
@@ -97,14 +101,15 @@ def read_xlsx(path: Path) -> list[Block]:
         ) from error
     blocks: list[Block] = []
     for sheet, written in zip(values.worksheets, formulas.worksheets, strict=True):
-        if not re.fullmatch(r"Sheet ?\d*", sheet.title):
-            blocks.append(Paragraph(sheet.title, heading=True))
-        blocks.append(_sheet(sheet, written))
+        if sheet.sheet_state == "visible":
+            blocks.append(_sheet(sheet, written))
     return blocks
 
 
-def read_frame(frame: pd.DataFrame, place: str) -> Grid:
+def read_frame(frame: object, place: str) -> Grid:
     """The index is part of the table, unless it only numbers the rows. The same goes for the columns."""
+    if not isinstance(frame, pd.DataFrame):
+        raise LtmmError(f"must be a path, a DataFrame or a list of either, not {type(frame).__name__}")
     check_limit(frame.size, MAX_CELLS, "cells")
 
     def only_counts(index: pd.Index) -> bool:

@@ -4,13 +4,16 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ltmm.reports.amounts import CURRENCY, is_amount, is_year
+from ltmm.quantities.amounts import is_amount, is_year
+from ltmm.quantities.units import CURRENCY
 from ltmm.reports.columns import DATED, Parts, Row, line_up, names_periods
 from ltmm.reports.layout import MAX_COLUMNS, Cell, Paragraph
 
+TABLE_TITLE = "title of a table"
+"""The style of a heading that stands inside a grid."""
 _HEADER_ROWS = 8
 _OPENS = re.compile(rf"(?:{CURRENCY}|\(| ){{1,4}}")
-_CLOSES = re.compile(r"[)% ]{1,4}|[*†‡]{1,3}|\([a-z]\)")
+_CLOSES = re.compile(r"[)% ]{1,4}|\)? ?(?:bps?|p?pts?\.?|x|¢)|[*†‡]{1,3}|\([a-z]\)")
 _ONLY_UNITS = re.compile(r"(?i)\(?(?:\W{0,3}|\w+ )in (?:thousands|millions|billions)\b.*|\(unaudited\)")
 
 
@@ -21,7 +24,8 @@ def _glued(row: Row) -> Row:
         last = glued[-1] if glued else None
         closes = last and _CLOSES.fullmatch(cell.text) and is_amount(last.text) and not is_year(last.text)
         if last and (closes or (_OPENS.fullmatch(last.text) and is_amount(last.text + cell.text))):
-            glued[-1] = Cell(last.text + cell.text, last.start, cell.end, last.stored or cell.stored)
+            number = last if closes else cell
+            glued[-1] = number._replace(text=last.text + cell.text, start=last.start, end=cell.end)
         else:
             glued.append(cell)
     return glued
@@ -33,6 +37,11 @@ def _is_figure(cell: Cell) -> bool:
 
 def _has_figures(row: Row) -> bool:
     return any(map(_is_figure, row[1:]))
+
+
+def _starts_header(rows: list[Row]) -> bool:
+    first = next((row for row in rows if row), [])
+    return len(first) > 1 and not _has_figures(first)
 
 
 def _sections(rows: list[Row]) -> Iterator[list[Row]]:
@@ -51,7 +60,9 @@ def _sections(rows: list[Row]) -> Iterator[list[Row]]:
             dated = bool(values) and names_periods(values)
             followed = any(map(_has_figures, rows[i + 1 : i + 5]))
             worded = len(row) > 1 and not any(is_amount(cell.text) for cell in values)
-            if followed and ((dated and (unnamed or apart or worded)) or (gap and worded)):
+            # A lone date over more of the same columns only heads its rows.
+            only_heads = len(row) == 1 and not gap and not _starts_header(rows[i + 1 : i + 3])
+            if followed and not only_heads and ((dated and (unnamed or apart or worded)) or (gap and worded)):
                 yield rows[start : last_figures + 1]
                 start, last_figures = last_figures + 1, -1
     yield rows[start:]
@@ -108,6 +119,13 @@ def _as_text(rows: list[Row]) -> list[Paragraph]:
     return [Paragraph(" ".join(cell.text for cell in row)) for row in rows]
 
 
+def _as_titles(rows: list[Row]) -> list[Paragraph]:
+    return [
+        text._replace(heading=not text.text.endswith((".", ":")), style=TABLE_TITLE)
+        for text in _as_text(rows)
+    ]
+
+
 def find_tables(rows: list[Row]) -> Iterator[Paragraph | Parts]:
     """The grid's tables in order, with the titles and notes around them as paragraphs."""
     for side in _side_by_side(list(map(_glued, rows))):
@@ -132,8 +150,8 @@ def find_tables(rows: list[Row]) -> Iterator[Paragraph | Parts]:
                 and len(table[0]) == 1
                 and (len(table[1]) == 1 or not table[0][0].text.endswith(":"))
             ):
-                yield from _as_text([table.pop(0)])
-            yield from _as_text([row for row, title in zip(table, is_title, strict=False) if title])
+                yield from _as_titles([table.pop(0)])
+            yield from _as_titles([row for row, title in zip(table, is_title, strict=False) if title])
             header = [row for row, title in zip(table, is_title, strict=False) if not title]
             yield line_up(header, table[length:])
             yield from _as_text(filled[last + 1 :])

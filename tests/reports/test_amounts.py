@@ -3,8 +3,8 @@ from decimal import Decimal
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-
 from ltmm.reports.amounts import prose_amounts, read_amount
+
 from ltmm.reports.model_form import for_model
 
 

@@ -6,12 +6,11 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-SCALE_WORDS = ("", "thousand", "million", "billion", "trillion")
-_SCALES = {"k": 1, "m": 2, "mm": 2, "mn": 2, "b": 3, "bn": 3} | {w: i for i, w in enumerate(SCALE_WORDS)}
-CURRENCY = (
-    r"(?:US|HK|NZ|[ACRS])?\$|[€£¥₹₩]|\b(?:USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|[SN][EO]K|DKK|kr|Rs)\.?"
-)
-_SCALE = f"(?i:{'|'.join(filter(None, _SCALES))})\\b"
+from ltmm.quantities.units import CURRENCY, SCALE, SCALE_WORDS, currency_of, scale_of
+
+_SCALE = rf"{SCALE}s?\b"
+_BASIS_POINTS = r"(?i:bps?|basis[ -]points?)\b"
+_POINTS = r"(?i:p?pts?\b\.?|pp\b|(?:percentage[ -])?points?\b)"
 _MINUS = "[-−–‒]"
 _DIGITS = r"\d{1,3}(?:[ '’]\d{3}){1,6}(?:[.,]\d{1,20})?|\d{0,20}(?:[.,]\d{1,20}){1,7}|\d{1,20}\.?"
 _SUPERSCRIPT = "[*†‡⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾]"
@@ -19,15 +18,18 @@ _NOTE = rf"(?: ?(?:{_SUPERSCRIPT}|\((?:[a-zA-Z]|\d{{1,2}})\)|\[\w{{1,2}}\]),?)"
 _SIGN = rf"(?:(?:{CURRENCY}|{_MINUS}|[(+]) ?){{0,3}}"
 _AMOUNT = re.compile(
     rf"(?P<before>{_SIGN})(?:(?P<digits>{_DIGITS})(?:[eE](?P<power>[-+]?\d\d?))?|[-−–‒—]{{1,3}}|(?i:nil))"
-    rf"(?P<after>(?: ?(?:{CURRENCY}|[%)x]|{_MINUS}(?![a-zA-Z])|{_SCALE})){{0,3}})"
+    rf"(?P<after>(?: ?(?:{CURRENCY}|[%)x¢]|{_MINUS}(?![a-zA-Z])|{_SCALE})){{0,3}})"
+    rf"(?: ?(?:(?P<basis>{_BASIS_POINTS})|(?P<points>{_POINTS}))\)?)?"
     rf"{_NOTE}{{0,4}}"
 )
 # In a sentence, brackets are a minus sign only in `$(4.5)` and `(4.5)%`.
 _IN_PROSE = re.compile(
+    r"(?=[-−–‒\d($€£¥₹₩A-Zk])"  # Only for speed.
     rf"(?P<minus>(?<![\w%)])(?<![\d%] ){_MINUS}(?=\S))?(?:(?P<currency>{CURRENCY}) ?)?"
     rf"(?:(?P<open>\()|(?P<inner>(?(currency){_MINUS}?)))(?<![\d.,])"
     r"(?P<digits>\d{1,20}(?:[.,]\d{1,20}){0,7})"
     rf"(?P<close>(?(open)\)?))(?P<percent> ?(?:%|(?i:per ?cent)\b))?(?P<scale> ?{_SCALE})?"
+    rf"(?:[ -]?(?:(?P<basis>{_BASIS_POINTS})|(?P<points>{_POINTS})))?"
 )
 _TRAILING_NOTES = re.compile(rf"(?<=[^\s(]){_NOTE}{{1,4}}(?=:?$)")
 _YEAR = re.compile(r"(?:19[5-9]|20[0-6])\d")
@@ -43,16 +45,30 @@ class Amount(NamedTuple):
     """As Python would write it, with its sign."""
     percent: bool = False
     currency: str = ""
-    scale: int = 0
-    """The position of its own scale word in SCALE_WORDS."""
+    scale: int = 1
+    """That of its own scale word."""
+    points: int = 0
+    """How many of it make a whole: 100 for percentage points, 10,000 for basis points, and else 0."""
+
+    @property
+    def decimals(self) -> int:
+        return len(self.digits.partition(".")[2])
+
+    def times(self, factor: int | Decimal) -> float:
+        """Without the rounding errors of binary fractions."""
+        return float(Decimal(self.digits) * factor)
 
     def for_model(self) -> str:
         """The form that FinQA's pages have."""
-        return (
-            f"{'$ ' * bool(self.currency)}{self.digits}{'%' * self.percent} {SCALE_WORDS[self.scale]}".strip()
-        )
+        number = f"{self.digits}%" if self.percent else self.digits
+        return " ".join(filter(None, ["$" if self.currency else "", number, SCALE_WORDS.get(self.scale)]))
 
 
+def _points(match: re.Match[str]) -> int:
+    return 10_000 if match["basis"] else 100 if match["points"] else 0
+
+
+@lru_cache(maxsize=2**16)
 def is_year(text: str) -> bool:
     return bool(_YEAR.fullmatch(without_notes(text)))
 
@@ -65,7 +81,9 @@ def without_notes(text: str) -> str:
 @lru_cache(maxsize=2**16)
 def _match(text: str) -> re.Match[str] | None:
     match = _AMOUNT.fullmatch(text) if len(text) < 80 else None
-    digits = match["digits"] or "" if match else ""
+    if not match:
+        return None
+    digits = match["digits"] or ""
     return match if any(form.fullmatch(digits) for form in _WELL_FORMED.values()) else None
 
 
@@ -73,6 +91,7 @@ def is_amount(text: str) -> bool:
     return _match(text) is not None
 
 
+@lru_cache(maxsize=2**16)
 def _decimal_mark(digits: str) -> str:
     """The decimal mark that these digits prove, `?` for ones like `1.234`, or nothing."""
     if _GROUPED.fullmatch(digits):
@@ -93,6 +112,7 @@ def _digits(digits: str, usual_mark: str) -> str:
     return (re.sub(r"\D", "", whole) or "0") + (f".{fraction}" if fraction else "")
 
 
+@lru_cache(maxsize=2**16)
 def read_amount(text: str, usual_mark: str = ".") -> Amount | None:
     """The amount that is all of a cell. `usual_mark` settles digits that could be read in two ways."""
     match = _match(text)
@@ -104,8 +124,11 @@ def read_amount(text: str, usual_mark: str = ".") -> Amount | None:
         digits = f"{Decimal(digits).scaleb(int(match['power'])):f}"
     negative = re.search(rf"{_MINUS}|\(", around) and float(digits)
     currency = re.search(CURRENCY, around)
-    scale = _SCALES.get(re.sub(rf"{CURRENCY}|[^a-zA-Z]", "", match["after"]).lower(), 0)
-    return Amount("-" * bool(negative) + digits, "%" in around, currency[0] if currency else "", scale)
+    scale = scale_of(re.sub(rf"{CURRENCY}|[^a-zA-Z]", "", match["after"]))
+    sign = "-" if negative else ""
+    return Amount(
+        sign + digits, "%" in around, currency_of(currency[0]) if currency else "", scale, _points(match)
+    )
 
 
 def prose_amounts(text: str, usual_mark: str = ".") -> list[tuple[int, int, Amount]]:
@@ -118,9 +141,22 @@ def prose_amounts(text: str, usual_mark: str = ".") -> list[tuple[int, int, Amou
         bracketed = bool(match["close"] and (currency or percent))
         negative = bracketed or bool(match["minus"] or match["inner"])
         word = (match["scale"] or "").strip().lower()
-        scale = _SCALES[word] if currency or word in SCALE_WORDS else 0  # `5 m` may be metres.
+        scale = scale_of(word) if currency or len(word) > 3 else 1  # `5 m` may be metres.
         first = "minus" if match["minus"] else "currency" if currency else "open" if bracketed else "digits"
-        last = "scale" if scale else "percent" if percent else "close" if bracketed else "digits"
+        last = "scale" if scale > 1 else "percent" if percent else "close" if bracketed else "digits"
         digits = "-" * negative + _digits(match["digits"], usual_mark)
-        found.append((match.start(first), match.end(last), Amount(digits, percent, currency, scale)))
+        found.append(
+            (
+                match.start(first),
+                match.end(last),
+                Amount(digits, percent, currency_of(currency), scale, _points(match)),
+            )
+        )
     return found
+
+
+def prose_marks(texts: Iterable[str]) -> set[str]:
+    """The decimal marks that the amounts of money and the percentages in some text prove."""
+    matches = (match for text in texts for match in _IN_PROSE.finditer(text))
+    sure = (match["digits"] for match in matches if match["currency"] or match["percent"])
+    return set(map(_decimal_mark, sure)) - {"", "?"}

@@ -1,0 +1,134 @@
+"""Whose report a document is, how that company counts its years, and which period it reports on."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from ltmm.quantities.periods import Calendar, Period
+from ltmm.quantities.phrases import Phrase, phrases
+from ltmm.reports.figures import Entity, Table
+from ltmm.reports.layout import Block, Cover, Grid, Paragraph
+
+_COVER_BLOCKS = 80
+_COMPANY = (
+    r"(?:[A-Z0-9e][\w&.'’-]*,? (?:& |and |of )?){1,6}?"
+    r"(?i:Inc|Incorporated|Corp|Corporation|Company|Co|Ltd|Limited|LLC|plc|N\.V|S\.A|AG|SE|GmbH|Group|Holdings)\b\.?"
+    r"(?:,? (?i:Inc|Ltd|plc)\b\.?)?"
+)
+_EXACT_NAME = re.compile(r"(?i)\(? ?exact name of (?:the )?registrant")
+_LISTING = re.compile(r"\((?i:nasdaq|nyse|lse|tsx|asx|amex)[\w ]{0,25}: ?([A-Z]{1,5}(?:\.[A-Z])?)\b")
+_TICKER = re.compile(
+    r"(?i:common|ordinary|capital) (?i:stock|shares).{0,90}? ([A-Z]{1,5}(?:\.[A-Z])?) (?i:the )?(?i:new york|nasdaq|nyse)"
+)
+_REPORTS_ON = re.compile(r"(?i)\bfor the (?:(fiscal year|year)|quarterly period|quarter) ended:? ")
+_MOST_SENTENCES = 60
+# Only a year that ends by June can be named after the calendar year before.
+_LATEST_NAMED_BY_START = 6
+_FISCAL_YEAR = re.compile(r"(?i)\bfiscal (?:year )?(\d{4})\b")
+
+
+def opening_lines(blocks: list[Block]) -> list[str]:
+    lines = []
+    for block in blocks[:_COVER_BLOCKS]:
+        if isinstance(block, Paragraph):
+            lines.append(block.text[:1000])
+        elif isinstance(block, Grid):
+            lines += [" ".join(cell.text for cell in row)[:1000] for row in block.rows[:20] if row]
+    return lines
+
+
+def find_entity(lines: list[str], cover: Cover | None) -> Entity:
+    text = " ".join(lines)
+    listing = _LISTING.search(text)
+    tickers = tuple(dict.fromkeys(_TICKER.findall(text))) or ((listing[1],) if listing else ())
+    if cover and cover.name:
+        symbols = tuple(symbol for symbol in cover.tickers if re.fullmatch(r"[A-Z]{1,5}(?:\.[A-Z])?", symbol))
+        return Entity(cover.name, symbols or tickers)
+    for above, line in zip(["", *lines], lines, strict=False):
+        if label := _EXACT_NAME.search(line):
+            name = line[: label.start()].strip() or above
+            return Entity(re.sub(r"(?i)^.*file (?:number|no\.?):? [\d-]+", "", name).strip(" _"), tickers)
+    if listing and (listed := re.search(rf"({_COMPANY}),? ?$", text[: listing.start()][-120:])):
+        return Entity(listed[1], tickers)
+    named = (re.match(rf"{_COMPANY}(?=$| [A-Z(–—-])", line) for line in lines[:10])
+    return Entity(next((match[0] for match in named if match), ""), tickers)
+
+
+def _cover_phrase(lines: list[str]) -> Phrase | None:
+    """The period on the cover of a 10-K or 10-Q."""
+    text = " ".join(lines)
+    if not re.search(r"(?i)\b(?:annual|quarterly) report pursuant", text) or not (
+        match := _REPORTS_ON.search(text)
+    ):
+        return None
+    found = phrases(text[match.end() : match.end() + 30].replace(" ,", ","))
+    if not found or not (found[0].month and found[0].year):
+        return None
+    return found[0]._replace(length=12 if match[1] else 3)
+
+
+def _last_month(dated: Iterable[Phrase]) -> int | None:
+    """Spans of six, nine and twelve months start with the fiscal year."""
+    votes: Counter[int] = Counter()
+    for phrase in dated:
+        into_year = phrase.fiscal_month or (phrase.length if phrase.length in (6, 9, 12) else None)
+        if phrase.month and into_year and not phrase.trailing:
+            month = phrase.month - 1 if phrase.day and phrase.day <= 7 else phrase.month
+            votes[(month - into_year - 1) % 12 + 1] += 1
+    return votes.most_common(1)[0][0] if votes else None
+
+
+def find_calendar(
+    lines: list[str], headers: list[str], texts: list[str], cover: Cover | None
+) -> tuple[Calendar, Period | None]:
+    """The calendar, and the period if a cover names it. `headers` are those of all the tables' columns."""
+    own = _cover_phrase(lines)
+    if cover and cover.end and cover.fiscal_month:
+        length = 12 if cover.fiscal_month == 12 else 3
+        own = Phrase(0, 0, cover.end.year, cover.end.month, cover.end.day, cover.fiscal_month, length)
+    in_headers = [phrase for header in headers for phrase in phrases(header)]
+    last_month = _last_month([own] if own else [])
+    if not last_month:
+        telling = [text for text in texts if "ended" in text or "Ended" in text or "ENDED" in text][
+            :_MOST_SENTENCES
+        ]
+        last_month = _last_month(in_headers + [phrase for text in telling for phrase in phrases(text)])
+    calendar = Calendar(last_month or 12)
+    dated = (
+        [own] if own else [phrase for phrase in in_headers if phrase.year and phrase.day and phrase.length]
+    )
+    year = max((calendar.mention(phrase).year or 0 for phrase in dated), default=0)
+    if year and calendar.last_month <= _LATEST_NAMED_BY_START:
+        # A report speaks most of its own year and the one before, whatever it calls them.
+        names = Counter(int(name) for text in texts for name in _FISCAL_YEAR.findall(text))
+        names.update(phrase.year for phrase in in_headers if phrase.year and not phrase.month)
+        calendar = calendar._replace(named_by_start=names[year - 2] > names[year])
+    if not own:
+        return calendar, None
+    _, _, fiscal_year, month, length = calendar.mention(own)
+    return calendar, Period(fiscal_year or 0, month or 12, length or 12)
+
+
+def latest_period(tables: list[Table]) -> Period | None:
+    """The latest that the main tables have many figures of, other than budgets and forecasts."""
+    main = [table for table in tables if table.statement] or tables
+    counts = Counter(
+        figure.period
+        for table in main
+        for row in table.rows
+        for figure in row.figures
+        if figure and figure.period and figure.period.year and not _is_forecast(table, figure.position[1])
+    )
+    most = max(counts.values(), default=0)
+    common = [period for period, count in counts.items() if 4 * count >= most]
+    spans = [period for period in common if period.length] or common
+    # Where a quarter and a year end together, the report is on the year.
+    return max(spans, key=lambda p: (p.year, p.month, p.length == 12, -p.length), default=None)
+
+
+def _is_forecast(table: Table, column: int) -> bool:
+    header = f"{table.title} {table.header[column + 1]}"
+    planned = re.search(
+        r"(?i)\b(?:budget|forecast|plan|outlook|guidance|project\w+|target|maturit\w+)\b|\d\d[efbp]\b", header
+    )
+    return bool(planned) and "actual" not in table.header[column + 1].lower()

@@ -1,0 +1,167 @@
+"""Sentences, and the unit and period of each amount in them."""
+
+import re
+from collections.abc import Iterator
+
+from ltmm.quantities.amounts import Amount, prose_amounts
+from ltmm.quantities.periods import Period
+from ltmm.quantities.phrases import Phrase, phrases
+from ltmm.quantities.units import Kind, Unit
+from ltmm.reports.dating import complete, period_phrases
+from ltmm.reports.figures import Document, Figure, Sentence
+from ltmm.reports.layout import Paragraph
+from ltmm.reports.units import value_of
+
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:No|Co|vs|Mr|Ms))(?<!\b(?:Inc|Ltd|Dec|Jan|Mio|Mrd|Tsd)\.)"
+    r" (?=[“\"(]?[A-Z])"
+)
+# A very long sentence is cut into pieces, as no model input would hold it.
+_PIECE = re.compile(r"\S.{0,1000}(?= |$)|\S{1,1000}")
+_REFERENCE = re.compile(
+    r"(?i)(?:\b(?:notes?|items?|sections?|parts?|pages?|rules?|forms?|exhibits?|topic|asc|asu|no\.|level|tier|phase"
+    r"|schedule|article|chapter|series|s&p|ifrs|ias|pillar|table) |[a-z§#]-?|\d[-/:])$"
+)
+_PART_OF_A_NAME = re.compile(r"[a-zA-Z]|-[A-Z\d]|[/:]\d|\([a-z]\)")
+_PER_SHARE = re.compile(r"(?i),? (?:per|a) (?:[\w-]+ ){0,3}?share\b")
+_OF_PER_SHARE = re.compile(r"(?i)\bper (?:\w+ ){0,2}share\b|\beps\b")
+_RANGE = re.compile(r" ?(?:to|and|[-–—]) ?")
+_NOUN = re.compile(
+    r" (?!(?:and|or|to|in|of|for|was|is|as|years|months|weeks|times)\b)(?:[\w-]+ ){0,2}?(?:[a-z]+s|people|staff)\b"
+)
+_COMPARES = re.compile(
+    r"(?i)\b(?:compared (?:to|with)|from|versus|vs\.?|over|than)(?: the)?(?: same| comparable| prior)?(?: \w+ (?:in|of))? $"
+)
+_CLAUSE_BREAK = re.compile(r"(?i)\b(?:compared (?:to|with)|(?:up|down) from|versus|vs)\b|;")
+_LIST_GAP = re.compile(r"(?:[a-z ]{0,25}?),? (?:and )?")
+
+Found = tuple[int, int, Amount]
+
+
+def _is_figure(text: str, found: Found, dates: tuple[Phrase, ...]) -> bool:
+    start, end, amount = found
+    if amount.currency or amount.percent or amount.points or amount.scale > 1:
+        return True
+    if any(phrase.start <= start < phrase.end for phrase in dates):
+        return False
+    is_mark = text[start - 1 : start] == "(" and text[end : end + 1] == ")"
+    is_number = not start and (text[end : end + 1] in (".", "") or text[end + 1 : end + 2].isupper())
+    is_name = _REFERENCE.search(text[max(start - 10, 0) : start]) or _PART_OF_A_NAME.match(text, end)
+    return not (is_mark or is_number or is_name)
+
+
+def _with_ranges(text: str, found: list[Found]) -> list[Found]:
+    """In `$1.2 to $1.5 billion` and `5 to 7%`, the second amount's unit is also the first's."""
+    whole = list(found)
+    for n, ((start, end, first), (next_start, _, second)) in enumerate(zip(found, found[1:], strict=False)):
+        is_bare = first.scale == 1 and not first.percent and not first.points
+        if is_bare and _RANGE.fullmatch(text, end, next_start):
+            in_order = float(first.digits) <= float(second.digits) * 10
+            if in_order and (second.scale > 1 or not first.currency):
+                whole[n] = (
+                    start,
+                    end,
+                    second._replace(digits=first.digits, currency=first.currency or second.currency),
+                )
+    return whole
+
+
+def _unit(text: str, found: Found) -> Unit:
+    start, end, amount = found
+    if amount.points:
+        return Unit(Kind.POINTS)
+    if amount.percent:
+        return Unit(Kind.PERCENT)
+    if amount.currency:
+        in_cents = amount.scale == 1 and amount.decimals >= 2
+        per_share = _PER_SHARE.match(text, end) or (in_cents and _OF_PER_SHARE.search(text))
+        return Unit(
+            Kind.PER_SHARE if per_share and amount.scale == 1 else Kind.MONEY, amount.currency, amount.scale
+        )
+    if text.startswith((" days", "-day"), end):
+        return Unit(Kind.DAYS)
+    if text.startswith(" times", end):
+        return Unit(Kind.RATIO)
+    return Unit(Kind.COUNT if _NOUN.match(text, end) else Kind.NUMBER, scale=amount.scale)
+
+
+def _lists(text: str, spans: list[tuple[int, int]]) -> list[list[int]]:
+    """The positions of the spans, grouped where only commas and `and` part them."""
+    groups: list[list[int]] = []
+    for n, (start, _) in enumerate(spans):
+        if n and (start <= spans[n - 1][0] or _LIST_GAP.fullmatch(text, spans[n - 1][1], start)):
+            groups[-1].append(n)
+        else:
+            groups.append([n])
+    return groups
+
+
+def _phrases_of(text: str, found: list[Found], dates: tuple[Phrase, ...]) -> list[Phrase | None]:
+    """Which period each amount is of: its own in a list, else the one that follows it, else the one before."""
+    chosen: list[Phrase | None] = [None] * len(found)
+    date_lists = [[dates[n] for n in group] for group in _lists(text, [date[:2] for date in dates])]
+    for group in _lists(text, [amount[:2] for amount in found]):
+        start, end = found[group[0]][0], found[group[-1]][1]
+        before = [members for members in date_lists if members[0].start < start]
+        after = [members for members in date_lists if members[0].start >= end]
+        # `rose 5% from 2023` is not of 2023.
+        after = [m for m in after if not _COMPARES.search(text[end : m[0].start][-50:])]
+        before = [m for m in before if not _COMPARES.search(text[: m[0].start][-50:])]
+        next_amount = found[group[-1] + 1][0] if group[-1] + 1 < len(found) else len(text)
+        follows = (
+            after
+            and after[0][0].start < next_amount
+            and not _CLAUSE_BREAK.search(text, end, after[0][0].start)
+        )
+        ranked = after[:1] + before[-1:] if follows else before[-1:] + after[:1]
+        if not follows and before and _CLAUSE_BREAK.search(text, before[-1][-1].end, start):
+            ranked = []
+        for members in ranked:
+            if len(members) == len(group) or len(members) == 1:
+                for position, n in enumerate(group):
+                    chosen[n] = members[position % len(members)]
+                break
+    return chosen
+
+
+def _period(phrase: Phrase | None, dates: tuple[Phrase, ...], document: Document) -> Period | None:
+    if phrase and not phrase.year:
+        years = {date.year for date in dates} - {None}
+        year = years.pop() if len(years) == 1 and not phrase.month else None
+        phrase = phrase._replace(year=year) if year else None
+    return complete(phrase, document.calendar, document.period) if phrase else None
+
+
+def read_sentences(paragraph: Paragraph, mark: str, document: Document) -> Iterator[Sentence]:
+    """Without their figures, which need the document's period."""
+    texts = (text for sentence in _SENTENCE_END.split(paragraph.text) for text in _PIECE.findall(sentence))
+    for n, text in enumerate(texts):
+        amounts = prose_amounts(text, mark) if re.search(r"\d", text) else []
+        yield Sentence(
+            text, document, heading=paragraph.heading, opens=not n, page=paragraph.page, amounts=amounts
+        )
+
+
+def prose_figures(sentence: Sentence) -> list[Figure]:
+    text = sentence.text
+    candidates = [found for found in sentence.amounts if _is_figure(text, found, ())]
+    if not candidates:
+        return []
+    found = _with_ranges(text, [one for one in candidates if _is_figure(text, one, phrases(text))])
+    dates = period_phrases(text)
+    figures = []
+    for one, phrase in zip(found, _phrases_of(text, found, dates), strict=True):
+        start, end, amount = one
+        unit, period = _unit(text, one), _period(phrase, dates, sentence.document)
+        figures.append(
+            Figure(
+                text[start:end],
+                value_of(amount, unit),
+                unit,
+                period,
+                sentence,
+                (start, end),
+                page=sentence.page,
+            )
+        )
+    return figures
