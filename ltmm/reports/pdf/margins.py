@@ -1,0 +1,76 @@
+"""Running headers, footers and page numbers, which would cut the tables and sentences that run over."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from ltmm.reports.pdf.headers import names_period
+from ltmm.reports.pdf.lines import Line
+
+_DEEPEST_HEADER = 6  # Lines: a link, the company, the section, `(continued)`, `(unaudited)`, the units.
+_DEEPEST_FOOTER = 3
+_NEARBY_PAGES = 4  # Left and right pages may differ, and a printed web page spills over onto a second sheet.
+_FEWEST_REPEATS = 3  # Twice may be chance, or a statement's title on both of its pages.
+_PERIOD_REPEATS = 7  # Tables on a few pages running may well open with the same dates.
+
+_PAGE_NUMBER = re.compile(
+    r"(?i)(?:page )?[-–—]? ?(?:[A-Z]{1,2} ?[-–] ?)?(?:\d{1,3}|[ivx]{1,5}) ?[-–—]?(?: of \d+)?"
+)
+_LINK = re.compile(
+    r"(?i)(?:(?:back|return) to )?(?:(?:table of )?contents|index(?: to financial statements)?)"
+)
+_PAGE_COUNT = re.compile(r"(?i)^\d{1,3}\b(?!\.)|(?<![\d,.])\d{1,3}(?:/\d+)?$|(?<=page )\d+")
+_SCALE = re.compile(r"(?i)\b(?:thousands|millions|billions)\b")
+
+
+class Trimmed(NamedTuple):
+    header: list[Line]
+    """The running header, where it says something: on its first page, and wherever it gives the units."""
+    body: list[Line]
+
+
+def _key(line: Line) -> str:
+    return _PAGE_COUNT.sub("#", line.whole.text)
+
+
+def _pages_with(edges: list[list[Line]]) -> dict[str, set[int]]:
+    pages = defaultdict(set)
+    for page, lines in enumerate(edges):
+        for line in lines:
+            pages[_key(line)].add(page)
+    return pages
+
+
+def _is_navigation(line: Line) -> bool:
+    return bool(_PAGE_NUMBER.fullmatch(line.whole.text) or _LINK.fullmatch(line.whole.text))
+
+
+def _running(edge: list[Line], page: int, pages_with: dict[str, set[int]]) -> list[Line]:
+    """The lines, from the page's edge inwards, that the pages around it have too."""
+    nearby = range(page - _NEARBY_PAGES, page + _NEARBY_PAGES + 1)
+    numbered = False
+    for depth, line in enumerate(edge):
+        is_number = bool(_PAGE_NUMBER.fullmatch(line.whole.text))
+        needed = _PERIOD_REPEATS if names_period(line.whole.text) and depth else _FEWEST_REPEATS
+        repeated = len(pages_with[_key(line)].intersection(nearby)) >= needed
+        tabular = line.figures > 1 or len(line.runs) > 3
+        if (is_number and numbered) or not (_is_navigation(line) or (repeated and not tabular)):
+            return edge[:depth]
+        numbered |= is_number
+    return edge
+
+
+def trim_margins(pages: list[list[Line]]) -> list[Trimmed]:
+    tops = [lines[:_DEEPEST_HEADER] for lines in pages]
+    bottoms = [lines[::-1][:_DEEPEST_FOOTER] for lines in pages]
+    in_tops, in_bottoms = _pages_with(tops), _pages_with(bottoms)
+    trimmed = []
+    for page, lines in enumerate(pages):
+        header = _running(tops[page], page, in_tops)
+        footer = _running(bottoms[page], page, in_bottoms)
+        worded = [line for line in header if not _is_navigation(line)]
+        earlier = range(page - _NEARBY_PAGES, page)
+        is_new = any(in_tops[_key(line)].isdisjoint(earlier) for line in worded)
+        shown = [line for line in worded if is_new or _SCALE.search(line.whole.text)]
+        trimmed.append(Trimmed(shown, lines[len(header) : len(lines) - len(footer)]))
+    return trimmed

@@ -1,0 +1,107 @@
+"""Lines of text joined into paragraphs, and headings told from them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ltmm.reports.layout import Paragraph
+from ltmm.reports.pdf.geometry import Run
+from ltmm.reports.pdf.lines import Line, starts_with_bullet
+
+_PARAGRAPH_GAP = 0.45  # In heights of the font. Leading leaves less between a paragraph's lines.
+_DOUBLE_SPACING = 1.3  # The most that is left between two lines where the second plainly continues the first.
+_LARGER = 1.12  # A point more than the usual ten is not yet another size.
+_WORD_SLACK = 3  # Characters. Widths are estimated, and a ragged margin is not known exactly.
+_LONGEST_HEADING = 160  # Characters. Bold sentences, such as risk factors, are longer.
+_OPEN_SENTENCE = 60  # Characters. Something shorter that lacks a full stop is a label or a title.
+
+_SENTENCE_END = re.compile(r"[.:;!?][\"”’)]*$")
+_LAST_WORD = re.compile(r"([^\W\d]+)-$")
+_FIRST_WORD = re.compile(r"[^\W\d]+")
+_WORD = re.compile(r"[^\W\d]{3}")
+
+
+class Style(NamedTuple):
+    """What is usual in a document."""
+
+    height: float
+    words: frozenset[str]
+    """In lower case. They tell a word that was broken at a line's end from one that has a hyphen."""
+
+
+def usual_style(lines: Iterable[Line]) -> Style:
+    heights: Counter[float] = Counter()
+    words: set[str] = set()
+    for line in lines:
+        if not line.figures:
+            heights[round(line.whole.height, 1)] += len(line.whole.text)
+            words.update(line.whole.text.lower().split())
+    height = max(heights, key=heights.__getitem__, default=0.0)
+    return Style(height, frozenset(word.strip(".,;:()") for word in words))
+
+
+def join_text(first: str, second: str, style: Style) -> str:
+    """Two lines as one. Reports have more compounds than broken words, so a hyphen stays if in doubt."""
+    if not first.endswith("-") or first.endswith(" -"):
+        return f"{first} {second}"
+    start, end = _LAST_WORD.search(first.rpartition(" ")[2]), _FIRST_WORD.match(second)
+    if not (start and end and end[0].islower()):
+        return first + second
+    if end[0] in ("and", "or"):  # As in `short- and long-term`.
+        return f"{first} {second}"
+    head, tail = start[1].lower(), end[0]
+    if f"{head}-{tail}" not in style.words and head + tail in style.words:
+        return first[:-1] + second
+    return first + second
+
+
+def would_have_fitted(first: Run, second: Run, margin: float) -> bool:
+    """Whether the second line's first word had room on the first, so that its break was meant."""
+    character = (second.right - second.left) / len(second.text)
+    word = second.text.partition(" ")[0]
+    return first.right + character * (len(word) + _WORD_SLACK) < margin
+
+
+def _continues(first: Run, second: Run, margin: float) -> bool:
+    gap = (second.top - first.bottom) / first.height
+    if starts_with_bullet(second.text) or gap > _DOUBLE_SPACING:
+        return False
+    if second.text[0].islower() and not _SENTENCE_END.search(first.text):
+        return True
+    resized = max(first.height, second.height) > _LARGER * min(first.height, second.height)
+    restyled = first.emphasised != second.emphasised and (
+        first.emphasised or _SENTENCE_END.search(first.text)
+    )
+    return (
+        gap < _PARAGRAPH_GAP and not (resized and restyled) and not would_have_fitted(first, second, margin)
+    )
+
+
+def _is_heading(text: str, lines: list[Run], style: Style) -> bool:
+    if len(text) > _LONGEST_HEADING or not _WORD.search(text) or starts_with_bullet(text):
+        return False
+    stands_out = all(line.emphasised or line.height > _LARGER * style.height for line in lines)
+    return stands_out or text.isupper()
+
+
+def paragraphs(lines: list[Line], margin: float, page: int, style: Style) -> Iterator[Paragraph]:
+    """`margin` is the right edge of their column."""
+    groups: list[list[Run]] = []
+    for line in lines:
+        if groups and _continues(groups[-1][-1], line.whole, margin):
+            groups[-1].append(line.whole)
+        else:
+            groups.append([line.whole])
+    for group in groups:
+        text = group[0].text
+        for run in group[1:]:
+            text = join_text(text, run.text, style)
+        yield Paragraph(text, _is_heading(text, group, style), page)
+
+
+def runs_over(first: Paragraph, second: Paragraph) -> bool:
+    """Whether a column's last paragraph goes on in the next one's first."""
+    if first.heading or second.heading or starts_with_bullet(second.text) or _SENTENCE_END.search(first.text):
+        return False
+    return second.text[0].islower() or (len(first.text) > _OPEN_SENTENCE and first.text[-1] != ")")

@@ -1,0 +1,96 @@
+"""A region's headers and body as a grid, in which the cells of a column cover the same positions."""
+
+from dataclasses import dataclass
+
+from ltmm.reports.layout import Cell, Grid
+from ltmm.reports.pdf.body import read_body
+from ltmm.reports.pdf.document import Page
+from ltmm.reports.pdf.geometry import Span, overlap
+from ltmm.reports.pdf.headers import read_headers
+from ltmm.reports.pdf.prose import Style
+from ltmm.reports.pdf.regions import Region
+
+_SAME_INDENT = 2  # Points. Letters and fonts differ by less at a line's start.
+
+
+@dataclass
+class Table:
+    page: int
+    columns: list[Span]
+    """The row names' first."""
+    headers: list[list[Cell]]
+    rows: list[list[Cell]]
+    """Until `grid`, a cell's `start` and `end` count columns."""
+
+    def _column_map(self, other: "Table") -> list[int] | None:
+        """Which of these columns each of the other's is, if they line up."""
+        if len(other.columns) == len(self.columns):
+            return list(range(len(self.columns)))
+        found = [0]
+        for column in other.columns[1:]:
+            met = [i for i, own in enumerate(self.columns) if i > found[-1] and overlap(own, column) > 0]
+            if not met:
+                return None
+            found.append(met[0])
+        return found
+
+    def extend(self, other: "Table") -> bool:
+        """Take the other's rows if it goes on from this table, under no headers or the same again."""
+        repeated = _texts(other.headers) == _texts(self.headers)
+        columns = self._column_map(other)
+        if not columns or (other.headers and not repeated):
+            return False
+        self.rows += [
+            [cell._replace(start=columns[cell.start], end=columns[cell.start] + 1) for cell in row]
+            for row in other.rows
+        ]
+        return True
+
+    def grid(self) -> Grid:
+        edges: list[tuple[int, int]] = []
+        for column in self.columns:
+            start = max(round(column.left), edges[-1][1] + 1 if edges else 0)
+            edges.append((start, max(round(column.right), start + 1)))
+        rows = [
+            [cell._replace(start=edges[cell.start][0], end=edges[cell.end - 1][1]) for cell in row]
+            for row in self.headers + self.rows
+        ]
+        return Grid(rows, f"page {self.page}", page=self.page)
+
+
+def _texts(rows: list[list[Cell]]) -> list[str]:
+    return [cell.text for row in rows for cell in row if cell.start]
+
+
+def _indents(lefts: list[float]) -> dict[float, float]:
+    """Each left edge's distance from the first, with edges that nearly agree made equal."""
+    indents: dict[float, float] = {}
+    level = margin = min(lefts, default=0.0)
+    for left in sorted(lefts):
+        if left - level > _SAME_INDENT:
+            level = left
+        indents[left] = float(round(level - margin))
+    return indents
+
+
+def read_table(region: Region, page: Page, style: Style) -> Table:
+    columns, body = read_body(region.body, style)
+    names = [row.name for row in body if row.name]
+    left = min((name.left for name in names), default=0.0)
+    names_end = min(
+        max((row.name.right for row in body if row.name and row.values), default=left), columns[0].left - 1
+    )
+    corner, levels = read_headers(region.headers, columns, (names_end + columns[0].left) / 2, page.rules)
+    box = page.frame.box
+    headers = [
+        [Cell(run.text, first + 1, last + 2, box=box(run)) for run, first, last in level] for level in levels
+    ]
+    if corner:
+        headers = headers or [[]]
+        headers[-1].insert(0, Cell(corner.text, 0, 1, box=box(corner)))
+    indents = _indents([name.left for name in names])
+    rows = []
+    for name, values in body:
+        cells = [Cell(name.text, 0, 1, indent=indents[name.left], box=box(name))] if name else []
+        rows.append(cells + [Cell(run.text, i + 1, i + 2, box=box(run)) for i, run in sorted(values.items())])
+    return Table(page.frame.page, [Span(left, names_end), *columns], headers, rows)
