@@ -1,16 +1,20 @@
 """A table's body: its columns, and its rows with their wrapped names joined."""
 
 import re
+from functools import reduce
+from itertools import pairwise
 from typing import NamedTuple
 
-from ltmm.reports.pdf.geometry import Run, Span, overlap
+from ltmm.reports.pdf.geometry import Rule, Run, Span, overlap, rules_between
 from ltmm.reports.pdf.lines import Line, is_figure, stand_apart
 from ltmm.reports.pdf.prose import Style, join_text, would_have_fitted
 
 # Distances are in heights of the font.
 _SHARED_HEIGHT = -0.25  # Lines that overlap so far are one row, whose cells are centred on each other.
 _WRAP_GAP = 0.35  # The lines of one cell are no further apart.
+_PADDING = 0.12  # Where rows are further apart than this, the lines of one cell are closer than rows.
 
+_CONTINUATION = re.compile(r"\(?[a-z]+\b")  # Not `iPhone`.
 _UNFINISHED = re.compile(
     r"(?i)(?:\b(?:and|or|of|to|for|from|in|on|at|by|with|the|a|per|before|after|under|net of|attributable)|[,&/–—-])$"
 )
@@ -33,8 +37,7 @@ def _cells(line: Line) -> list[Run]:
     cells = line.runs[:1]
     for run in line.runs[1:]:
         last = cells[-1]
-        worded = not is_figure(last.text) and not is_figure(run.text)
-        if worded and len(cells) == 1 and not stand_apart(last, run):
+        if len(cells) == 1 and not is_figure(run.text) and not stand_apart(last, run):
             cells[-1] = last.joined(run)
         else:
             cells.append(run)
@@ -84,66 +87,97 @@ def _placed(cells: list[Run], columns: list[Span]) -> dict[int, Run]:
     return placed
 
 
-def _extent(row: Row) -> tuple[float, float]:
-    runs = [*filter(None, [row.name]), *row.values.values()]
-    return min(run.top for run in runs), max(run.bottom for run in runs)
+def _extent(row: Row) -> Run:
+    return reduce(Run.joined, [*filter(None, [row.name]), *row.values.values()])
 
 
-def _wraps(first: Run, second: Run, margin: float) -> bool:
-    """Whether a line without figures is the start of the next one's name, and not a heading over it."""
-    if second.top - first.bottom > _WRAP_GAP * second.height or first.text.endswith(":"):
-        return False
-    if (
-        second.text[0].islower()
-        or _UNFINISHED.search(first.text)
-        or first.text.count("(") > first.text.count(")")
-    ):
-        return True
-    if first.emphasised != second.emphasised or first.text.isupper() != second.text.isupper():
-        return False
-    return not would_have_fitted(first, second, margin)
+def _has_figures(row: Row) -> bool:
+    return any(is_figure(run.text) for run in row.values.values())
 
 
-def _is_one_row(above: Row, below: Row, last_line: Run | None, margin: float) -> bool:
-    if any(
-        is_figure(above.values[i].text) and is_figure(below.values[i].text)
-        for i in above.values.keys() & below.values.keys()
-    ):
-        return False
-    (_, bottom), (top, lowest) = _extent(above), _extent(below)
-    gap = (top - bottom) / (lowest - top)
-    if gap < _SHARED_HEIGHT:
-        return True
-    if not (last_line and below.name):
-        return False
-    if not above.values:
-        return _wraps(last_line, below.name, margin)
-    # The figures stand on the name's first line.
-    goes_on = below.name.text[0].islower() or _UNFINISHED.search(last_line.text)
-    return not below.values and gap < _WRAP_GAP and bool(goes_on)
+def _goes_on(first: Run, second: Run) -> bool:
+    """Whether the wording shows that two lines are one phrase."""
+    unclosed = first.text.count("(") > first.text.count(")")
+    return bool(_CONTINUATION.match(second.text) or _UNFINISHED.search(first.text) or unclosed)
 
 
-def _stacked(above: Run | None, below: Run | None, style: Style) -> Run | None:
-    if not (above and below):
-        return above or below
+class _Wrapping(NamedTuple):
+    """What tells the lines of one row from two rows."""
+
+    margin: float
+    """Where the names' column ends."""
+    row_gap: float
+    """The least that is usual between two rows, in points."""
+    rules: list[Rule]
+
+    def _name_wraps(self, first: Run, second: Run) -> bool:
+        """Whether a line without figures is the start of the next one's name, and not a heading over it."""
+        if first.text.endswith(":"):
+            return False
+        if _goes_on(first, second):
+            return True
+        if first.emphasis != second.emphasis or first.text.isupper() != second.text.isupper():
+            return False
+        if any(overlap(rule, second) > 0 for rule in rules_between(self.rules, first.middle, second.middle)):
+            return False
+        is_padded = self.row_gap > _PADDING * second.height
+        if is_padded and second.top - first.bottom > self.row_gap - _PADDING * second.height / 2:
+            return False
+        return not would_have_fitted(first, second, self.margin)
+
+    def is_one_row(self, above: Row, below: Row) -> bool:
+        """Each is one line of the table."""
+        upper, lower = _extent(above), _extent(below)
+        gap = (lower.top - upper.bottom) / lower.height
+        if gap < _SHARED_HEIGHT:
+            return True
+        if gap > _WRAP_GAP or (_has_figures(above) and _has_figures(below)):
+            return False
+        if above.name and below.name:
+            if not above.values:
+                return self._name_wraps(above.name, below.name)
+            return not _has_figures(below) and _goes_on(above.name, below.name)
+        if not above.values:
+            return True  # The figures stand under their name.
+        shared = above.values.keys() & below.values.keys()
+        if _has_figures(below):
+            return bool(shared)
+        return not below.name and any(_goes_on(above.values[i], below.values[i]) for i in shared)
+
+
+def _stacked(above: Run, below: Run, style: Style) -> Run:
     # The first line's left edge is the row's indentation.
     return above.joined(below)._replace(text=join_text(above.text, below.text, style), left=above.left)
 
 
-def read_body(lines: list[Line], style: Style) -> Body:
+def _merged(above: Row, below: Row, style: Style) -> Row:
+    values = above.values | below.values
+    for i in above.values.keys() & below.values.keys():
+        upper, lower = above.values[i], below.values[i]
+        values[i] = _stacked(upper, lower, style)
+    name = _stacked(above.name, below.name, style) if above.name and below.name else above.name or below.name
+    return Row(name, values)
+
+
+def _clash(above: Row, below: Row) -> bool:
+    shared = above.values.keys() & below.values.keys()
+    return any(is_figure(above.values[i].text) or is_figure(below.values[i].text) for i in shared)
+
+
+def read_body(lines: list[Line], rules: list[Rule], style: Style) -> Body:
     split = _split_names(lines)
     columns = _columns([values for _, values in split])
-    margin = columns[0].left
-    rows: list[Row] = []
-    last_line = None
-    for name, cells in split:
-        row = Row(name, _placed(cells, columns))
-        if rows and _is_one_row(rows[-1], row, last_line, margin):
-            above = rows.pop()
-            values = above.values | row.values
-            for i in above.values.keys() & row.values.keys():
-                values[i] = above.values[i].joined(row.values[i])
-            row = Row(_stacked(above.name, name, style), values)
-        rows.append(row)
-        last_line = name
+    gaps = [
+        below.whole.top - above.whole.bottom
+        for above, below in pairwise(lines)
+        if above.figures and below.figures
+    ]
+    wrapping = _Wrapping(columns[0].left, min(gaps, default=0.0), rules)
+    printed = [Row(name, _placed(cells, columns)) for name, cells in split]
+    rows = printed[:1]
+    for above, below in pairwise(printed):
+        if not _clash(rows[-1], below) and wrapping.is_one_row(above, below):
+            rows[-1] = _merged(rows[-1], below, style)
+        else:
+            rows.append(below)
     return Body(columns, rows)

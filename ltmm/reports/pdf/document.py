@@ -30,6 +30,8 @@ _TABLE_FIGURES = 4  # A page with fewer has no table whose headers need its rule
 _SAMPLE_CHARACTERS = 1_000
 _NONSENSE = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd!\"#<>@\\^`{}~]")
 _MOST_NONSENSE = 0.2  # Real pages have a few such characters, as bullets or quotation marks.
+_JUMBLED = re.compile(r"[!-&*+,/-@](?=[A-Za-z])|[A-Za-z](?=[#-&*+0-9<=>])")
+_MOST_JUMBLED = 0.1  # Letters that touch digits or signs. Even a list of links or codes has fewer.
 _LATIN_WORD = re.compile(r"[A-Za-z]{4,}")
 _VOWEL = re.compile(r"(?i)[aeiouy]")
 _FEWEST_WORDS = 30  # Fewer may all be abbreviations.
@@ -66,6 +68,8 @@ def _is_garbled(text: str) -> bool:
     start = max(0, (len(text) - _SAMPLE_CHARACTERS) // 2)
     sample = text[start : start + _SAMPLE_CHARACTERS]
     if len(_NONSENSE.findall(sample)) > _MOST_NONSENSE * max(len(sample), _STAMP_CHARACTERS):
+        return True
+    if len(_JUMBLED.findall(sample)) > _MOST_JUMBLED * max(len(sample), _STAMP_CHARACTERS):
         return True
     words = set(_LATIN_WORD.findall(sample))
     letters = "".join(words)

@@ -10,6 +10,7 @@ from pypdfium2 import PdfMatrix, PdfPage
 from ltmm.reports.pdf.geometry import Frame, Rule
 
 _THICKEST_RULE = 3.0  # Points. Thicker shapes are shading.
+_NARROWEST_SHADING = 50.0  # Points. Only that behind the row names is of use.
 _DEEPEST_FORM = 4  # Tools that stamp or merge pages each wrap them in one more form.
 _SCAN_SHARE = 0.5  # Of the page. Logos and charts cover less.
 _OUTLINED_LETTERS = 500  # So many shapes on a page without text are letters drawn as outlines.
@@ -43,9 +44,13 @@ def _bounds(page: PdfPage, kind: int) -> list[Bounds]:
 def read_rules(page: PdfPage, frame: Frame) -> list[Rule]:
     """From the top of the page down."""
     bounds = np.array(_bounds(page, pdfium.FPDF_PAGEOBJ_PATH)).reshape(-1, 4)
-    boxes = frame.upright(bounds[:, [0, 3, 2, 1]])
-    thin = boxes[boxes[:, 3] - boxes[:, 1] <= _THICKEST_RULE]
-    return sorted(Rule((top + bottom) / 2, left, right) for left, top, right, bottom in thin.tolist())
+    rules = []
+    for left, top, right, bottom in frame.upright(bounds[:, [0, 3, 2, 1]]).tolist():
+        if bottom - top <= _THICKEST_RULE:
+            rules.append(Rule((top + bottom) / 2, left, right))
+        elif right - left > _NARROWEST_SHADING:
+            rules += Rule(top, left, right, shading=True), Rule(bottom, left, right, shading=True)
+    return sorted(rules)
 
 
 def is_picture(page: PdfPage) -> bool:

@@ -1,5 +1,6 @@
 """Places on a page that has been turned until its text is upright. Here y grows downwards, as one reads."""
 
+from bisect import bisect
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +16,8 @@ class Run(NamedTuple):
     top: float
     right: float
     bottom: float
-    emphasised: bool = False
-    """Bold or italic from end to end."""
+    emphasis: str = ""
+    """`bold`, `italic` or both, if it is so from end to end."""
 
     @property
     def height(self) -> float:
@@ -38,7 +39,7 @@ class Run(NamedTuple):
             min(self.top, other.top),
             max(self.right, other.right),
             max(self.bottom, other.bottom),
-            self.emphasised and other.emphasised,
+            self.emphasis if other.emphasis else "",
         )
 
 
@@ -54,11 +55,17 @@ class Span(NamedTuple):
 
 
 class Rule(NamedTuple):
-    """A line drawn across the page."""
+    """A line drawn across the page, or an edge of a shaded band."""
 
     y: float
     left: float
     right: float
+    shading: bool = False
+
+
+def rules_between(rules: list[Rule], top: float, bottom: float) -> list[Rule]:
+    """`rules` are sorted from the top down."""
+    return rules[bisect(rules, (top,)) : bisect(rules, (bottom,))]
 
 
 def overlap(first: Run | Span | Rule, second: Run | Span | Rule) -> float:

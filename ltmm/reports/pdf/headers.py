@@ -5,11 +5,9 @@ over them.
 """
 
 import re
-from bisect import bisect
-from itertools import pairwise
 from typing import NamedTuple
 
-from ltmm.reports.pdf.geometry import Rule, Run, Span, overlap
+from ltmm.reports.pdf.geometry import Rule, Run, Span, overlap, rules_between
 from ltmm.reports.pdf.lines import Line
 
 # Distances are in heights of the font.
@@ -43,15 +41,15 @@ def names_period(text: str) -> bool:
 
 def _underline(run: Run, line: list[Run], rules: list[Rule]) -> Span | None:
     """The rule under this header and no other."""
-    start, end = bisect(rules, (run.middle,)), bisect(rules, (run.bottom + _RULE_BELOW * run.height,))
-    pieces = sorted(Span(rule.left, rule.right) for rule in rules[start:end])
+    under = rules_between(rules, run.middle, run.bottom + _RULE_BELOW * run.height)
+    pieces = sorted(Span(rule.left, rule.right) for rule in under if not rule.shading)
     joined: list[Span] = []
     for piece in pieces:
         if joined and piece.left - joined[-1].right < _RULE_JOINT:
             joined[-1] = Span(joined[-1].left, max(joined[-1].right, piece.right))
         else:
             joined.append(piece)
-    for span in [*joined, *pieces]:
+    for span in joined:
         holds = span.left - run.height / 2 < run.left and run.right < span.right + run.height / 2
         if holds and not any(span.left < other.centre < span.right for other in line if other is not run):
             return span

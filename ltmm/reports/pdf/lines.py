@@ -1,13 +1,16 @@
 """Runs gathered into lines, each split where a table's cells would be."""
 
+import calendar
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from operator import attrgetter
 
-from ltmm.quantities.amounts import CURRENCY, is_amount, is_year
-from ltmm.reports.pdf.geometry import Run
-from ltmm.reports.pdf.words import is_mark
+from ltmm.quantities.amounts import is_amount, is_year
+from ltmm.quantities.units import CURRENCY
+from ltmm.reports.pdf.geometry import Run, overlap
+from ltmm.reports.pdf.marks import MARK_HEIGHT, is_attached, is_mark, is_raised
 
 # Distances are in heights of the font.
 _SAME_LINE = (
@@ -23,6 +26,8 @@ _CLOSING = re.compile(r"[)% ]{1,4}|(?:pts?|bps|pp)\.?")
 _NOTE = re.compile(r"[*†‡]{1,3}|(?:\([a-z]\),? ?)+")
 # In a tight table only a space parts `1,594 $ 996`, or `(12.5) 1,300`.
 _TIGHT_FIGURES = re.compile(r"(?<=[\d)%—–]) (?=[$£¥]|\(?\d+[,.]\d|[—–])")
+_MONTHS = {spelling for month in calendar.month_name[1:] for spelling in (month, month.upper())}
+_DAY = re.compile(r"[0-3]?\d,?")
 _BULLET = re.compile(r"[•◦▪■□●○·‣➢►✓\ue000-\uf8ff]")
 
 
@@ -64,13 +69,16 @@ def _split_figures(run: Run) -> list[Run]:
 def _cleaned(runs: list[Run]) -> list[Run]:
     """From left to right, without footnote marks or text that is drawn twice to look bold."""
     runs.sort(key=attrgetter("left"))
-    main = max(runs, key=lambda run: len(run.text) * run.height**2)
+    small = MARK_HEIGHT * max(run.height for run in runs)
     kept: list[Run] = []
     for run in runs:
-        if kept and run.centre < kept[-1].right and run.text in kept[-1].text:
-            kept[-1] = kept[-1]._replace(emphasised=True)
-        elif not is_mark(run, kept[-1] if kept else main):
+        last = kept[-1] if kept else None
+        if last and run.left < last.right and run.centre < last.right and run.text in last.text:
+            kept[-1] = last._replace(emphasis="bold")
+        elif not (run.height < small and is_mark(run, runs)):
             kept += _split_figures(run)
+        elif last and is_attached(run, last) and not is_figure(last.text):
+            kept[-1] = last._replace(right=run.right)  # The words after the mark follow on.
     return kept
 
 
@@ -80,17 +88,15 @@ def _attached(runs: list[Run]) -> list[Run]:
     for run in runs[1:]:
         last = cells[-1]
         gap = (run.left - last.right) / last.height
+        after_figure = is_figure(last.text)
         opens = _OPENING.fullmatch(last.text) and is_amount(last.text + run.text)
-        closes = gap < _SIGN_GAP and _CLOSING.fullmatch(run.text) and is_figure(last.text)
-        if opens or closes:
-            cells[-1] = last.joined(run, " " if run.text[0].isalpha() else "")
-        elif gap < _SIGN_GAP and _NOTE.fullmatch(run.text) and is_figure(last.text) and gap < _CELL_GAP:
-            continue
-        elif gap < _TOUCHING and not (is_figure(last.text) or _OPENING.fullmatch(run.text)):
+        closes = after_figure and gap < _SIGN_GAP and _CLOSING.fullmatch(run.text)
+        in_word = gap < _TOUCHING and (run.text[0].isalpha() or not after_figure)
+        if opens or closes or (in_word and not _OPENING.fullmatch(run.text)):
             cells[-1] = last.joined(run, "")
         elif _BULLET.fullmatch(last.text):
             cells[-1] = last.joined(run)
-        else:
+        elif not (after_figure and gap < _CELL_GAP and _NOTE.fullmatch(run.text)):
             cells.append(run)
     return cells
 
@@ -100,12 +106,23 @@ def stand_apart(first: Run, second: Run) -> bool:
 
 
 def _line(runs: list[Run]) -> Line:
-    runs = _attached(_cleaned(runs)) if len(runs) > 1 else _split_figures(runs[0])
     whole, figures = runs[0], 0
-    for before, run in zip(runs, runs[1:], strict=False):
+    for before, run in pairwise(runs):
         whole = whole.joined(run)
         figures += is_figure(run.text) and (stand_apart(before, run) or is_figure(before.text))
     return Line(runs, whole, figures)
+
+
+def _lift_days(above: list[Run], below: list[Run]) -> None:
+    """Where `Ended June 30` wraps before its day, give the day back to its month: it is no figure."""
+    for i, month in enumerate(above):
+        if month.text.rpartition(" ")[2] in _MONTHS:
+            for day in below:
+                close = day.top - month.bottom < month.height and overlap(day, month) > 0
+                if close and _DAY.fullmatch(day.text):
+                    above[i] = month.joined(day)
+                    below.remove(day)
+                    break
 
 
 def gather_lines(runs: list[Run]) -> list[Line]:
@@ -115,9 +132,12 @@ def gather_lines(runs: list[Run]) -> list[Line]:
     for run in sorted(runs, key=attrgetter("middle")):
         if anchor and run.middle - anchor.middle < _SAME_LINE * max(run.height, anchor.height):
             groups[-1].append(run)
-            if is_mark(anchor, run):
+            if is_raised(anchor, run):
                 anchor = run
         else:
             groups.append([run])
             anchor = run
-    return [_line(group) for group in groups]
+    rows = [_attached(_cleaned(group)) if len(group) > 1 else _split_figures(group[0]) for group in groups]
+    for above, below in pairwise(rows):
+        _lift_days(above, below)
+    return [_line(row) for row in rows if row]

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
+from ltmm.reports.outline import titled_statement
 from ltmm.reports.pdf.headers import names_period
 from ltmm.reports.pdf.lines import Line
 
@@ -20,12 +21,13 @@ _LINK = re.compile(
     r"(?i)(?:(?:back|return) to )?(?:(?:table of )?contents|index(?: to financial statements)?)"
 )
 _PAGE_COUNT = re.compile(r"(?i)^\d{1,3}\b(?!\.)|(?<![\d,.])\d{1,3}(?:/\d+)?$|(?<=page )\d+")
+_CONTINUED = re.compile(r"(?i)(?:^|[(–—-] ?)(?:continued|cont['’]d)\)?$")
 _SCALE = re.compile(r"(?i)\b(?:thousands|millions|billions)\b")
 
 
 class Trimmed(NamedTuple):
     header: list[Line]
-    """The running header, where it says something: on its first page, and wherever it gives the units."""
+    """The running header, where it says something: on its first page, and wherever it describes tables."""
     body: list[Line]
 
 
@@ -45,6 +47,10 @@ def _is_navigation(line: Line) -> bool:
     return bool(_PAGE_NUMBER.fullmatch(line.whole.text) or _LINK.fullmatch(line.whole.text))
 
 
+def _describes_tables(line: Line) -> bool:
+    return bool(_SCALE.search(line.whole.text) or titled_statement(line.whole.text))
+
+
 def _running(edge: list[Line], page: int, pages_with: dict[str, set[int]]) -> list[Line]:
     """The lines, from the page's edge inwards, that the pages around it have too."""
     nearby = range(page - _NEARBY_PAGES, page + _NEARBY_PAGES + 1)
@@ -53,6 +59,7 @@ def _running(edge: list[Line], page: int, pages_with: dict[str, set[int]]) -> li
         is_number = bool(_PAGE_NUMBER.fullmatch(line.whole.text))
         needed = _PERIOD_REPEATS if names_period(line.whole.text) and depth else _FEWEST_REPEATS
         repeated = len(pages_with[_key(line)].intersection(nearby)) >= needed
+        repeated |= bool(_CONTINUED.search(line.whole.text))
         tabular = line.figures > 1 or len(line.runs) > 3
         if (is_number and numbered) or not (_is_navigation(line) or (repeated and not tabular)):
             return edge[:depth]
@@ -70,7 +77,8 @@ def trim_margins(pages: list[list[Line]]) -> list[Trimmed]:
         footer = _running(bottoms[page], page, in_bottoms)
         worded = [line for line in header if not _is_navigation(line)]
         earlier = range(page - _NEARBY_PAGES, page)
-        is_new = any(in_tops[_key(line)].isdisjoint(earlier) for line in worded)
-        shown = [line for line in worded if is_new or _SCALE.search(line.whole.text)]
+        shown = [
+            line for line in worded if in_tops[_key(line)].isdisjoint(earlier) or _describes_tables(line)
+        ]
         trimmed.append(Trimmed(shown, lines[len(header) : len(lines) - len(footer)]))
     return trimmed

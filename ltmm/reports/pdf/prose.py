@@ -3,14 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from ltmm.reports.layout import Paragraph
-from ltmm.reports.pdf.geometry import Run
+from ltmm.reports.pdf.geometry import Run, overlap
 from ltmm.reports.pdf.lines import Line, starts_with_bullet
 
 _PARAGRAPH_GAP = 0.45  # In heights of the font. Leading leaves less between a paragraph's lines.
 _DOUBLE_SPACING = 1.3  # The most that is left between two lines where the second plainly continues the first.
+_CELL_GAP = 2.5  # Not even badly justified prose has such a space.
+_LONGEST_NUMBER = 8  # Characters, as in `Item 1A.`
+_LONGEST_ENDING = 4  # Characters: a full stop, and the quotation marks and brackets after it.
 _LARGER = 1.12  # A point more than the usual ten is not yet another size.
 _WORD_SLACK = 3  # Characters. Widths are estimated, and a ragged margin is not known exactly.
 _LONGEST_HEADING = 160  # Characters. Bold sentences, such as risk factors, are longer.
@@ -63,41 +67,51 @@ def would_have_fitted(first: Run, second: Run, margin: float) -> bool:
     return first.right + character * (len(word) + _WORD_SLACK) < margin
 
 
-def _continues(first: Run, second: Run, margin: float) -> bool:
+def _has_cells(line: Line) -> bool:
+    """As a row of a table of words has. A list's number is no cell."""
+    runs = line.runs[len(line.runs[0].text) <= _LONGEST_NUMBER :]
+    return any(run.left - before.right > _CELL_GAP * run.height for before, run in pairwise(runs))
+
+
+def _continues(above: Line, below: Line, margin: float) -> bool:
+    first, second = above.whole, below.whole
     gap = (second.top - first.bottom) / first.height
     if starts_with_bullet(second.text) or gap > _DOUBLE_SPACING:
         return False
-    if second.text[0].islower() and not _SENTENCE_END.search(first.text):
+    ended = _SENTENCE_END.search(first.text[-_LONGEST_ENDING:])
+    if second.text[0].islower() and not ended:
         return True
+    if gap > _PARAGRAPH_GAP or overlap(first, second) < 0 or _has_cells(below):
+        return False
     resized = max(first.height, second.height) > _LARGER * min(first.height, second.height)
-    restyled = first.emphasised != second.emphasised and (
-        first.emphasised or _SENTENCE_END.search(first.text)
-    )
-    return (
-        gap < _PARAGRAPH_GAP and not (resized and restyled) and not would_have_fitted(first, second, margin)
-    )
+    restyled = bool(first.emphasis) != bool(second.emphasis) and (first.emphasis or ended)
+    return not (resized and restyled) and not would_have_fitted(first, second, margin)
 
 
 def _is_heading(text: str, lines: list[Run], style: Style) -> bool:
     if len(text) > _LONGEST_HEADING or not _WORD.search(text) or starts_with_bullet(text):
         return False
-    stands_out = all(line.emphasised or line.height > _LARGER * style.height for line in lines)
+    if text.partition(" ")[0].islower() or text.endswith((",", ";")) and not text.isupper():
+        return False
+    stands_out = all(line.emphasis or line.height > _LARGER * style.height for line in lines)
     return stands_out or text.isupper()
 
 
 def paragraphs(lines: list[Line], margin: float, page: int, style: Style) -> Iterator[Paragraph]:
     """`margin` is the right edge of their column."""
-    groups: list[list[Run]] = []
+    groups: list[list[Line]] = []
     for line in lines:
-        if groups and _continues(groups[-1][-1], line.whole, margin):
-            groups[-1].append(line.whole)
+        if groups and _continues(groups[-1][-1], line, margin):
+            groups[-1].append(line)
         else:
-            groups.append([line.whole])
+            groups.append([line])
     for group in groups:
-        text = group[0].text
-        for run in group[1:]:
+        runs = [line.whole for line in group]
+        text = runs[0].text
+        for run in runs[1:]:
             text = join_text(text, run.text, style)
-        yield Paragraph(text, _is_heading(text, group, style), page)
+        look = f"{runs[0].emphasis} {round(runs[0].height)}".strip()
+        yield Paragraph(text, _is_heading(text, runs, style), page, look)
 
 
 def runs_over(first: Paragraph, second: Paragraph) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ltmm.quantities.amounts import is_year
-from ltmm.reports.pdf.geometry import Span
+from ltmm.reports.pdf.geometry import Run, Span, overlap
 from ltmm.reports.pdf.headers import names_period
 from ltmm.reports.pdf.lines import Line, is_figure, stand_apart
 
@@ -13,6 +13,9 @@ from ltmm.reports.pdf.lines import Line, is_figure, stand_apart
 _WIDEST_ROW_GAP = 3.0  # Tables leave a blank row or two between their sections.
 _WIDEST_HEADER_GAP = 1.6  # And at most one between their headers.
 _CENTRED = 1.0
+_SHARED_HEIGHT = -0.2
+_USUAL_COLUMN = 7.0
+_UNEVEN = 2.0  # Times the step between a row's figures.
 _MOST_LABELS = 8  # Lines without figures in a row: a few headings, and a long name that wraps.
 _MOST_HEADERS = 12
 _SENTENCE_WORDS = 8
@@ -42,12 +45,17 @@ def _is_row(line: Line) -> bool:
 
 
 def _figures_start(line: Line) -> float:
-    return next(
-        run.left
-        for run in line.runs
-        if is_figure(run.text)
-        and not (run is line.runs[0] and _NOTE_NUMBER.fullmatch(run.text) and line.figures)
-    )
+    """A number at the line's start is a name, or the end of one, unless figures follow at the same pace."""
+    first, *rest = [run for run in line.runs if is_figure(run.text)]
+    if first is line.runs[0] and rest:
+        pace = (
+            (rest[-1].right - rest[0].right) / (len(rest) - 1)
+            if len(rest) > 1
+            else _USUAL_COLUMN * first.height
+        )
+        if rest[0].right - first.right > _UNEVEN * pace:
+            return rest[0].left
+    return first.left
 
 
 def _is_split(line: Line) -> bool:
@@ -86,13 +94,13 @@ def _is_data(line: Line, above: Line, figures_start: float) -> bool:
 
 def _body_end(lines: list[Line], first: int, column: Span) -> int:
     figures_start = _figures_start(lines[first])
-    last = first
+    last, last_row = first, lines[first]
     for i in range(first + 1, len(lines)):
         line = lines[i]
         if _gap(lines[i - 1], line) > _WIDEST_ROW_GAP or i - last > _MOST_LABELS:
             break
         if _is_row(line):
-            last, figures_start = i, min(figures_start, _figures_start(line))
+            last, last_row, figures_start = i, line, min(figures_start, _figures_start(line))
         elif _is_label(line, figures_start):
             if _is_sentence(line):
                 break
@@ -105,7 +113,9 @@ def _body_end(lines: list[Line], first: int, column: Span) -> int:
                 break
         elif _is_data(line, lines[i - 1], figures_start):
             last = i
-        elif not _is_wrapped_cell(line, lines[i - 1], lines[i + 1 : i + 2], figures_start):
+        elif _is_wrapped_cell(lines, i, last_row, figures_start):
+            last = i
+        else:
             break
     # The last row's name may go on below its figures.
     while last + 1 < len(lines) and _is_label(lines[last + 1], figures_start):
@@ -116,12 +126,28 @@ def _body_end(lines: list[Line], first: int, column: Span) -> int:
     return last + 1
 
 
-def _is_wrapped_cell(line: Line, above: Line, below: list[Line], figures_start: float) -> bool:
-    """Words among the figures that share their height with a row, as a cell of two lines does."""
-    return any(
-        _is_row(row) and gap < -0.2
-        for row, gap in [(above, _gap(above, line))] + [(b, _gap(line, b)) for b in below]
-    )
+def _is_wrapped_cell(lines: list[Line], i: int, last_row: Line, figures_start: float) -> bool:
+    """Words among the figures that are another line of a row's cell, and not a new header."""
+    line, following = lines[i], lines[i + 1 : i + 2]
+    if _is_row(lines[i - 1]) and _gap(lines[i - 1], line) < _SHARED_HEIGHT:
+        return True
+    if any(_is_row(below) and _gap(line, below) < _SHARED_HEIGHT for below in following):
+        return True
+    cells = [run for run in line.runs if run.right > figures_start]
+    if _gap(lines[i - 1], line) > _CENTRED or any(names_period(cell.text) for cell in cells):
+        return False
+    worded = [
+        run
+        for row in [last_row, *filter(_is_row, following)]
+        for run in row.runs[1:]
+        if not is_figure(run.text)
+    ]
+    figures = [run for run in last_row.runs if is_figure(run.text)]
+    return all(_meets(cell, worded) and not _meets(cell, figures) for cell in cells)
+
+
+def _meets(run: Run, others: list[Run]) -> bool:
+    return any(overlap(run, other) > 0 for other in others)
 
 
 def _is_title(line: Line, figures: Span, column: Span) -> bool:

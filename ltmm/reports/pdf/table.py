@@ -74,7 +74,7 @@ def _indents(lefts: list[float]) -> dict[float, float]:
 
 
 def read_table(region: Region, page: Page, style: Style) -> Table:
-    columns, body = read_body(region.body, style)
+    columns, body = read_body(region.body, page.rules, style)
     names = [row.name for row in body if row.name]
     left = min((name.left for name in names), default=0.0)
     names_end = min(

@@ -8,6 +8,7 @@ import ctypes
 import math
 import re
 from collections import Counter
+from functools import lru_cache
 
 import numpy as np
 import pypdfium2.raw as pdfium
@@ -15,6 +16,7 @@ from pypdfium2 import PdfTextPage
 
 from ltmm.reports.layout import tidy
 from ltmm.reports.pdf.geometry import Frame, Run
+from ltmm.reports.pdf.marks import MARK, MARK_HEIGHT
 
 LEFT, TOP, RIGHT, BOTTOM = range(4)
 
@@ -24,11 +26,9 @@ _WIDEST_SPACE = 1.4  # In the page's usual spaces. Tight tables leave little mor
 _TOUCHING = 0.05  # PDFium sees spaces in kerning, and line ends between the letters of turned text.
 _OVERPRINT = -0.5  # Further back than kerning goes, so the word is drawn out of order or again.
 _SAME_BASELINE = 0.2  # Fonts on one line differ by less, and superscripts by more.
-_MARK_HEIGHT = 0.87  # Superscripts are at most five sixths of their text's size.
 _LONGEST_MARK = 12  # Characters, as in `(1)(2)(3)(4)`.
 _LONGEST_HEADING = 200  # Characters. The font of a longer run is not asked for.
 _ANGLE_SAMPLES = 15
-_ITALIC_OR_BOLD_FLAGS = 1 << 6 | 1 << 18  # Of a font descriptor.
 
 _END_HYPHEN = "\ufffe"  # PDFium puts it for a hyphen and the line end after it.
 _LINE = re.compile(rf"[^\s{_END_HYPHEN}][^\r\n{_END_HYPHEN}]*(?<!\s){_END_HYPHEN}?")
@@ -36,8 +36,11 @@ _WORD = re.compile(rf"[^\s{_END_HYPHEN}]+{_END_HYPHEN}?")
 _PLAIN_PROSE = re.compile(r"(?: [a-z]+){5} \D*$")
 _LEADERS = re.compile(r"[.·…](?: ?[.·…]){3,}(?<! \.(?=\d))|…{2,}|[-=_]{4,}|[\u200b\ufeff]")
 _BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
-_EMPHASISED_FONT = re.compile(rb"(?i)bold|black|heavy|demi|italic|oblique|-(?:bd|it)\b")
-_MARK = re.compile(r"(?:\(\w{1,2}\)|\[\w{1,2}\]|\d{1,2}|[a-z]|[*†‡,()])+")
+# Each with its bit in a font descriptor's flags, and the words for it in fonts' names.
+_EMPHASES = {
+    "bold": (1 << 18, re.compile(rb"(?i:bold|black|heavy|demi)|Bd")),
+    "italic": (1 << 6, re.compile(rb"(?i:ital|oblique)|It\b")),
+}
 
 Spans = list[tuple[int, int]]
 
@@ -54,6 +57,11 @@ def text_turns(page: PdfTextPage) -> int:
     drawn = [i for i in samples if not pdfium.FPDFText_IsGenerated(page, i)]
     clockwise = Counter(round(pdfium.FPDFText_GetCharAngle(page, i) / (math.pi / 2)) for i in drawn)
     return -clockwise.most_common(1)[0][0] % 4 if drawn else 0
+
+
+@lru_cache(maxsize=256)
+def _font_emphasis(name: bytes, flags: int) -> str:
+    return " ".join(kind for kind, (flag, words) in _EMPHASES.items() if flags & flag or words.search(name))
 
 
 class _Characters:
@@ -78,12 +86,14 @@ class _Characters:
     def in_one_piece(self, start: int, end: int) -> bool:
         return pdfium.FPDFText_CountRects(self._page, self._index(start), end - start) == 1
 
-    def emphasised(self, position: int) -> bool:
+    def is_guessed(self, position: int) -> bool:
+        """Whether it is a space or line end that PDFium added."""
+        return pdfium.FPDFText_IsGenerated(self._page, self._index(position)) == 1
+
+    def emphasis(self, position: int) -> str:
         name, flags = self._font_name, self._font_flags
         length = pdfium.FPDFText_GetFontInfo(self._page, self._index(position), name, len(name), flags)
-        if not 0 < length <= len(name):
-            return False
-        return bool(flags.value & _ITALIC_OR_BOLD_FLAGS or _EMPHASISED_FONT.search(name.value))
+        return _font_emphasis(name.value, flags.value) if 0 < length <= len(name) else ""
 
 
 def _word_spans(text: str, characters: _Characters) -> Spans:
@@ -99,7 +109,7 @@ def _word_spans(text: str, characters: _Characters) -> Spans:
 
 def _ends_raised(first: np.ndarray, last: np.ndarray) -> np.ndarray:
     height = first[:, BOTTOM] - first[:, TOP]
-    smaller = last[:, BOTTOM] - last[:, TOP] < _MARK_HEIGHT * height
+    smaller = last[:, BOTTOM] - last[:, TOP] < MARK_HEIGHT * height
     return smaller & (first[:, BOTTOM] - last[:, BOTTOM] > _SAME_BASELINE * height)
 
 
@@ -110,7 +120,7 @@ def _without_mark(text: str, span: tuple[int, int], characters: _Characters) -> 
     boxes = characters.boxes([start, *tail])
     raised = _ends_raised(boxes[:1], boxes[1:])
     mark = tail[int(raised.argmax())]
-    return (start, mark) if _MARK.fullmatch(text, mark, end) else span
+    return (start, mark) if MARK.fullmatch(text, mark, end) else span
 
 
 def _widest_space(gaps: np.ndarray) -> float:
@@ -139,7 +149,8 @@ def read_runs(page: PdfTextPage, text: str, frame: Frame) -> list[Run]:
     continues = level & (gaps > _OVERPRINT) & (gaps < _widest_space(gaps[level]))
     words = [text[start:end] for start, end in spans]
     for i in np.flatnonzero(continues & (gaps < _TOUCHING)):
-        words[i] += "\0"  # Marks a space that is none.
+        if characters.is_guessed(spans[i][1]):
+            words[i] += "\0"  # Marks a space that is none.
 
     starts = np.flatnonzero(np.append(True, ~continues))
     ends = np.append(starts[1:], len(spans))
@@ -154,17 +165,8 @@ def read_runs(page: PdfTextPage, text: str, frame: Frame) -> list[Run]:
         if not (run.isascii() and run.isprintable()):
             run = tidy(run)
         if run and bottom > top and right > 0 and left < width and bottom > 0 and top < height:
-            emphasised = (
-                len(run) <= _LONGEST_HEADING
-                and characters.emphasised(spans[start][0])
-                and characters.emphasised(spans[end - 1][0])
-            )
-            runs.append(Run(run, left, top, right, bottom, emphasised))
+            emphasis = characters.emphasis(spans[start][0]) if len(run) <= _LONGEST_HEADING else ""
+            if emphasis and not characters.emphasis(spans[end - 1][0]):
+                emphasis = ""
+            runs.append(Run(run, left, top, right, bottom, emphasis))
     return runs
-
-
-def is_mark(run: Run, beside: Run) -> bool:
-    """Whether the run is a footnote's mark, raised beside other text."""
-    smaller = run.height < _MARK_HEIGHT * beside.height
-    raised = beside.bottom - run.bottom > _SAME_BASELINE * beside.height
-    return smaller and raised and bool(_MARK.fullmatch(run.text.replace(" ", "")))

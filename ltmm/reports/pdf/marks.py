@@ -1,0 +1,33 @@
+"""Footnotes' marks, which would pass for figures or spoil them."""
+
+import re
+
+from ltmm.reports.pdf.geometry import Run, overlap
+
+MARK = re.compile(r"(?:\(\w{1,2}\)|\[\w{1,2}\]|\d{1,2}(?!\d)|[a-z](?![a-z])|[*†‡,() ])+")
+
+# In heights of the font beside the mark.
+MARK_HEIGHT = 0.87  # Superscripts are at most five sixths of their text's size.
+_LONE_MARK_HEIGHT = 0.75  # One that touches no text must be smaller still, or it may be a figure.
+_RAISED = 0.15  # A smaller font on the same baseline ends higher too, but by less.
+_ATTACHED = 0.6
+
+
+def is_raised(run: Run, beside: Run) -> bool:
+    smaller = run.height < MARK_HEIGHT * beside.height
+    return smaller and beside.bottom - run.bottom > _RAISED * beside.height
+
+
+def is_attached(run: Run, beside: Run) -> bool:
+    return -overlap(run, beside) < _ATTACHED * beside.height
+
+
+def is_mark(run: Run, line: list[Run]) -> bool:
+    if not MARK.fullmatch(run.text):
+        return False
+    others = [other for other in line if other is not run]
+    if any(is_raised(run, other) and is_attached(run, other) for other in others):
+        return True
+    # A mark that wrapped onto a line of its own, or that opens its footnote.
+    worded = [other for other in others if not MARK.fullmatch(other.text)]
+    return bool(worded) and all(run.height < _LONE_MARK_HEIGHT * other.height for other in worded)
