@@ -47,7 +47,7 @@ CHROMIUM = [
 ]
 FALLS_DUE = re.compile(
     r"Year(?:One|Two|Three|Four|Five)|(?:Two|Three|Four|Five)Years|Next(?:Rolling)?TwelveMonths|RemainderOfFiscalYear"
-    r"|DueCurrent|NextFiscalYear"
+    r"|DueCurrent|NextFiscalYear|(?:Second|Third|Fourth|Fifth)Year|Anniversary|FiscalYearsThereafter"
 )
 NUMERIC_CELL = re.compile(
     r"[\s$€£¥(+−–-]*(\d[\d,.]*|\.\d+|[—–-])[\s)%*x]*(?:\(\w\)[\s,]*)*(?:[mb]illion|bps|years)?\s*"

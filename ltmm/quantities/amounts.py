@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ltmm.quantities.units import CURRENCY, SCALE, SCALE_WORDS, currency_of, scale_of
 
+BASIS_POINTS = 10_000
 _SCALE = rf"{SCALE}s?\b"
 _BASIS_POINTS = r"(?i:bps?|basis[ -]points?)\b"
 _POINTS = r"(?i:p?pts?\b\.?|pp\b|(?:percentage[ -])?points?\b)"
@@ -65,7 +66,7 @@ class Amount(NamedTuple):
 
 
 def _points(match: re.Match[str]) -> int:
-    return 10_000 if match["basis"] else 100 if match["points"] else 0
+    return BASIS_POINTS if match["basis"] else 100 if match["points"] else 0
 
 
 @lru_cache(maxsize=2**16)

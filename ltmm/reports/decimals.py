@@ -1,19 +1,28 @@
 """Whether a table's `1.234` is about one or about a thousand."""
 
+from collections import Counter
+
 from ltmm.errors import LtmmError
 from ltmm.quantities.amounts import cell_marks
 from ltmm.reports.columns import Parts
 from ltmm.reports.layout import Grid
+
+_OVERWHELMING = 5
 
 
 def marks_of(parts: Parts) -> dict[str, str]:
     return cell_marks(cell.text for line in parts.lines for cell in line.cells if cell and not cell.stored)
 
 
-def decimal_mark(own: dict[str, str], elsewhere: set[str], grid: Grid) -> str:
-    """The table's other numbers settle it, then the report's, then English usage."""
-    # One stray `1,2` in a long filing does not make its other tables doubtful.
-    proven = own.keys() - {"?"} or (elsewhere if len(elsewhere) == 1 else set())
+def decimal_mark(own: dict[str, str], tables_with: Counter[str], grid: Grid) -> str:
+    """The table's other numbers settle it, then the report's, then English usage.
+
+    `tables_with` counts the document's tables that prove each mark.
+    """
+    for mark, count in tables_with.items():
+        if count >= _OVERWHELMING * max(tables_with.total() - count, 1):
+            return mark  # In a long filing, a stray `1,2` is two footnotes or two levels.
+    proven = own.keys() - {"?"} or (set(tables_with) if len(tables_with) == 1 else set())
     if "?" in own and len(proven) == 2:
         raise LtmmError(
             f"{own['?']} can be read in two ways, as some numbers have a decimal point and "

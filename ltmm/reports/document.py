@@ -1,6 +1,7 @@
 """From one file's blocks to a document whose figures know what they are."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from ltmm.errors import LtmmError
@@ -26,7 +27,7 @@ from ltmm.reports.scales import with_scales
 from ltmm.reports.structure import find_tables
 from ltmm.reports.tables import Draft, add_figures, read_rows
 from ltmm.reports.tagged import apply_tags
-from ltmm.reports.units import Stated, stated_units
+from ltmm.reports.wording import Stated, stated_units
 
 _CAPTION_LINES = 6
 _CONTINUED = re.compile(r"(?i)\bcontinued\b|\bcont['’]d\b")
@@ -202,8 +203,10 @@ def _lay_out(blocks: list[Block], document: Document) -> _Builder:
                 pieces += _pieces(block)
             except LtmmError as error:
                 document.problems.append(f"{block.place}: {error}")
-    marks = {mark for piece in pieces if isinstance(piece, _Found) for mark in piece.marks} - {"?"}
-    in_prose = marks or prose_marks(piece.text for piece in pieces if isinstance(piece, Paragraph))
+    marks = Counter(
+        mark for piece in pieces if isinstance(piece, _Found) for mark in piece.marks.keys() - {"?"}
+    )
+    in_prose = set(marks) or prose_marks(piece.text for piece in pieces if isinstance(piece, Paragraph))
     builder = _Builder(document)
     for piece in pieces:
         if isinstance(piece, Paragraph):

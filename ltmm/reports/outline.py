@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from ltmm.reports.figures import Statement, Table
 from ltmm.reports.layout import Block, Grid, Paragraph
 from ltmm.reports.structure import TABLE_TITLE
-from ltmm.reports.units import stated_units
+from ltmm.reports.wording import stated_units
 
 _MOST_HEADINGS = 4
 _EDGE_BLOCKS = 5

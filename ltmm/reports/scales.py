@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 from ltmm.reports.figures import Document, Sentence, Table
-from ltmm.reports.tables import Draft
-from ltmm.reports.units import Stated, stated_units
+from ltmm.reports.tables import Draft, usual_decimals
+from ltmm.reports.wording import Stated, stated_units
 
 _EVERYWHERE = re.compile(
     r"(?i)\b(?:unless|except (?:as|where|when)) (?:\w+ )?(?:otherwise|noted|indicated|stated)|\btabular\b"
@@ -13,6 +13,7 @@ _EVERYWHERE = re.compile(
 )
 # Shorter numbers recur by chance.
 _TELLING_DIGITS = 3
+_TOO_LONG = 10**8
 _LEAST_TABLES_OF_A_FILING = 10
 
 
@@ -24,6 +25,14 @@ def _telling(table: Table) -> set[str]:
 
 def _shows_money(table: Table) -> bool:
     return any(amount and amount.currency for row in table.rows for amount in row.amounts)
+
+
+def _could_be_scaled(table: Table) -> bool:
+    """A table of prices has cents, and one of salaries has too many digits."""
+    amounts = [amount for row in table.rows for amount in row.amounts if amount and amount.currency]
+    return usual_decimals(table) < 2 and not (
+        amounts and all(abs(float(a.digits)) >= _TOO_LONG for a in amounts)
+    )
 
 
 def _general_statement(document: Document) -> Stated:
@@ -48,7 +57,7 @@ def with_scales(drafts: list[Draft], document: Document) -> list[Draft]:
     settled = []
     for draft in drafts:
         stated = draft.stated
-        if not stated.scale and not draft.table.sheet:
+        if not stated.scale and not draft.table.sheet and _could_be_scaled(draft.table):
             numbers = _telling(draft.table)
             votes = Counter(scale_of_number[number] for number in numbers if number in scale_of_number)
             scale, count = votes.most_common(1)[0] if votes else (0, 0)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ltmm.quantities.amounts import is_amount, is_year
 from ltmm.quantities.units import CURRENCY
@@ -39,6 +39,10 @@ def _has_figures(row: Row) -> bool:
     return any(map(_is_figure, row[1:]))
 
 
+def _texts(row: Row) -> list[str]:
+    return [cell.text for cell in row]
+
+
 def _starts_header(rows: list[Row]) -> bool:
     first = next((row for row in rows if row), [])
     return len(first) > 1 and not _has_figures(first)
@@ -47,6 +51,7 @@ def _starts_header(rows: list[Row]) -> bool:
 def _sections(rows: list[Row]) -> Iterator[list[Row]]:
     """Split where a new header follows figures. The lone cells before it go with it, as its titles."""
     start, left, last_figures, gap = 0, 0, -1, False
+    tops = list(takewhile(lambda row: not _has_figures(row), rows[:_HEADER_ROWS]))
     for i, row in enumerate(rows):
         if _has_figures(row) or (last_figures >= 0 and len(row) == 1 and _is_figure(row[0])):
             left = min(left, row[0].end) if last_figures >= 0 else row[0].end
@@ -58,11 +63,18 @@ def _sections(rows: list[Row]) -> Iterator[list[Row]]:
             values = row if unnamed else row[1:]
             apart = gap or i > last_figures + 1
             dated = bool(values) and names_periods(values)
+            repeats_header = len(values) > 1 and any(
+                _texts(values) == _texts(top)[-len(values) :] for top in tops
+            )
             followed = any(map(_has_figures, rows[i + 1 : i + 5]))
             worded = len(row) > 1 and not any(is_amount(cell.text) for cell in values)
             # A lone date over more of the same columns only heads its rows.
             only_heads = len(row) == 1 and not gap and not _starts_header(rows[i + 1 : i + 3])
-            if followed and not only_heads and ((dated and (unnamed or apart or worded)) or (gap and worded)):
+            if (
+                followed
+                and not only_heads
+                and ((dated and (unnamed or apart or worded)) or (worded and (gap or repeats_header)))
+            ):
                 yield rows[start : last_figures + 1]
                 start, last_figures = last_figures + 1, -1
     yield rows[start:]
@@ -91,7 +103,8 @@ def _header_length(rows: list[Row]) -> int:
     for i, row in enumerate(rows[:figures]):
         values = row if row[0].start >= left else row[1:]
         if len(values) < len(row) and values and length:
-            completes = len(values) > widest or (names_periods(values) and not dated)
+            repeats = all(cell in rows[i - 1] for cell in values)  # They span both rows.
+            completes = repeats or len(values) > widest or (names_periods(values) and not dated)
             if not (completes or _ONLY_UNITS.fullmatch(row[0].text)):
                 break
         # `2023 | 2000` is a row of data if other rows are named by years, and else a header without a corner.

@@ -5,14 +5,14 @@ from collections import Counter
 from typing import NamedTuple
 
 from ltmm.quantities.amounts import Amount, read_amount
-from ltmm.quantities.periods import Period
 from ltmm.quantities.phrases import without_periods
-from ltmm.quantities.units import Kind
+from ltmm.quantities.units import Kind, Unit
 from ltmm.reports.columns import Parts
 from ltmm.reports.dating import find_periods
 from ltmm.reports.figures import Figure, Row, Table
 from ltmm.reports.hierarchy import find_headings, find_totals
-from ltmm.reports.units import Setting, Stated, cell_unit, read_label, stated_units, value_of
+from ltmm.reports.units import Column, Setting, Whole, cell_unit, value_of
+from ltmm.reports.wording import Stated, read_label, stated_units
 
 _UNITS = re.compile(
     r"(?i)\(?(?:\S+ ){0,3}in (?:\S+ )?(?:thousands|millions|billions)\b[^)]*\)?|\(?unaudited\)?"
@@ -20,10 +20,9 @@ _UNITS = re.compile(
 _LEFT_OF_A_PERIOD = re.compile(
     r"(?i)(?:\b(?:for|the|as|of|at|ended|ending|fiscal|years?|periods?|and|to|vs|compared|with)\b|[\s,.:()/–—-])*"
 )
+# More than nearly any company has.
+_MOST_SHARES = 2.5e10
 _FORECAST_LETTERS = {"A": "Actual", "B": "Budget", "E": "Estimate", "F": "Forecast", "P": "Plan"}
-_CHANGE = re.compile(
-    r"(?i)\b(?:change|increase|decrease|growth|variance|var|inc|dec|better|worse|fav\w*)\b|\bvs\b|\bv%"
-)
 
 
 class Draft(NamedTuple):
@@ -62,22 +61,6 @@ def _qualifiers(levels: list[str]) -> tuple[str, ...]:
     return tuple(found)
 
 
-def _date_changes(periods: list[Period | None], headers: list[str]) -> list[Period | None]:
-    """A column of changes that follows two periods is of the later one."""
-    dated = list(periods)
-    compared: list[Period] = []
-    after_change = False
-    for column, (period, header) in enumerate(zip(periods, headers, strict=True)):
-        if _CHANGE.search(header) and not re.search(r"\d{4}", header):
-            if len(set(compared)) == 2:
-                dated[column] = max(compared)
-            after_change = True
-        elif period:
-            compared = [period] if after_change else [*compared, period]
-            after_change = False
-    return dated
-
-
 def _percent_runs(table: Table) -> list[list[bool]]:
     """Filings print `%` only in the first row of a column or section, as they do `$`."""
     running = [False] * (len(table.header) - 1)
@@ -96,50 +79,61 @@ def _percent_runs(table: Table) -> list[list[bool]]:
     return runs
 
 
-def _usual_decimals(amounts: list[Amount]) -> int:
+def usual_decimals(table: Table) -> int:
+    """The fewest that a fair share of its amounts have."""
+    amounts = (amount for row in table.rows for amount in row.amounts if amount)
     counts = Counter(amount.decimals for amount in amounts if not amount.percent and amount.digits != "0")
     return min((decimals for decimals, count in counts.items() if 4 * count >= counts.total()), default=0)
 
 
+def _columns(table: Table) -> list[Column]:
+    columns = []
+    for header, cells in zip(
+        table.header[1:], zip(*(row.amounts for row in table.rows), strict=True), strict=True
+    ):
+        amounts = [amount for amount in cells if amount]
+        currency = next((amount.currency for amount in amounts if amount.currency), "")
+        has_cents = any(amount.decimals >= 2 for amount in amounts)
+        columns.append(Column(read_label(header), currency, has_cents))
+    return columns
+
+
+def _unscale_counts(figures: list[Figure], amounts: list[Amount]) -> None:
+    """Under `in millions`, 25,981,429 options are still just so many."""
+    counts = [pair for pair in zip(figures, amounts, strict=True) if pair[0].unit.kind is Kind.COUNT]
+    if any(abs(figure.value) > _MOST_SHARES and figure.unit.scale > 1 for figure, _ in counts):
+        for figure, amount in counts:
+            figure.unit = Unit(Kind.COUNT, scale=amount.scale)
+            figure.value = value_of(amount, figure.unit)
+
+
 def add_figures(draft: Draft) -> None:
     table, parts, stated = draft
-    headers = table.header[1:]
     amounts = [amount for row in table.rows for amount in row.amounts if amount]
-    usual_decimals = _usual_decimals(amounts)
-    signs = [
-        next((a.currency for a in column if a and a.currency), "")
-        for column in zip(*(row.amounts for row in table.rows), strict=True)
-    ]
-    stated = stated._replace(currency=next(filter(None, signs), stated.currency))
-    labels = [read_label(header) for header in headers]
+    columns = _columns(table)
+    stated = stated._replace(currency=next((c.currency for c in columns if c.currency), stated.currency))
+    whole = Whole(stated, read_label(table.header[0]), read_label(table.caption), usual_decimals(table))
     qualifiers = [_qualifiers(levels) for levels in parts.levels]
-    has_changes = any(map(_CHANGE.search, headers))
     lines = [line for line in parts.lines if any(line.cells)]
-    rows = zip(
-        table.rows, lines, find_periods(table, parts.lines, table.document), _percent_runs(table), strict=True
-    )
+    rows = zip(table.rows, lines, find_periods(table, parts.lines), _percent_runs(table), strict=True)
     for r, (row, line, periods, in_percent) in enumerate(rows):
         label, headings = read_label(row.name), [read_label(heading) for heading in reversed(row.headings)]
-        periods = _date_changes(periods, headers) if has_changes else periods
-        row.figures = [None] * len(headers)
+        row.figures = [None] * len(columns)
         for c, (amount, cell) in enumerate(zip(row.amounts, line.cells, strict=True)):
-            if not amount or not cell:
-                continue
-            finer = amount.decimals >= 2 and amount.decimals > usual_decimals
-            setting = Setting(label, labels[c], headings, stated, in_percent[c], bool(signs[c]), finer)
-            unit = cell_unit(amount, setting)
-            value = value_of(amount, unit, in_basis_points=unit.kind is Kind.POINTS)
-            page = cell.box.page if cell.box else table.page
-            row.figures[c] = Figure(
-                cell.text,
-                value,
-                unit,
-                periods[c],
-                table,
-                (r, c),
-                qualifiers[c],
-                page,
-                cell.address,
-                cell.box,
-                cell.tag,
-            )
+            if amount and cell:
+                unit = cell_unit(amount, Setting(label, columns[c], headings, whole, in_percent[c]))
+                row.figures[c] = Figure(
+                    cell.text,
+                    value_of(amount, unit),
+                    unit,
+                    periods[c],
+                    table,
+                    (r, c),
+                    qualifiers[c],
+                    page=cell.box.page if cell.box else table.page,
+                    cell=cell.address,
+                    box=cell.box,
+                    tag=cell.tag,
+                )
+    if stated.share_scale <= 1:
+        _unscale_counts([figure for row in table.rows for figure in row.figures if figure], amounts)

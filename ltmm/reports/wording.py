@@ -1,0 +1,118 @@
+"""What the words of a caption, a header or a row's name say about units."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from ltmm.quantities.units import CURRENCY, CURRENCY_NAME, SCALE, Kind, currency_of, scale_of
+
+_SCALE = re.compile(
+    rf"(?:\b(?i:in) (?:(?:{CURRENCY}|\w{{1,8}}) )?|(?:{CURRENCY}) ?\(?|\(|(?<!\S)(?=['’]000))"
+    rf"(?P<word>{SCALE}[sS]?|['’]?000['’]?s?|(?i:whole|ones|actual(?= dollars| amounts)))"
+    r"(?!\w|[,.]\d|[-&])(?<!\([bBkK])"
+    r"|(?i:(?<!\d )(?<!s of )\b(?P<plural>thousands|millions|billions)\b"
+    r"(?= of (?:\S+ )?(?:dollar|share|euro|pound)|[,)]|$))"
+)
+_CURRENCY = re.compile(rf"(?<![A-Za-z])(?:{CURRENCY})(?![A-Za-z]{{3}})|{CURRENCY_NAME}")
+_THINGS = re.compile(
+    r"(?i)(?<!per )(?<!per-)(?<!per common )\b(?:shares?|units|options|awards|rsus|vehicles|tons|barrels"
+    r"|subscribers|customers|users|members|feet)\b(?! price)"
+)
+_MONEY = re.compile(r"(?i)dollars|[$€£]|\bamounts and\b")
+_PER_SHARE = re.compile(
+    r"(?i)\bper[- ](?:[\w-]+ ){0,4}?(?:share|unit|ads|option|award)\b|\b[ed]ps\b|/ ?share\b"
+    r"|\b(?:share|stock|exercise|grant|strike|market|purchase|average) prices?\b|\bprice paid"
+    r"|average\b.*\bfair value|grant[- ]date fair value"
+)
+_SHARES = re.compile(
+    r"(?i)(?<!per )\bshares\b|\bnumber of (?:\w+ ){0,2}(?:options|units|awards|rsus|warrants)|\bshare count"
+    r"|\bdenominator\b|\b(?:anti-?)?dilutive\b|\bweighted[- ]average (?:\w+ ){0,3}outstanding"
+    r"|\b(?:options|units|rsus?|psus?|awards|warrants|number|quantity|stock outstanding)(?: ?\(.*\))?$"
+)
+_SURELY_SHARES = re.compile(
+    r"(?i)\b(?:weighted|average|number of|in shares|used (?:in|to|for)|denominator|dilutive)\b"
+    r"|^(?:common )?shares(?: of| outstanding|\W*$| \()"
+)
+_PAID_FOR = re.compile(
+    r"(?i)\b(?:issu\w+|\w*purchase\w*|withheld|cost|proceeds|par|authorized|treasury|dividends?|value|sale"
+    r"|acquired|acquisition|retire\w+|held|tax\w*|expense|income|earnings|loss|options|awards|units"
+    r"|warrants|rsus?|psus?|esop|preferred|trust)\b"
+)
+_KINDS = {
+    Kind.POINTS: r"(?<!\d )\b(?:bps|basis points)\b",
+    Kind.PERCENT: r"(?<![\d.])(?<!\d )(?:%|\bper ?cent(?:age)?\b)|(?<=(?:19|20)\d\d )%",
+    Kind.DAYS: r"^(?:average )?days\b|\(days\)|\bin days\b|\b(?:dso|dio|dpo)\b|(?:able|ory|tor) days\b",
+    Kind.NUMBER: r"\(years\)|\bin years\b"
+    r"|\b(?:lease|contractual|expected|remaining|useful|average) (?:term|life|lives)\b",
+    Kind.RATIO: r"\bratio\b|\btimes\b|\bmultiple\b(?! \w)|\bturns\b",
+    Kind.COUNT: r"\b(?:headcount|number of|no\. of|ftes?|(?:store|employee|restaurant|unit) count)\b"
+    r"|^(?:total |average |full-time |part-time )*(?:employees|staff|stores|shops|branches|customers"
+    r"|restaurants)(?: (?:at|open\w*|closed|end|beginning)\b.*)?$",
+}
+_KIND_PATTERNS = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _KINDS.items()}
+_PER_THING = re.compile(r"(?i)\bper (?!cent|annum|year|month|quarter)\w|^(?:average )?price$|average ticket")
+
+
+class Stated(NamedTuple):
+    """What a text says of the units of the numbers that it stands over. A scale of 0 is not stated."""
+
+    scale: int = 0
+    share_scale: int = 0
+    """Of shares, or of other things that it names."""
+    currency: str = ""
+
+    def filled_from(self, other: "Stated") -> "Stated":
+        share_scale = self.share_scale or (0 if self.scale else other.share_scale)
+        return Stated(self.scale or other.scale, share_scale, self.currency or other.currency)
+
+
+@lru_cache(maxsize=2**14)
+def stated_units(text: str) -> Stated:
+    """Of `(in millions, except shares in thousands)`, `£000` or `USD ($) shares in Thousands`."""
+    scale = share_scale = position = 0
+    for match in _SCALE.finditer(text):
+        word = match["word"] or match["plural"]
+        size = 1000 if "000" in word else scale_of(word)
+        before = text[max(position, match.start() - 70) : match.start() + 1]
+        after = re.match(r"(?i) of \w+|", text[match.end() : match.end() + 20])
+        subject = re.split(r"(?i)[(;]|\$\)|\bexcept\b", before)[-1] + match[0] + (after[0] if after else "")
+        of_things = _THINGS.search(subject)
+        if of_things:
+            share_scale = share_scale or size
+        if _MONEY.search(subject) or not of_things:
+            scale = scale or size
+        position = match.end()
+    exception = re.search(r"(?i)\bexcept\b([^)]*)", text) if scale and not share_scale else None
+    if exception and _THINGS.search(exception[1]):
+        share_scale = 1
+    currency = _CURRENCY.search(text)
+    return Stated(scale, share_scale, currency_of(currency[0]) if currency else "")
+
+
+class Label(NamedTuple):
+    """What a row's name, a heading or a column's header says of the figures under it."""
+
+    stated: Stated
+    kind: Kind | None
+    """COUNT stands for things other than shares, and NUMBER for years."""
+    shares: bool
+    surely_shares: bool
+    """And not the money that was paid for some."""
+    per_share: bool
+    per_thing: bool
+
+
+@lru_cache(maxsize=2**14)
+def read_label(text: str) -> Label:
+    stated = stated_units(text)
+    text = re.sub(r"(?i),? ?\bexcept\b[^)]*", "", text)
+    shares = bool(_SHARES.search(text))
+    kind = next((kind for kind, pattern in _KIND_PATTERNS.items() if pattern.search(text)), None)
+    return Label(
+        stated,
+        None if shares and kind is Kind.COUNT else kind,
+        shares,
+        shares and bool(_SURELY_SHARES.search(text) or not _PAID_FOR.search(text)),
+        bool(_PER_SHARE.search(text)),
+        bool(_PER_THING.search(text)),
+    )
