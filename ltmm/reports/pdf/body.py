@@ -10,11 +10,11 @@ from ltmm.reports.pdf.lines import Line, is_figure, stand_apart
 from ltmm.reports.pdf.prose import Style, join_text, would_have_fitted
 
 # Distances are in heights of the font.
-_SHARED_HEIGHT = -0.25  # Lines that overlap so far are one row, whose cells are centred on each other.
-_WRAP_GAP = 0.35  # The lines of one cell are no further apart.
+SHARED_HEIGHT = -0.25  # Lines that overlap so far are one row, whose cells are centred on each other.
+WRAP_GAP = 0.35  # The lines of one cell are no further apart.
 _PADDING = 0.12  # Where rows are further apart than this, the lines of one cell are closer than rows.
 
-_CONTINUATION = re.compile(r"\(?[a-z]+\b")  # Not `iPhone`.
+_CONTINUATION = re.compile(r"\(?[a-z]+\b|\(\$")  # Not `iPhone`.
 _UNFINISHED = re.compile(
     r"(?i)(?:\b(?:and|or|of|to|for|from|in|on|at|by|with|the|a|per|before|after|under|net of|attributable)|[,&/–—-])$"
 )
@@ -95,7 +95,7 @@ def _has_figures(row: Row) -> bool:
     return any(is_figure(run.text) for run in row.values.values())
 
 
-def _goes_on(first: Run, second: Run) -> bool:
+def goes_on(first: Run, second: Run) -> bool:
     """Whether the wording shows that two lines are one phrase."""
     unclosed = first.text.count("(") > first.text.count(")")
     return bool(_CONTINUATION.match(second.text) or _UNFINISHED.search(first.text) or unclosed)
@@ -114,7 +114,7 @@ class _Wrapping(NamedTuple):
         """Whether a line without figures is the start of the next one's name, and not a heading over it."""
         if first.text.endswith(":"):
             return False
-        if _goes_on(first, second):
+        if goes_on(first, second):
             return True
         if first.emphasis != second.emphasis or first.text.isupper() != second.text.isupper():
             return False
@@ -129,20 +129,20 @@ class _Wrapping(NamedTuple):
         """Each is one line of the table."""
         upper, lower = _extent(above), _extent(below)
         gap = (lower.top - upper.bottom) / lower.height
-        if gap < _SHARED_HEIGHT:
+        if gap < SHARED_HEIGHT:
             return True
-        if gap > _WRAP_GAP or (_has_figures(above) and _has_figures(below)):
+        if gap > WRAP_GAP or (_has_figures(above) and _has_figures(below)):
             return False
         if above.name and below.name:
             if not above.values:
                 return self._name_wraps(above.name, below.name)
-            return not _has_figures(below) and _goes_on(above.name, below.name)
+            return not _has_figures(below) and goes_on(above.name, below.name)
         if not above.values:
             return True  # The figures stand under their name.
         shared = above.values.keys() & below.values.keys()
         if _has_figures(below):
             return bool(shared)
-        return not below.name and any(_goes_on(above.values[i], below.values[i]) for i in shared)
+        return not below.name and any(goes_on(above.values[i], below.values[i]) for i in shared)
 
 
 def _stacked(above: Run, below: Run, style: Style) -> Run:

@@ -20,14 +20,23 @@ _TOUCHING = 0.1
 _CELL_GAP = 0.9  # Justified prose seldom stretches a space so far.
 _SIGN_GAP = 2.0  # A `%` or `)` in a cell of its own is still this near its figure.
 _LONGEST_FIGURE = 30  # Characters. It saves testing prose.
+_LONGEST_TIGHT_RUN = 90  # Likewise.
 
 _OPENING = re.compile(rf"(?:{CURRENCY}|[( ]){{1,4}}")
 _CLOSING = re.compile(r"[)% ]{1,4}|(?:pts?|bps|pp)\.?")
 _NOTE = re.compile(r"[*†‡]{1,3}|(?:\([a-z]\),? ?)+")
 # In a tight table only a space parts `1,594 $ 996`, or `(12.5) 1,300`.
 _TIGHT_FIGURES = re.compile(r"(?<=[\d)%—–]) (?=[$£¥]|\(?\d+[,.]\d|[—–])")
+_DATE = r"[A-Z][a-z]{2,8}\.? \d\d?\b,?"
+_HEADER_PERIOD = re.compile(
+    rf"(?:\w+ (?i:months|weeks) (?i:ended)(?: {_DATE})?|{_DATE})(?: \d{{4}})?|\d{{4}}"
+)
 _MONTHS = {spelling for month in calendar.month_name[1:] for spelling in (month, month.upper())}
 _DAY = re.compile(r"[0-3]?\d,?")
+_PERIOD = re.compile(
+    r"(?i)\b(?:(?:19|20)\d\d|ended|ending|months|weeks|quarters?|years?|fiscal|as of"
+    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d\d?)\b"
+)
 _BULLET = re.compile(r"[•◦▪■□●○·‣➢►✓\ue000-\uf8ff]")
 
 
@@ -49,16 +58,24 @@ def is_figure(text: str) -> bool:
     return len(text) <= _LONGEST_FIGURE and _is_figure(text)
 
 
+def names_period(text: str) -> bool:
+    return bool(_PERIOD.search(text))
+
+
 def starts_with_bullet(text: str) -> bool:
     return bool(_BULLET.match(text))
 
 
-def _split_figures(run: Run) -> list[Run]:
-    """Part a run that is nothing but several figures. Digits are equally wide, so counting them will do."""
-    parts = _TIGHT_FIGURES.split(run.text) if len(run.text) <= 3 * _LONGEST_FIGURE else []
-    if len(parts) < 2 or not all(is_figure(part) or _OPENING.fullmatch(part) for part in parts):
+def _split_cells(run: Run) -> list[Run]:
+    """Part a run that is nothing but several figures or periods, with no more than a space between them."""
+    if len(run.text) > _LONGEST_TIGHT_RUN or " " not in run.text:
         return [run]
-    step = (run.right - run.left) / len(run.text)
+    parts = _TIGHT_FIGURES.split(run.text)
+    if len(parts) < 2 or not all(is_figure(part) or _OPENING.fullmatch(part) for part in parts):
+        parts = _HEADER_PERIOD.findall(run.text)
+        if len(parts) < 2 or " ".join(parts) != run.text:
+            return [run]
+    step = (run.right - run.left) / len(run.text)  # Digits are equally wide, and letters nearly so.
     runs, left = [], run.left
     for part in parts:
         runs.append(run._replace(text=part, left=left, right=left + step * len(part)))
@@ -76,7 +93,7 @@ def _cleaned(runs: list[Run]) -> list[Run]:
         if last and run.left < last.right and run.centre < last.right and run.text in last.text:
             kept[-1] = last._replace(emphasis="bold")
         elif not (run.height < small and is_mark(run, runs)):
-            kept += _split_figures(run)
+            kept += _split_cells(run)
         elif last and is_attached(run, last) and not is_figure(last.text):
             kept[-1] = last._replace(right=run.right)  # The words after the mark follow on.
     return kept
@@ -137,7 +154,7 @@ def gather_lines(runs: list[Run]) -> list[Line]:
         else:
             groups.append([run])
             anchor = run
-    rows = [_attached(_cleaned(group)) if len(group) > 1 else _split_figures(group[0]) for group in groups]
+    rows = [_attached(_cleaned(group)) if len(group) > 1 else _split_cells(group[0]) for group in groups]
     for above, below in pairwise(rows):
         _lift_days(above, below)
     return [_line(row) for row in rows if row]

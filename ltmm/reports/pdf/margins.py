@@ -5,8 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from ltmm.reports.outline import titled_statement
-from ltmm.reports.pdf.headers import names_period
-from ltmm.reports.pdf.lines import Line
+from ltmm.reports.pdf.lines import Line, names_period
 
 _DEEPEST_HEADER = 6  # Lines: a link, the company, the section, `(continued)`, `(unaudited)`, the units.
 _DEEPEST_FOOTER = 3

@@ -5,24 +5,28 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ltmm.quantities.amounts import is_year
+from ltmm.reports.pdf.body import SHARED_HEIGHT, WRAP_GAP, goes_on
 from ltmm.reports.pdf.geometry import Run, Span, overlap
-from ltmm.reports.pdf.headers import names_period
-from ltmm.reports.pdf.lines import Line, is_figure, stand_apart
+from ltmm.reports.pdf.lines import Line, is_figure, names_period, stand_apart
 
 # Distances are in heights of the font.
 _WIDEST_ROW_GAP = 3.0  # Tables leave a blank row or two between their sections.
 _WIDEST_HEADER_GAP = 1.6  # And at most one between their headers.
-_CENTRED = 1.0
-_SHARED_HEIGHT = -0.2
+_NEXT_ROW = 1.0  # Less than this is padding, and not a blank row.
+_IN_LINE = 1.0  # Edges or centres that are meant to agree differ by no more than a bracket and a `%`.
 _USUAL_COLUMN = 7.0
 _UNEVEN = 2.0  # Times the step between a row's figures.
-_MOST_LABELS = 8  # Lines without figures in a row: a few headings, and a long name that wraps.
-_MOST_HEADERS = 12
-_SENTENCE_WORDS = 8
-_PROSE_SHARE = 0.6  # Of the column's width. No header is both so wide and so far left.
 
-_UNITS = re.compile(r"(?i)\b(?:thousands|millions|billions)\b")
-_NOTE_NUMBER = re.compile(r"\(\d{1,2}\)|\d{1,2}\.")
+_MOST_LABELS = 16  # Lines without figures in a row: a few headings, and a class of stock with all its terms.
+_MOST_WIDE_LABELS = 3  # Of them, those that reach over the figures. More are a paragraph.
+_MOST_HEADERS = 12
+_MOST_CORNER_LINES = 2  # That stand alone between two lines of headers.
+_SENTENCE_WORDS = 8
+_PROSE_SHARE = 0.6  # Of the column's width. No header is so wide.
+
+_NOTE_NUMBER = re.compile(r"\(\d{1,2}\)")
+_SENTENCE_END = re.compile(r"(?:\b[a-z\d]+\)?\.|\bfollow(?:s|ing)\b.*:)$")  # Not `Inc.`
+_DATUM = re.compile(r"\d|(?i:^n/?[am]$)|^\W+$")
 
 
 class Region(NamedTuple):
@@ -34,187 +38,173 @@ def _gap(above: Line, below: Line) -> float:
     return (below.whole.top - above.whole.bottom) / min(above.whole.height, below.whole.height)
 
 
+def _figures(line: Line) -> list[Run]:
+    return [run for run in line.runs if is_figure(run.text)]
+
+
 def _is_row(line: Line) -> bool:
-    """A line of figures. Headers have a few too, such as the days of dates or the marks of notes."""
+    """A line of figures, other than years with the numbers of their footnotes."""
     if not line.figures:
         return False
-    figures = [run.text for run in line.runs[1:] if is_figure(run.text)]
-    others = len(line.runs) - 1 - len(figures)
-    dated = sum(is_year(run.text) for run in line.runs)
-    return not (all(map(_NOTE_NUMBER.fullmatch, figures)) and dated > 1 and others >= len(figures))
+    years = sum(is_year(run.text) for run in line.runs)
+    return years < 2 or not all(_NOTE_NUMBER.fullmatch(run.text) for run in _figures(line))
 
 
-def _figures_start(line: Line) -> float:
-    """A number at the line's start is a name, or the end of one, unless figures follow at the same pace."""
-    first, *rest = [run for run in line.runs if is_figure(run.text)]
-    if first is line.runs[0] and rest:
-        pace = (
-            (rest[-1].right - rest[0].right) / (len(rest) - 1)
-            if len(rest) > 1
-            else _USUAL_COLUMN * first.height
-        )
-        if rest[0].right - first.right > _UNEVEN * pace:
-            return rest[0].left
-    return first.left
+def _figures_start(row: Line) -> float:
+    """A number at a row's start is its name, or the end of it, unless figures follow at the same pace."""
+    first, *rest = _figures(row)
+    if first is not row.runs[0] or not rest:
+        return first.left
+    step = (rest[-1].right - rest[0].right) / (len(rest) - 1) if rest[1:] else _USUAL_COLUMN * first.height
+    return rest[0].left if rest[0].right - first.right > _UNEVEN * step else first.left
 
 
 def _is_split(line: Line) -> bool:
     return any(map(stand_apart, line.runs, line.runs[1:]))
 
 
-def _is_prose(line: Line, figures_start: float, column: Span) -> bool:
-    """Text that runs from the names' side on over the figures."""
-    whole = line.whole
-    if whole.right <= figures_start or whole.left >= figures_start:
-        return False
-    if _is_split(line):
-        return any(run.right - run.left > _PROSE_SHARE * (column.right - column.left) for run in line.runs)
-    return whole.left < (column.left + figures_start) / 2
-
-
-def _is_label(line: Line, figures_start: float) -> bool:
-    return line.whole.right <= figures_start
-
-
 def _is_sentence(line: Line) -> bool:
-    text = line.whole.text
-    return text.count(" ") >= _SENTENCE_WORDS and text.endswith((".", "follows:"))
-
-
-def _is_data(line: Line, above: Line, figures_start: float) -> bool:
-    """A row without an amount: `Maturity | 2031 | 2029`, `Rate | 1% - 3% | n/a`, or a cell's second line."""
-    values = [run.text for run in line.runs if run.right > figures_start]
-    if len(values) == 1 and is_figure(values[0]):
-        return True
-    if any(map(names_period, values)) or _gap(above, line) > _CENTRED:
-        return False
-    named = len(values) < len(line.runs)
-    return named and all(re.search(r"\d|(?i:^n/?[am]$)|^\W+$", value) for value in values)
-
-
-def _body_end(lines: list[Line], first: int, column: Span) -> int:
-    figures_start = _figures_start(lines[first])
-    last, last_row = first, lines[first]
-    for i in range(first + 1, len(lines)):
-        line = lines[i]
-        if _gap(lines[i - 1], line) > _WIDEST_ROW_GAP or i - last > _MOST_LABELS:
-            break
-        if _is_row(line):
-            last, last_row, figures_start = i, line, min(figures_start, _figures_start(line))
-        elif _is_label(line, figures_start):
-            if _is_sentence(line):
-                break
-        elif _is_prose(line, figures_start, column):
-            # A long heading within the table may reach over the figures, but not a paragraph.
-            followed = i + 1 < len(lines) and (
-                _is_row(lines[i + 1]) or _is_label(lines[i + 1], figures_start)
-            )
-            if _is_sentence(line) or not followed:
-                break
-        elif _is_data(line, lines[i - 1], figures_start):
-            last = i
-        elif _is_wrapped_cell(lines, i, last_row, figures_start):
-            last = i
-        else:
-            break
-    # The last row's name may go on below its figures.
-    while last + 1 < len(lines) and _is_label(lines[last + 1], figures_start):
-        below = lines[last + 1]
-        if _gap(lines[last], below) > (0.3 if below.whole.text[0].islower() else -0.2):
-            break
-        last += 1
-    return last + 1
-
-
-def _is_wrapped_cell(lines: list[Line], i: int, last_row: Line, figures_start: float) -> bool:
-    """Words among the figures that are another line of a row's cell, and not a new header."""
-    line, following = lines[i], lines[i + 1 : i + 2]
-    if _is_row(lines[i - 1]) and _gap(lines[i - 1], line) < _SHARED_HEIGHT:
-        return True
-    if any(_is_row(below) and _gap(line, below) < _SHARED_HEIGHT for below in following):
-        return True
-    cells = [run for run in line.runs if run.right > figures_start]
-    if _gap(lines[i - 1], line) > _CENTRED or any(names_period(cell.text) for cell in cells):
-        return False
-    worded = [
-        run
-        for row in [last_row, *filter(_is_row, following)]
-        for run in row.runs[1:]
-        if not is_figure(run.text)
-    ]
-    figures = [run for run in last_row.runs if is_figure(run.text)]
-    return all(_meets(cell, worded) and not _meets(cell, figures) for cell in cells)
+    return line.whole.text.count(" ") >= _SENTENCE_WORDS and bool(_SENTENCE_END.search(line.whole.text))
 
 
 def _meets(run: Run, others: list[Run]) -> bool:
     return any(overlap(run, other) > 0 for other in others)
 
 
+def _lines_up(row: Line, other: Line) -> bool:
+    ends = [figure.right for figure in _figures(other)]
+    return all(any(abs(run.right - end) < _IN_LINE * run.height for end in ends) for run in _figures(row))
+
+
+class _Sides(NamedTuple):
+    """A table's two sides: its names, and its figures."""
+
+    column: Span
+    figures_start: float
+
+    def is_label(self, line: Line) -> bool:
+        return line.whole.right <= self.figures_start
+
+    def is_wide(self, line: Line) -> bool:
+        """Text that runs from the names' side on over the figures."""
+        if self.is_label(line):
+            return False
+        if _is_split(line):
+            widest = _PROSE_SHARE * (self.column.right - self.column.left)
+            return any(run.right - run.left > widest and run.left < self.figures_start for run in line.runs)
+        return line.whole.left < (self.column.left + self.figures_start) / 2
+
+    def values(self, line: Line) -> list[Run]:
+        return [run for run in line.runs if run.right > self.figures_start]
+
+    def is_data(self, line: Line, above: Line) -> bool:
+        """A row with no amount that stands apart, such as `Rate | 1% - 3% | n/a`, or a bare total."""
+        texts = [run.text for run in self.values(line)]
+        if len(texts) == 1 and is_figure(texts[0]):
+            return True
+        if any(map(names_period, texts)) or _gap(above, line) > _NEXT_ROW:
+            return False
+        return len(texts) < len(line.runs) and all(map(_DATUM.search, texts))
+
+    def is_wrapped_cell(self, line: Line, above: Line, rows: list[Line]) -> bool:
+        """Words among the figures that are another line of a cell in one of the rows beside them."""
+        if any(max(_gap(row, line), _gap(line, row)) < SHARED_HEIGHT for row in rows):
+            return True
+        cells = self.values(line)
+        if _gap(above, line) > _NEXT_ROW or any(names_period(cell.text) for cell in cells):
+            return False
+        worded = [run for row in rows for run in self.values(row) if not is_figure(run.text)]
+        return all(_meets(cell, worded) and not _meets(cell, _figures(rows[0])) for cell in cells)
+
+
+def _body_end(lines: list[Line], first: int, column: Span) -> int:
+    last, last_row, wide = first, lines[first], 0
+    sides = _Sides(column, _figures_start(last_row))
+    for i in range(first + 1, len(lines)):
+        above, line = lines[i - 1], lines[i]
+        if _gap(above, line) > _WIDEST_ROW_GAP or i - last > _MOST_LABELS or wide > _MOST_WIDE_LABELS:
+            break
+        if _is_row(line):
+            if wide and not _lines_up(line, last_row):
+                break
+            last, last_row, wide = i, line, 0
+            sides = _Sides(column, min(sides.figures_start, _figures_start(line)))
+        elif sides.is_label(line) or sides.is_wide(line):
+            wide += sides.is_wide(line) or _is_sentence(line)
+        elif not wide and (
+            sides.is_data(line, above)
+            or sides.is_wrapped_cell(line, above, [last_row, *filter(_is_row, lines[i + 1 : i + 2])])
+        ):
+            last = i
+        else:
+            break
+    # The last row's name may go on below its figures.
+    for below in lines[last + 1 :]:
+        widest = WRAP_GAP if goes_on(lines[last].runs[0], below.whole) else SHARED_HEIGHT
+        if not sides.is_label(below) or _gap(lines[last], below) > widest:
+            break
+        last += 1
+    return last + 1
+
+
+def _body_start(lines: list[Line], floor: int, first: int, sides: _Sides) -> int:
+    """Before its first figures, the body may have headings and the first lines of a name."""
+    start = first
+    while start > max(floor, first - _MOST_LABELS):
+        line = lines[start - 1]
+        if _gap(line, lines[start]) > _WIDEST_ROW_GAP or _is_sentence(line):
+            break
+        above = lines[max(floor, start - 1 - _MOST_CORNER_LINES) : start - 1]
+        under_headers = any(_is_split(other) and not sides.is_wide(other) for other in above)
+        if not (sides.is_label(line) or (sides.is_wide(line) and under_headers)):
+            break
+        start -= 1
+    return start
+
+
 def _is_title(line: Line, figures: Span, column: Span) -> bool:
     """Centred on the page, not over the figures."""
     whole = line.whole
-    if _is_split(line):
+    if _is_split(line) or (names_period(whole.text) and whole.left >= figures.left):
         return False
     off_page, off_figures = abs(whole.centre - column.centre), abs(whole.centre - figures.centre)
-    return (
-        off_page < _CENTRED * whole.height
-        and off_page < off_figures
-        and not (names_period(whole.text) and whole.left >= figures.left)
-    )
+    return off_page < _IN_LINE * whole.height and off_page < off_figures
 
 
-def _region_start(lines: list[Line], floor: int, first: int, end: int, column: Span) -> tuple[int, int]:
-    """Where the headers start, and where the body does: its first lines may be headings without figures."""
-    rows = [line for line in lines[first:end] if _is_row(line)]
-    figures = Span(min(map(_figures_start, rows)), max(line.whole.right for line in rows))
-    body = first
-    while body > floor and first - body < _MOST_LABELS:
-        line = lines[body - 1]
-        if _gap(line, lines[body]) > _WIDEST_ROW_GAP or _is_sentence(line):
-            break
-        long_label = (
-            _is_prose(line, figures.left, column)
-            and body - 1 > floor
-            and _is_split(lines[body - 2])
-            and not _is_prose(lines[body - 2], figures.left, column)
-        )
-        if not (long_label or (_is_label(line, figures.left) and not _is_split(line))):
-            break
-        body -= 1
+def _headers_start(lines: list[Line], floor: int, body: int, sides: _Sides, figures: Span) -> int:
     start = body
-    for i in range(body - 1, max(floor, body - _MOST_HEADERS) - 1, -1):
-        line = lines[i]
-        widest = _WIDEST_ROW_GAP if i == body - 1 else _WIDEST_HEADER_GAP
-        if _gap(line, lines[i + 1]) > widest or _is_prose(line, figures.left, column):
+    for i in reversed(range(max(floor, body - _MOST_HEADERS), body)):
+        line, gap = lines[i], _gap(lines[i], lines[i + 1])
+        if gap > (_WIDEST_ROW_GAP if i == body - 1 else _WIDEST_HEADER_GAP) or sides.is_wide(line):
             break
-        if _is_label(line, figures.left) and not _is_split(line):
-            if _gap(line, lines[i + 1]) > 0.3 or start - i > 2:
+        if sides.is_label(line) and not _is_split(line):
+            if gap > WRAP_GAP or start - i > _MOST_CORNER_LINES:
                 break
-        elif _is_title(line, figures, column):
+        elif _is_title(line, figures, sides.column):
             break
         else:
             start = i
-    if start == body:
-        # With no headers above them, only the labels that stand close are the table's.
-        body = first
-        while body > start and _gap(lines[body - 1], lines[body]) < _CENTRED:
-            body -= 1
-        start = body
-    return start, body
+    return start
 
 
 def find_regions(lines: list[Line], column: Span) -> Iterator[list[Line] | Region]:
     """The tables, and the stretches of prose between them."""
-    done = i = 0
-    while i < len(lines):
-        if not _is_row(lines[i]):
-            i += 1
+    done = 0
+    for first, line in enumerate(lines):
+        if first < done or not _is_row(line):
             continue
-        end = _body_end(lines, i, column)
-        start, body = _region_start(lines, done, i, end, column)
+        end = _body_end(lines, first, column)
+        rows = list(filter(_is_row, lines[first:end]))
+        figures = Span(min(map(_figures_start, rows)), max(row.whole.right for row in rows))
+        sides = _Sides(column, figures.left)
+        body = _body_start(lines, done, first, sides)
+        start = _headers_start(lines, done, body, sides, figures)
+        if start == body:  # With no headers above them, only the labels that stand close are the table's.
+            apart = [i + 1 for i in range(body, first) if _gap(lines[i], lines[i + 1]) > _NEXT_ROW]
+            start = body = max(apart, default=body)
         if start > done:
             yield lines[done:start]
         yield Region(lines[start:body], lines[body:end])
-        done = i = end
+        done = end
     if done < len(lines):
         yield lines[done:]

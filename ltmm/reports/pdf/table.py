@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ltmm.reports.layout import Cell, Grid
 from ltmm.reports.pdf.body import read_body
 from ltmm.reports.pdf.document import Page
-from ltmm.reports.pdf.geometry import Span, overlap
+from ltmm.reports.pdf.geometry import Run, Span, overlap
 from ltmm.reports.pdf.headers import read_headers
 from ltmm.reports.pdf.prose import Style
 from ltmm.reports.pdf.regions import Region
@@ -59,7 +59,7 @@ class Table:
 
 
 def _texts(rows: list[list[Cell]]) -> list[str]:
-    return [cell.text for row in rows for cell in row if cell.start]
+    return [cell.text for row in rows for cell in row]
 
 
 def _indents(lefts: list[float]) -> dict[float, float]:
@@ -75,22 +75,22 @@ def _indents(lefts: list[float]) -> dict[float, float]:
 
 def read_table(region: Region, page: Page, style: Style) -> Table:
     columns, body = read_body(region.body, page.rules, style)
-    names = [row.name for row in body if row.name]
-    left = min((name.left for name in names), default=0.0)
-    names_end = min(
-        max((row.name.right for row in body if row.name and row.values), default=left), columns[0].left - 1
-    )
-    corner, levels = read_headers(region.headers, columns, (names_end + columns[0].left) / 2, page.rules)
-    box = page.frame.box
-    headers = [
-        [Cell(run.text, first + 1, last + 2, box=box(run)) for run, first, last in level] for level in levels
-    ]
+    lefts = [row.name.left for row in body if row.name]
+    rights = [row.name.right for row in body if row.name and row.values]
+    left = min(lefts, default=0.0)
+    names = Span(left, min(max(rights, default=left), columns[0].left - 1))
+    corner, levels = read_headers(region.headers, columns, names, page.rules, style)
+
+    def cell(run: Run, start: int, stop: int, indent: float = 0.0) -> Cell:
+        return Cell(run.text, start, stop, indent=indent, box=page.frame.box(run))
+
+    headers = [[cell(run, over.start + 1, over.stop + 1) for run, over in level] for level in levels]
     if corner:
         headers = headers or [[]]
-        headers[-1].insert(0, Cell(corner.text, 0, 1, box=box(corner)))
-    indents = _indents([name.left for name in names])
+        headers[-1].insert(0, cell(corner, 0, 1))
+    indents = _indents(lefts)
     rows = []
     for name, values in body:
-        cells = [Cell(name.text, 0, 1, indent=indents[name.left], box=box(name))] if name else []
-        rows.append(cells + [Cell(run.text, i + 1, i + 2, box=box(run)) for i, run in sorted(values.items())])
-    return Table(page.frame.page, [Span(left, names_end), *columns], headers, rows)
+        cells = [cell(name, 0, 1, indents[name.left])] if name else []
+        rows.append(cells + [cell(run, i + 1, i + 2) for i, run in sorted(values.items())])
+    return Table(page.frame.page, [names, *columns], headers, rows)
