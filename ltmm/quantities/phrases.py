@@ -75,6 +75,7 @@ _PARTS: list[tuple[str, dict[str, Any]]] = [
     ),
     (r"fy ?(?P<first_year>\d\d)/(?P<year>\d\d)", {"fiscal": True}),
     (rf"(?:fy|fiscal(?: years?)?|financial year){_SHORT_YEAR}", {"fiscal": True}),
+    (rf"(?<=['’])(?<!\w['’])(?P<year>\d\d){_WHOLE}(?!['’])", {}),
     (rf"(?:cy ?)?(?P<year>{_YEAR})(?:[aebfp]|(?=[qh][1-4]))?(?! (?:million|billion|thousand))", {}),
 ]
 _PART_END = r"(?:(?![a-z\d])|(?=fy|[qh][1-4]))"

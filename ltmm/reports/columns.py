@@ -26,6 +26,8 @@ class Line(NamedTuple):
     cells: list[Cell | None]
     """All None for a heading."""
     indent: float = 0.0
+    when: str = ""
+    """The parts of its name that stand in a column of periods."""
 
 
 class Parts(NamedTuple):
@@ -172,9 +174,17 @@ def line_up(header_rows: list[Row], body: list[Row]) -> Parts:
     ]
     names = _name_columns(grid, titles)
     lines = []
+    group = None
     for row in grid:
+        when = [
+            _name(cell, title)
+            for cell, title in zip(row[:names], titles, strict=False)
+            if cell and names > 1 and (_PERIOD_TITLE.fullmatch(title) or (not title and is_year(cell.text)))
+        ]
+        # A name is printed once beside the rows of its years.
+        group = row[0] = row[0] or (group if when else None)
         name = " ".join(_name(cell, title) for cell, title in zip(row[:names], titles, strict=False) if cell)
         indent = next((cell.indent for cell in row[:names] if cell), 0.0)
-        lines.append(Line(name, row[names:], indent))
+        lines.append(Line(name, row[names:], indent, " ".join(when)))
     corner, levels = _header(header_rows, columns, names)
     return Parts([corner, *map(" ".join, levels)], _unwrapped(lines), levels)

@@ -10,20 +10,29 @@ from ltmm.reports.figures import Entity, Table
 from ltmm.reports.layout import Block, Cover, Grid, Paragraph
 
 _COVER_BLOCKS = 80
+_TITLE_LINES = 20
+_NAMING_SENTENCES = 300
+_LONGEST_NAME = 80
+_IS_FILING = re.compile(r"(?i)\b(?:annual|quarterly) report pursuant")
 _COMPANY = (
-    r"(?:[A-Z0-9e][\w&.'’-]*,? (?:& |and |of )?){1,6}?"
+    r"(?:e?[A-Z][\w&.'’-]*,? (?:& |and |of )?){1,6}?"
     r"(?i:Inc|Incorporated|Corp|Corporation|Company|Co|Ltd|Limited|LLC|plc|N\.V|S\.A|AG|SE|GmbH|Group|Holdings)\b\.?"
     r"(?:,? (?i:Inc|Ltd|plc)\b\.?)?"
 )
 _EXACT_NAME = re.compile(r"(?i)\(? ?exact name of (?:the )?registrant")
 _LISTING = re.compile(r"\((?i:nasdaq|nyse|lse|tsx|asx|amex)[\w ]{0,25}: ?([A-Z]{1,5}(?:\.[A-Z])?)\b")
 _TICKER = re.compile(
-    r"(?i:common|ordinary|capital) (?i:stock|shares).{0,90}? ([A-Z]{1,5}(?:\.[A-Z])?) (?i:the )?(?i:new york|nasdaq|nyse)"
+    r"(?i:common|ordinary|capital) (?i:stock|shares).{0,90}? ([A-Z]{1,5}(?:\.[A-Z])?) "
+    r"(?i:the )?(?i:new york|nasdaq|nyse)"
+)
+_FILE_NUMBER = re.compile(r"(?i)^.*file (?:number|no\.?):? ?[\d-]*")
+_NOT_THE_FILER = re.compile(
+    r"(?i)nasdaq|exchange|^(?:an?|the|our) (?:\w+ )?(?:company|corporation)|reporting|growth"
 )
 _REPORTS_ON = re.compile(r"(?i)\bfor the (?:(fiscal year|year)|quarterly period|quarter) ended:? ")
 _MOST_SENTENCES = 60
-# Only a year that ends by June can be named after the calendar year before.
-_LATEST_NAMED_BY_START = 6
+# Only a year that ends by March can be named after the calendar year before.
+_LATEST_NAMED_BY_START = 3
 _FISCAL_YEAR = re.compile(r"(?i)\bfiscal (?:year )?(\d{4})\b")
 
 
@@ -37,29 +46,42 @@ def opening_lines(blocks: list[Block]) -> list[str]:
     return lines
 
 
-def find_entity(lines: list[str], cover: Cover | None) -> Entity:
+def _name(lines: list[str], texts: list[str]) -> str:
+    """By the form's own labels, by a listing, by a title, or else the company that is named most."""
+    for above, line, below in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
+        if label := _EXACT_NAME.search(line):
+            name = _FILE_NUMBER.sub("", line[: label.start()].strip() or above).strip(" _")
+        else:
+            name = below if _FILE_NUMBER.fullmatch(line) and below.isupper() else ""
+        if re.search("[A-Za-z]{2}", name) and len(name) < _LONGEST_NAME:
+            return name
     text = " ".join(lines)
-    listing = _LISTING.search(text)
-    tickers = tuple(dict.fromkeys(_TICKER.findall(text))) or ((listing[1],) if listing else ())
+    if (listing := _LISTING.search(text)) and (
+        listed := re.search(rf"({_COMPANY}),? ?$", text[: listing.start()][-120:])
+    ):
+        return listed[1]
+    titles = (re.match(rf"(?:[\d-]+ )?({_COMPANY})(?=$| [A-Z\d(–—-])", line) for line in lines[:_TITLE_LINES])
+    if title := next((match[1] for match in titles if match and not _NOT_THE_FILER.search(match[1])), None):
+        return title
+    if not _IS_FILING.search(text):
+        return ""
+    names = Counter(name for text in texts[:_NAMING_SENTENCES] for name in re.findall(rf"\b{_COMPANY}", text))
+    return next((name for name, _ in names.most_common() if not _NOT_THE_FILER.search(name)), "")
+
+
+def find_entity(lines: list[str], texts: list[str], cover: Cover | None) -> Entity:
+    text = " ".join(lines)
+    tickers = tuple(dict.fromkeys(_TICKER.findall(text))) or tuple(_LISTING.findall(text)[:1])
     if cover and cover.name:
         symbols = tuple(symbol for symbol in cover.tickers if re.fullmatch(r"[A-Z]{1,5}(?:\.[A-Z])?", symbol))
         return Entity(cover.name, symbols or tickers)
-    for above, line in zip(["", *lines], lines, strict=False):
-        if label := _EXACT_NAME.search(line):
-            name = line[: label.start()].strip() or above
-            return Entity(re.sub(r"(?i)^.*file (?:number|no\.?):? [\d-]+", "", name).strip(" _"), tickers)
-    if listing and (listed := re.search(rf"({_COMPANY}),? ?$", text[: listing.start()][-120:])):
-        return Entity(listed[1], tickers)
-    named = (re.match(rf"{_COMPANY}(?=$| [A-Z(–—-])", line) for line in lines[:10])
-    return Entity(next((match[0] for match in named if match), ""), tickers)
+    return Entity(_name(lines, texts), tickers)
 
 
 def _cover_phrase(lines: list[str]) -> Phrase | None:
     """The period on the cover of a 10-K or 10-Q."""
     text = " ".join(lines)
-    if not re.search(r"(?i)\b(?:annual|quarterly) report pursuant", text) or not (
-        match := _REPORTS_ON.search(text)
-    ):
+    if not _IS_FILING.search(text) or not (match := _REPORTS_ON.search(text)):
         return None
     found = phrases(text[match.end() : match.end() + 30].replace(" ,", ","))
     if not found or not (found[0].month and found[0].year):

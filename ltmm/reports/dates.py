@@ -47,13 +47,18 @@ def _only_filler(text: str) -> bool:
     return not _FILLER.sub("", text)
 
 
+def is_only_period(text: str) -> bool:
+    """As `For the year ended June 30, 2024 (unaudited)` is."""
+    return bool(period_phrases(text)) and _only_filler(without_periods(text))
+
+
 @lru_cache(maxsize=2**14)
 def row_phrase(name: str, is_heading: bool) -> Phrase | None:
     """What dates a row: a name that is only a period, or one such as `Balance at June 30`."""
     found = period_phrases(name)
     if not found:
         return None
-    if _only_filler(without_periods(name)):
+    if is_only_period(name):
         return header_phrase(name)
     if len(found) > 1:
         return None
@@ -84,4 +89,8 @@ def header_phrase(header: str) -> Phrase | None:
     for phrase in found:
         if phrase.year in (None, latest.year) or not latest.day:
             latest = latest.filled_from(phrase)
-    return latest
+    return (
+        latest._replace(instant=True)
+        if latest.day and not latest.length and BALANCE.search(header)
+        else latest
+    )

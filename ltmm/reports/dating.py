@@ -18,6 +18,7 @@ from ltmm.reports.dates import (
     OPENING,
     VINTAGE,
     header_phrase,
+    is_only_period,
     period_phrases,
     row_phrase,
 )
@@ -61,7 +62,7 @@ class _Dater:
         self.as_of = any(_AS_OF.search(table.caption[: phrase.start][-10:]) for phrase in self.caption)
         dates = {column.month for column in columns if column and column.day and not column.length}
         self.by_quarter = len(dates) >= 3 and "quarter" in f"{table.title} {table.caption}".lower()
-        years = {column.year for column in columns if column and column.is_bare_year}
+        years = {phrase.year for phrase in [*columns, *self.corner] if phrase and phrase.is_bare_year}
         interim = self.current if self.current and self.current.month != 12 else None
         # In an interim report, `2024` beside `2023` is some part of the year.
         self.part_years = bool(interim and interim.year in years and interim.year + 1 not in years)
@@ -84,6 +85,7 @@ class _Dater:
             and not self.is_future(other)
         ]
         fitting = [other for other in fitting if phrase.year and other.year == phrase.year] or fitting
+        names_year = bool(phrase.year) and phrase.is_bare_year
         years = {other.year for other in fitting} - {None}
         if len(years) == 1 and not phrase.year:
             phrase = phrase._replace(year=years.pop())
@@ -95,8 +97,13 @@ class _Dater:
             return phrase
         if len(lengths) > 1 and lengths != {None, 12} and not phrase.length:
             return phrase
-        if is_caption and phrase.is_bare_year and self.calendar.named_by_start:
-            phrase = phrase._replace(fiscal=True)
+        if is_caption and names_year:
+            if (self.calendar.mention(parts[0]).month or 0) % 3:
+                return phrase  # The date of some event.
+            # Such a year's last days fall in the next calendar year.
+            phrase = phrase._replace(
+                fiscal=phrase.fiscal or self.calendar.named_by_start or self.calendar.last_month == 12
+            )
         return phrase.filled_from(parts[0])
 
     def _period(self, phrase: Phrase) -> Period | None:
@@ -152,11 +159,16 @@ def _column_phrases(headers: list[str]) -> list[Phrase | None]:
         return columns
     size = len(columns) // len(dated)
     distinct = {column._replace(start=0, end=0) for column in columns if column and column.year}
-    if len(distinct) == 1:
-        return [column or columns[dated[0]] for column in columns]
-    if size > 2 and dated == list(range(0, len(columns), size)):
-        return [column or columns[n - n % size] for n, column in enumerate(columns)]
-    return columns
+    if len(distinct) == 1 and not distinct.pop().length:
+        leaders = [dated[0]] * len(columns)
+    elif dated == list(range(0, len(columns), size)) and len(dated) > 1:
+        leaders = [n - n % size for n in range(len(columns))]
+    else:
+        return columns
+    return [
+        column if column and (column.year or column.day) else columns[leader]
+        for column, leader in zip(columns, leaders, strict=True)
+    ]
 
 
 def _date_changes(periods: Periods, headers: list[str]) -> Periods:
@@ -218,11 +230,18 @@ def find_periods(table: Table, lines: list[Line]) -> list[Periods]:
         periods = [_at_edge(dater.period(*sources, c), h) for c, h in zip(columns, headers, strict=True)]
         return _date_changes(_date_balance_columns(periods, headers), headers)
 
-    def dates_row(phrase: Phrase) -> bool:
-        """The year in which a loan was made or falls due does not date what is owed on it."""
-        if phrase.is_bare_year:
-            return not vintages and not (any(years) and (len(set(years)) > 1 or not dater.is_future(phrase)))
-        return not (dater.is_future(phrase) and phrase.month and not phrase.length and any(years))
+    def dating_phrase(line: Line, is_heading: bool) -> Phrase | None:
+        """When a loan was made or falls due does not date what is owed on it."""
+        phrase = row_phrase(line.when or line.name, is_heading)
+        if not phrase or (phrase.is_bare_year and vintages):
+            return None
+        if not any(years) or phrase.length or not phrase.year:
+            return phrase
+        if phrase.day:
+            is_own = is_only_period(line.name) or BALANCE.search(line.name) or not is_heading
+            return phrase if is_own and not dater.is_future(phrase) else None
+        is_due = phrase.is_bare_year and dater.is_future(phrase) and len(set(years)) == 1
+        return phrase if is_due else None
 
     rows: list[Periods] = []
     balances: list[int] = []
@@ -231,14 +250,13 @@ def find_periods(table: Table, lines: list[Line]) -> list[Periods]:
     itemised: Periods | None = None  # The instants of a balance whose parts follow it.
     for line in lines:
         is_heading = not any(cell and is_amount(cell.text) for cell in line.cells)
-        own = row_phrase(line.name, is_heading)
-        own = own if own and (dates_row(own) or (is_heading and own.is_bare_year)) else None
+        own = dating_phrase(line, is_heading)
         is_balance = own and (own.instant or own.day) and not own.length
         if is_heading:
             itemised = None
             if own and is_balance and BALANCE.search(line.name):
                 itemised = dater.balances(own, spans, years)
-            elif own and not dater.is_future(own):
+            if own and not dater.is_future(own) and not (itemised and any(years)):
                 section, spans = own, across(own)
         if not any(line.cells):
             continue

@@ -23,7 +23,7 @@ def _telling(table: Table) -> set[str]:
     return {number for number in numbers if len(number.replace(".", "").strip("0")) >= _TELLING_DIGITS}
 
 
-def _shows_money(table: Table) -> bool:
+def shows_money(table: Table) -> bool:
     return any(amount and amount.currency for row in table.rows for amount in row.amounts)
 
 
@@ -54,18 +54,18 @@ def with_scales(drafts: list[Draft], document: Document) -> list[Draft]:
         usual = statements[0]
     else:
         usual = general
-    settled = []
-    for draft in drafts:
-        stated = draft.stated
-        if not stated.scale and not draft.table.sheet and _could_be_scaled(draft.table):
-            numbers = _telling(draft.table)
-            votes = Counter(scale_of_number[number] for number in numbers if number in scale_of_number)
-            scale, count = votes.most_common(1)[0] if votes else (0, 0)
-            if general.scale and (_shows_money(draft.table) or count >= 2):
-                stated = stated.filled_from(general)
-            elif count >= 2 and 3 * count >= len(numbers):
-                stated = stated.filled_from(usual if scale == usual.scale else Stated(scale))
-            elif _shows_money(draft.table):
-                stated = stated.filled_from(usual)
-        settled.append(draft._replace(stated=stated))
-    return settled
+
+    def settled(draft: Draft) -> Draft:
+        table, stated = draft.table, draft.stated
+        if stated.scale or table.sheet or not _could_be_scaled(table):
+            return draft
+        numbers = _telling(table)
+        votes = Counter(scale_of_number[number] for number in numbers if number in scale_of_number)
+        scale, count = votes.most_common(1)[0] if votes else (0, 0)
+        if count >= 2 and 3 * count >= len(numbers) and not general.scale:
+            return draft._replace(stated=stated.filled_from(usual if scale == usual.scale else Stated(scale)))
+        if shows_money(table) or (general.scale and count >= 2):
+            return draft._replace(stated=stated.filled_from(usual), borrowed=not count)
+        return draft
+
+    return list(map(settled, drafts))

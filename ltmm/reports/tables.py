@@ -22,6 +22,7 @@ _LEFT_OF_A_PERIOD = re.compile(
 )
 # More than nearly any company has.
 _MOST_SHARES = 2.5e10
+_EXACT_COUNT = 10**5
 _FORECAST_LETTERS = {"A": "Actual", "B": "Budget", "E": "Estimate", "F": "Forecast", "P": "Plan"}
 
 
@@ -32,6 +33,8 @@ class Draft(NamedTuple):
     parts: Parts
     stated: Stated
     """The units that are said of it as a whole."""
+    borrowed: bool = False
+    """Whether they are only those of the document's other tables."""
 
 
 def read_rows(parts: Parts, mark: str) -> list[Row]:
@@ -98,21 +101,30 @@ def _columns(table: Table) -> list[Column]:
     return columns
 
 
-def _unscale_counts(figures: list[Figure], amounts: list[Amount]) -> None:
+def _unscale_counts(figures: list[Figure], amounts: list[Amount], borrowed: bool) -> None:
     """Under `in millions`, 25,981,429 options are still just so many."""
     counts = [pair for pair in zip(figures, amounts, strict=True) if pair[0].unit.kind is Kind.COUNT]
-    if any(abs(figure.value) > _MOST_SHARES and figure.unit.scale > 1 for figure, _ in counts):
+    scaled = [figure for figure, _ in counts if figure.unit.scale > 1]
+    too_many = any(abs(figure.value) > _MOST_SHARES for figure in scaled)
+    too_exact = borrowed and any(abs(figure.value) >= _EXACT_COUNT * figure.unit.scale for figure in scaled)
+    if too_many or too_exact:
         for figure, amount in counts:
             figure.unit = Unit(Kind.COUNT, scale=amount.scale)
             figure.value = value_of(amount, figure.unit)
 
 
 def add_figures(draft: Draft) -> None:
-    table, parts, stated = draft
+    table, parts, stated, borrowed = draft
     amounts = [amount for row in table.rows for amount in row.amounts if amount]
     columns = _columns(table)
     stated = stated._replace(currency=next((c.currency for c in columns if c.currency), stated.currency))
-    whole = Whole(stated, read_label(table.header[0]), read_label(table.caption), usual_decimals(table))
+    whole = Whole(
+        stated,
+        read_label(table.header[0]),
+        read_label(table.caption),
+        usual_decimals(table),
+        any(amount.percent for amount in amounts),
+    )
     qualifiers = [_qualifiers(levels) for levels in parts.levels]
     lines = [line for line in parts.lines if any(line.cells)]
     rows = zip(table.rows, lines, find_periods(table, parts.lines), _percent_runs(table), strict=True)
@@ -136,4 +148,4 @@ def add_figures(draft: Draft) -> None:
                     tag=cell.tag,
                 )
     if stated.share_scale <= 1:
-        _unscale_counts([figure for row in table.rows for figure in row.figures if figure], amounts)
+        _unscale_counts([figure for row in table.rows for figure in row.figures if figure], amounts, borrowed)

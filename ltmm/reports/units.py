@@ -18,6 +18,7 @@ class Whole(NamedTuple):
     corner: Label
     caption: Label
     decimals: int
+    has_percentages: bool
 
 
 class Column(NamedTuple):
@@ -54,7 +55,7 @@ def _is_per_share(amount: Amount, setting: Setting) -> bool:
     if row.shares or column.shares:
         return False
     is_zero = not float(amount.digits)
-    if column.per_share and setting.column.has_cents:
+    if (column.per_share and setting.column.has_cents) or (column.is_price and not column.stated.scale):
         return True
     return (row.per_share or column.per_share) and (is_zero or not table.stated.scale)
 
@@ -69,7 +70,11 @@ def _named_kind(amount: Amount, setting: Setting) -> Kind | None:
         kind = setting.table.corner.kind
     if kind is Kind.COUNT:
         return kind
-    kind = kind or (Kind.PERCENT if setting.under_percent else None)
+    is_rate = (setting.row.rate or setting.column.label.rate) and not setting.column.currency
+    if not kind and (
+        setting.under_percent or (is_rate and setting.table.has_percentages and amount.decimals)
+    ):
+        kind = Kind.PERCENT
     return kind if abs(float(amount.digits)) < _LARGEST_RATE else None
 
 
@@ -98,7 +103,8 @@ def cell_unit(amount: Amount, setting: Setting) -> Unit:
     if not amount.currency:
         kind = _named_kind(amount, setting)
         if kind is Kind.COUNT:
-            return Unit(kind, scale=own_share_scale or setting.row.stated.scale or amount.scale)
+            apart = own_scale if own_scale != table.scale else setting.row.stated.scale
+            return Unit(kind, scale=own_share_scale or apart or amount.scale)
         if kind:
             return Unit(kind)
         if _counts_shares(setting):
@@ -106,8 +112,14 @@ def cell_unit(amount: Amount, setting: Setting) -> Unit:
                 Kind.COUNT, scale=own_share_scale or own_scale or table.share_scale or table.scale or 1
             )
     kind = Kind.MONEY if currency else Kind.NUMBER
-    is_price = (setting.row.per_thing or setting.column.label.per_thing) and amount.decimals >= 2
-    return Unit(kind, currency, own_scale or (1 if is_price else table.scale or 1))
+    per_thing = setting.row.per_thing or setting.column.label.per_thing
+    if (
+        amount.decimals >= 2
+        and amount.scale == 1
+        and (per_thing or amount.decimals > setting.table.decimals + 1)
+    ):
+        return Unit(kind, currency, setting.row.stated.scale or 1)
+    return Unit(kind, currency, own_scale or table.scale or 1)
 
 
 def value_of(amount: Amount, unit: Unit) -> float:

@@ -21,16 +21,17 @@ _THINGS = re.compile(
 _MONEY = re.compile(r"(?i)dollars|[$€£]|\bamounts and\b")
 _PER_SHARE = re.compile(
     r"(?i)\bper[- ](?:[\w-]+ ){0,4}?(?:share|unit|ads|option|award)\b|\b[ed]ps\b|/ ?share\b"
-    r"|\b(?:share|stock|exercise|grant|strike|market|purchase|average) prices?\b|\bprice paid"
+    r"|\b(?:share|stock|exercise|grant|strike|market|purchase|option|average) prices?\b|\bprice paid"
     r"|average\b.*\bfair value|grant[- ]date fair value"
 )
 _SHARES = re.compile(
-    r"(?i)(?<!per )\bshares\b|\bnumber of (?:\w+ ){0,2}(?:options|units|awards|rsus|warrants)|\bshare count"
+    r"(?i)(?<!per )\bshares\b|\bnumber of (?:\w+ ){0,2}(?:options|units|awards|[rpm]sus|warrants)|\bshare count"
     r"|\bdenominator\b|\b(?:anti-?)?dilutive\b|\bweighted[- ]average (?:\w+ ){0,3}outstanding"
     r"|\b(?:options|units|rsus?|psus?|awards|warrants|number|quantity|stock outstanding)(?: ?\(.*\))?$"
 )
 _SURELY_SHARES = re.compile(
-    r"(?i)\b(?:weighted|average|number of|in shares|used (?:in|to|for)|denominator|dilutive)\b"
+    r"(?i)\b(?:weighted|average|number of|in shares|used (?:in|to|for)|denominator)\b"
+    r"|^(?!.*\b(?:income|interest|loss)\b).*dilutive"
     r"|^(?:common )?shares(?: of| outstanding|\W*$| \()"
 )
 _PAID_FOR = re.compile(
@@ -38,6 +39,11 @@ _PAID_FOR = re.compile(
     r"|acquired|acquisition|retire\w+|held|tax\w*|expense|income|earnings|loss|options|awards|units"
     r"|warrants|rsus?|psus?|esop|preferred|trust)\b"
 )
+# In `Treasury stock, 385,810 shares`, the figure is what they cost.
+_OWN_COUNT = re.compile(r"\d,\d{3}|\d [mb]illion")
+_RATE = re.compile(r"(?i)(?<!conversion )(?<!exchange )\b(?:rates?|yield|margin|volatility)$|\brate of\b")
+# A header may go on after `per share` and then name something else.
+_WORDS_AFTER_PER_SHARE = 1
 _KINDS = {
     Kind.POINTS: r"(?<!\d )\b(?:bps|basis points)\b",
     Kind.PERCENT: r"(?<![\d.])(?<!\d )(?:%|\bper ?cent(?:age)?\b)|(?<=(?:19|20)\d\d )%",
@@ -99,14 +105,18 @@ class Label(NamedTuple):
     surely_shares: bool
     """And not the money that was paid for some."""
     per_share: bool
+    is_price: bool
+    """Whether an amount per share is what it ends by naming."""
     per_thing: bool
+    rate: bool
 
 
 @lru_cache(maxsize=2**14)
 def read_label(text: str) -> Label:
     stated = stated_units(text)
     text = re.sub(r"(?i),? ?\bexcept\b[^)]*", "", text)
-    shares = bool(_SHARES.search(text))
+    shares = bool(_SHARES.search(text)) and not _OWN_COUNT.search(text)
+    without_asides = re.sub(r"\([^)]*\)", "", text).strip()
     kind = next((kind for kind, pattern in _KIND_PATTERNS.items() if pattern.search(text)), None)
     return Label(
         stated,
@@ -114,5 +124,10 @@ def read_label(text: str) -> Label:
         shares,
         shares and bool(_SURELY_SHARES.search(text) or not _PAID_FOR.search(text)),
         bool(_PER_SHARE.search(text)),
+        any(
+            len(without_asides[m.end() :].split()) <= _WORDS_AFTER_PER_SHARE
+            for m in _PER_SHARE.finditer(without_asides)
+        ),
         bool(_PER_THING.search(text)),
+        bool(_RATE.search(without_asides)),
     )

@@ -1,0 +1,158 @@
+"""Putting sentences and tables in a document, each with the headings and the caption above it."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from ltmm.reports.columns import Line, Parts
+from ltmm.reports.figures import Document, Sentence, Statement, Table
+from ltmm.reports.layout import Grid, Paragraph, Tag
+from ltmm.reports.outline import Headings, is_aside
+from ltmm.reports.prose import read_sentences
+from ltmm.reports.scales import shows_money
+from ltmm.reports.statements import titled_statement
+from ltmm.reports.tables import Draft, read_rows
+from ltmm.reports.wording import Stated, stated_units
+
+SHEET_NAME = "name of a sheet"
+"""The style of the heading that a sheet's name becomes."""
+_CAPTION_LINES = 6
+_MOST_ROW_HEADINGS = 2
+_CONTINUED = re.compile(r"(?i)^.{0,120}\bcont(?:inued|['’]d)\W*$")
+_NOTE_ON_UNITS = re.compile(
+    r"(?i)\W*(?:notes?\W+)?(?:all )?(?:\w+ )?(?:amounts|figures|values|numbers|in)\b.{0,60}"
+)
+
+
+class Found(NamedTuple):
+    """A table as its grid gave it."""
+
+    parts: Parts
+    grid: Grid
+    marks: dict[str, str]
+
+
+def _is_prose(sentence: Sentence) -> bool:
+    return sentence.text.endswith((".", ":")) and not sentence.heading and not is_aside(sentence.text)
+
+
+def _is_filler(sentence: Sentence) -> bool:
+    return sentence.text.isdigit() or is_aside(sentence.text) or bool(_CONTINUED.match(sentence.text))
+
+
+def _caption(lead: list[Sentence]) -> list[Sentence]:
+    """The last sentence before a table, with the titles and notes on units around it."""
+    lines: list[Sentence] = []
+    for sentence in reversed(lead[-_CAPTION_LINES:]):
+        if _is_prose(sentence) and any(line.heading or _is_prose(line) for line in lines):
+            break
+        lines.insert(0, sentence)
+    return lines
+
+
+def _stated(parts: Parts, caption: list[Sentence]) -> Stated:
+    """From the nearest of the texts that speak of the whole table."""
+    covered = Counter(level for levels in parts.levels for level in levels)
+    width = len(parts.levels)
+    everywhere = [
+        level
+        for level, count in covered.items()
+        if count == width or (2 * count >= width > 2 and is_aside(level))
+    ]
+    first_rows = [line.name for line in parts.lines[:2] if not any(line.cells) and is_aside(line.name)]
+    stated = Stated()
+    for text in [parts.header[0], *everywhere, *first_rows, *(line.text for line in reversed(caption))]:
+        stated = stated.filled_from(stated_units(text))
+    return stated
+
+
+class Builder:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.drafts: list[Draft] = []
+        self.tags: dict[Sentence, list[tuple[int, Tag]]] = {}
+        """Each with the place in its sentence where its digits start."""
+        self.headings = Headings()
+        self.lead: list[Sentence] = []
+        """The sentences since the last table."""
+        self.last_grid: Grid | None = None
+
+    def add_paragraph(self, paragraph: Paragraph, mark: str) -> None:
+        text = paragraph.text
+        if paragraph.style == SHEET_NAME:
+            self.headings, self.lead = Headings(), []
+        elif self.drafts and not self.lead and _NOTE_ON_UNITS.fullmatch(text):
+            last = self.drafts[-1]
+            self.drafts[-1] = last._replace(stated=last.stated.filled_from(stated_units(text)))
+        aside = is_aside(text) and paragraph.style != SHEET_NAME
+        is_title = titled_statement(text) and not text.endswith((".", ":"))
+        paragraph = paragraph._replace(heading=bool(paragraph.heading or is_title) and not aside)
+        end = 0
+        for sentence in read_sentences(paragraph, mark, self.document):
+            sentence.headings = self.headings.names
+            self.document.items.append(sentence)
+            self.lead.append(sentence)
+            if paragraph.tags:
+                start = text.index(sentence.text, end)
+                end = start + len(sentence.text)
+                self.tags[sentence] = [(at - start, tag) for at, tag in paragraph.tags if start <= at < end]
+        if paragraph.heading:
+            self.headings.add(paragraph)
+        elif not aside:
+            self.headings.end_paragraph()
+
+    def _with_lost_header(self, parts: Parts, above: Draft) -> Parts | None:
+        """A table without a header goes on from the one above, and the lines between head its first rows."""
+        between = [line for line in self.lead if not _is_filler(line)]
+        if any(parts.header[1:]) or len(parts.header) != len(above.table.header):
+            return None
+        if len(between) > _MOST_ROW_HEADINGS or any(
+            _is_prose(s) or titled_statement(s.text) for s in between
+        ):
+            return None
+        if between and not any(above.table.header[1:]):
+            return None
+        headings = [Line(line.text, [None] * len(parts.levels), parts.lines[0].indent) for line in between]
+        return Parts(above.table.header, headings + parts.lines, above.parts.levels)
+
+    def add_table(self, found: Found, mark: str) -> None:
+        parts, grid, _ = found
+        above = self.drafts[-1] if self.drafts and self.drafts[-1].table.sheet == grid.sheet else None
+        restored = self._with_lost_header(parts, above) if above else None
+        parts = restored or parts
+        caption = _caption(self.lead)
+        titles = [parts.header[0], *(line.text for line in reversed(caption) if line.heading)]
+        title = next(filter(titled_statement, titles), "")
+        table = Table(
+            parts.header,
+            read_rows(parts, mark),
+            self.document,
+            number=len(self.drafts) + 1,
+            caption=" ".join(line.text for line in caption),
+            title=title or next(reversed(self.headings.names), ""),
+            headings=self.headings.names,
+            statement=titled_statement(title),
+            page=grid.page,
+            sheet=grid.sheet,
+        )
+        stated = _stated(parts, caption)
+        if above and (restored or all(map(_is_filler, self.lead))):
+            stated = stated.filled_from(above.stated)
+            self._continue(table, above.table, bool(restored) or grid is self.last_grid)
+        elif above and not any(map(_is_prose, self.lead)) and shows_money(table):
+            # With only a title between them, tables of money share their units.
+            stated = stated.filled_from(above.stated)
+        self.drafts.append(Draft(table, parts, stated))
+        self.document.items.append(table)
+        self.headings.end_table()
+        self.lead, self.last_grid = [], grid
+
+    def _continue(self, table: Table, above: Table, is_part: bool) -> None:
+        """With nothing but a page break or a date above it, a table may be more of the one before."""
+        same_columns = table.header[1:] == above.header[1:]
+        same_rows = table.rows[0].name == above.rows[0].name or above.statement is Statement.EQUITY
+        if is_part or same_columns or same_rows:
+            table.statement = table.statement or above.statement
+            table.title, table.headings = above.title, above.headings
+        if not any(is_aside(line.text) for line in self.lead):
+            table.caption = above.caption
