@@ -5,7 +5,7 @@ from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
-from ltmm.reports.pdf.geometry import Rule, Run, Span, overlap, rules_between
+from ltmm.reports.pdf.geometry import Rule, Run, Span, nearest, overlap, rules_between
 from ltmm.reports.pdf.lines import Line, is_figure, stand_apart
 from ltmm.reports.pdf.prose import Style, join_text, would_have_fitted
 
@@ -81,8 +81,7 @@ def _placed(cells: list[Run], columns: list[Span]) -> dict[int, Run]:
         return dict(enumerate(cells))
     placed: dict[int, Run] = {}
     for cell in cells:
-        overlaps = [overlap(cell, column) for column in columns]
-        position = overlaps.index(max(overlaps))
+        position = nearest(cell, columns)
         placed[position] = placed[position].joined(cell) if position in placed else cell
     return placed
 

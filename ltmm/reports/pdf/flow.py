@@ -1,39 +1,68 @@
 """Pages set in columns of text, cut into parts that each read from the top down."""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import groupby
 
-from ltmm.reports.pdf.geometry import Run
-from ltmm.reports.pdf.lines import Line, gather_lines
+from ltmm.reports.pdf.lines import Line, gather_lines, is_figure
 
 _FEWEST_LINES = 3  # That must share a column's left edge, and that must flow on in it.
 _PROSE_WORDS = 4  # On a line of the narrowest column. Fewer are a label.
 _NARROWEST_COLUMN = 100  # Points.
 _EDGE_SLACK = 2  # Points by which the lines of a column may start apart.
 _NARROWEST_GUTTER = 6  # Points.
+_BLANK = 0.8  # Heights of the font. So much white across both columns may be their end.
 
 
 def _edges(lines: list[Line]) -> list[int]:
     """Where many runs of words start well into the page, the commonest first."""
     left = min(line.whole.left for line in lines) + _NARROWEST_COLUMN
     right = max(line.whole.right for line in lines) - _NARROWEST_COLUMN
-    starts = Counter(
-        round(run.left)
-        for line in lines
-        for run in line.runs
-        if left < run.left < right and run.text[0].isalpha()
-    )
+    runs = (run for line in lines for run in line.runs)
+    starts = Counter(round(run.left) for run in runs if left < run.left < right and run.text[0].isalpha())
     return [edge for edge, count in starts.most_common() if count >= _FEWEST_LINES]
 
 
+def _flows_on(text: str) -> bool:
+    """Whether it is the middle of a sentence."""
+    return text[0].islower() and text.count(" ") + 1 >= _PROSE_WORDS
+
+
+def _flowing(lines: list[Line]) -> int:
+    return sum(_flows_on(run.text) for line in lines for run in line.runs)
+
+
 def _crosses(line: Line, edge: int) -> bool:
-    return any(run.left < edge - _EDGE_SLACK and run.right > edge - _NARROWEST_GUTTER for run in line.runs)
+    """With its words, or as a row whose name is on one side and whose figures are on the other."""
+    left = [run for run in line.runs if run.left < edge - _EDGE_SLACK]
+    if not left:
+        return False
+    if left[-1].right > edge - _NARROWEST_GUTTER:
+        return True
+    right = line.runs[len(left) :]
+    is_prose = left[-1].right > edge - _NARROWEST_COLUMN / 2 and left[-1].text.count(" ") >= _PROSE_WORDS
+    return bool(right) and is_figure(right[0].text) and not is_prose
+
+
+def _bands(lines: list[Line], edge: int) -> Iterator[tuple[int, int]]:
+    """The stretches of lines that leave a gutter free, less any heading or headers of what comes next."""
+    start = 0
+    for crossed, group in groupby(lines, key=lambda line: _crosses(line, edge)):
+        end = start + len(list(group))
+        if not crossed:
+            blanks = [
+                i
+                for i in range(start + 1, end)
+                if lines[i].whole.top - lines[i - 1].whole.bottom > _BLANK * lines[i].whole.height
+            ]
+            leads_on = blanks and end < len(lines) and not _flowing(lines[blanks[-1] : end])
+            yield start, blanks[-1] if leads_on else end
+        start = end
 
 
 def _is_prose(lines: list[Line]) -> bool:
     """Sentences flow from line to line, and no figures stand beside them."""
-    flowing = [line for line in lines if line.whole.text[0].islower() and not line.figures]
-    return sum(line.whole.text.count(" ") + 1 >= _PROSE_WORDS for line in flowing) >= _FEWEST_LINES
+    return sum(_flows_on(line.whole.text) and not line.figures for line in lines) >= _FEWEST_LINES
 
 
 def _is_table(lines: list[Line]) -> bool:
@@ -43,16 +72,11 @@ def _is_table(lines: list[Line]) -> bool:
 
 def _columns(band: list[Line], edge: int) -> list[list[Line]] | None:
     """The two sides of a gutter, unless it is only the gap between a table's columns."""
-    if (
-        sum(run.text[0].islower() and run.text.count(" ") > 1 for line in band for run in line.runs)
-        < _FEWEST_LINES
-    ):
+    if _flowing(band) < _FEWEST_LINES:
         return None
-    sides: tuple[list[Run], list[Run]] = [], []
-    for line in band:
-        for run in line.runs:
-            sides[run.left >= edge - _EDGE_SLACK].append(run)
-    left, right = map(gather_lines, sides)
+    runs = [run for line in band for run in line.runs]
+    left = gather_lines([run for run in runs if run.left < edge - _EDGE_SLACK])
+    right = gather_lines([run for run in runs if run.left >= edge - _EDGE_SLACK])
     if _is_prose(left) and (_is_prose(right) or _is_table(right)):
         return [left, right]
     return [left, right] if _is_table(left) and _is_prose(right) else None
@@ -62,11 +86,8 @@ def in_reading_order(lines: list[Line]) -> list[list[Line]]:
     if not lines:
         return []
     for edge in _edges(lines):
-        done = 0
-        for crossed, group in groupby(lines, key=lambda line: _crosses(line, edge)):
-            band = list(group)
-            if not crossed and (columns := _columns(band, edge)):
-                parts = [lines[:done], *columns, lines[done + len(band) :]]
+        for start, end in _bands(lines, edge):
+            if columns := _columns(lines[start:end], edge):
+                parts = [lines[:start], *columns, lines[end:]]
                 return [column for part in parts for column in in_reading_order(part)]
-            done += len(band)
     return [lines]

@@ -73,6 +73,11 @@ def overlap(first: Run | Span | Rule, second: Run | Span | Rule) -> float:
     return min(first.right, second.right) - max(first.left, second.left)
 
 
+def nearest(run: Run, columns: list[Span]) -> int:
+    overlaps = [overlap(run, column) for column in columns]
+    return overlaps.index(max(overlaps))
+
+
 class Frame(NamedTuple):
     """How a page's own coordinates, the upright ones and those that a viewer shows are related."""
 

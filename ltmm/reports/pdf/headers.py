@@ -1,9 +1,10 @@
 """A table's headers: which lines are one cell, and how the cells stand above each other."""
 
+import re
 from typing import NamedTuple
 
 from ltmm.quantities.amounts import is_year
-from ltmm.reports.pdf.geometry import Rule, Run, Span, overlap, rules_between
+from ltmm.reports.pdf.geometry import Rule, Run, Span, nearest, overlap, rules_between
 from ltmm.reports.pdf.lines import Line, names_period
 from ltmm.reports.pdf.prose import Style, join_text
 from ltmm.reports.pdf.spanning import Header, place_headers
@@ -12,6 +13,10 @@ from ltmm.reports.pdf.spanning import Header, place_headers
 _ALIGNED = 0.5  # The lines of one cell share a centre or an edge, but for a space or a footnote's mark.
 _LINE_GAP = 0.45  # They may each be a row of the table, with its padding.
 _SAME_ROW = 0.6  # The cells of one row end this nearly level.
+_DOUBLE_SPACE = 0.6
+_CENTRED = 1.5  # The first column starts further left than its figures show.
+
+_UNITS = re.compile(r"(?i)\(.*\b(?:thousands|millions|billions)\b.*\)")
 
 
 class Headers(NamedTuple):
@@ -33,7 +38,9 @@ def _heads_years(run: Run, year: Run, line: list[Run], years: list[Run]) -> bool
 
 def _is_first_line(run: Run, under: Run, rules: list[Rule]) -> bool:
     offset = min(abs(run.centre - under.centre), abs(run.right - under.right), abs(run.left - under.left))
-    if offset > _ALIGNED * run.height or under.top - run.bottom > _LINE_GAP * run.height:
+    heads_words = names_period(run.text) and under.text[0].isalpha() and not names_period(under.text)
+    widest = _LINE_GAP / 2 if heads_words else _LINE_GAP  # A period is likelier to span the columns.
+    if offset > _ALIGNED * run.height or under.top - run.bottom > widest * run.height:
         return False
     between = rules_between(rules, run.middle, under.middle)
     return not any(overlap(rule, run) > 0 and not rule.shading for rule in between)
@@ -73,15 +80,41 @@ def _rows(cells: list[Run], height: float) -> list[list[Run]]:
 
 def _levels(headers: list[Header]) -> list[list[Header]]:
     """From the top down, each header just above those that it covers. `headers` come from the bottom up."""
-    levels: list[list[Header]] = []
+    levels: list[dict[range, Run]] = []
     heights: dict[int, int] = {}
-    for header in headers:
-        level = max(heights.get(column, 0) for column in header.columns)
-        heights |= dict.fromkeys(header.columns, level + 1)
+    for run, columns in headers:
+        level = max(heights.get(column, 0) for column in columns)
+        if level and columns in levels[level - 1]:  # Two over the very same columns are one.
+            levels[level - 1][columns] = run.joined(levels[level - 1][columns])
+            continue
         if level == len(levels):
-            levels.append([])
-        levels[level].append(header)
-    return [sorted(level, key=lambda header: header.columns.start) for level in reversed(levels)]
+            levels.append({})
+        levels[level][columns] = run
+        heights |= dict.fromkeys(columns, level + 1)
+    return [
+        [Header(level[columns], columns) for columns in sorted(level, key=min)] for level in reversed(levels)
+    ]
+
+
+def _phrases(runs: list[Run], columns: list[Span]) -> list[Run]:
+    """Rejoin the words of a header that has a wide space in it."""
+    phrases = runs[:1]
+    for run in runs[1:]:
+        last = phrases[-1]
+        together = run.text[0].islower() or nearest(last, columns) == nearest(run, columns)
+        if together and run.left - last.right < _DOUBLE_SPACE * run.height:
+            phrases[-1] = last.joined(run)
+        else:
+            phrases.append(run)
+    return phrases
+
+
+def _is_table_note(line: Line, columns: list[Span], at_top: bool) -> bool:
+    """Units that are the whole table's, and not those of the columns that they happen to stand over."""
+    if len(line.runs) > 1 or not _UNITS.fullmatch(line.whole.text):
+        return False
+    middle = Span(columns[0].left, columns[-1].right).centre
+    return at_top or abs(line.whole.centre - middle) < _CENTRED * line.whole.height
 
 
 def read_headers(
@@ -96,10 +129,12 @@ def read_headers(
             for run in line.runs
             if run.centre < boundary and (run.right < columns[0].left or run.left < names.left + run.height)
         ]
+        if _is_table_note(line, columns, at_top=line is lines[0]):
+            over_names = line.runs
         for run in over_names:
             corner = corner.joined(run) if corner else run
         if rest := line.runs[len(over_names) :]:
-            over_values.append(rest)
+            over_values.append(_phrases(rest, columns))
     if not over_values:
         return Headers(corner, [])
     height = over_values[-1][0].height

@@ -3,14 +3,14 @@
 import calendar
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import pairwise
 from operator import attrgetter
 
 from ltmm.quantities.amounts import is_amount, is_year
 from ltmm.quantities.units import CURRENCY
 from ltmm.reports.pdf.geometry import Run, overlap
-from ltmm.reports.pdf.marks import MARK_HEIGHT, is_attached, is_mark, is_raised
+from ltmm.reports.pdf.marks import MARK, is_attached, is_mark, is_raised
 
 # Distances are in heights of the font.
 _SAME_LINE = (
@@ -18,10 +18,14 @@ _SAME_LINE = (
 )
 _TOUCHING = 0.1
 _CELL_GAP = 0.9  # Justified prose seldom stretches a space so far.
+_WIDEST_STRETCH = 2.0
+_JUSTIFIED_WORDS = 4  # So many words in lower case, each on its own, are not a table's cells.
 _SIGN_GAP = 2.0  # A `%` or `)` in a cell of its own is still this near its figure.
 _LONGEST_FIGURE = 30  # Characters. It saves testing prose.
 _LONGEST_TIGHT_RUN = 90  # Likewise.
 
+# Not `1-3 years` or `12 months`, which are headers as often as not.
+_MEASURE = re.compile(r"\d+\.\d+ (?:years|months)|[\d.]+ ?%? ?(?:[-–—]|to) ?[\d.]+ ?%")
 _OPENING = re.compile(rf"(?:{CURRENCY}|[( ]){{1,4}}")
 _CLOSING = re.compile(r"[)% ]{1,4}|(?:pts?|bps|pp)\.?")
 _NOTE = re.compile(r"[*†‡]{1,3}|(?:\([a-z]\),? ?)+")
@@ -51,7 +55,9 @@ class Line:
 
 @lru_cache(maxsize=2**12)
 def _is_figure(text: str) -> bool:
-    return is_amount(text) and not is_year(text)
+    if text.count(")") > text.count("("):  # The end of a phrase that wrapped, as in `(Level 3)`.
+        return False
+    return (is_amount(text) and not is_year(text)) or bool(_MEASURE.fullmatch(text))
 
 
 def is_figure(text: str) -> bool:
@@ -86,13 +92,12 @@ def _split_cells(run: Run) -> list[Run]:
 def _cleaned(runs: list[Run]) -> list[Run]:
     """From left to right, without footnote marks or text that is drawn twice to look bold."""
     runs.sort(key=attrgetter("left"))
-    small = MARK_HEIGHT * max(run.height for run in runs)
     kept: list[Run] = []
     for run in runs:
         last = kept[-1] if kept else None
         if last and run.left < last.right and run.centre < last.right and run.text in last.text:
             kept[-1] = last._replace(emphasis="bold")
-        elif not (run.height < small and is_mark(run, runs)):
+        elif not is_mark(run, runs):
             kept += _split_cells(run)
         elif last and is_attached(run, last) and not is_figure(last.text):
             kept[-1] = last._replace(right=run.right)  # The words after the mark follow on.
@@ -122,11 +127,20 @@ def stand_apart(first: Run, second: Run) -> bool:
     return second.left - first.right > _CELL_GAP * first.height
 
 
+def is_close_set(runs: list[Run]) -> bool:
+    """Whether the gaps could all be spaces, stretched to justify the line."""
+    return all(run.left - before.right < _WIDEST_STRETCH * run.height for before, run in pairwise(runs))
+
+
 def _line(runs: list[Run]) -> Line:
-    whole, figures = runs[0], 0
-    for before, run in pairwise(runs):
-        whole = whole.joined(run)
-        figures += is_figure(run.text) and (stand_apart(before, run) or is_figure(before.text))
+    whole = reduce(Run.joined, runs)
+    lone_words = sum(run.text.isalpha() and run.text.islower() for run in runs)
+    if lone_words >= _JUSTIFIED_WORDS and is_close_set(runs):
+        return Line([whole], whole, 0)
+    figures = sum(
+        is_figure(run.text) and (stand_apart(before, run) or is_figure(before.text))
+        for before, run in pairwise(runs)
+    )
     return Line(runs, whole, figures)
 
 
@@ -149,7 +163,7 @@ def gather_lines(runs: list[Run]) -> list[Line]:
     for run in sorted(runs, key=attrgetter("middle")):
         if anchor and run.middle - anchor.middle < _SAME_LINE * max(run.height, anchor.height):
             groups[-1].append(run)
-            if is_raised(anchor, run):
+            if is_raised(anchor, run) and MARK.fullmatch(anchor.text):
                 anchor = run
         else:
             groups.append([run])

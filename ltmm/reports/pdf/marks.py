@@ -6,16 +6,16 @@ from ltmm.reports.pdf.geometry import Run, overlap
 
 MARK = re.compile(r"(?:\(\w{1,2}\)|\[\w{1,2}\]|\d{1,2}(?!\d)|[a-z](?![a-z])|[*†‡,() ])+")
 
+_SAME_HEIGHT = 0.2  # Points. Some producers raise a mark and leave it its size.
 # In heights of the font beside the mark.
-MARK_HEIGHT = 0.87  # Superscripts are at most five sixths of their text's size.
-_LONE_MARK_HEIGHT = 0.75  # One that touches no text must be smaller still, or it may be a figure.
+_LONE_MARK_HEIGHT = 0.75  # One that touches no text must be this small, or it may be a figure.
 _RAISED = 0.15  # A smaller font on the same baseline ends higher too, but by less.
 _ATTACHED = 0.6
 
 
 def is_raised(run: Run, beside: Run) -> bool:
-    smaller = run.height < MARK_HEIGHT * beside.height
-    return smaller and beside.bottom - run.bottom > _RAISED * beside.height
+    no_larger = run.height < beside.height + _SAME_HEIGHT
+    return no_larger and beside.bottom - run.bottom > _RAISED * beside.height
 
 
 def is_attached(run: Run, beside: Run) -> bool:

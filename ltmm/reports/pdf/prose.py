@@ -3,16 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 from ltmm.reports.layout import Paragraph
 from ltmm.reports.pdf.geometry import Run, overlap
-from ltmm.reports.pdf.lines import Line, starts_with_bullet
+from ltmm.reports.pdf.lines import Line, is_close_set, starts_with_bullet
 
 _PARAGRAPH_GAP = 0.45  # In heights of the font. Leading leaves less between a paragraph's lines.
 _DOUBLE_SPACING = 1.3  # The most that is left between two lines where the second plainly continues the first.
-_CELL_GAP = 2.5  # Not even badly justified prose has such a space.
 _LONGEST_NUMBER = 8  # Characters, as in `Item 1A.`
 _LONGEST_ENDING = 4  # Characters: a full stop, and the quotation marks and brackets after it.
 _LARGER = 1.12  # A point more than the usual ten is not yet another size.
@@ -69,8 +67,8 @@ def would_have_fitted(first: Run, second: Run, margin: float) -> bool:
 
 def _has_cells(line: Line) -> bool:
     """As a row of a table of words has. A list's number is no cell."""
-    runs = line.runs[len(line.runs[0].text) <= _LONGEST_NUMBER :]
-    return any(run.left - before.right > _CELL_GAP * run.height for before, run in pairwise(runs))
+    is_numbered = len(line.runs[0].text) <= _LONGEST_NUMBER
+    return not is_close_set(line.runs[1:] if is_numbered else line.runs)
 
 
 def _continues(above: Line, below: Line, margin: float) -> bool:

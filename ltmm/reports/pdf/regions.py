@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ltmm.quantities.amounts import is_year
 from ltmm.reports.pdf.body import SHARED_HEIGHT, WRAP_GAP, goes_on
 from ltmm.reports.pdf.geometry import Run, Span, overlap
-from ltmm.reports.pdf.lines import Line, is_figure, names_period, stand_apart
+from ltmm.reports.pdf.lines import Line, is_close_set, is_figure, names_period, stand_apart
 
 # Distances are in heights of the font.
 _WIDEST_ROW_GAP = 3.0  # Tables leave a blank row or two between their sections.
@@ -21,6 +21,7 @@ _MOST_LABELS = 16  # Lines without figures in a row: a few headings, and a class
 _MOST_WIDE_LABELS = 3  # Of them, those that reach over the figures. More are a paragraph.
 _MOST_HEADERS = 12
 _MOST_CORNER_LINES = 2  # That stand alone between two lines of headers.
+_MOST_IN_PROSE = 2  # Figures that stand alone in a justified line, as in `Note 4 –`.
 _SENTENCE_WORDS = 8
 _PROSE_SHARE = 0.6  # Of the column's width. No header is so wide.
 
@@ -147,6 +148,12 @@ def _body_end(lines: list[Line], first: int, column: Span) -> int:
     return last + 1
 
 
+def _under_headers(lines: list[Line], floor: int, i: int, sides: _Sides) -> bool:
+    """Whether one of the lines just above this one has several cells over the figures."""
+    above = lines[max(floor, i - _MOST_CORNER_LINES) : i]
+    return any(_is_split(line) and sides.values(line) and not sides.is_wide(line) for line in above)
+
+
 def _body_start(lines: list[Line], floor: int, first: int, sides: _Sides) -> int:
     """Before its first figures, the body may have headings and the first lines of a name."""
     start = first
@@ -154,9 +161,9 @@ def _body_start(lines: list[Line], floor: int, first: int, sides: _Sides) -> int
         line = lines[start - 1]
         if _gap(line, lines[start]) > _WIDEST_ROW_GAP or _is_sentence(line):
             break
-        above = lines[max(floor, start - 1 - _MOST_CORNER_LINES) : start - 1]
-        under_headers = any(_is_split(other) and not sides.is_wide(other) for other in above)
-        if not (sides.is_label(line) or (sides.is_wide(line) and under_headers)):
+        if not (
+            sides.is_label(line) or (sides.is_wide(line) and _under_headers(lines, floor, start - 1, sides))
+        ):
             break
         start -= 1
     return start
@@ -180,7 +187,7 @@ def _headers_start(lines: list[Line], floor: int, body: int, sides: _Sides, figu
         if sides.is_label(line) and not _is_split(line):
             if gap > WRAP_GAP or start - i > _MOST_CORNER_LINES:
                 break
-        elif _is_title(line, figures, sides.column):
+        elif _is_title(line, figures, sides.column) and not _under_headers(lines, floor, i, sides):
             break
         else:
             start = i
@@ -195,13 +202,18 @@ def find_regions(lines: list[Line], column: Span) -> Iterator[list[Line] | Regio
             continue
         end = _body_end(lines, first, column)
         rows = list(filter(_is_row, lines[first:end]))
+        if len(rows) == 1 and is_close_set(line.runs) and len(_figures(line)) <= _MOST_IN_PROSE:
+            continue
         figures = Span(min(map(_figures_start, rows)), max(row.whole.right for row in rows))
         sides = _Sides(column, figures.left)
         body = _body_start(lines, done, first, sides)
         start = _headers_start(lines, done, body, sides, figures)
         if start == body:  # With no headers above them, only the labels that stand close are the table's.
             apart = [i + 1 for i in range(body, first) if _gap(lines[i], lines[i + 1]) > _NEXT_ROW]
-            start = body = max(apart, default=body)
+            body = max(apart, default=body)
+            while body < first and lines[body].whole.text[0].islower():  # The end of the paragraph above.
+                body += 1
+            start = body
         if start > done:
             yield lines[done:start]
         yield Region(lines[start:body], lines[body:end])

@@ -7,7 +7,7 @@ is centred over its own, and as few as possible are left without one.
 from itertools import pairwise
 from typing import NamedTuple
 
-from ltmm.reports.pdf.geometry import Rule, Run, Span, overlap, rules_between
+from ltmm.reports.pdf.geometry import Rule, Run, Span, nearest, overlap, rules_between
 from ltmm.reports.pdf.lines import names_period
 
 # Distances are in heights of the font.
@@ -16,6 +16,8 @@ _FLUSH = 0.7  # A cell's padding, and the room for a closing bracket.
 _RULE_JOINT = 0.8  # Points. The pieces of one rule are no further apart.
 _OFF_CENTRE_COST = 5.0  # Per column's width. One more column is not worth being a fifth of one off centre.
 _FLUSH_COST = 0.5  # A header that is centred over its columns is likelier than one set to their right.
+_CUT_COST = 1.5  # For ending within a lower header, which only a note such as `(unaudited)` allows.
+_WIDTH_COST = 0.01  # It settles ties for groups of equal size.
 _WIDEST_HEADER = 30  # Columns. It bounds the search.
 
 
@@ -43,11 +45,6 @@ def _underline(run: Run, row: list[Run], rules: list[Rule], height: float) -> Sp
     return None
 
 
-def _nearest(run: Run, columns: list[Span]) -> int:
-    overlaps = [overlap(run, column) for column in columns]
-    return overlaps.index(max(overlaps))
-
-
 def _even_groups(row: list[Run], columns: list[Span], below: list[Header]) -> list[range] | None:
     """`2023 2022 2023 2022` under two headers is two groups, however these are aligned."""
     lowest = sorted((h for h in below if len(h.columns) == 1), key=lambda header: header.columns.start)
@@ -59,7 +56,7 @@ def _even_groups(row: list[Run], columns: list[Span], below: list[Header]) -> li
     groups = [range(positions[i], positions[i + size - 1] + 1) for i in range(0, len(texts), size)]
     return (
         groups
-        if all(_nearest(run, columns) in group for run, group in zip(row, groups, strict=True))
+        if all(nearest(run, columns) in group for run, group in zip(row, groups, strict=True))
         else None
     )
 
@@ -81,17 +78,27 @@ class _Layout:
     def _is_beside(self, run: Run, other: Run) -> bool:
         return min(run.bottom, other.bottom) - max(run.top, other.top) > self.height / 2
 
+    def _claimed(self, higher: list[Run]) -> set[int]:
+        """The bare columns whose own header, such as `Change`, is set higher than the years beside it."""
+        bare = set(range(len(self.columns))).difference(
+            *(h.columns for h in self.below if len(h.columns) == 1)
+        )
+        worded = [run for run in higher if not names_period(run.text)]
+        met = [[i for i, column in enumerate(self.columns) if overlap(run, column) > 0] for run in worded]
+        return {columns[0] for columns in met if len(columns) == 1} & bare
+
     def choices(self, run: Run, higher: list[Run]) -> list[range]:
-        """The ranges around the run that cut no header below it, and reach none beside it."""
-        own = _nearest(run, self.columns)
+        """The ranges around the run that reach no header beside it."""
+        own = nearest(run, self.columns)
         beside = {c for other, covered in self.below if self._is_beside(run, other) for c in covered}
-        beside |= {_nearest(other, self.columns) for other in higher if self._is_beside(run, other)}
+        beside |= {nearest(other, self.columns) for other in higher if self._is_beside(run, other)}
+        beside |= self._claimed(higher)
         start, stop = max(own - _WIDEST_HEADER // 2, 0), min(own + _WIDEST_HEADER // 2, len(self.columns))
         start = max([start, *(column + 1 for column in beside if column < own)])
         stop = min([stop, *(column for column in beside if column > own)])
-        starts = [i for i in range(start, min(own + 2, stop)) if i not in self.uncut]
-        stops = [i for i in range(max(own, start + 1), stop + 1) if i not in self.uncut]
-        return [range(i, j) for i in starts for j in stops if i < j] or [range(own, own + 1)]
+        # A short header may stand nearer to the column beside its own.
+        starts, stops = range(start, min(own + 2, stop)), range(max(own, start + 1), stop + 1)
+        return [range(i, j) for i in starts for j in stops if i < j]
 
     def score(self, run: Run, covered: range) -> float:
         first, last = self.columns[covered[0]], self.columns[covered[-1]]
@@ -101,9 +108,10 @@ class _Layout:
         cost = _OFF_CENTRE_COST * max(centres[0] - run.centre, run.centre - centres[1], 0.0) / self.step
         if abs(run.right - last.right) < _FLUSH * self.height:
             heads_others = any(header.columns[-1] == covered[-1] for header in self.below)
-            if (heads_others and names_period(run.text)) or _nearest(run, self.columns) == covered[0]:
+            if (heads_others and names_period(run.text)) or nearest(run, self.columns) == covered[0]:
                 cost = min(cost, _FLUSH_COST)
-        return len(covered) - cost
+        cuts = (covered.start in self.uncut) + (covered.stop in self.uncut)
+        return len(covered) - cost - _CUT_COST * cuts - _WIDTH_COST * len(covered) ** 2
 
 
 def _best_division(options: list[list[tuple[range, float]]]) -> list[range] | None:
@@ -125,7 +133,7 @@ def _by_nearest(row: list[Run], columns: list[Span]) -> list[Header]:
     """For more headers than there are columns to give them: some are words of one cell."""
     cells: dict[int, Run] = {}
     for run in row:
-        own = _nearest(run, columns)
+        own = nearest(run, columns)
         cells[own] = cells[own].joined(run) if own in cells else run
     return [Header(run, range(own, own + 1)) for own, run in cells.items()]
 

@@ -10,6 +10,7 @@ from ltmm.reports.pdf.headers import read_headers
 from ltmm.reports.pdf.prose import Style
 from ltmm.reports.pdf.regions import Region
 
+_DEEPEST_INDENT = 100  # Points. A heading further in is centred, and outranks the rest.
 _SAME_INDENT = 2  # Points. Letters and fonts differ by less at a line's start.
 
 
@@ -91,6 +92,8 @@ def read_table(region: Region, page: Page, style: Style) -> Table:
     indents = _indents(lefts)
     rows = []
     for name, values in body:
-        cells = [cell(name, 0, 1, indents[name.left])] if name else []
+        indent = indents[name.left] if name else 0.0
+        is_centred = not values and indent > _DEEPEST_INDENT
+        cells = [cell(name, 0, 1, 0.0 if is_centred else indent)] if name else []
         rows.append(cells + [cell(run, i + 1, i + 2) for i, run in sorted(values.items())])
     return Table(page.frame.page, [names, *columns], headers, rows)

@@ -16,7 +16,7 @@ from pypdfium2 import PdfTextPage
 
 from ltmm.reports.layout import tidy
 from ltmm.reports.pdf.geometry import Frame, Run
-from ltmm.reports.pdf.marks import MARK, MARK_HEIGHT
+from ltmm.reports.pdf.marks import MARK
 
 LEFT, TOP, RIGHT, BOTTOM = range(4)
 
@@ -26,6 +26,7 @@ _WIDEST_SPACE = 1.4  # In the page's usual spaces. Tight tables leave little mor
 _TOUCHING = 0.05  # PDFium sees spaces in kerning, and line ends between the letters of turned text.
 _OVERPRINT = -0.5  # Further back than kerning goes, so the word is drawn out of order or again.
 _SAME_BASELINE = 0.2  # Fonts on one line differ by less, and superscripts by more.
+_MARK_HEIGHT = 0.87  # Superscripts are at most five sixths of their text's size.
 _LONGEST_MARK = 12  # Characters, as in `(1)(2)(3)(4)`.
 _LONGEST_HEADING = 200  # Characters. The font of a longer run is not asked for.
 _ANGLE_SAMPLES = 15
@@ -109,7 +110,7 @@ def _word_spans(text: str, characters: _Characters) -> Spans:
 
 def _ends_raised(first: np.ndarray, last: np.ndarray) -> np.ndarray:
     height = first[:, BOTTOM] - first[:, TOP]
-    smaller = last[:, BOTTOM] - last[:, TOP] < MARK_HEIGHT * height
+    smaller = last[:, BOTTOM] - last[:, TOP] < _MARK_HEIGHT * height
     return smaller & (first[:, BOTTOM] - last[:, BOTTOM] > _SAME_BASELINE * height)
 
 
