@@ -5,6 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ltmm.reports.columns import Line, Parts
+from ltmm.reports.dates import is_only_period
 from ltmm.reports.figures import Document, Sentence, Statement, Table
 from ltmm.reports.layout import Grid, Paragraph, Tag
 from ltmm.reports.outline import Headings, is_aside
@@ -103,7 +104,7 @@ class Builder:
 
     def _with_lost_header(self, parts: Parts, above: Draft) -> Parts | None:
         """A table without a header goes on from the one above, and the lines between head its first rows."""
-        between = [line for line in self.lead if not _is_filler(line)]
+        between = [line for line in self.lead if is_only_period(line.text) or not _is_filler(line)]
         if any(parts.header[1:]) or len(parts.header) != len(above.table.header):
             return None
         if len(between) > _MOST_ROW_HEADINGS or any(

@@ -18,6 +18,7 @@ DATED = re.compile(r"(?<!\d)(?:19[5-9]|20[0-6])\d(?!\d)|\b(?i:fy|q[1-4]) ?'?\d{0
 _PERIOD_TITLE = re.compile(r"(?i)(?:fiscal )?(?:year|fy|quarter|qtr|month|week|period)")
 _CONTINUES = re.compile(r"\(?[a-z]+(?![A-Za-z])")
 _BREAKS_OFF = re.compile(r"(?:,| (?:and|or|of|to|in|for|from|by|on|the|before))$")
+_CROSS_REFERENCE = re.compile(r"(?<=\S) ?\((?:[Ss]ee )?[Nn]otes? [\dA-Z][^()]{0,20}\)")
 _PLACEHOLDER = re.compile(r"(?i)n[./ ]?[am]\.?|[*x.]{1,3}|#[a-z/0]+[!?]?")
 
 
@@ -129,7 +130,7 @@ def _name_columns(grid: list[list[Cell | None]], titles: list[str]) -> int:
 def _name(cell: Cell, title: str) -> str:
     """Under `Quarter`, a 2 means nothing alone."""
     bare = _PERIOD_TITLE.fullmatch(title) and cell.text.isdigit() and not is_year(cell.text)
-    return f"{title} {cell.text}" if bare else without_notes(cell.text)
+    return f"{title} {cell.text}" if bare else without_notes(_CROSS_REFERENCE.sub("", cell.text))
 
 
 def _header(rows: list[Row], columns: list[Span], names: int) -> tuple[str, list[list[str]]]:

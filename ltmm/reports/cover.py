@@ -16,7 +16,7 @@ _LONGEST_NAME = 80
 _IS_FILING = re.compile(r"(?i)\b(?:annual|quarterly) report pursuant")
 _COMPANY = (
     r"(?:e?[A-Z][\w&.'’-]*,? (?:& |and |of )?){1,6}?"
-    r"(?i:Inc|Incorporated|Corp|Corporation|Company|Co|Ltd|Limited|LLC|plc|N\.V|S\.A|AG|SE|GmbH|Group|Holdings)\b\.?"
+    r"(?=[A-Z]|plc)(?i:Inc|Incorporated|Corp|Corporation|Company|Co|Ltd|Limited|LLC|plc|N\.V|S\.A|AG|SE|GmbH|Group|Holdings)\b\.?"
     r"(?:,? (?i:Inc|Ltd|plc)\b\.?)?"
 )
 _EXACT_NAME = re.compile(r"(?i)\(? ?exact name of (?:the )?registrant")

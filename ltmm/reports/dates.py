@@ -16,7 +16,7 @@ CLOSING = re.compile(
 )
 VINTAGE = re.compile(r"(?i)\borigination\b|\bvintage\b|\b(?:accident|incurred) year\b")
 CHANGE = re.compile(
-    r"(?i)\b(?:change|increase|decrease|growth|variance|var|inc|dec(?!\W*\d)|better|worse|fav\w*|vs|v)\b"
+    r"(?i)\b(?:changes?|increase|decrease|growth|variance|var|inc|dec(?!\W*\d)|better|worse|fav\w*|vs|v)\b"
 )
 # Such a date is a name or a deadline, and not when the figure was measured.
 _DEADLINE = re.compile(

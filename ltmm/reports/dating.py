@@ -25,6 +25,7 @@ from ltmm.reports.dates import (
 from ltmm.reports.figures import Statement, Table
 
 _AS_OF = re.compile(r"(?i)\b(?:as of|as at|at)\W*$")
+_TERMS = re.compile(r"(?i)\b(?:rate|coupon|principal|face|line|par value|authorized)\b")
 _LONGEST_SPAN = 12
 
 Periods = list[Period | None]
@@ -218,6 +219,17 @@ def _date_balance_columns(spans: Periods, headers: list[str]) -> Periods:
     return [first, *[last._replace(length=months)] * (len(spans) - 2), last]
 
 
+def _date_terms_of_debt(periods: Periods, headers: list[str], current: Period | None) -> Periods:
+    """A rate or a principal that stands beside the balances is as of the report's own."""
+    now = current and current._replace(length=0)
+    if now not in periods:
+        return periods
+    return [
+        period or (now if _TERMS.search(header) else None)
+        for period, header in zip(periods, headers, strict=True)
+    ]
+
+
 def find_periods(table: Table, lines: list[Line]) -> list[Periods]:
     """For each line with cells, the period of each."""
     headers = table.header[1:]
@@ -228,7 +240,8 @@ def find_periods(table: Table, lines: list[Line]) -> list[Periods]:
 
     def across(*sources: Phrase | None) -> Periods:
         periods = [_at_edge(dater.period(*sources, c), h) for c, h in zip(columns, headers, strict=True)]
-        return _date_changes(_date_balance_columns(periods, headers), headers)
+        periods = _date_changes(_date_balance_columns(periods, headers), headers)
+        return _date_terms_of_debt(periods, headers, dater.current)
 
     def dating_phrase(line: Line, is_heading: bool) -> Phrase | None:
         """When a loan was made or falls due does not date what is owed on it."""

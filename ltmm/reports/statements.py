@@ -25,12 +25,13 @@ _MIGHT_BE_TITLE = re.compile(r"(?i)statement|sheet|loss|flow|&|results")
 _LONGEST_TITLE = 200
 _ADDITIONS = re.compile(
     r"\((?!loss|deficit|income|earnings|parent)[^)]*\)?|\b(?:fy ?)?\d{4}\b|\b(?:for (?:the|each)|as (?:of|at)"
-    r"|at \w+ \d|(?:fiscal )?(?:years?|\w+ months) ended|in (?:thousands|millions)|unaudited$|continued|usd)\b.*"
+    r"|at \w+ \d+|(?:fiscal )?(?:years?|\w+ months) ended|in (?:thousands|millions)|unaudited$|continued|usd)\b.*"
 )
 _PROSE = re.compile(r".\b(?:the|our|in|to|on)\b(?! (?:\S+ )?(?:\w+holders|share|equity|redeemable))")
 _NOT_THE_COMPANYS = re.compile(
     r"(?i)\b(?:parent|guarantor|consolidating|summari[sz]ed|selected|supplementa\w+|pro forma|investee"
     r"|segment|schedule i|registrant|percent\w*|reconciliation|non-gaap|restatement|discontinued"
+    r"|information|data"
     r"|variable interest|effects? o[fn]|impact|location|recognized|included|reported|classification)\b"
 )
 _FORMAL = re.compile(r"(?i)statement|sheet")

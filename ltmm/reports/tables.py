@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from ltmm.quantities.amounts import Amount, read_amount
+from ltmm.quantities.amounts import read_amount
 from ltmm.quantities.phrases import without_periods
 from ltmm.quantities.units import Kind, Unit
 from ltmm.reports.columns import Parts
@@ -12,7 +12,7 @@ from ltmm.reports.dating import find_periods
 from ltmm.reports.figures import Figure, Row, Table
 from ltmm.reports.hierarchy import find_headings, find_totals
 from ltmm.reports.units import Column, Setting, Whole, cell_unit, value_of
-from ltmm.reports.wording import Stated, read_label, stated_units
+from ltmm.reports.wording import Label, Stated, read_label, stated_units
 
 _UNITS = re.compile(
     r"(?i)\(?(?:\S+ ){0,3}in (?:\S+ )?(?:thousands|millions|billions)\b[^)]*\)?|\(?unaudited\)?"
@@ -23,6 +23,7 @@ _LEFT_OF_A_PERIOD = re.compile(
 # More than nearly any company has.
 _MOST_SHARES = 2.5e10
 _EXACT_COUNT = 10**5
+_NOTE_NUMBERS = re.compile(r"(?i)notes?|pages?(?: no\.?| number)?")
 _FORECAST_LETTERS = {"A": "Actual", "B": "Budget", "E": "Estimate", "F": "Forecast", "P": "Plan"}
 
 
@@ -64,22 +65,34 @@ def _qualifiers(levels: list[str]) -> tuple[str, ...]:
     return tuple(found)
 
 
-def _percent_runs(table: Table) -> list[list[bool]]:
-    """Filings print `%` only in the first row of a column or section, as they do `$`."""
-    running = [False] * (len(table.header) - 1)
-    started = [False] * len(running)
+def _percent_runs(table: Table, qualifiers: list[tuple[str, ...]]) -> list[list[bool]]:
+    """Filings print `%` only in the first row of a column or section, and some only in its first column."""
+    running = [False] * len(qualifiers)
+    started = [False] * len(qualifiers)
+    periods_only = len(set(qualifiers)) == 1 and len(set(table.header[1:])) == len(qualifiers)
     runs, headings = [], None
     for row in table.rows:
         if row.headings[:1] != headings:
-            started, headings = [False] * len(running), row.headings[:1]
+            started, headings = [False] * len(qualifiers), row.headings[:1]
+        first = next(filter(None, row.amounts), None)
+        all_percent = bool(periods_only and first and first.percent)
         for column, amount in enumerate(row.amounts):
             if amount and amount.currency:
                 running[column] = False
-            elif amount and amount.percent and not started[column]:
+            elif amount and (amount.percent or all_percent) and not started[column]:
                 running[column] = True
             started[column] |= amount is not None
-        runs.append(list(running))
+        runs.append([in_run or all_percent for in_run in running])
     return runs
+
+
+def _heading_labels(table: Table) -> dict[str, Label]:
+    """`Common shares` heads money if a row under it shows some."""
+    labels = {heading: read_label(heading) for row in table.rows for heading in row.headings}
+    for row in table.rows:
+        if any(amount and amount.currency and amount.decimals < 2 for amount in row.amounts):
+            labels |= {heading: labels[heading]._replace(surely_shares=False) for heading in row.headings}
+    return labels
 
 
 def usual_decimals(table: Table) -> int:
@@ -101,12 +114,17 @@ def _columns(table: Table) -> list[Column]:
     return columns
 
 
-def _unscale_counts(figures: list[Figure], amounts: list[Amount], borrowed: bool) -> None:
+def _unscale_counts(table: Table, borrowed: bool) -> None:
     """Under `in millions`, 25,981,429 options are still just so many."""
-    counts = [pair for pair in zip(figures, amounts, strict=True) if pair[0].unit.kind is Kind.COUNT]
-    scaled = [figure for figure, _ in counts if figure.unit.scale > 1]
-    too_many = any(abs(figure.value) > _MOST_SHARES for figure in scaled)
-    too_exact = borrowed and any(abs(figure.value) >= _EXACT_COUNT * figure.unit.scale for figure in scaled)
+    counts = [
+        (figure, amount)
+        for row in table.rows
+        for figure, amount, header in zip(row.figures, row.amounts, table.header[1:], strict=True)
+        if figure and amount and figure.unit.kind is Kind.COUNT and figure.unit.scale > amount.scale
+        if not read_label(row.name).stated.scale and not (borrowed and read_label(header).stated.scale)
+    ]
+    too_many = any(abs(figure.value) > _MOST_SHARES for figure, _ in counts)
+    too_exact = borrowed and any(abs(float(amount.digits)) >= _EXACT_COUNT for _, amount in counts)
     if too_many or too_exact:
         for figure, amount in counts:
             figure.unit = Unit(Kind.COUNT, scale=amount.scale)
@@ -126,13 +144,19 @@ def add_figures(draft: Draft) -> None:
         any(amount.percent for amount in amounts),
     )
     qualifiers = [_qualifiers(levels) for levels in parts.levels]
+    heading_labels = _heading_labels(table)
     lines = [line for line in parts.lines if any(line.cells)]
-    rows = zip(table.rows, lines, find_periods(table, parts.lines), _percent_runs(table), strict=True)
+    rows = zip(
+        table.rows, lines, find_periods(table, parts.lines), _percent_runs(table, qualifiers), strict=True
+    )
     for r, (row, line, periods, in_percent) in enumerate(rows):
-        label, headings = read_label(row.name), [read_label(heading) for heading in reversed(row.headings)]
+        label, headings = (
+            read_label(row.name),
+            [heading_labels[heading] for heading in reversed(row.headings)],
+        )
         row.figures = [None] * len(columns)
         for c, (amount, cell) in enumerate(zip(row.amounts, line.cells, strict=True)):
-            if amount and cell:
+            if amount and cell and not _NOTE_NUMBERS.fullmatch(table.header[c + 1]):
                 unit = cell_unit(amount, Setting(label, columns[c], headings, whole, in_percent[c]))
                 row.figures[c] = Figure(
                     cell.text,
@@ -148,4 +172,4 @@ def add_figures(draft: Draft) -> None:
                     tag=cell.tag,
                 )
     if stated.share_scale <= 1:
-        _unscale_counts([figure for row in table.rows for figure in row.figures if figure], amounts, borrowed)
+        _unscale_counts(table, borrowed)

@@ -55,6 +55,8 @@ def _is_per_share(amount: Amount, setting: Setting) -> bool:
     if row.shares or column.shares:
         return False
     is_zero = not float(amount.digits)
+    if row.is_price and amount.currency and abs(float(amount.digits)) < _LARGEST_RATE:
+        return True
     if (column.per_share and setting.column.has_cents) or (column.is_price and not column.stated.scale):
         return True
     return (row.per_share or column.per_share) and (is_zero or not table.stated.scale)
@@ -70,10 +72,9 @@ def _named_kind(amount: Amount, setting: Setting) -> Kind | None:
         kind = setting.table.corner.kind
     if kind is Kind.COUNT:
         return kind
-    is_rate = (setting.row.rate or setting.column.label.rate) and not setting.column.currency
-    if not kind and (
-        setting.under_percent or (is_rate and setting.table.has_percentages and amount.decimals)
-    ):
+    named_rate = setting.column.label.rate or (setting.row.rate and setting.table.has_percentages)
+    is_rate = named_rate and amount.decimals and not setting.column.currency
+    if not kind and (setting.under_percent or is_rate):
         kind = Kind.PERCENT
     return kind if abs(float(amount.digits)) < _LARGEST_RATE else None
 

@@ -21,7 +21,7 @@ _THINGS = re.compile(
 _MONEY = re.compile(r"(?i)dollars|[$€£]|\bamounts and\b")
 _PER_SHARE = re.compile(
     r"(?i)\bper[- ](?:[\w-]+ ){0,4}?(?:share|unit|ads|option|award)\b|\b[ed]ps\b|/ ?share\b"
-    r"|\b(?:share|stock|exercise|grant|strike|market|purchase|option|average) prices?\b|\bprice paid"
+    r"|\b(?:share|stock|exercise|grant|strike|market|option|average) prices?\b|\bprice paid"
     r"|average\b.*\bfair value|grant[- ]date fair value"
 )
 _SHARES = re.compile(
@@ -124,7 +124,8 @@ def read_label(text: str) -> Label:
         shares,
         shares and bool(_SURELY_SHARES.search(text) or not _PAID_FOR.search(text)),
         bool(_PER_SHARE.search(text)),
-        any(
+        not re.search(r"\d\.\d", without_asides)
+        and any(
             len(without_asides[m.end() :].split()) <= _WORDS_AFTER_PER_SHARE
             for m in _PER_SHARE.finditer(without_asides)
         ),
