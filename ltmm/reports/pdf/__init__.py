@@ -4,10 +4,11 @@ A PDF knows only where its glyphs stand, so the rest is inferred, in this order:
 
     document   opens the file, and sets aside pages that are scanned, garbled or damaged
     words      runs of text, and the rules drawn under them (`drawings`), turned upright (`geometry`)
-    lines      runs on one baseline, with signs attached and footnote marks dropped
+    lines      runs on one baseline, with signs attached and footnote `marks` dropped
     margins    running headers, footers and page numbers
     flow       columns of text, in reading order
-    regions    which lines are tables; then their `body` and `headers`
+    regions    which lines are tables
+    table      each as a grid, from its `body`, its `headers` and the columns that these are `spanning`
     prose      paragraphs and headings
     reader     all of these, and what runs over from page to page
 """

@@ -16,7 +16,8 @@ _PADDING = 0.12  # Where rows are further apart than this, the lines of one cell
 
 _CONTINUATION = re.compile(r"\(?[a-z]+\b|\(\$")  # Not `iPhone`.
 _UNFINISHED = re.compile(
-    r"(?i)(?:\b(?:and|or|of|to|for|from|in|on|at|by|with|the|a|per|before|after|under|net of|attributable)|[,&/–—-])$"
+    r"(?i)(?:\b(?:and|or|of|to|for|from|in|on|at|by|with|the|a|per|before|after|under|attributable)"
+    r"|[,&/–—-])$"
 )
 
 

@@ -12,13 +12,13 @@ import pypdfium2.raw as pdfium
 from pypdfium2 import PdfDocument, PdfiumError, PdfPage
 
 from ltmm.errors import LtmmError
-from ltmm.reports.layout import check_limit
+from ltmm.reports.layout import MAX_CHARACTERS, check_limit
 from ltmm.reports.pdf.drawings import is_picture, read_rules
 from ltmm.reports.pdf.geometry import Frame, Rule, Run
 from ltmm.reports.pdf.lines import is_figure
 from ltmm.reports.pdf.words import page_text, read_runs, text_turns
 
-MAX_PAGES = 3_000
+MAX_PAGES = 2_000
 PDFIUM_LOCK = threading.Lock()
 """PDFium is not thread-safe, even across documents: whatever calls it holds this."""
 
@@ -28,10 +28,10 @@ _FEWEST_READABLE = 0.2  # Of the pages with content. Less is a readable cover on
 _TABLE_FIGURES = 4  # A page with fewer has no table whose headers need its rules.
 
 _SAMPLE_CHARACTERS = 1_000
-_NONSENSE = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd!\"#<>@\\^`{}~]")
-_MOST_NONSENSE = 0.2  # Real pages have a few such characters, as bullets or quotation marks.
+_NONSENSE = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd!\"#<>@\\^`{}~]|(?<!\r)\n")
+_MOST_NONSENSE = 0.12  # Real pages have a few such characters, as bullets or quotation marks.
 _JUMBLED = re.compile(r"[!-&*+,/-@](?=[A-Za-z])|[A-Za-z](?=[#-&*+0-9<=>])")
-_MOST_JUMBLED = 0.1  # Letters that touch digits or signs. Even a list of links or codes has fewer.
+_MOST_JUMBLED = 0.07  # Letters that touch digits or signs. A list of exhibits has 0.02.
 _LATIN_WORD = re.compile(r"[A-Za-z]{4,}")
 _VOWEL = re.compile(r"(?i)[aeiouy]")
 _FEWEST_WORDS = 30  # Fewer may all be abbreviations.
@@ -118,15 +118,23 @@ def _check_readable(pages: list[Page | Fault]) -> None:
         raise LtmmError(f"has no text layer; if it is a scan, {Fault.SCANNED.remedy}")
 
 
+def _try_page(document: PdfDocument, number: int) -> Page | Fault:
+    try:
+        with closing(document[number - 1]) as page:
+            return _read_page(page, number)
+    except PdfiumError:
+        return Fault.DAMAGED
+
+
 def read_pages(path: Path) -> list[Page | Fault]:
     pages: list[Page | Fault] = []
+    characters = 0
     with PDFIUM_LOCK, closing(_open(path)) as document:
         check_limit(len(document), MAX_PAGES, "pages")
-        for index in range(len(document)):
-            try:
-                with closing(document[index]) as page:
-                    pages.append(_read_page(page, index + 1))
-            except PdfiumError:
-                pages.append(Fault.DAMAGED)
+        for number in range(1, len(document) + 1):
+            pages.append(page := _try_page(document, number))
+            if isinstance(page, Page):
+                characters += sum(len(run.text) for run in page.runs)
+                check_limit(characters, MAX_CHARACTERS, "characters of text")
     _check_readable(pages)
     return pages

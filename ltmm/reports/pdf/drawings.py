@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Iterator
+from itertools import repeat
 
 import numpy as np
 import pypdfium2.raw as pdfium
@@ -32,13 +33,11 @@ def _bounds(page: PdfPage, kind: int) -> list[Bounds]:
                 pdfium.FPDFPageObj_GetMatrix(handle, matrix)
                 place = PdfMatrix.from_raw(matrix)
                 count = pdfium.FPDFFormObj_CountObjects(handle)
-                inner = (pdfium.FPDFFormObj_GetObject(handle, i) for i in range(count))
+                inner = map(pdfium.FPDFFormObj_GetObject, repeat(handle), range(count))
                 yield from (place.on_rect(*bounds) for bounds in walk(inner, depth + 1))
 
-    raw = page.raw
-    return list(
-        walk((pdfium.FPDFPage_GetObject(raw, i) for i in range(pdfium.FPDFPage_CountObjects(raw))), 0)
-    )
+    count = pdfium.FPDFPage_CountObjects(page)
+    return list(walk(map(pdfium.FPDFPage_GetObject, repeat(page.raw), range(count)), 0))
 
 
 def read_rules(page: PdfPage, frame: Frame) -> list[Rule]:

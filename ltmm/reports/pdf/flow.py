@@ -70,16 +70,30 @@ def _is_table(lines: list[Line]) -> bool:
     return sum(bool(line.figures) and line.runs[0].text[0].isalpha() for line in lines) >= _FEWEST_LINES
 
 
+def _are_staggered(band: list[Line], edge: int) -> bool:
+    """Whether both sides have rows of figures, at heights of their own."""
+    starts = [[run.left for run in line.runs if is_figure(run.text)] for line in band if line.figures]
+    left = sum(figures[-1] < edge for figures in starts)
+    right = sum(figures[0] >= edge for figures in starts)
+    both = len(starts) - left - right
+    return min(left, right) >= max(both, _FEWEST_LINES)
+
+
 def _columns(band: list[Line], edge: int) -> list[list[Line]] | None:
-    """The two sides of a gutter, unless it is only the gap between a table's columns."""
-    if _flowing(band) < _FEWEST_LINES:
+    """The two sides of a gutter, unless it is only the gap between a table's columns.
+
+    Two tables whose rows are level stay one grid, for whoever reads the grid to part.
+    """
+    staggered = _are_staggered(band, edge)
+    if _flowing(band) < _FEWEST_LINES and not staggered:
         return None
     runs = [run for line in band for run in line.runs]
-    left = gather_lines([run for run in runs if run.left < edge - _EDGE_SLACK])
-    right = gather_lines([run for run in runs if run.left >= edge - _EDGE_SLACK])
-    if _is_prose(left) and (_is_prose(right) or _is_table(right)):
-        return [left, right]
-    return [left, right] if _is_table(left) and _is_prose(right) else None
+    sides = [
+        gather_lines([run for run in runs if run.left < edge - _EDGE_SLACK]),
+        gather_lines([run for run in runs if run.left >= edge - _EDGE_SLACK]),
+    ]
+    stand_alone = all(_is_prose(side) or _is_table(side) for side in sides)
+    return sides if stand_alone and (staggered or any(map(_is_prose, sides))) else None
 
 
 def in_reading_order(lines: list[Line]) -> list[list[Line]]:

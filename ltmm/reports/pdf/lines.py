@@ -16,6 +16,7 @@ from ltmm.reports.pdf.marks import MARK, is_attached, is_mark, is_raised
 _SAME_LINE = (
     0.42  # A superscript is nearer than this to its line's middle, and half a line's step is further.
 )
+_LARGEST_NEIGHBOUR = 1.6  # A title or a dropped capital must not draw the lines beside it into one.
 _TOUCHING = 0.1
 _CELL_GAP = 0.9  # Justified prose seldom stretches a space so far.
 _WIDEST_STRETCH = 2.0
@@ -156,12 +157,17 @@ def _lift_days(above: list[Run], below: list[Run]) -> None:
                     break
 
 
+def _is_level(upper: Run, lower: Run) -> bool:
+    smaller, larger = sorted((upper.height, lower.height))
+    return lower.middle - upper.middle < _SAME_LINE * min(larger, _LARGEST_NEIGHBOUR * smaller)
+
+
 def gather_lines(runs: list[Run]) -> list[Line]:
     """From the top down, in whatever order the runs were drawn."""
     groups: list[list[Run]] = []
     anchor = None
     for run in sorted(runs, key=attrgetter("middle")):
-        if anchor and run.middle - anchor.middle < _SAME_LINE * max(run.height, anchor.height):
+        if anchor and _is_level(anchor, run):
             groups[-1].append(run)
             if is_raised(anchor, run) and MARK.fullmatch(anchor.text):
                 anchor = run

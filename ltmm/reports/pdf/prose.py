@@ -12,13 +12,11 @@ from ltmm.reports.pdf.lines import Line, is_close_set, starts_with_bullet
 _PARAGRAPH_GAP = 0.45  # In heights of the font. Leading leaves less between a paragraph's lines.
 _DOUBLE_SPACING = 1.3  # The most that is left between two lines where the second plainly continues the first.
 _LONGEST_NUMBER = 8  # Characters, as in `Item 1A.`
-_LONGEST_ENDING = 4  # Characters: a full stop, and the quotation marks and brackets after it.
 _LARGER = 1.12  # A point more than the usual ten is not yet another size.
 _WORD_SLACK = 3  # Characters. Widths are estimated, and a ragged margin is not known exactly.
 _LONGEST_HEADING = 160  # Characters. Bold sentences, such as risk factors, are longer.
 _OPEN_SENTENCE = 60  # Characters. Something shorter that lacks a full stop is a label or a title.
 
-_SENTENCE_END = re.compile(r"[.:;!?][\"”’)]*$")
 _LAST_WORD = re.compile(r"([^\W\d]+)-$")
 _FIRST_WORD = re.compile(r"[^\W\d]+")
 _WORD = re.compile(r"[^\W\d]{3}")
@@ -65,6 +63,10 @@ def would_have_fitted(first: Run, second: Run, margin: float) -> bool:
     return first.right + character * (len(word) + _WORD_SLACK) < margin
 
 
+def _ends_sentence(text: str) -> bool:
+    return text.rstrip('"”’)').endswith(tuple(".:;!?"))
+
+
 def _has_cells(line: Line) -> bool:
     """As a row of a table of words has. A list's number is no cell."""
     is_numbered = len(line.runs[0].text) <= _LONGEST_NUMBER
@@ -76,7 +78,7 @@ def _continues(above: Line, below: Line, margin: float) -> bool:
     gap = (second.top - first.bottom) / first.height
     if starts_with_bullet(second.text) or gap > _DOUBLE_SPACING:
         return False
-    ended = _SENTENCE_END.search(first.text[-_LONGEST_ENDING:])
+    ended = _ends_sentence(first.text)
     if second.text[0].islower() and not ended:
         return True
     if gap > _PARAGRAPH_GAP or overlap(first, second) < 0 or _has_cells(below):
@@ -89,7 +91,7 @@ def _continues(above: Line, below: Line, margin: float) -> bool:
 def _is_heading(text: str, lines: list[Run], style: Style) -> bool:
     if len(text) > _LONGEST_HEADING or not _WORD.search(text) or starts_with_bullet(text):
         return False
-    if text.partition(" ")[0].islower() or text.endswith((",", ";")) and not text.isupper():
+    if text.partition(" ")[0].islower() or (text.endswith((",", ";")) and not text.isupper()):
         return False
     stands_out = all(line.emphasis or line.height > _LARGER * style.height for line in lines)
     return stands_out or text.isupper()
@@ -114,6 +116,6 @@ def paragraphs(lines: list[Line], margin: float, page: int, style: Style) -> Ite
 
 def runs_over(first: Paragraph, second: Paragraph) -> bool:
     """Whether a column's last paragraph goes on in the next one's first."""
-    if first.heading or second.heading or starts_with_bullet(second.text) or _SENTENCE_END.search(first.text):
+    if first.heading or second.heading or starts_with_bullet(second.text) or _ends_sentence(first.text):
         return False
     return second.text[0].islower() or (len(first.text) > _OPEN_SENTENCE and first.text[-1] != ")")

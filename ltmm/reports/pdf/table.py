@@ -1,5 +1,6 @@
 """A region's headers and body as a grid, in which the cells of a column cover the same positions."""
 
+import re
 from dataclasses import dataclass
 
 from ltmm.reports.layout import Cell, Grid
@@ -7,11 +8,13 @@ from ltmm.reports.pdf.body import read_body
 from ltmm.reports.pdf.document import Page
 from ltmm.reports.pdf.geometry import Run, Span, overlap
 from ltmm.reports.pdf.headers import read_headers
+from ltmm.reports.pdf.lines import is_figure
 from ltmm.reports.pdf.prose import Style
 from ltmm.reports.pdf.regions import Region
 
 _DEEPEST_INDENT = 100  # Points. A heading further in is centred, and outranks the rest.
 _SAME_INDENT = 2  # Points. Letters and fonts differ by less at a line's start.
+_SPACE_AT_SIGN = re.compile(r"(?<=[$€£¥(]) | (?=[%)])")
 
 
 @dataclass
@@ -38,8 +41,9 @@ class Table:
     def extend(self, other: "Table") -> bool:
         """Take the other's rows if it goes on from this table, under no headers or the same again."""
         repeated = _texts(other.headers) == _texts(self.headers)
+        starts_over = other.rows[0][0].text == self.rows[0][0].text
         columns = self._column_map(other)
-        if not columns or (other.headers and not repeated):
+        if not columns or (other.headers and (starts_over or not repeated)):
             return False
         self.rows += [
             [cell._replace(start=columns[cell.start], end=columns[cell.start] + 1) for cell in row]
@@ -83,7 +87,8 @@ def read_table(region: Region, page: Page, style: Style) -> Table:
     corner, levels = read_headers(region.headers, columns, names, page.rules, style)
 
     def cell(run: Run, start: int, stop: int, indent: float = 0.0) -> Cell:
-        return Cell(run.text, start, stop, indent=indent, box=page.frame.box(run))
+        text = _SPACE_AT_SIGN.sub("", run.text) if is_figure(run.text) else run.text
+        return Cell(text, start, stop, indent=indent, box=page.frame.box(run))
 
     headers = [[cell(run, over.start + 1, over.stop + 1) for run, over in level] for level in levels]
     if corner:

@@ -29,12 +29,14 @@ _SAME_BASELINE = 0.2  # Fonts on one line differ by less, and superscripts by mo
 _MARK_HEIGHT = 0.87  # Superscripts are at most five sixths of their text's size.
 _LONGEST_MARK = 12  # Characters, as in `(1)(2)(3)(4)`.
 _LONGEST_HEADING = 200  # Characters. The font of a longer run is not asked for.
-_ANGLE_SAMPLES = 15
+_STEEPEST_SLANT = math.radians(25)  # PDFium gives the slant of imitated italics as an angle.
+_ANGLE_SAMPLES = 15  # Characters, spread over the page.
 
 _END_HYPHEN = "\ufffe"  # PDFium puts it for a hyphen and the line end after it.
 _LINE = re.compile(rf"[^\s{_END_HYPHEN}][^\r\n{_END_HYPHEN}]*(?<!\s){_END_HYPHEN}?")
 _WORD = re.compile(rf"[^\s{_END_HYPHEN}]+{_END_HYPHEN}?")
 _PLAIN_PROSE = re.compile(r"(?: [a-z]+){5} \D*$")
+_LETTER = re.compile(r"[^\W\d]")
 _LEADERS = re.compile(r"[.·…](?: ?[.·…]){3,}(?<! \.(?=\d))|…{2,}|[-=_]{4,}|[\u200b\ufeff]")
 _BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
 # Each with its bit in a font descriptor's flags, and the words for it in fonts' names.
@@ -91,6 +93,10 @@ class _Characters:
         """Whether it is a space or line end that PDFium added."""
         return pdfium.FPDFText_IsGenerated(self._page, self._index(position)) == 1
 
+    def is_upright(self, position: int) -> bool:
+        angle = pdfium.FPDFText_GetCharAngle(self._page, self._index(position))
+        return math.cos(angle + self._frame.text_turns * math.pi / 2) > math.cos(_STEEPEST_SLANT)
+
     def emphasis(self, position: int) -> str:
         name, flags = self._font_name, self._font_flags
         length = pdfium.FPDFText_GetFontInfo(self._page, self._index(position), name, len(name), flags)
@@ -131,43 +137,60 @@ def _widest_space(gaps: np.ndarray) -> float:
     return _WIDEST_SPACE * min(max(usual, _SPACE_RANGE[0]), _SPACE_RANGE[1])
 
 
-def read_runs(page: PdfTextPage, text: str, frame: Frame) -> list[Run]:
-    """The page's runs, in the order in which they are drawn."""
-    characters = _Characters(page, text, frame)
-    text = _LEADERS.sub(lambda leader: " " * len(leader[0]), text)
+def _word_boxes(text: str, characters: _Characters) -> tuple[Spans, np.ndarray]:
+    """Each word's place in the text, and its box, whose height is that of its first letter."""
     spans = _word_spans(text, characters)
-    if not spans:
-        return []
-    first = characters.boxes([start for start, _ in spans])
+    boxes = characters.boxes([start for start, _ in spans])
     last = characters.boxes([end - 1 for _, end in spans])
-    for i in np.flatnonzero(_ends_raised(first, last)):
+    for i in np.flatnonzero(_ends_raised(boxes, last)):
         spans[i] = _without_mark(text, spans[i], characters)
         last[i] = characters.boxes([spans[i][1] - 1])[0]
+    boxes[:, RIGHT] = np.maximum(boxes[:, RIGHT], last[:, RIGHT])
+    return spans, boxes
 
-    heights = np.maximum(first[:, BOTTOM] - first[:, TOP], 1.0)
-    gaps = (first[1:, LEFT] - last[:-1, RIGHT]) / heights[:-1]
-    level = np.abs(first[1:, BOTTOM] - first[:-1, BOTTOM]) < _SAME_BASELINE * heights[:-1]
+
+def _joints(boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each word but the last: whether the next one is in its run, and whether it even touches it."""
+    heights = np.maximum(boxes[:-1, BOTTOM] - boxes[:-1, TOP], 1.0)
+    gaps = (boxes[1:, LEFT] - boxes[:-1, RIGHT]) / heights
+    level = np.abs(boxes[1:, BOTTOM] - boxes[:-1, BOTTOM]) < _SAME_BASELINE * heights
     continues = level & (gaps > _OVERPRINT) & (gaps < _widest_space(gaps[level]))
-    words = [text[start:end] for start, end in spans]
-    for i in np.flatnonzero(continues & (gaps < _TOUCHING)):
-        if characters.is_guessed(spans[i][1]):
-            words[i] += "\0"  # Marks a space that is none.
+    return continues, continues & (gaps < _TOUCHING)
 
-    starts = np.flatnonzero(np.append(True, ~continues))
-    ends = np.append(starts[1:], len(spans))
-    boxes = first[starts]
-    boxes[:, RIGHT] = np.maximum(last[ends - 1, RIGHT], boxes[:, RIGHT])
+
+def _emphasis(text: str, start: int, end: int, characters: _Characters) -> str:
+    """Only what could be a heading is asked about."""
+    if end - start > _LONGEST_HEADING or not _LETTER.search(text, start, end):
+        return ""
+    emphasis = characters.emphasis(start)
+    return emphasis if emphasis and characters.emphasis(end - 1) else ""
+
+
+def read_runs(page: PdfTextPage, text: str, frame: Frame) -> list[Run]:
+    """The page's runs, other than those off the page, and watermarks or tabs at an angle to the rest."""
+    characters = _Characters(page, text, frame)
+    text = _LEADERS.sub(lambda leader: " " * len(leader[0]), text)
+    spans, boxes = _word_boxes(text, characters)
+    if not spans:
+        return []
+    continues, touches = _joints(boxes)
+    words = [text[start:end] + " " for start, end in spans]
+    for i in np.flatnonzero(touches):
+        if characters.is_guessed(spans[i][1]):
+            words[i] = words[i].rstrip()
+    firsts = np.flatnonzero(np.append(True, ~continues))
+    lasts = np.append(firsts[1:], len(spans)) - 1
+    extents = boxes[firsts]
+    extents[:, RIGHT] = boxes[lasts, RIGHT]
     width, height = frame.size(frame.text_turns)
     runs = []
-    for start, end, (left, top, right, bottom) in zip(
-        starts.tolist(), ends.tolist(), boxes.tolist(), strict=True
-    ):
-        run = " ".join(words[start:end]).replace("\0 ", "").replace(_END_HYPHEN, "-")
+    for first, last, extent in zip(firsts.tolist(), lasts.tolist(), extents.tolist(), strict=True):
+        left, top, right, bottom = extent
+        start, end = spans[first][0], spans[last][1]
+        run = "".join(words[first : last + 1]).rstrip().replace(_END_HYPHEN, "-")
         if not (run.isascii() and run.isprintable()):
             run = tidy(run)
-        if run and bottom > top and right > 0 and left < width and bottom > 0 and top < height:
-            emphasis = characters.emphasis(spans[start][0]) if len(run) <= _LONGEST_HEADING else ""
-            if emphasis and not characters.emphasis(spans[end - 1][0]):
-                emphasis = ""
-            runs.append(Run(run, left, top, right, bottom, emphasis))
+        is_shown = bottom > max(top, 0) and right > max(left, 0) and left < width and top < height
+        if run and is_shown and characters.is_upright(start):
+            runs.append(Run(run, left, top, right, bottom, _emphasis(text, start, end, characters)))
     return runs
