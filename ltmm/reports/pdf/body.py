@@ -6,15 +6,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ltmm.reports.pdf.geometry import Rule, Run, Span, nearest, overlap, rules_between
-from ltmm.reports.pdf.lines import Line, is_figure, stand_apart
-from ltmm.reports.pdf.prose import Style, join_text, would_have_fitted
+from ltmm.reports.pdf.lines import Line, ends_in_month, is_figure, stand_apart
+from ltmm.reports.pdf.prose import Style, join_text, starts_mid_sentence, would_have_fitted
 
 # Distances are in heights of the font.
 SHARED_HEIGHT = -0.25  # Lines that overlap so far are one row, whose cells are centred on each other.
 WRAP_GAP = 0.35  # The lines of one cell are no further apart.
 _PADDING = 0.12  # Where rows are further apart than this, the lines of one cell are closer than rows.
 
-_CONTINUATION = re.compile(r"\(?[a-z]+\b|\(\$")  # Not `iPhone`.
 _UNFINISHED = re.compile(
     r"(?i)(?:\b(?:and|or|of|to|for|from|in|on|at|by|with|the|a|per|before|after|under|attributable)"
     r"|[,&/–—-])$"
@@ -98,7 +97,8 @@ def _has_figures(row: Row) -> bool:
 def goes_on(first: Run, second: Run) -> bool:
     """Whether the wording shows that two lines are one phrase."""
     unclosed = first.text.count("(") > first.text.count(")")
-    return bool(_CONTINUATION.match(second.text) or _UNFINISHED.search(first.text) or unclosed)
+    unfinished = unclosed or ends_in_month(first.text) or bool(_UNFINISHED.search(first.text))
+    return unfinished or starts_mid_sentence(second.text.removeprefix("(")) or second.text.startswith("($")
 
 
 class _Wrapping(NamedTuple):

@@ -69,6 +69,10 @@ def names_period(text: str) -> bool:
     return bool(_PERIOD.search(text))
 
 
+def ends_in_month(text: str) -> bool:
+    return text.rpartition(" ")[2] in _MONTHS
+
+
 def starts_with_bullet(text: str) -> bool:
     return bool(_BULLET.match(text))
 
@@ -148,7 +152,7 @@ def _line(runs: list[Run]) -> Line:
 def _lift_days(above: list[Run], below: list[Run]) -> None:
     """Where `Ended June 30` wraps before its day, give the day back to its month: it is no figure."""
     for i, month in enumerate(above):
-        if month.text.rpartition(" ")[2] in _MONTHS:
+        if ends_in_month(month.text):
             for day in below:
                 close = day.top - month.bottom < month.height and overlap(day, month) > 0
                 if close and _DAY.fullmatch(day.text):

@@ -20,6 +20,8 @@ _OPEN_SENTENCE = 60  # Characters. Something shorter that lacks a full stop is a
 _LAST_WORD = re.compile(r"([^\W\d]+)-$")
 _FIRST_WORD = re.compile(r"[^\W\d]+")
 _WORD = re.compile(r"[^\W\d]{3}")
+_LOWER_CASE_START = re.compile(r"[a-z]+\b")
+_TITLE_CASE = re.compile(r"[A-Z][\w’'/-]*(?: (?:[A-Z][\w’'/-]*|[a-z]{2,3}|&)){0,7}")
 
 
 class Style(NamedTuple):
@@ -39,6 +41,11 @@ def usual_style(lines: Iterable[Line]) -> Style:
             words.update(line.whole.text.lower().split())
     height = max(heights, key=heights.__getitem__, default=0.0)
     return Style(height, frozenset(word.strip(".,;:()") for word in words))
+
+
+def starts_mid_sentence(text: str) -> bool:
+    """In lower case, but not as `iPhone` is."""
+    return bool(_LOWER_CASE_START.match(text))
 
 
 def join_text(first: str, second: str, style: Style) -> str:
@@ -79,7 +86,7 @@ def _continues(above: Line, below: Line, margin: float) -> bool:
     if starts_with_bullet(second.text) or gap > _DOUBLE_SPACING:
         return False
     ended = _ends_sentence(first.text)
-    if second.text[0].islower() and not ended:
+    if starts_mid_sentence(second.text) and not ended:
         return True
     if gap > _PARAGRAPH_GAP or overlap(first, second) < 0 or _has_cells(below):
         return False
@@ -88,13 +95,17 @@ def _continues(above: Line, below: Line, margin: float) -> bool:
     return not (resized and restyled) and not would_have_fitted(first, second, margin)
 
 
-def _is_heading(text: str, lines: list[Run], style: Style) -> bool:
+def _is_heading(text: str, lines: list[Line], style: Style) -> bool:
     if len(text) > _LONGEST_HEADING or not _WORD.search(text) or starts_with_bullet(text):
         return False
-    if text.partition(" ")[0].islower() or (text.endswith((",", ";")) and not text.isupper()):
+    if text.isupper():
+        return True
+    if starts_mid_sentence(text) or text.endswith((",", ";")):
         return False
-    stands_out = all(line.emphasis or line.height > _LARGER * style.height for line in lines)
-    return stands_out or text.isupper()
+    if all(line.whole.emphasis or line.whole.height > _LARGER * style.height for line in lines):
+        return True
+    # It may be only underlined or coloured, which the text does not show.
+    return len(lines) == len(lines[0].runs) == 1 and bool(_TITLE_CASE.fullmatch(text))
 
 
 def paragraphs(lines: list[Line], margin: float, page: int, style: Style) -> Iterator[Paragraph]:
@@ -111,11 +122,11 @@ def paragraphs(lines: list[Line], margin: float, page: int, style: Style) -> Ite
         for run in runs[1:]:
             text = join_text(text, run.text, style)
         look = f"{runs[0].emphasis} {round(runs[0].height)}".strip()
-        yield Paragraph(text, _is_heading(text, runs, style), page, look)
+        yield Paragraph(text, _is_heading(text, group, style), page, look)
 
 
 def runs_over(first: Paragraph, second: Paragraph) -> bool:
     """Whether a column's last paragraph goes on in the next one's first."""
     if first.heading or second.heading or starts_with_bullet(second.text) or _ends_sentence(first.text):
         return False
-    return second.text[0].islower() or (len(first.text) > _OPEN_SENTENCE and first.text[-1] != ")")
+    return starts_mid_sentence(second.text) or (len(first.text) > _OPEN_SENTENCE and first.text[-1] != ")")

@@ -1,6 +1,5 @@
 """From a PDF's pages to blocks, joining the tables and paragraphs that run over from one to the next."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 from ltmm.reports.layout import Block, Paragraph, Problem
@@ -16,13 +15,18 @@ from ltmm.reports.pdf.table import Table, read_table
 Part = Paragraph | Table | Problem
 
 
-def _column_parts(lines: list[Line], page: Page, style: Style) -> Iterator[Part]:
+def _column_parts(lines: list[Line], page: Page, style: Style) -> list[Part]:
     column = Span(min(line.whole.left for line in lines), max(line.whole.right for line in lines))
+    parts: list[Part] = []
     for region in find_regions(lines, column):
         if isinstance(region, Region):
-            yield read_table(region, page, style)
+            table = read_table(region, page, style)
+            if parts and isinstance(parts[-1], Table):
+                table.inherit(parts[-1])
+            parts.append(table)
         else:
-            yield from paragraphs(region, column.right, page.frame.page, style)
+            parts += paragraphs(region, column.right, page.frame.page, style)
+    return parts
 
 
 def _join(parts: list[Part], first: Part, style: Style) -> bool:
@@ -48,7 +52,7 @@ def read_pdf(path: Path) -> list[Block]:
             continue
         titles = list(paragraphs(header, float("inf"), number, style))
         for column in in_reading_order(body):
-            found = list(_column_parts(column, page, style))
+            found = _column_parts(column, page, style)
             if _join(parts, found[0], style):
                 del found[0]
             if found:

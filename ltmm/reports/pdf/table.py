@@ -8,7 +8,7 @@ from ltmm.reports.pdf.body import read_body
 from ltmm.reports.pdf.document import Page
 from ltmm.reports.pdf.geometry import Run, Span, overlap
 from ltmm.reports.pdf.headers import read_headers
-from ltmm.reports.pdf.lines import is_figure
+from ltmm.reports.pdf.lines import is_figure, names_period
 from ltmm.reports.pdf.prose import Style
 from ltmm.reports.pdf.regions import Region
 
@@ -50,6 +50,15 @@ class Table:
             for row in other.rows
         ]
         return True
+
+    def inherit(self, above: "Table") -> None:
+        """Under nothing but a new period, the columns keep the headers of the table just above."""
+        own = [cell for row in self.headers for cell in row]
+        if len(own) != 1 or not names_period(own[0].text) or len(self.columns) != len(above.columns):
+            return
+        kept = [[cell for cell in row if not names_period(cell.text)] for row in above.headers]
+        if any(cell.start for row in kept for cell in row):
+            self.headers = [[own[0]._replace(start=1, end=len(self.columns))], *filter(None, kept)]
 
     def grid(self) -> Grid:
         edges: list[tuple[int, int]] = []
