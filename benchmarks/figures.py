@@ -2,20 +2,24 @@
 
     python benchmarks/figures.py FOLDER [--pdf] [--show]
 
-FOLDER holds filings with inline XBRL. Each is read by `ltmm.read_report` with its tags stripped, or with `--pdf`
-after headless Chromium has printed it. The tags are the truth.
+FOLDER holds filings with inline XBRL. Each is read by `ltmm.read_report` with its tags stripped, or with
+`--pdf` after headless Chromium has printed it. The tags are the truth, even where the filer got one wrong.
 
 What counts:
-- Every visible tagged number that is all of a table cell, but for its signs and footnote marks, whether or not
-  the reader found it. A dash is a number. Numbers in words, and those in a cell of prose, are left out.
+- Every visible tagged number that is all of a table cell, but for its signs and footnote marks, whether or
+  not the reader found it. A dash is a number. Numbers in words, and those in a cell of prose, are left out.
 - Source cells and read figures are aligned by order and printed digits alone.
-- The value is right if its size in ones is the tag's, so the scale is part of it. The sign is not compared, as a
-  tag's sign is the concept's and not the printed one. A zero is right at any scale.
+- The value is right if its size in ones is the tag's, so the scale is part of it. The sign is not compared,
+  as a tag's sign is the concept's and not the printed one. A zero is right at any scale.
 - The period is right if it ends in the same month of the same fiscal year, and if two spans have one length.
-  A bare `2024` does not say whether it heads balances or flows, so an instant matches a span with the same end.
-  The `strict` column does not allow that.
-- A payment in a schedule of maturities is tagged with the balance sheet's date, and read as of the year in which
-  it falls due. For such concepts, a year that is not before the tag's is right.
+  A bare `2024` does not say whether it heads balances or flows, so an instant matches a span with the same
+  end. The `strict` figure does not allow that. Whether a year that ends early in 2025 is called 2024 or 2025
+  is left to the reader, and not scored.
+- A payment in a schedule of maturities is tagged with the balance sheet's date, and read as of the year in
+  which it falls due. For such concepts, a year that is not before the tag's is right.
+
+The interval is Wilson's at 95%. It takes figures as independent, though a whole table fails at once, so it is
+too narrow.
 """
 
 import argparse
@@ -149,7 +153,7 @@ def score(path: Path, as_pdf: bool, cache: Path, show: bool) -> Counter[str]:
         copy = Path(folder, f"{name}.html")
         copy.write_text(stripped(html), encoding="utf-8")
         [document] = ltmm.read_report(printed(html, cache / f"{name}.pdf") if as_pdf else copy).documents
-    figures = [figure for table in document.tables for row in table.rows for figure in row.figures if figure]
+    figures = [figure for table in document.tables for figure in table.figures]
     found = aligned(cells, figures)
     calendar = true_calendar(tags, document.calendar.named_by_start)
     counts: Counter[str] = Counter()

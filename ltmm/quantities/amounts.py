@@ -23,13 +23,14 @@ _AMOUNT = re.compile(
     rf"(?: ?(?:(?P<basis>{_BASIS_POINTS})|(?P<points>{_POINTS}))\)?)?"
     rf"{_NOTE}{{0,4}}"
 )
-# In a sentence, brackets are a minus sign only in `$(4.5)` and `(4.5)%`.
+# In a sentence, brackets are a minus sign only in `$(4.5)`, `($4.5) million` and `(4.5)%`.
 _IN_PROSE = re.compile(
     r"(?=[-−–‒\d($€£¥₹₩A-Zk])"  # Only for speed.
-    rf"(?P<minus>(?<![\w%)])(?<![\d%] ){_MINUS}(?=\S))?(?:(?P<currency>{CURRENCY}) ?)?"
+    rf"(?P<minus>(?<![\w%)])(?<![\d%] ){_MINUS}(?=\S))?"
+    rf"(?P<outer>\((?=[$€£][\d.,]{{1,20}}\) ?{_SCALE}))?(?:(?P<currency>{CURRENCY}) ?)?"
     rf"(?:(?P<open>\()|(?P<inner>(?(currency){_MINUS}?)))(?<![\d.,])"
     r"(?P<digits>\d{1,20}(?:[.,]\d{1,20}){0,7})"
-    rf"(?P<close>(?(open)\)?))(?P<percent> ?(?:%|(?i:per ?cent)\b))?(?P<scale> ?{_SCALE})?"
+    rf"(?P<close>(?(open)\)?|(?(outer)\))))(?P<percent> ?(?:%|(?i:per ?cent)\b))?(?P<scale> ?{_SCALE})?"
     rf"(?:[ -]?(?:(?P<basis>{_BASIS_POINTS})|(?P<points>{_POINTS})))?"
 )
 _TRAILING_NOTES = re.compile(rf"(?<=[^\s(]){_NOTE}{{1,4}}(?=:?$)")
@@ -85,6 +86,8 @@ def _match(text: str) -> re.Match[str] | None:
     if not match:
         return None
     digits = match["digits"] or ""
+    if digits == "000":
+        return None  # `£000` states a scale.
     return match if any(form.fullmatch(digits) for form in _WELL_FORMED.values()) else None
 
 
@@ -143,7 +146,8 @@ def prose_amounts(text: str, usual_mark: str = ".") -> list[tuple[int, int, Amou
         negative = bracketed or bool(match["minus"] or match["inner"])
         word = (match["scale"] or "").strip().lower()
         scale = scale_of(word) if currency or len(word) > 3 else 1  # `5 m` may be metres.
-        first = "minus" if match["minus"] else "currency" if currency else "open" if bracketed else "digits"
+        openings = ["minus", "outer", "currency", "open" if bracketed else "digits"]
+        first = next(group for group in openings if match[group])
         last = "scale" if scale > 1 else "percent" if percent else "close" if bracketed else "digits"
         digits = "-" * negative + _digits(match["digits"], usual_mark)
         found.append(

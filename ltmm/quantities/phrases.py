@@ -152,7 +152,7 @@ def _part(match: re.Match[str], fixed: dict[str, Any]) -> Phrase | None:
     if weeks := fields.pop("weeks", None):
         fields["length"] = _MONTHS_IN_WEEKS.get(weeks)
         fields["weak"] = weeks not in _MONTHS_IN_WEEKS
-    return Phrase(*match.span(), **fields, **fixed)
+    return Phrase(start=match.start(), end=match.end(), **fields, **fixed)
 
 
 def _parts(text: str) -> Iterator[Phrase]:

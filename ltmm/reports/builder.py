@@ -7,10 +7,11 @@ from typing import NamedTuple
 from ltmm.reports.columns import Line, Parts
 from ltmm.reports.dates import is_only_period
 from ltmm.reports.figures import Document, Sentence, Statement, Table
+from ltmm.reports.hierarchy import Parent
 from ltmm.reports.layout import Grid, Paragraph, Tag
-from ltmm.reports.outline import Headings, is_aside
+from ltmm.reports.outline import Headings, is_aside, is_footnote
 from ltmm.reports.prose import read_sentences
-from ltmm.reports.scales import shows_money
+from ltmm.reports.scales import printed_currency
 from ltmm.reports.statements import titled_statement
 from ltmm.reports.tables import Draft, read_rows
 from ltmm.reports.wording import Stated, stated_units
@@ -77,17 +78,23 @@ class Builder:
         self.lead: list[Sentence] = []
         """The sentences since the last table."""
         self.last_grid: Grid | None = None
+        self.parents: list[Parent] = []
+        """The rows that are still open at the end of the last table."""
 
     def add_paragraph(self, paragraph: Paragraph, mark: str) -> None:
         text = paragraph.text
         if paragraph.style == SHEET_NAME:
             self.headings, self.lead = Headings(), []
+            if not text:
+                return
         elif self.drafts and not self.lead and _NOTE_ON_UNITS.fullmatch(text):
             last = self.drafts[-1]
             self.drafts[-1] = last._replace(stated=last.stated.filled_from(stated_units(text)))
         aside = is_aside(text) and paragraph.style != SHEET_NAME
         is_title = titled_statement(text) and not text.endswith((".", ":"))
-        paragraph = paragraph._replace(heading=bool(paragraph.heading or is_title) and not aside)
+        paragraph = paragraph._replace(
+            heading=bool(paragraph.heading or is_title) and not aside and not is_footnote(text)
+        )
         end = 0
         for sentence in read_sentences(paragraph, mark, self.document):
             sentence.headings = self.headings.names
@@ -104,9 +111,11 @@ class Builder:
 
     def _with_lost_header(self, parts: Parts, above: Draft) -> Parts | None:
         """A table without a header goes on from the one above, and the lines between head its first rows."""
-        between = [line for line in self.lead if is_only_period(line.text) or not _is_filler(line)]
         if any(parts.header[1:]) or len(parts.header) != len(above.table.header):
             return None
+        between = [
+            line for line in self.lead[-_CAPTION_LINES:] if is_only_period(line.text) or not _is_filler(line)
+        ]
         if len(between) > _MOST_ROW_HEADINGS or any(
             _is_prose(s) or titled_statement(s.text) for s in between
         ):
@@ -122,11 +131,16 @@ class Builder:
         restored = self._with_lost_header(parts, above) if above else None
         parts = restored or parts
         caption = _caption(self.lead)
+        goes_on = above and (restored or all(map(_is_filler, self.lead)))
+        if not (
+            above and goes_on and grid.page != above.table.page and parts.header[1:] == above.table.header[1:]
+        ):
+            self.parents = []
         titles = [parts.header[0], *(line.text for line in reversed(caption) if line.heading)]
         title = next(filter(titled_statement, titles), "")
         table = Table(
             parts.header,
-            read_rows(parts, mark),
+            read_rows(parts, mark, self.parents),
             self.document,
             number=len(self.drafts) + 1,
             caption=" ".join(line.text for line in caption),
@@ -137,10 +151,11 @@ class Builder:
             sheet=grid.sheet,
         )
         stated = _stated(parts, caption)
-        if above and (restored or all(map(_is_filler, self.lead))):
+        stated = stated._replace(currency=printed_currency(table) or stated.currency)
+        if above and goes_on:
             stated = stated.filled_from(above.stated)
             self._continue(table, above.table, bool(restored) or grid is self.last_grid)
-        elif above and not any(map(_is_prose, self.lead)) and shows_money(table):
+        elif above and not any(map(_is_prose, self.lead)) and printed_currency(table):
             # With only a title between them, tables of money share their units.
             stated = stated.filled_from(above.stated)
         self.drafts.append(Draft(table, parts, stated))

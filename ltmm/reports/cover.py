@@ -127,8 +127,8 @@ def find_calendar(
         calendar = calendar._replace(named_by_start=names[year - 2] > names[year])
     if not own:
         return calendar, None
-    _, _, fiscal_year, month, length = calendar.mention(own)
-    return calendar, Period(fiscal_year or 0, month or 12, length or 12)
+    named = calendar.mention(own)
+    return calendar, Period(named.year or 0, named.month or 12, named.length or 12)
 
 
 def latest_period(tables: list[Table]) -> Period | None:

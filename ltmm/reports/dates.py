@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from ltmm.quantities.phrases import Phrase, phrases, without_periods
+from ltmm.reports.layout import LONGEST_LABEL
 
 BALANCE = re.compile(r"(?i)\b(?:balances?|outstanding|(?:non-?|un)vested|exercisable)\b")
 OPENING = re.compile(
@@ -17,6 +18,9 @@ CLOSING = re.compile(
 VINTAGE = re.compile(r"(?i)\borigination\b|\bvintage\b|\b(?:accident|incurred) year\b")
 CHANGE = re.compile(
     r"(?i)\b(?:changes?|increase|decrease|growth|variance|var|inc|dec(?!\W*\d)|better|worse|fav\w*|vs|v)\b"
+)
+AGAINST = re.compile(
+    r"(?i)\b(?:vs\.?|versus|compared (?:to|with)|(?:change|increase|decrease)\)? (?:from|over)) (?:the )?$"
 )
 # Such a date is a name or a deadline, and not when the figure was measured.
 _DEADLINE = re.compile(
@@ -37,7 +41,7 @@ def period_phrases(text: str) -> tuple[Phrase, ...]:
     """Without those of `notes due 2030` and `the 2019 plan`."""
     return tuple(
         phrase
-        for phrase in phrases(text)
+        for phrase in phrases(text[:LONGEST_LABEL])
         if not _DEADLINE.search(text[max(phrase.start - 25, 0) : phrase.start])
         and not (phrase.is_bare_year and _NAMES_A_THING.match(text, phrase.end))
     )
@@ -49,7 +53,7 @@ def _only_filler(text: str) -> bool:
 
 def is_only_period(text: str) -> bool:
     """As `For the year ended June 30, 2024 (unaudited)` is."""
-    return bool(period_phrases(text)) and _only_filler(without_periods(text))
+    return len(text) < LONGEST_LABEL and bool(period_phrases(text)) and _only_filler(without_periods(text))
 
 
 @lru_cache(maxsize=2**14)
@@ -83,7 +87,7 @@ def header_phrase(header: str) -> Phrase | None:
     found = [
         phrase for phrase in period_phrases(header) if not (phrase.is_bare_year and VINTAGE.search(header))
     ]
-    if not found:
+    if not found or (len(found) == 1 and AGAINST.search(header[: found[0].start])):
         return None
     latest = max(found, key=lambda phrase: (phrase.year or 0, bool(phrase.day), phrase.month or 0))
     for phrase in found:

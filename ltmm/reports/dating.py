@@ -152,12 +152,20 @@ class _Dater:
         return found
 
 
+def _are_opening_and_closing(first: Phrase, last: Phrase) -> bool:
+    are_dates = all(phrase.day and not phrase.length for phrase in (first, last))
+    return are_dates and (first.year, first.month) < (last.year, last.month)
+
+
 def _column_phrases(headers: list[str]) -> list[Phrase | None]:
     """A date over a total also dates the parts beside it, as in `December 31, 2024 | Level 1 | Level 2`."""
     columns = [header_phrase(header) for header in headers]
     dated = [n for n, column in enumerate(columns) if column and column.year]
     if not dated:
         return columns
+    first, last = columns[0], columns[-1]
+    if dated == [0, len(columns) - 1] != [0, 1] and first and last and _are_opening_and_closing(first, last):
+        return [first._replace(instant=True), *columns[1:-1], last._replace(instant=True)]
     size = len(columns) // len(dated)
     distinct = {column._replace(start=0, end=0) for column in columns if column and column.year}
     if len(distinct) == 1 and not distinct.pop().length:
@@ -178,7 +186,7 @@ def _date_changes(periods: Periods, headers: list[str]) -> Periods:
     compared: list[Period] = []
     after_change = False
     for column, (period, header) in enumerate(zip(periods, headers, strict=True)):
-        if CHANGE.search(header) and not re.search(r"\d{4}", header):
+        if CHANGE.search(header) and not ((own := header_phrase(header)) and own.year):
             if len(set(compared)) == 2:
                 dated[column] = max(compared)
             after_change = True

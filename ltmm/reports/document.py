@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 from ltmm.errors import LtmmError
 from ltmm.quantities.amounts import prose_marks
@@ -17,15 +18,18 @@ from ltmm.reports.layout import (
     Grid,
     Paragraph,
     Problem,
+    Tag,
     check_limit,
 )
 from ltmm.reports.outline import without_furniture
 from ltmm.reports.prose import prose_figures
-from ltmm.reports.scales import with_scales
+from ltmm.reports.scales import scale_prose, with_scales
 from ltmm.reports.statements import settle_statements
 from ltmm.reports.structure import find_tables
-from ltmm.reports.tables import add_figures
+from ltmm.reports.tables import Draft, add_figures
 from ltmm.reports.tagged import apply_tags
+
+_UNNAMED_SHEET = re.compile(r"Sheet ?\d*")
 
 
 def _check_size(blocks: list[Block]) -> None:
@@ -36,44 +40,68 @@ def _check_size(blocks: list[Block]) -> None:
     check_limit(characters, MAX_CHARACTERS, "characters of text")
 
 
-def _pieces(grid: Grid) -> list[Paragraph | Found]:
-    pieces: list[Paragraph | Found] = []
-    if grid.sheet and not re.fullmatch(r"Sheet ?\d*", grid.sheet):
-        pieces.append(Paragraph(grid.sheet, heading=True, style=SHEET_NAME))
-    for piece in find_tables(grid.rows):
-        if isinstance(piece, Paragraph):
-            pieces.append(piece._replace(page=grid.page))
-        elif any(any(line.cells) for line in piece.lines):
-            pieces.append(Found(piece, grid, marks_of(piece)))
-    return pieces
+def _pieces(blocks: list[Block]) -> Iterator[Paragraph | Found | Problem]:
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            yield block
+        if not isinstance(block, Grid):
+            continue
+        if block.sheet:
+            yield Paragraph(
+                "" if _UNNAMED_SHEET.fullmatch(block.sheet) else block.sheet, True, style=SHEET_NAME
+            )
+        for piece in find_tables(block):
+            if isinstance(piece, Paragraph):
+                yield piece._replace(page=block.page)
+            elif isinstance(piece, Problem):
+                yield piece
+            elif any(any(line.cells) for line in piece.lines):
+                yield Found(piece, block, marks_of(piece))
 
 
 def _lay_out(blocks: list[Block], document: Document) -> Builder:
-    pieces: list[Paragraph | Found] = []
-    for block in without_furniture(blocks):
-        if isinstance(block, Paragraph):
-            pieces.append(block)
-        elif isinstance(block, Problem):
-            document.problems.append(block.text)
-        elif isinstance(block, Grid):
-            try:
-                pieces += _pieces(block)
-            except LtmmError as error:
-                document.problems.append(f"{block.place}: {error}")
+    """Fill a document with sentences and tables that have no figures yet."""
+    pieces = list(_pieces(without_furniture(blocks)))
     marks = Counter(
         mark for piece in pieces if isinstance(piece, Found) for mark in piece.marks.keys() - {"?"}
     )
     in_prose = set(marks) or prose_marks(piece.text for piece in pieces if isinstance(piece, Paragraph))
     builder = Builder(document)
+    bad_tables = []
     for piece in pieces:
         if isinstance(piece, Paragraph):
             builder.add_paragraph(piece, "," if in_prose == {","} else ".")
-            continue
-        try:
-            builder.add_table(piece, decimal_mark(piece.marks, marks, piece.grid))
-        except LtmmError as error:
-            document.problems.append(f"{piece.grid.place}: {error}")
+        elif isinstance(piece, Problem):
+            bad_tables.append(piece.text)
+        else:
+            try:
+                builder.add_table(piece, decimal_mark(piece.marks, marks, piece.grid))
+            except LtmmError as error:
+                bad_tables.append(f"{piece.grid.place}: {error}")
+    document.problems = [block.text for block in blocks if isinstance(block, Problem)] + bad_tables
+    if bad_tables and not builder.drafts:
+        raise LtmmError(bad_tables[0])
+    if not document.items:
+        raise LtmmError(document.problems[0] if document.problems else "holds no text or table")
     return builder
+
+
+def _add_table_figures(drafts: list[Draft], document: Document) -> None:
+    for draft in drafts:
+        add_figures(draft)
+    if not document.period and (period := latest_period(document.tables)):
+        # Headers such as `Year to date` can only be read once the period is known.
+        document.period = period
+        for draft in drafts:
+            if any(not figure.period for figure in draft.table.figures):
+                add_figures(draft)
+
+
+def _add_prose_figures(sentence: Sentence, tags: list[tuple[int, Tag]]) -> None:
+    sentence.figures = prose_figures(sentence)
+    for figure in sentence.figures:
+        start, end = figure.position
+        figure.tag = next((tag for position, tag in tags if start <= position < end), None)
 
 
 def assemble(name: str, blocks: list[Block], trust_tags: bool = True) -> Document:
@@ -81,37 +109,20 @@ def assemble(name: str, blocks: list[Block], trust_tags: bool = True) -> Documen
     _check_size(blocks)
     document = Document(name)
     builder = _lay_out(blocks, document)
-    tables = document.tables
-    only_table_failed = not tables and sum(isinstance(block, Grid) for block in blocks) == 1
-    if document.problems and (only_table_failed or not document.items):
-        raise LtmmError(document.problems[0])
-    if not document.items:
-        raise LtmmError("holds no text or table")
-    settle_statements(tables)
+    settle_statements(document.tables)
 
     cover = next((block for block in blocks if isinstance(block, Cover) and trust_tags), None)
     lines = opening_lines(blocks)
-    sentences = [item for item in document.items if isinstance(item, Sentence)]
-    texts = [sentence.text for sentence in sentences]
-    headers = [f"{table.header[0]} {header}" for table in tables for header in table.header[1:]]
+    texts = [sentence.text for sentence in document.sentences]
+    headers = [f"{table.header[0]} {header}" for table in document.tables for header in table.header[1:]]
     document.entity = find_entity(lines, texts, cover)
     document.calendar, document.period = find_calendar(lines, headers, texts, cover)
 
     drafts = with_scales(builder.drafts, document)
-    for draft in drafts:
-        add_figures(draft)
-    if not document.period and (period := latest_period(tables)):
-        # Headers such as `Year to date` can only be read once the period is known.
-        document.period = period
-        for draft in drafts:
-            if any(figure and not figure.period for row in draft.table.rows for figure in row.figures):
-                add_figures(draft)
-    for sentence in sentences:
-        sentence.figures = prose_figures(sentence)
-        for position, tag in builder.tags.get(sentence, ()):
-            for figure in sentence.figures:
-                if figure.position[0] <= position < figure.position[1]:
-                    figure.tag = tag
+    _add_table_figures(drafts, document)
+    for sentence in document.sentences:
+        _add_prose_figures(sentence, builder.tags.get(sentence, []))
+    scale_prose(drafts, document)
     if trust_tags:
         apply_tags(document)
     return document

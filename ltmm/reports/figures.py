@@ -95,6 +95,11 @@ class Table:
     page: int | None = None
     sheet: str = ""
 
+    @property
+    def figures(self) -> list[Figure]:
+        """Row by row."""
+        return [figure for row in self.rows for figure in row.figures if figure]
+
 
 @dataclass(eq=False)
 class Document:
@@ -113,6 +118,10 @@ class Document:
     @property
     def tables(self) -> list[Table]:
         return [item for item in self.items if isinstance(item, Table)]
+
+    @property
+    def sentences(self) -> list[Sentence]:
+        return [item for item in self.items if isinstance(item, Sentence)]
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,64 +2,105 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
+from typing import NamedTuple
 
 from ltmm.quantities.amounts import Amount
 from ltmm.reports.columns import Line
+from ltmm.reports.dates import BALANCE
 
 # Indents that differ by less, in points, are the same.
 _SAME_INDENT = 1.6
+_MOST_HEADINGS = 6
 _MOST_TERMS = 40
-_COLUMNS_CHECKED = 3
+_COLUMNS_CHECKED = 2
 # Rounding can only excuse a difference in a number of at least this many printed units.
 _ROUNDED_FROM = 200
 _TOTAL = re.compile(r"(?i)(?:sub-?)?totals?\b|$")
+_EMPTY_ITEM = re.compile(r"(?i)(?:commitments|contingencies)(?:,| and) ")
 _WORD = re.compile(r"[a-z]{3,}")
 _COMMON_WORDS = {"total", "subtotal", "and", "the", "net", "from", "for", "other", "cash"}
 
 Amounts = list[Amount | None]
 
 
-def _adds_up(total: Amounts, above: list[list[float]], least: int) -> int:
-    """How many of the rows just above give the total, as a sum or as the first less the rest. 0 if none do."""
-    checked = [
-        (column, float(amount.digits), 10.0**-amount.decimals)
-        for column, amount in enumerate(total)
-        if amount and float(amount.digits)
-    ]
+class _Sum(NamedTuple):
+    terms: int
+    subtracts: bool
+
+
+def _sum_for(total: Amounts, above: list[Amounts], least: int) -> _Sum | None:
+    """The rows just above that give a total, when added or as the first less the rest."""
+    filled = [(column, amount) for column, amount in enumerate(total) if amount and float(amount.digits)]
     # A column of changes in percent does not add up.
-    plain = [entry for entry in checked if (amount := total[entry[0]]) and not amount.percent]
-    checked = (plain or checked)[:_COLUMNS_CHECKED]
-    sums = [0.0] * len(checked)
+    alike = [
+        (c, a) for c, a in filled if (a.percent, a.decimals) == (filled[0][1].percent, filled[0][1].decimals)
+    ]
+    checked = alike[:_COLUMNS_CHECKED]
+    rests = [0.0] * len(checked)
     for count, row in enumerate(reversed(above[-_MOST_TERMS:]) if checked else (), 1):
-        added = subtracted = count >= least
-        for n, (column, value, last_digit) in enumerate(checked):
+        adds = subtracts = count >= least
+        for n, (column, amount) in enumerate(checked):
+            term = row[column]
+            if term and term.decimals > amount.decimals + 1:
+                return None  # An amount per share.
+            value, first, last_digit = (
+                float(amount.digits),
+                float(term.digits) if term else 0.0,
+                10.0**-amount.decimals,
+            )
             rounding = (count + 1) // 2 if abs(value) >= _ROUNDED_FROM * last_digit else 0
             slack = (rounding + 0.01) * last_digit
-            added = added and abs(row[column] + sums[n] - value) <= slack
-            subtracted = subtracted and abs(row[column] - sums[n] - value) <= slack
-            sums[n] += row[column]
-        if added or subtracted:
-            return count
-    return 0
+            adds = adds and abs(first + rests[n] - value) <= slack
+            subtracts = subtracts and abs(first - rests[n] - value) <= slack
+            rests[n] += first
+        if adds or subtracts:
+            return _Sum(count, not adds)
+    return None
 
 
-def find_totals(names: list[str], rows: list[Amounts]) -> list[bool]:
-    """A subtotal takes the place of its terms in the sums that follow."""
-    open_terms: list[list[float]] = []
+def _indented_after(lines: list[Line], position: int) -> int:
+    """How many of the next lines are indented further than one."""
+    following = lines[position + 1 : position + 1 + _MOST_TERMS]
+    return len(list(takewhile(lambda line: line.indent > lines[position].indent + _SAME_INDENT, following)))
+
+
+def find_totals(lines: list[Line], rows: list[Amounts]) -> list[bool]:
+    """For lines with cells. A subtotal takes the place of its terms in the sums that follow."""
+    open_terms: list[Amounts] = []
     totals = []
-    for name, amounts in zip(names, rows, strict=True):
-        count = _adds_up(amounts, open_terms, least=2)
-        if not count and _TOTAL.match(name):
-            count = _adds_up(amounts, open_terms, least=1)
-        if count:
-            del open_terms[-count:]
-        totals.append(bool(count))
-        open_terms.append([float(amount.digits) if amount else 0.0 for amount in amounts])
+    parts_end = 0
+    for position, (line, amounts) in enumerate(zip(lines, rows, strict=True)):
+        is_named = bool(_TOTAL.match(line.name))
+        found = _sum_for(amounts, open_terms, 2) or (_sum_for(amounts, open_terms, 1) if is_named else None)
+        before_named = position + 1 < len(lines) and _TOTAL.match(lines[position + 1].name)
+        if found and found.subtracts and before_named and not is_named:
+            found = None  # The last item of equity is also the assets less all the others.
+        totals.append(bool(found))
+        if position < parts_end:
+            continue
+        if found:
+            del open_terms[-found.terms :]
+        open_terms.append(amounts)
+        indented = _indented_after(lines, position)
+        parts = _sum_for(amounts, rows[position + 1 : position + 1 + indented], 2) if indented else None
+        if parts and parts.terms == indented:
+            parts_end = position + 1 + indented  # They only break this row down.
     return totals
 
 
+def _may_have_parts(lines: list[Line], totals: list[bool], position: int) -> bool:
+    """Indented rows do not belong to the row above if a total below counts them beside it."""
+    after = position + 1 + _indented_after(lines, position)
+    is_rate = all(cell.text.endswith("%") for cell in lines[position].cells if cell)
+    is_balance = BALANCE.search(lines[position].name)
+    return not is_rate and not is_balance and not any(totals[position + 1 : after + 1])
+
+
 @dataclass
-class _Parent:
+class Parent:
+    """A row that others stand under."""
+
     name: str
     indent: float
     has_figures: bool = False
@@ -72,7 +113,7 @@ def _words(name: str) -> set[str]:
     return {word.removesuffix("s") for word in _WORD.findall(name.lower()) if word not in _COMMON_WORDS}
 
 
-def _closed_by(total: str, parents: list[_Parent]) -> int:
+def _closed_by(total: str, parents: list[Parent]) -> int:
     """The position of the parent whose section a total ends, or one past the last if it ends none."""
     words = _words(total)
     if not words:
@@ -81,7 +122,7 @@ def _closed_by(total: str, parents: list[_Parent]) -> int:
     return max(range(len(parents)), key=lambda i: (shared[i], i)) if any(shared) else len(parents)
 
 
-def _holds(parent: _Parent, indent: float) -> bool:
+def _holds(parent: Parent, indent: float) -> bool:
     """Whether a row of figures at an indent stands under a parent."""
     if indent > parent.indent + _SAME_INDENT:
         return True
@@ -89,19 +130,23 @@ def _holds(parent: _Parent, indent: float) -> bool:
     return level and not parent.has_figures and not parent.indents_children
 
 
-def _holds_heading(parent: _Parent, heading: _Parent, follows: bool) -> bool:
+def _holds_heading(parent: Parent, heading: Parent, follows: bool) -> bool:
     if heading.indent > parent.indent + _SAME_INDENT:
         return not parent.has_figures or follows or parent.indents_children
     return parent.outer and (follows or not heading.outer) and not parent.indents_children
 
 
-def find_headings(lines: list[Line], totals: list[bool]) -> list[tuple[str, ...]]:
-    """For each line with cells, the names that it stands under. `totals` has one entry for each of them."""
-    parents: list[_Parent] = []
+def find_headings(lines: list[Line], totals: list[bool], parents: list[Parent]) -> list[tuple[str, ...]]:
+    """For each line with cells, the names that it stands under. `totals` has one entry for each of them.
+
+    `parents` are open at the first line, and are left as they stand after the last.
+    """
+    lines = [line for line in lines if any(line.cells) or not _EMPTY_ITEM.match(line.name)]
+    filled = [line for line in lines if any(line.cells)]
     found: list[tuple[str, ...]] = []
-    previous: _Parent | None = None
+    previous: Parent | None = None
     for line, following in zip(lines, [*lines[1:], None], strict=True):
-        own = _Parent(line.name.rstrip(": "), line.indent, has_figures=any(line.cells))
+        own = Parent(line.name.rstrip(": "), line.indent, has_figures=any(line.cells))
         closed = None
         if not own.has_figures:
             own.outer = following is not None and not any(following.cells)
@@ -121,7 +166,9 @@ def find_headings(lines: list[Line], totals: list[bool]) -> list[tuple[str, ...]
                 del parents[closed:]
         if parents and line.indent > parents[-1].indent + _SAME_INDENT and closed is None:
             parents[-1].indents_children = True
-        if own.name and closed is None:
+        may_head = not own.has_figures or _may_have_parts(filled, totals, len(found) - 1)
+        if own.name and closed is None and may_head:
             parents.append(own)
+            del parents[:-_MOST_HEADINGS]
         previous = own
     return found

@@ -9,6 +9,8 @@ MAX_FILE_BYTES = 64 * 2**20
 MAX_CHARACTERS = 10_000_000
 MAX_CELLS = 500_000
 MAX_COLUMNS = 500
+LONGEST_LABEL = 1000
+"""Of a longer name, header or caption, only so many characters are searched for units and periods."""
 POINTS_PER_SPACE = 2.5
 # Full-width forms become ASCII. Invisible characters go, and control characters with them.
 _PLAIN: dict[int, int | None] = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
@@ -53,6 +55,8 @@ class Cell(NamedTuple):
     tag: Tag | None = None
     address: str = ""
     """In a sheet, as in `B4`."""
+    shown_in: int = 1
+    """1,000 if its format shows a stored number in thousands."""
 
 
 class Paragraph(NamedTuple):

@@ -7,7 +7,7 @@ from ltmm.reports.dates import is_only_period
 from ltmm.reports.layout import Block, Grid, Paragraph
 from ltmm.reports.statements import titled_statement
 from ltmm.reports.structure import TABLE_TITLE
-from ltmm.reports.wording import stated_units
+from ltmm.reports.wording import is_only_units, stated_units
 
 _MOST_HEADINGS = 4
 _EDGE_BLOCKS = 5
@@ -16,9 +16,9 @@ _LEAST_PAGES = 4
 _ALWAYS_FURNITURE = re.compile(
     r"(?i)(?:page |[a-z]{1,2} ?-|- )? ?\d{1,3}(?: -|\.)?|(?:table of )?contents|index"
 )
-_ONLY_UNITS = re.compile(
-    r"(?i)\W*(?:all |unaudited\W+)?(?:in|amounts|dollars|[mb]illions|thousands|[$€£]|usd)"
-)
+_FOOTNOTE = re.compile(r"\(\w\) ?.{40}|[*†]|Notes?: |/s/")
+_MOST_WORDS = 7
+_PART = re.compile(r"(?i)(?:note|item) \d+[a-z]?\b")
 _ASIDE = re.compile(r"(?i)\(.*\)|unaudited|\W*continued\W*|(?:see|the) accompanying .*|see notes? .*")
 
 
@@ -28,7 +28,14 @@ def is_aside(text: str) -> bool:
         return True
     if len(text) > _LONGEST_FURNITURE or titled_statement(text):
         return False
-    return bool(_ONLY_UNITS.match(text) and stated_units(text).scale) or is_only_period(text)
+    return is_only_units(text) or is_only_period(text)
+
+
+def is_footnote(text: str) -> bool:
+    """Notes and signatures are often in italics, and are no headings."""
+    return bool(_FOOTNOTE.match(text)) or (
+        text.endswith(".") and len(text.split()) > _MOST_WORDS and not _PART.match(text)
+    )
 
 
 def without_furniture(blocks: list[Block]) -> list[Block]:
@@ -82,6 +89,8 @@ class Headings:
         self.names: tuple[str, ...] = ()
 
     def add(self, heading: Paragraph) -> None:
+        if _PART.match(heading.text):
+            self._open, self._fresh = [], 0
         older = self._open[: len(self._open) - self._fresh]
         ranks = [_rank(other) for other in older]
         if heading.style and _rank(heading) in ranks:

@@ -51,8 +51,8 @@ def read_delimited(text: str, delimiters: str = ",;\t") -> list[Block]:
     count = 0
     try:
         for row in reader:
-            if tabs and any("\t" in text for text in row):
-                raise csv.Error("a cell runs over a tab")
+            if tabs and any("\t" in text and "\n" in text for text in row):
+                raise csv.Error("a cell runs over a tab and a line's end")
             rows.append(row)
             check_limit(count := count + sum(map(bool, row)), MAX_CELLS, "cells")
             if not any(is_amount(text) and not is_year(text) for text in row):
@@ -66,7 +66,11 @@ def read_delimited(text: str, delimiters: str = ",;\t") -> list[Block]:
         raise LtmmError(
             f"line {reader.line_num}: a quotation mark is out of place or not closed: {error}"
         ) from error
-    widths = {len(row) for row in rows if any(map(is_amount, row[1:]))}
+    widths = {
+        len(row)
+        for row in rows
+        if any(map(is_amount, row[1:])) or (len(row) > 1 and is_amount(row[0]) and not is_year(row[0]))
+    }
     # A title or note that someone typed with a comma in it is one cell.
     whole = (
         row

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ltmm.quantities.amounts import Amount, prose_amounts
-from ltmm.quantities.periods import Period
 from ltmm.quantities.phrases import Phrase, phrases
 from ltmm.quantities.units import Kind, Unit
 from ltmm.reports.dates import period_phrases
@@ -28,13 +28,26 @@ _PER_SHARE = re.compile(r"(?i),? (?:per|a) (?:[\w-]+ ){0,3}?share\b")
 _OF_PER_SHARE = re.compile(r"(?i)\bper (?:\w+ ){0,2}share\b|\beps\b")
 _RANGE = re.compile(r" ?(?:to|and|[-–—]) ?")
 _NOUN = re.compile(
-    r" (?!(?:and|or|to|in|of|for|was|is|as|years|months|weeks|times)\b)(?:[\w-]+ ){0,2}?(?:[a-z]+s|people|staff)\b"
+    r" (?!(?:and|or|to|in|of|for|was|is|as|years|months|weeks|times)\b)"
+    r"(?:[\w-]+ ){0,2}?(?:[a-z]+s|people|staff)\b"
 )
 _COMPARES = re.compile(
-    r"(?i)\b(?:compared (?:to|with)|from|versus|vs\.?|over|than)(?: the)?(?: same| comparable| prior)?(?: \w+ (?:in|of))? $"
+    r"(?i)\b(?:compared (?:to|with)|from|versus|vs\.?|over|than)"
+    r"(?: the)?(?: same| comparable| prior)?(?: \w+ (?:in|of))? $"
 )
-_CLAUSE_BREAK = re.compile(r"(?i)\b(?:compared (?:to|with)|(?:up|down) from|versus|vs)\b|;")
-_LIST_GAP = re.compile(r"(?:[a-z ]{0,25}?),? (?:and )?")
+_CONTRAST = re.compile(r"(?i)\b(?:compared (?:to|with)|(?:up|down) from|versus|vs)\b")
+_NEW_CLAUSE = re.compile(rf"{_CONTRAST.pattern}|;|\band (?:for|in|at|as of|during)\b|\b(?:which|while)\b")
+_LEADS_TO_A_PERIOD = re.compile(
+    r"(?i)(?:\b(?:in|for|during|at|as of|as at|on)(?: each of| both)?(?: the)?(?: fiscal| years?)* |\()$"
+)
+_OPENS_SENTENCE = re.compile(r"(?i)\W*(?:\w\))?(?:(?:in|for|during|at|as of|as at|on) )?(?:the )?")
+_IN_A_NAME = re.compile(r"Act of $")
+# How many words may part an amount from a period after it, with and without one that opens the sentence.
+_NEAR_WORDS = 4
+_FAR_WORDS = 12
+_LIST_GAP = re.compile(
+    r"(?: (?!(?:for|in|at|of|to|from|or|was|were)\b)[a-z]+){0,3}?(?:,| and|, and) (?:the )?"
+)
 
 Found = tuple[int, int, Amount]
 
@@ -54,7 +67,7 @@ def _is_figure(text: str, found: Found, dates: tuple[Phrase, ...]) -> bool:
 def _with_ranges(text: str, found: list[Found]) -> list[Found]:
     """In `$1.2 to $1.5 billion` and `5 to 7%`, the second amount's unit is also the first's."""
     whole = list(found)
-    for n, ((start, end, first), (next_start, _, second)) in enumerate(zip(found, found[1:], strict=False)):
+    for n, ((start, end, first), (next_start, _, second)) in enumerate(pairwise(found)):
         is_bare = first.scale == 1 and not first.percent and not first.points
         if is_bare and _RANGE.fullmatch(text, end, next_start):
             in_order = float(first.digits) <= float(second.digits) * 10
@@ -68,7 +81,7 @@ def _with_ranges(text: str, found: list[Found]) -> list[Found]:
 
 
 def _unit(text: str, found: Found) -> Unit:
-    start, end, amount = found
+    _, end, amount = found
     if amount.points:
         return Unit(Kind.POINTS)
     if amount.percent:
@@ -97,40 +110,62 @@ def _lists(text: str, spans: list[tuple[int, int]]) -> list[list[int]]:
     return groups
 
 
-def _phrases_of(text: str, found: list[Found], dates: tuple[Phrase, ...]) -> list[Phrase | None]:
-    """Which period each amount is of: its own in a list, else the one that follows it, else the one before."""
+def _candidates(
+    text: str, span: tuple[int, int], limit: int, dates: list[list[Phrase]]
+) -> list[list[Phrase]]:
+    """The lists of periods that the amounts in a span may be of, the likeliest first.
+
+    `limit` is where the next amounts start.
+    """
+    start, end = span
+    after = next((members for members in dates if end <= members[0].start), None)
+    gap = text[end : after[0].start] if after else ""
+    # `rose 5% from 2023` is not of 2023.
+    following = (
+        [after] if after and _LEADS_TO_A_PERIOD.search(gap[-30:]) and not _NEW_CLAUSE.search(gap) else []
+    )
+    earlier = [members for members in dates if members[0].start < start]
+    earlier = [members for members in earlier if not _COMPARES.search(text[: members[0].start][-50:])]
+    opening = earlier[:1] if earlier and _OPENS_SENTENCE.fullmatch(text, 0, earlier[0][0].start) else []
+    if earlier and _CONTRAST.search(text, earlier[-1][-1].end, start):
+        return following
+    preceding = earlier[-1:]
+    if (
+        preceding != opening
+        and preceding
+        and not _LEADS_TO_A_PERIOD.search(text[: preceding[0][0].start][-30:])
+    ):
+        preceding = opening or preceding
+    is_near = (
+        after and after[0].start < limit and len(gap.split()) <= (_NEAR_WORDS if opening else _FAR_WORDS)
+    )
+    return following + preceding if is_near else preceding + following
+
+
+def _phrases_of(text: str, found: list[Found], dates: list[Phrase]) -> list[Phrase | None]:
+    """Which period each amount is of. A list of amounts takes a list of periods in its order."""
     chosen: list[Phrase | None] = [None] * len(found)
     date_lists = [[dates[n] for n in group] for group in _lists(text, [date[:2] for date in dates])]
     for group in _lists(text, [amount[:2] for amount in found]):
-        start, end = found[group[0]][0], found[group[-1]][1]
-        before = [members for members in date_lists if members[0].start < start]
-        after = [members for members in date_lists if members[0].start >= end]
-        # `rose 5% from 2023` is not of 2023.
-        after = [m for m in after if not _COMPARES.search(text[end : m[0].start][-50:])]
-        before = [m for m in before if not _COMPARES.search(text[: m[0].start][-50:])]
-        next_amount = found[group[-1] + 1][0] if group[-1] + 1 < len(found) else len(text)
-        follows = (
-            after
-            and after[0][0].start < next_amount
-            and not _CLAUSE_BREAK.search(text, end, after[0][0].start)
-        )
-        ranked = after[:1] + before[-1:] if follows else before[-1:] + after[:1]
-        if not follows and before and _CLAUSE_BREAK.search(text, before[-1][-1].end, start):
-            ranked = []
-        for members in ranked:
-            if len(members) == len(group) or len(members) == 1:
-                for position, n in enumerate(group):
-                    chosen[n] = members[position % len(members)]
-                break
+        span = found[group[0]][0], found[group[-1]][1]
+        limit = found[group[-1] + 1][0] if group[-1] + 1 < len(found) else len(text)
+        fitting = (m for m in _candidates(text, span, limit, date_lists) if len(m) in (1, len(group)))
+        if members := next(fitting, None):
+            for position, n in enumerate(group):
+                chosen[n] = members[position % len(members)]
     return chosen
 
 
-def _period(phrase: Phrase | None, dates: tuple[Phrase, ...], document: Document) -> Period | None:
-    if phrase and not phrase.year:
-        years = {date.year for date in dates} - {None}
-        year = years.pop() if len(years) == 1 and not phrase.month else None
-        phrase = phrase._replace(year=year) if year else None
-    return complete(phrase, document.calendar, document.period) if phrase else None
+def _dates(text: str) -> list[Phrase]:
+    """`the three months` has its end from a later `six months ended June 30, 2024`."""
+    dates: list[Phrase] = []
+    for phrase in reversed(period_phrases(text)):
+        if dates and not phrase.year and phrase.length and not phrase.month:
+            later = dates[-1]
+            phrase = phrase.filled_from(later) if later.length or phrase.fiscal_month else phrase
+        if phrase.year and not _IN_A_NAME.search(text[: phrase.start][-10:]):
+            dates.append(phrase)
+    return dates[::-1]
 
 
 def read_sentences(paragraph: Paragraph, mark: str, document: Document) -> Iterator[Sentence]:
@@ -144,16 +179,17 @@ def read_sentences(paragraph: Paragraph, mark: str, document: Document) -> Itera
 
 
 def prose_figures(sentence: Sentence) -> list[Figure]:
-    text = sentence.text
+    text, document = sentence.text, sentence.document
     candidates = [found for found in sentence.amounts if _is_figure(text, found, ())]
     if not candidates:
         return []
     found = _with_ranges(text, [one for one in candidates if _is_figure(text, one, phrases(text))])
-    dates = period_phrases(text)
+    dates = _dates(text)
     figures = []
     for one, phrase in zip(found, _phrases_of(text, found, dates), strict=True):
         start, end, amount = one
-        unit, period = _unit(text, one), _period(phrase, dates, sentence.document)
+        unit = _unit(text, one)
+        period = complete(phrase, document.calendar, document.period) if phrase else None
         figures.append(
             Figure(
                 text[start:end],

@@ -1,5 +1,6 @@
 """A report as documents, from files, a folder, or DataFrames and text."""
 
+import codecs
 import gzip
 import os
 import zlib
@@ -31,9 +32,18 @@ _TEXT_READERS: dict[str, Callable[[str], list[Block]]] = {
 }
 _WORKBOOKS = (".xlsx", ".xlsm")
 _PDF = ".pdf"
+_AS_WINDOWS = "ltmm.windows-1252"
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = "PathLike | pd.DataFrame | Sequence[PathLike] | Sequence[pd.DataFrame]"
+
+
+def _as_windows(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("windows-1252", errors="replace"), error.end
+
+
+codecs.register_error(_AS_WINDOWS, _as_windows)
 
 
 @contextmanager
@@ -51,12 +61,10 @@ def _format(path: Path) -> str:
 
 
 def _decoded(content: bytes) -> str:
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        from bs4 import UnicodeDammit
-
-        return UnicodeDammit(content, user_encodings=["windows-1252"]).unicode_markup or ""
+    """Only the bytes that are not UTF-8 are taken as Windows-1252, so a stray one harms nothing else."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content.decode("utf-16", errors="replace")
+    return content.decode("utf-8-sig", errors=_AS_WINDOWS)
 
 
 def _read_blocks(path: Path) -> list[Block]:
@@ -123,7 +131,7 @@ def _read_frames(frames: list[object], text: str) -> Report:
     with _naming("the report"):
         blocks = read_text(text)
         for n, frame in enumerate(frames, 1):
-            from ltmm.reports.sheets import read_frame
+            from ltmm.reports.frames import read_frame
 
             blocks.append(read_frame(frame, f"DataFrame {n}"))
         return Report([assemble("the report", blocks)])

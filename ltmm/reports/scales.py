@@ -1,9 +1,11 @@
-"""The scale of a table that states none, from the rest of its document."""
+"""The scale of a table or sentence that states none, from the rest of its document."""
 
+import math
 import re
 from collections import Counter
 
-from ltmm.reports.figures import Document, Sentence, Table
+from ltmm.quantities.units import Kind
+from ltmm.reports.figures import Document, Table
 from ltmm.reports.tables import Draft, usual_decimals
 from ltmm.reports.wording import Stated, stated_units
 
@@ -13,7 +15,10 @@ _EVERYWHERE = re.compile(
 )
 # Shorter numbers recur by chance.
 _TELLING_DIGITS = 3
-_TOO_LONG = 10**8
+_LARGEST_MULTIPLE = 3
+_LEAST_BARE_AMOUNTS = 30
+_MARKED_NOTE = re.compile(r"\(\w\)")
+_INDEXED = re.compile(r"\$100\b(?![.,]\d| [mb]illion)")
 _LEAST_TABLES_OF_A_FILING = 10
 
 
@@ -23,49 +28,87 @@ def _telling(table: Table) -> set[str]:
     return {number for number in numbers if len(number.replace(".", "").strip("0")) >= _TELLING_DIGITS}
 
 
-def shows_money(table: Table) -> bool:
-    return any(amount and amount.currency for row in table.rows for amount in row.amounts)
+def printed_currency(table: Table) -> str:
+    return next((a.currency for row in table.rows for a in row.amounts if a and a.currency), "")
 
 
-def _could_be_scaled(table: Table) -> bool:
-    """A table of prices has cents, and one of salaries has too many digits."""
-    amounts = [amount for row in table.rows for amount in row.amounts if amount and amount.currency]
-    return usual_decimals(table) < 2 and not (
-        amounts and all(abs(float(a.digits)) >= _TOO_LONG for a in amounts)
-    )
+def _largest(table: Table) -> float:
+    """Of the amounts in the columns that show a currency."""
+    columns = zip(*(row.amounts for row in table.rows), strict=True)
+    money = (column for column in columns if any(amount and amount.currency for amount in column))
+    return max((abs(float(amount.digits)) for column in money for amount in column if amount), default=0)
 
 
 def _general_statement(document: Document) -> Stated:
     """Such as `Amounts are in millions unless otherwise stated`."""
-    texts = (item.text for item in document.items if isinstance(item, Sentence))
+    texts = (sentence.text for sentence in document.sentences)
     found = (
         stated_units(text) for text in texts if "ions" in text or "ands" in text if _EVERYWHERE.search(text)
     )
     return next((stated for stated in found if stated.scale), Stated())
 
 
+def _usual(drafts: list[Draft], document: Document) -> Stated:
+    """What the document says of all its tables, or else what a filing's first statement says."""
+    general = _general_statement(document)
+    if general.scale or len(drafts) < _LEAST_TABLES_OF_A_FILING:
+        return general
+    return next(
+        (d.stated for d in drafts if d.stated.scale and d.table.statement and not d.table.sheet), general
+    )
+
+
 def with_scales(drafts: list[Draft], document: Document) -> list[Draft]:
     """Sheets are left alone, as each may be somebody else's work."""
     scaled = [draft for draft in drafts if draft.stated.scale and not draft.table.sheet]
+    scaled.sort(key=lambda draft: bool(draft.table.statement))  # So that the statements have the last word.
     scale_of_number = {number: draft.stated.scale for draft in scaled for number in _telling(draft.table)}
-    general = _general_statement(document)
-    statements = [draft.stated for draft in scaled if draft.table.statement]
-    if not general.scale and statements and len(drafts) >= _LEAST_TABLES_OF_A_FILING:
-        usual = statements[0]
-    else:
-        usual = general
+    usual = _usual(drafts, document)
+    sizes = [_largest(draft.table) * draft.stated.scale for draft in scaled if draft.table.statement]
+    # Salaries in dollars would be far more than anything in the statements.
+    too_large = _LARGEST_MULTIPLE * max(sizes, default=math.inf)
 
     def settled(draft: Draft) -> Draft:
         table, stated = draft.table, draft.stated
-        if stated.scale or table.sheet or not _could_be_scaled(table):
+        if stated.scale or table.sheet or usual_decimals(table) >= 2 or _INDEXED.search(table.caption):
             return draft
         numbers = _telling(table)
         votes = Counter(scale_of_number[number] for number in numbers if number in scale_of_number)
         scale, count = votes.most_common(1)[0] if votes else (0, 0)
-        if count >= 2 and 3 * count >= len(numbers) and not general.scale:
-            return draft._replace(stated=stated.filled_from(usual if scale == usual.scale else Stated(scale)))
-        if shows_money(table) or (general.scale and count >= 2):
-            return draft._replace(stated=stated.filled_from(usual), borrowed=not count)
+        if count >= 2 and scale == usual.scale and (printed_currency(table) or 3 * count >= len(numbers)):
+            return draft._replace(stated=stated.filled_from(usual))
+        if count >= 2 and 2 * count > len(numbers) and not (usual.scale and printed_currency(table)):
+            return draft._replace(stated=stated.filled_from(Stated(scale)))
+        if printed_currency(table) and _largest(table) * usual.scale < too_large:
+            return draft._replace(stated=stated.filled_from(usual), borrowed=True)
         return draft
 
     return list(map(settled, drafts))
+
+
+def scale_prose(drafts: list[Draft], document: Document) -> None:
+    """`$3,381` is millions in a table's footnotes, and all through a filing that never writes `million`."""
+    money = [
+        figure
+        for sentence in document.sentences
+        for figure in sentence.figures
+        if figure.unit.kind is Kind.MONEY
+    ]
+    bare = sum(figure.unit.scale == 1 for figure in money)
+    everywhere = _usual(drafts, document).scale if bare >= max(_LEAST_BARE_AMOUNTS, len(money) / 2) else 0
+    table_scales = {draft.table: draft.stated.scale for draft in drafts}
+    of_table = 0
+    for item in document.items:
+        if isinstance(item, Table):
+            of_table = table_scales[item]
+            continue
+        if item.opens and not _MARKED_NOTE.match(item.text):
+            of_table = 0
+        scale = of_table or everywhere
+        if scale and not any(amount.scale > 1 for *_, amount in item.amounts):
+            for figure in item.figures:
+                if figure.unit.kind is Kind.MONEY and not re.search(r"\.\d\d", figure.text):
+                    figure.value, figure.unit = (
+                        round(figure.value * scale, 2),
+                        figure.unit._replace(scale=scale),
+                    )

@@ -1,48 +1,20 @@
-"""Excel workbooks and DataFrames, whose cells hold values and not text."""
+"""Excel workbooks. Hidden sheets are not read."""
 
-import datetime
-import numbers
 import re
 import warnings
 import zipfile
 from collections import defaultdict
-from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 import openpyxl
-import pandas as pd
 from openpyxl.utils import get_column_letter
 
 from ltmm.errors import LtmmError, describe
-from ltmm.quantities.units import CURRENCY
-from ltmm.reports.layout import MAX_CELLS, MAX_FILE_BYTES, Block, Cell, Grid, check_limit, indent_of, tidy
+from ltmm.reports.layout import MAX_CELLS, MAX_FILE_BYTES, Block, Cell, Grid, check_limit
+from ltmm.reports.stored import stored_cell
 
 _POINTS_PER_INDENT = 7.5
-
-
-def _number(value: Any, number_format: str) -> str:
-    """At full precision, but as a percentage or in thousands where its format shows it so."""
-    shown = re.sub(r"_.|\*.|\[\$([^-\]]*)[^\]]*\]|\[[^\]]*\]", r"\1", number_format.split(";")[0])
-    codes = re.sub(r'"[^"]*"|\\.', "", shown)
-    scaled = re.search(r"[0#](,+)(?![0#,])", codes)
-    power = 2 * ("%" in codes) - (3 * len(scaled[1]) if scaled else 0)
-    digits = Decimal(f"{float(value):.15g}").scaleb(power).normalize()
-    currency = re.search(CURRENCY, shown)
-    suffix = re.search(r"(?i)(?<![a-z])(?:k|m|bn?)(?![a-z])", shown) if scaled else None
-    return f"{currency[0] if currency else ''}{digits:f}{'%' * ('%' in shown)}{suffix[0] if suffix else ''}"
-
-
-def _cell(value: Any, start: int, end: int, number_format: str = "") -> Cell:
-    if value is None or (pd.api.types.is_scalar(value) and pd.isna(value)):
-        return Cell("", start, end)
-    if isinstance(value, datetime.date):
-        codes = re.sub(r'"[^"]*"|\[[^\]]*\]', "", number_format.lower()) or "mdy"
-        day = f"{value.day}, " if "d" in codes else ""
-        return Cell(f"{f'{value:%B} {day}' if 'm' in codes else ''}{value.year}", start, end)
-    if isinstance(value, numbers.Real | Decimal) and not isinstance(value, bool):
-        return Cell(_number(value, number_format), start, end, stored=True)
-    return Cell(tidy(str(value)), start, end, indent=indent_of(str(value)))
 
 
 def _sheet(sheet: Any, written: Any) -> Grid:
@@ -60,7 +32,7 @@ def _sheet(sheet: Any, written: Any) -> Grid:
     rows: dict[int, list[Cell]] = defaultdict(list)
     for (row, column), cell in found.items():
         area = merged.get((row, column))
-        read = _cell(cell.value, column - 1, area.max_col if area else column, cell.number_format)
+        read = stored_cell(cell.value, column - 1, area.max_col if area else column, cell.number_format)
         indent = read.indent + _POINTS_PER_INDENT * cell.alignment.indent
         read = read._replace(address=cell.coordinate, indent=indent)
         for covered in range(row, (area.max_row if area else row) + 1) if read.text else ():
@@ -104,27 +76,3 @@ def read_xlsx(path: Path) -> list[Block]:
         if sheet.sheet_state == "visible":
             blocks.append(_sheet(sheet, written))
     return blocks
-
-
-def read_frame(frame: object, place: str) -> Grid:
-    """The index is part of the table, unless it only numbers the rows. The same goes for the columns."""
-    if not isinstance(frame, pd.DataFrame):
-        raise LtmmError(f"must be a path, a DataFrame or a list of either, not {type(frame).__name__}")
-    check_limit(frame.size, MAX_CELLS, "cells")
-
-    def only_counts(index: pd.Index) -> bool:
-        return index.name is None and pd.api.types.is_integer_dtype(index) and not 1950 <= index.min() <= 2069
-
-    def name(label: Any) -> Any:
-        return None if re.match(r"Unnamed: \d", str(label)) else label
-
-    levels = 0 if only_counts(frame.index) else frame.index.nlevels
-    header_levels = 0 if only_counts(frame.columns) else frame.columns.nlevels
-    rows = [
-        [*[None] * levels, *map(name, frame.columns.get_level_values(level))]
-        for level in range(header_levels)
-    ]
-    for labels, *values in frame.itertuples(name=None):
-        rows.append([*(labels if levels > 1 else [labels] * levels), *values])
-    cells = ([_cell(value, i, i + 1) for i, value in enumerate(row)] for row in rows)
-    return Grid([[cell for cell in row if cell.text] for row in cells], place)

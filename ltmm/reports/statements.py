@@ -25,7 +25,8 @@ _MIGHT_BE_TITLE = re.compile(r"(?i)statement|sheet|loss|flow|&|results")
 _LONGEST_TITLE = 200
 _ADDITIONS = re.compile(
     r"\((?!loss|deficit|income|earnings|parent)[^)]*\)?|\b(?:fy ?)?\d{4}\b|\b(?:for (?:the|each)|as (?:of|at)"
-    r"|at \w+ \d+|(?:fiscal )?(?:years?|\w+ months) ended|in (?:thousands|millions)|unaudited$|continued|usd)\b.*"
+    r"|at \w+ \d+|(?:fiscal )?(?:years?|\w+ months) ended"
+    r"|in (?:thousands|millions)|unaudited$|continued|usd)\b.*"
 )
 _PROSE = re.compile(r".\b(?:the|our|in|to|on)\b(?! (?:\S+ )?(?:\w+holders|share|equity|redeemable))")
 _NOT_THE_COMPANYS = re.compile(
@@ -98,6 +99,8 @@ def settle_statements(tables: list[Table]) -> None:
         # One statement may run from revenue to comprehensive income.
         if table.statement is Statement.COMPREHENSIVE_INCOME and _REVENUE.search(table.rows[0].name):
             table.statement = Statement.INCOME
+        if len(best) > 1:
+            table.headings = (table.title,)  # Not those of the auditor's report before it.
     kinds = {table.statement for table in best}
     for table in titled:
         if table.statement in kinds and table not in best:

@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
+from ltmm.errors import LtmmError
 from ltmm.quantities.amounts import is_amount, is_year
 from ltmm.quantities.units import CURRENCY
 from ltmm.reports.columns import DATED, Parts, Row, line_up, names_periods
-from ltmm.reports.layout import MAX_COLUMNS, Cell, Paragraph
+from ltmm.reports.layout import MAX_COLUMNS, Cell, Grid, Paragraph, Problem
+from ltmm.reports.wording import is_only_units
 
 TABLE_TITLE = "title of a table"
 """The style of a heading that stands inside a grid."""
 _HEADER_ROWS = 8
 _OPENS = re.compile(rf"(?:{CURRENCY}|\(| ){{1,4}}")
 _CLOSES = re.compile(r"[)% ]{1,4}|\)? ?(?:bps?|p?pts?\.?|x|¢)|[*†‡]{1,3}|\([a-z]\)")
-_ONLY_UNITS = re.compile(r"(?i)\(?(?:\W{0,3}|\w+ )in (?:thousands|millions|billions)\b.*|\(unaudited\)")
 
 
 def _glued(row: Row) -> Row:
@@ -62,7 +63,12 @@ def _sections(rows: list[Row]) -> Iterator[list[Row]]:
             unnamed = row[0].start >= left
             values = row if unnamed else row[1:]
             apart = gap or i > last_figures + 1
-            dated = bool(values) and names_periods(values)
+            # `Rent | 2000 | 2000` names no years.
+            dated = (
+                bool(values)
+                and names_periods(values)
+                and (unnamed or len(set(_texts(values))) > 1 or len(values) == 1)
+            )
             repeats_header = len(values) > 1 and any(
                 _texts(values) == _texts(top)[-len(values) :] for top in tops
             )
@@ -105,7 +111,9 @@ def _header_length(rows: list[Row]) -> int:
         if len(values) < len(row) and values and length:
             repeats = all(cell in rows[i - 1] for cell in values)  # They span both rows.
             completes = repeats or len(values) > widest or (names_periods(values) and not dated)
-            if not (completes or _ONLY_UNITS.fullmatch(row[0].text)):
+            if not (
+                completes or is_only_units(row[0].text) or all(is_only_units(cell.text) for cell in values)
+            ):
                 break
         # `2023 | 2000` is a row of data if other rows are named by years, and else a header without a corner.
         years_down = length or any(is_year(below[0].text) for below in rows[i + 1 : i + 2])
@@ -139,32 +147,50 @@ def _as_titles(rows: list[Row]) -> list[Paragraph]:
     ]
 
 
-def find_tables(rows: list[Row]) -> Iterator[Paragraph | Parts]:
+def _turned(rows: list[Row]) -> list[Row]:
+    """A row of names over a row of figures is a list of named figures."""
+    if len(rows) != 2 or not len(rows[0]) == len(rows[1]) <= MAX_COLUMNS:
+        return rows
+    names, figures = rows
+    if any(DATED.search(cell.text) or is_amount(cell.text) for cell in names) or not all(
+        map(_is_figure, figures)
+    ):
+        return rows
+    return [
+        [name._replace(start=0, end=1), figure._replace(start=1, end=2)]
+        for name, figure in zip(names, figures, strict=True)
+    ]
+
+
+def _read_section(section: list[Row]) -> Iterator[Paragraph | Parts]:
+    filled = _turned(_names_first([row for row in section if row]))
+    last = max((i for i, row in enumerate(filled) if len(row) > 1), default=-1)
+    while last + 1 < len(filled) and last >= 0 and is_amount(filled[last + 1][0].text):
+        last += 1
+    table = filled[: last + 1]
+    if not any(is_amount(cell.text) for row in table[1:] or table for cell in row[1:]):
+        yield from _as_text(filled)
+        return
+    length = min(_header_length(table), len(table) - 1)
+    left = min(row[0].end for row in table[length:])
+    is_title = [
+        (len(row) == 1 and row[0].start < left) or i < length - _HEADER_ROWS
+        for i, row in enumerate(table[:length])
+    ]
+    # Without a header, all but the last of the lone cells at the top are titles.
+    while not length and len(table[0]) == 1 and (len(table[1]) == 1 or not table[0][0].text.endswith(":")):
+        yield from _as_titles([table.pop(0)])
+    yield from _as_titles([row for row, title in zip(table, is_title, strict=False) if title])
+    header = [row for row, title in zip(table, is_title, strict=False) if not title]
+    yield line_up(header, table[length:])
+    yield from _as_text(filled[last + 1 :])
+
+
+def find_tables(grid: Grid) -> Iterator[Paragraph | Parts | Problem]:
     """The grid's tables in order, with the titles and notes around them as paragraphs."""
-    for side in _side_by_side(list(map(_glued, rows))):
+    for side in _side_by_side(list(map(_glued, grid.rows))):
         for section in _sections(side):
-            filled = _names_first([row for row in section if row])
-            last = max((i for i, row in enumerate(filled) if len(row) > 1), default=-1)
-            while last + 1 < len(filled) and last >= 0 and is_amount(filled[last + 1][0].text):
-                last += 1
-            table = filled[: last + 1]
-            if not any(is_amount(cell.text) for row in table[1:] or table for cell in row[1:]):
-                yield from _as_text(filled)
-                continue
-            length = min(_header_length(table), len(table) - 1)
-            left = min(row[0].end for row in table[length:])
-            is_title = [
-                (len(row) == 1 and row[0].start < left) or i < length - _HEADER_ROWS
-                for i, row in enumerate(table[:length])
-            ]
-            # Without a header, all but the last of the lone cells at the top are titles.
-            while (
-                not length
-                and len(table[0]) == 1
-                and (len(table[1]) == 1 or not table[0][0].text.endswith(":"))
-            ):
-                yield from _as_titles([table.pop(0)])
-            yield from _as_titles([row for row, title in zip(table, is_title, strict=False) if title])
-            header = [row for row, title in zip(table, is_title, strict=False) if not title]
-            yield line_up(header, table[length:])
-            yield from _as_text(filled[last + 1 :])
+            try:
+                yield from _read_section(section)
+            except LtmmError as error:
+                yield Problem(f"{grid.place}: {error}")

@@ -5,17 +5,19 @@ from collections import Counter
 from typing import NamedTuple
 
 from ltmm.quantities.amounts import read_amount
-from ltmm.quantities.phrases import without_periods
+from ltmm.quantities.phrases import phrases, without_periods
 from ltmm.quantities.units import Kind, Unit
 from ltmm.reports.columns import Parts
+from ltmm.reports.dates import CHANGE
 from ltmm.reports.dating import find_periods
 from ltmm.reports.figures import Figure, Row, Table
-from ltmm.reports.hierarchy import find_headings, find_totals
+from ltmm.reports.hierarchy import Parent, find_headings, find_totals
 from ltmm.reports.units import Column, Setting, Whole, cell_unit, value_of
 from ltmm.reports.wording import Label, Stated, read_label, stated_units
 
 _UNITS = re.compile(
-    r"(?i)\(?(?:\S+ ){0,3}in (?:\S+ )?(?:thousands|millions|billions)\b[^)]*\)?|\(?unaudited\)?"
+    r"(?i)\(?(?:\S+ ){0,3}in (?:\S+ )?(?:thousands|millions|billions)\b[^)]*\)?|"
+    r"\((?:thousands|[mb]illions)\b[^)]*\)|\(?unaudited\)?"
 )
 _LEFT_OF_A_PERIOD = re.compile(
     r"(?i)(?:\b(?:for|the|as|of|at|ended|ending|fiscal|years?|periods?|and|to|vs|compared|with)\b|[\s,.:()/–—-])*"
@@ -24,6 +26,7 @@ _LEFT_OF_A_PERIOD = re.compile(
 _MOST_SHARES = 2.5e10
 _EXACT_COUNT = 10**5
 _NOTE_NUMBERS = re.compile(r"(?i)notes?|pages?(?: no\.?| number)?")
+_VERSUS = re.compile(r"(?i)\b(?:vs\b\.?|versus|compared (?:to|with)|over\b)")
 _FORECAST_LETTERS = {"A": "Actual", "B": "Budget", "E": "Estimate", "F": "Forecast", "P": "Plan"}
 
 
@@ -38,17 +41,17 @@ class Draft(NamedTuple):
     """Whether they are only those of the document's other tables."""
 
 
-def read_rows(parts: Parts, mark: str) -> list[Row]:
+def read_rows(parts: Parts, mark: str, parents: list[Parent]) -> list[Row]:
     lines = [line for line in parts.lines if any(line.cells)]
     amounts = [
         [read_amount(cell.text, "." if cell.stored else mark) if cell else None for cell in line.cells]
         for line in lines
     ]
-    totals = find_totals([line.name for line in lines], amounts)
+    totals = find_totals(lines, amounts)
     return [
         Row(line.name, [cell.text if cell else "" for cell in line.cells], [], headings, is_total, printed)
         for line, headings, is_total, printed in zip(
-            lines, find_headings(parts.lines, totals), totals, amounts, strict=True
+            lines, find_headings(parts.lines, totals, parents), totals, amounts, strict=True
         )
     ]
 
@@ -56,20 +59,29 @@ def read_rows(parts: Parts, mark: str) -> list[Row]:
 def _qualifiers(levels: list[str]) -> tuple[str, ...]:
     found = []
     for level in levels:
-        rest = " ".join(_UNITS.sub(" ", without_periods(level)).split()).strip(" ,:")
+        rest = " ".join(_UNITS.sub(" ", without_periods(level)).split())
+        rest = re.sub(rf"{_VERSUS.pattern}$", "", rest).strip(" ,:’'")
         only_units = len(rest) < 8 and stated_units(rest).scale
         if not only_units and not _LEFT_OF_A_PERIOD.fullmatch(rest):
             found.append(rest[1:-1] if re.fullmatch(r"\([^()]*\)", rest) else rest)
         if letter := re.search(rf"\d\d([{''.join(_FORECAST_LETTERS)}])$", level):
             found.append(_FORECAST_LETTERS[letter[1]])
+    compares = len({phrase.year for level in levels for phrase in phrases(level)} - {None}) > 1
+    if compares and _VERSUS.search(" ".join(levels)) and not any(map(CHANGE.search, found)):
+        found.append("Change")
     return tuple(found)
 
 
 def _percent_runs(table: Table, qualifiers: list[tuple[str, ...]]) -> list[list[bool]]:
-    """Filings print `%` only in the first row of a column or section, and some only in its first column."""
-    running = [False] * len(qualifiers)
-    started = [False] * len(qualifiers)
+    """Filings print `%` only in the first row of a run, and some only in its first column.
+
+    A run that opens a column or section goes on to the next `$`. Any other lasts while the decimals agree.
+    """
+    usual = usual_decimals(table)
     periods_only = len(set(qualifiers)) == 1 and len(set(table.header[1:])) == len(qualifiers)
+    opened = [False] * len(qualifiers)
+    started = [False] * len(qualifiers)
+    decimals: list[int | None] = [None] * len(qualifiers)
     runs, headings = [], None
     for row in table.rows:
         if row.headings[:1] != headings:
@@ -77,12 +89,19 @@ def _percent_runs(table: Table, qualifiers: list[tuple[str, ...]]) -> list[list[
         first = next(filter(None, row.amounts), None)
         all_percent = bool(periods_only and first and first.percent)
         for column, amount in enumerate(row.amounts):
-            if amount and amount.currency:
-                running[column] = False
-            elif amount and (amount.percent or all_percent) and not started[column]:
-                running[column] = True
-            started[column] |= amount is not None
-        runs.append([in_run or all_percent for in_run in running])
+            if not amount:
+                continue
+            if amount.currency:
+                opened[column], decimals[column] = False, None
+            elif amount.percent or all_percent:
+                opened[column] |= not started[column]
+                decimals[column] = amount.decimals if amount.decimals > usual else None
+            elif amount.decimals != decimals[column] and float(amount.digits):
+                decimals[column] = None
+            started[column] = True
+        runs.append(
+            [all_percent or is_open or bool(run) for is_open, run in zip(opened, decimals, strict=True)]
+        )
     return runs
 
 
@@ -135,7 +154,6 @@ def add_figures(draft: Draft) -> None:
     table, parts, stated, borrowed = draft
     amounts = [amount for row in table.rows for amount in row.amounts if amount]
     columns = _columns(table)
-    stated = stated._replace(currency=next((c.currency for c in columns if c.currency), stated.currency))
     whole = Whole(
         stated,
         read_label(table.header[0]),
@@ -158,6 +176,8 @@ def add_figures(draft: Draft) -> None:
         for c, (amount, cell) in enumerate(zip(row.amounts, line.cells, strict=True)):
             if amount and cell and not _NOTE_NUMBERS.fullmatch(table.header[c + 1]):
                 unit = cell_unit(amount, Setting(label, columns[c], headings, whole, in_percent[c]))
+                if unit.scale == 1:
+                    unit = unit._replace(scale=cell.shown_in)
                 row.figures[c] = Figure(
                     cell.text,
                     value_of(amount, unit),

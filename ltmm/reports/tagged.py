@@ -28,20 +28,38 @@ def _tag_unit(tag: Tag, inferred: Unit) -> Unit:
 
 
 def _trust(figure: Figure, tag: Tag, document: Document) -> None:
-    figure.unit = _tag_unit(tag, figure.unit)
-    figure.value = math.copysign(tag.value, figure.value)
-    period = tag_period(tag, document.calendar)
+    # Filers forget the scale of a percentage, whose sign leaves no doubt.
+    if "%" not in figure.text:
+        figure.unit = _tag_unit(tag, figure.unit)
+        figure.value = math.copysign(tag.value, figure.value)
+    period, inferred = tag_period(tag, document.calendar), figure.period
     # A payment that falls due in a later year is tagged with the date of the balance sheet.
-    falls_due = (
-        figure.period and not period.length and figure.period.length and figure.period[:2] > period[:2]
-    )
-    if not (falls_due and period[:2] == (document.period or period)[:2]):
+    is_now = document.period and period == document.period._replace(length=0)
+    if not (is_now and inferred and inferred.length and inferred[:2] > period[:2]):
         figure.period = period
+
+
+def _lend_to_column(figures: list[Figure], inferred_scales: dict[Figure, int]) -> None:
+    """What all the tags of a column agree on mends its untagged figures too."""
+    tagged = [figure for figure in figures if figure.tag]
+    periods = {figure.period for figure in tagged}
+    money = [figure for figure in tagged if figure.unit.kind is Kind.MONEY and figure.value]
+    corrections = {(inferred_scales[figure], figure.unit) for figure in money}
+    for figure in (figure for figure in figures if not figure.tag):
+        if not figure.period and len(periods) == 1:
+            [figure.period] = periods
+        if len(corrections) == 1 and figure.unit.kind in (Kind.MONEY, Kind.NUMBER):
+            [(inferred_scale, unit)] = corrections
+            if figure.unit.scale == inferred_scale != unit.scale:
+                figure.value, figure.unit = figure.value / inferred_scale * unit.scale, unit
 
 
 def apply_tags(document: Document) -> None:
     for item in document.items:
-        rows = [row.figures for row in item.rows] if isinstance(item, Table) else [item.figures]
-        for figure in (figure for row in rows for figure in row):
-            if figure and figure.tag:
+        inferred_scales = {figure: figure.unit.scale for figure in item.figures if figure.tag}
+        for figure in inferred_scales:
+            if figure.tag:
                 _trust(figure, figure.tag, document)
+        if inferred_scales and isinstance(item, Table):
+            for column in zip(*(row.figures for row in item.rows), strict=True):
+                _lend_to_column([figure for figure in column if figure], inferred_scales)

@@ -73,8 +73,8 @@ def _named_kind(amount: Amount, setting: Setting) -> Kind | None:
     if kind is Kind.COUNT:
         return kind
     named_rate = setting.column.label.rate or (setting.row.rate and setting.table.has_percentages)
-    is_rate = named_rate and amount.decimals and not setting.column.currency
-    if not kind and (setting.under_percent or is_rate):
+    is_rate = named_rate and amount.decimals > (setting.table.decimals if setting.column.currency else 0)
+    if (setting.under_percent and kind in (None, Kind.RATIO)) or (is_rate and not kind):
         kind = Kind.PERCENT
     return kind if abs(float(amount.digits)) < _LARGEST_RATE else None
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ltmm.quantities.units import CURRENCY, CURRENCY_NAME, SCALE, Kind, currency_of, scale_of
+from ltmm.reports.layout import LONGEST_LABEL
 
 _SCALE = re.compile(
     rf"(?:\b(?i:in) (?:(?:{CURRENCY}|\w{{1,8}}) )?|(?:{CURRENCY}) ?\(?|\(|(?<!\S)(?=['’]000))"
@@ -12,6 +13,9 @@ _SCALE = re.compile(
     r"(?!\w|[,.]\d|[-&])(?<!\([bBkK])"
     r"|(?i:(?<!\d )(?<!s of )\b(?P<plural>thousands|millions|billions)\b"
     r"(?= of (?:\S+ )?(?:dollar|share|euro|pound)|[,)]|$))"
+)
+_OPENS_UNITS = re.compile(
+    r"(?i)\W*(?:all |unaudited\W+)?(?:in |amounts|dollars|[mb]illions|thousands|[$€£]|usd)|\(\w+ in "
 )
 _CURRENCY = re.compile(rf"(?<![A-Za-z])(?:{CURRENCY})(?![A-Za-z]{{3}})|{CURRENCY_NAME}")
 _THINGS = re.compile(
@@ -25,8 +29,8 @@ _PER_SHARE = re.compile(
     r"|average\b.*\bfair value|grant[- ]date fair value"
 )
 _SHARES = re.compile(
-    r"(?i)(?<!per )\bshares\b|\bnumber of (?:\w+ ){0,2}(?:options|units|awards|[rpm]sus|warrants)|\bshare count"
-    r"|\bdenominator\b|\b(?:anti-?)?dilutive\b|\bweighted[- ]average (?:\w+ ){0,3}outstanding"
+    r"(?i)(?<!per )\bshares\b|\bnumber of (?:\w+ ){0,2}(?:options|units|awards|[rpm]sus|warrants)"
+    r"|\bshare count|\bdenominator\b|\b(?:anti-?)?dilutive\b|\bweighted[- ]average (?:\w+ ){0,3}outstanding"
     r"|\b(?:options|units|rsus?|psus?|awards|warrants|number|quantity|stock outstanding)(?: ?\(.*\))?$"
 )
 _SURELY_SHARES = re.compile(
@@ -95,6 +99,11 @@ def stated_units(text: str) -> Stated:
     return Stated(scale, share_scale, currency_of(currency[0]) if currency else "")
 
 
+def is_only_units(text: str) -> bool:
+    """As `(Dollars in millions, except per share data)` is, and `Shares (in millions)` is not."""
+    return text.lower() == "(unaudited)" or bool(_OPENS_UNITS.match(text) and stated_units(text).scale)
+
+
 class Label(NamedTuple):
     """What a row's name, a heading or a column's header says of the figures under it."""
 
@@ -113,6 +122,7 @@ class Label(NamedTuple):
 
 @lru_cache(maxsize=2**14)
 def read_label(text: str) -> Label:
+    text = text[:LONGEST_LABEL]
     stated = stated_units(text)
     text = re.sub(r"(?i),? ?\bexcept\b[^)]*", "", text)
     shares = bool(_SHARES.search(text)) and not _OWN_COUNT.search(text)

@@ -1,6 +1,8 @@
 import datetime
 import gzip
 import http.server
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -9,7 +11,7 @@ import pandas as pd
 import pytest
 
 from ltmm import LtmmError, read_report
-from ltmm.reports.report import Sentence
+from ltmm.reports.report import MAX_FILES
 
 EXPECTED = [
     ["2024", "2023"],
@@ -22,6 +24,7 @@ FILES = {
     "plain.csv": CSV,
     "bom.CSV": CSV.replace("\n", "\r\n").encode("utf-8-sig"),
     "windows.csv": CSV.encode("cp1252"),
+    "stray.csv": (CSV + "\nOwner").encode() + b"\x92s copy",
     "mac.csv": CSV.replace("\n", "\r"),
     "titled.csv": "Results,,\n,,\n(in millions),,\n\n" + CSV + ",,\nSource: accounts,,\n",
     "ragged.csv": "Results, unaudited\n\n" + CSV,
@@ -59,7 +62,10 @@ def read(tmp_path):
 
 
 def plain(table):
-    rows = ([row.name, *(a and a.digits + "%" * a.percent for a in row.amounts)] for row in table.rows)
+    rows = (
+        [": ".join([*row.headings, row.name]), *(a and a.digits + "%" * a.percent for a in row.amounts)]
+        for row in table.rows
+    )
     return [table.header[1:], *rows]
 
 
@@ -91,6 +97,8 @@ def test_a_workbooks_stored_values(tmp_path):
     [header, sales, *rest] = plain(read_report(path).tables[0])
     assert [header, *rest] == [EXPECTED[0], *EXPECTED[2:]]
     assert float(sales[1]) == 1234.5
+    figure = read_report(path).tables[0].figures[0]
+    assert (figure.value, figure.unit.scale, figure.cell) == (1234500, 1000, "B2")
 
 
 def test_every_sheet_is_read_and_its_name_kept(tmp_path):
@@ -112,7 +120,7 @@ def test_dataframes(index):
     frame[2023] = ["1,100", 0, "11%"]
     report = read_report(frame.set_index("Item") if index else frame, "In millions. Rent was $5.")
     assert plain(report.tables[0]) == EXPECTED
-    assert [item.text for item in report.items if isinstance(item, Sentence)] == [
+    assert [item.text for item in report.documents[0].sentences] == [
         "In millions.",
         "Rent was $5.",
     ]
@@ -158,6 +166,19 @@ def test_two_level_headers(read, tmp_path):
             "Year,Region,Sales\n2023,North,5\n2023,South,6",
             [[["Sales"], ["2023 North", "5"], ["2023 South", "6"]]],
         ),
+        ("Amount,Item\n4200,Pay\n185,Rent", [[["Amount"], ["Pay", "4200"], ["Rent", "185"]]]),
+        ("Sales,Costs\n120,80", [[[""], ["Sales", "120"], ["Costs", "80"]]]),
+        (
+            ",2023,2024\nPay,42,43\nCosts:,,\nRent,2000,2000\nFood,4,5",
+            [
+                [
+                    ["2023", "2024"],
+                    ["Pay", "42", "43"],
+                    ["Costs: Rent", "2000", "2000"],
+                    ["Costs: Food", "4", "5"],
+                ]
+            ],
+        ),
         (",2024,2023\nStores,2010,5", [[["2024", "2023"], ["Stores", "2010", "5"]]]),
         (
             ",Debit,Credit\nCash,5,\nLoan,,4",
@@ -181,33 +202,64 @@ def test_layouts(read, text, tables):
     assert list(map(plain, read("a.csv", text).tables)) == tables
 
 
-@pytest.mark.parametrize(
-    ("caption", "row", "unit"),
-    [
-        ("(In thousands, except per share data)", "Cash from operations", (1, "$")),
-        ("(In thousands, except per share data)", "Dividend per share", (0, "")),
-        ("(In thousands, except per share data)", "Headcount", (0, "")),
-        ("(In thousands)", "Debt (in billions)", (3, "$")),
-        ("(In thousands)", "Diluted shares", (1, "")),
-        ("in Mio. EUR", "Rent (€)", (2, "€")),
-        ("USD '000", "Rent", (1, "$")),
-        ("Results", "Rent", (0, "")),
-    ],
-)
-def test_units(read, caption, row, unit):
-    [table] = read("a.tsv", f"{caption}\n\t2024\nSales\t$5\n{row}\t2").tables
-    assert table.unit(1, 0) == unit
+def test_hidden_sheets_are_not_read_and_units_stay_on_their_sheet(tmp_path):
+    book = openpyxl.Workbook()
+    for title, caption in ("Results", "In millions"), ("Pay", None), ("Old", None):
+        sheet = book.create_sheet(title)
+        for row in [caption], [None, 2024], ["Total", "$275"]:
+            sheet.append(row)
+    book["Old"].sheet_state = "hidden"
+    book.save(tmp_path / "a.xlsx")
+    tables = read_report(tmp_path / "a.xlsx").tables
+    assert [(table.sheet, table.figures[0].value) for table in tables] == [("Results", 275e6), ("Pay", 275)]
 
 
-def test_a_table_of_counts_does_not_take_the_units_of_the_one_before(read):
-    report = read("a.csv", "Sales (in millions)\n,2024\nNorth,$5\n\nStaff\n,2024\nLondon,120")
-    assert [table.unit(0, 0) for table in report.tables] == [(2, "$"), (0, "")]
+def test_what_a_browser_hides_is_no_part_of_a_figure(read):
+    cells = "<td>84<span hidden>1</span><td>90<span style='visibility:hidden'>0</span>"
+    cells += "<td>15<span style='position:relative;top:-.4em'>1</span>"
+    [table] = read("a.html", f"<table><tr><td><td>A<td>B<td>C<tr><td>Rent{cells}").tables
+    assert [figure.value for figure in table.figures] == [84, 90, 15]
+
+
+def test_a_quoted_cell_may_hold_a_tab(read):
+    [table] = read("a.tsv", '\t2024\n"Net\tsales"\t5').tables
+    assert plain(table) == [["2024"], ["Net sales", "5"]]
+
+
+def test_a_bad_table_costs_only_itself(read):
+    report = read("a.tsv", "\t2024\nSales\t5\n\n\tNorth\tSouth\nRent\t1.234\t12,5\nPay\t3.5\t1")
+    assert list(map(plain, report.tables)) == [[["2024"], ["Sales", "5"]]]
+    [problem] = report.problems
+    assert problem.startswith("a.tsv: the table: 1.234 can be read in two ways")
+
+
+def test_a_folder_gives_a_document_for_each_report_in_it(tmp_path):
+    for name in "b.csv", "a.csv", ".hidden.csv", "~$a.xlsx", "logo.png":
+        (tmp_path / name).write_text(CSV, encoding="utf-8")
+    assert read_report(tmp_path).name == "a.csv, b.csv"
+    assert read_report([tmp_path / "b.csv", tmp_path]).name == "b.csv, a.csv"
+
+
+def test_a_folder_without_reports_or_with_too_many_is_refused(tmp_path):
+    with pytest.raises(LtmmError, match="holds no PDF"):
+        read_report(tmp_path)
+    for n in range(MAX_FILES + 1):
+        (tmp_path / f"{n}.csv").touch()
+    with pytest.raises(LtmmError, match="more than 100 files"):
+        read_report(tmp_path)
+
+
+def test_reading_html_loads_no_heavy_library(tmp_path):
+    (tmp_path / "a.html").write_text(FILES["filing.htm"], encoding="utf-8")
+    script = "import ltmm, sys; ltmm.read_report(sys.argv[1]); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script, tmp_path / "a.html"], text=True).split()
+    assert not {"torch", "pandas", "openpyxl", "clevercsv", "markdown_it", "pypdfium2"} & set(loaded)
 
 
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.pdf", b"%PDF-1.7", "PDF files cannot be read"),
+        ("a.docx", b"PK", "DOCX files cannot be read"),
         ("a.csv", b"%PDF-1.7", "is not text"),
         ("a.xlsx", "a,b", "is not an Excel workbook"),
         ("a.csv", "", "holds no text or table"),
@@ -255,7 +307,7 @@ def test_nothing_is_fetched(read):
         )
         report = read("a.html", f'<!DOCTYPE html SYSTEM "{url}">{links}<p>Rent was $5.')
         server.shutdown()
-    assert [item.text for item in report.items] == ["Rent was $5."]
+    assert [item.text for item in report.documents[0].items] == ["Rent was $5."]
     assert requests == []
 
 

@@ -3,8 +3,8 @@ from decimal import Decimal
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from ltmm.reports.amounts import prose_amounts, read_amount
 
+from ltmm.quantities.amounts import prose_amounts, read_amount
 from ltmm.reports.model_form import for_model
 
 
@@ -44,7 +44,7 @@ def test_cells(printed, plain):
 
 
 @pytest.mark.parametrize(
-    "text", ["n/a", "12/31/2020", "31.12.2020", "10-K", "3% – 6%", "Q1", "", "$", "1.2.3"]
+    "text", ["n/a", "12/31/2020", "31.12.2020", "10-K", "3% – 6%", "Q1", "", "$", "1.2.3", "£000"]
 )
 def test_what_is_not_an_amount(text):
     assert read_amount(text) is None
@@ -68,6 +68,23 @@ def test_any_text_gives_numbers_or_nothing(text):
         assert Decimal(amount.digits).is_finite()
 
 
+@pytest.mark.parametrize(
+    ("printed", "currency"),
+    [("US$5", "$"), ("USD 5", "$"), ("5 EUR", "€"), ("£5", "£"), ("C$5", "CAD"), ("RMB 5", "CNY"), ("5", "")],
+)
+def test_each_currency_has_one_name(printed, currency):
+    assert read_amount(printed).currency == currency
+
+
+@pytest.mark.parametrize(
+    ("printed", "digits", "points"),
+    [("(72) bps", "-72", 10_000), ("(72 bps)", "-72", 10_000), ("1.5 pts", "1.5", 100), ("72", "72", 0)],
+)
+def test_points(printed, digits, points):
+    amount = read_amount(printed)
+    assert (amount.digits, amount.points) == (digits, points)
+
+
 def test_sentences():
     text = "A loss of $(1,204.5) million in FY24, down 3.2 percent (see note (4)), or (1.5)% and £2m."
     assert for_model(text) == (
@@ -78,4 +95,5 @@ def test_sentences():
         == "from $ -4.2 million or $ -5 to -3.5%, in 2019-2020 and 5 -6"
     )
     assert for_model("2023/24, Feb-24, Q1'25, 2011-12-31") == "2024, february 2024, q1 2025, 2011-12-31"
+    assert for_model("A loss of ($38) million") == "a loss of $ -38 million"
     assert for_model("Sales rose (5%) to ($3 million).") == "sales rose (5%) to ($ 3 million)."
