@@ -1,39 +1,65 @@
-"""An answer with its working, and how a person would write them."""
+"""An answer with its working and its sources."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ltmm.answering.excerpt import Figure
-from ltmm.answering.operands import Line, Operand
-from ltmm.answering.working import Unit, Working, operand_unit
-from ltmm.program.execute import execute, number
-from ltmm.program.language import reference, unparse
-from ltmm.reports.amounts import SCALE_WORDS
-from ltmm.reports.report import Report, Table
+from ltmm.reports.figures import Figure, Report, Table
+
+if TYPE_CHECKING:
+    from ltmm.answering.question.marking import Marks
+    from ltmm.answering.question.requests import Reading
 
 LOW_CONFIDENCE = 0.5
-_SIGNS = {"add": "+", "subtract": "−", "multiply": "×", "divide": "÷", "exp": "^", "greater": ">"}
-_TABLE_WORDS = {"table_sum": "sum", "table_average": "average", "table_max": "highest", "table_min": "lowest"}
 
 
 class Fact(NamedTuple):
-    """A figure that an answer uses."""
+    """A figure that an answer uses, and where it stands."""
 
     value: float
-    """With its sign, and 0.125 for 12.5%."""
+    """As printed, with its sign, and 0.125 for 12.5%."""
     text: str
     table: int | None
-    """Counted from 1. A figure has a table, row and column, or else a sentence."""
+    """Counted from 1 in its file. A figure has a table, row and column, or else a sentence."""
     row: str | None
     column: str | None
     sentence: str | None
+    file: str = ""
+    page: int | None = None
+    sheet: str | None = None
+    cell: str | None = None
+    title: str | None = None
+    """The table's."""
+    period: str | None = None
 
     @property
     def source(self) -> str:
+        parts = [self.file, self.page and f"page {self.page}", self.sheet and f"sheet “{self.sheet}”"]
+        parts.append(self.cell and f"cell {self.cell}")
         if self.sentence:
-            return f"“{self.sentence}”"
-        return f"table {self.table}, row “{self.row}”" + (f", column “{self.column}”" if self.column else "")
+            parts.append(f"“{self.sentence}”")
+        else:
+            parts += [f"“{self.title}”" if self.title else f"table {self.table}", f"row “{self.row}”"]
+            parts.append(self.column and f"column “{self.column}”")
+        return ", ".join(str(part) for part in parts if part)
+
+
+def fact_of(figure: Figure) -> Fact:
+    item = figure.item
+    fact = Fact(round(figure.value / figure.unit.scale, 12), figure.text, None, None, None, None)
+    if isinstance(item, Table):
+        row, column = item.rows[figure.position[0]], item.header[figure.position[1] + 1]
+        # `Diluted` or `Total` says little without the heading above it.
+        is_repeated = not row.name or len(row.name.split()) < 2 or sum(other.name == row.name for other in item.rows) > 1
+        name = ": ".join([*row.headings[-1:], row.name or "total"]) if is_repeated else row.name
+        fact = fact._replace(table=item.number, row=name, column=column, title=item.title or None, sheet=item.sheet or None)
+    else:
+        fact = fact._replace(sentence=item.text)
+    return fact._replace(
+        file=item.document.name if item.document.path else "",
+        page=figure.page or item.page,
+        cell=figure.cell or None,
+        period=str(figure.period) if figure.period else None,
+    )
 
 
 @dataclass(frozen=True)
@@ -42,40 +68,51 @@ class Answer:
     text: str
     """As a person would write it, or why there is no answer."""
     answer: float | str | None = None
-    """The program's value: 0.125 for 12.5%, or `yes` or `no`. None if there is no answer."""
+    """The program's value, in the report's units: 0.125 for 12.5%, or `yes` or `no`. None if there is no answer."""
     program: str | None = None
     steps: tuple[str, ...] = ()
     facts: tuple[Fact, ...] = ()
     confidence: float = 0.0
     alternatives: tuple[Fact, ...] = ()
-    """Other figures that an ambiguous question fits just as well."""
+    """Other figures that the question fits nearly as well or, with no answer, the nearest ones."""
+    value: float | str | None = None
+    """In ones: a fraction for a percentage, and text for yes, no or a name."""
+    unit: str | None = None
+    reason: str | None = None
+    """Why there is no answer."""
+    definitions: tuple[str, ...] = ()
     report: Report | None = field(default=None, repr=False, compare=False)
     figures: tuple[Figure, ...] = field(default=(), repr=False, compare=False)
     """Where each fact stands in `report`."""
+    context: "tuple[Marks, Reading] | None" = field(default=None, repr=False, compare=False)
+    """How the question was understood, for one that follows it up."""
 
     @property
     def is_doubtful(self) -> bool:
         return self.answer is not None and self.confidence < LOW_CONFIDENCE
 
     def to_dict(self) -> dict[str, Any]:
-        facts = [fact._asdict() for fact in self.facts]
         return {
             "question": self.question,
             "answer": self.answer,
             "program": self.program,
-            "facts": facts,
+            "facts": [fact._asdict() for fact in self.facts],
             "confidence": self.confidence,
+            "value": self.value,
+            "unit": self.unit,
+            "reason": self.reason,
+            "definitions": list(self.definitions),
         }
 
     def __str__(self) -> str:
         if self.answer is None:
-            return f"{self.question}\n  No answer: {self.text}"
-        doubt = "Unsure: " if self.is_doubtful else ""
-        lines = [self.question, f"  {doubt}{self.text} (confidence {self.confidence:.0%})"]
-        lines += [f"    {step}" for step in self.steps]
-        lines += [f"    {fact.text}: {fact.source}" for fact in self.facts]
-        lines += [f"    The question also fits {fact.text}: {fact.source}" for fact in self.alternatives]
-        return "\n".join(lines)
+            headline, others = f"No answer: {self.text}", "Nearest:"
+        else:
+            headline = f"{'Unsure: ' if self.is_doubtful else ''}{self.text} (confidence {self.confidence:.0%})"
+            others = "The question also fits"
+        details = [*self.definitions, *self.steps, *(f"{fact.text}: {fact.source}" for fact in self.facts)]
+        details += [f"{others} {fact.text}: {fact.source}" for fact in self.alternatives]
+        return "\n".join([self.question, f"  {headline}", *(f"    {detail}" for detail in details)])
 
     def _repr_html_(self) -> str:
         return Answers([self])._repr_html_()
@@ -95,67 +132,3 @@ class Answers(list[Answer]):
         from ltmm.answering.page import render
 
         return render(self, whole=False)
-
-
-def _digits(value: float) -> str:
-    """Exact if that is short, and else to two places, or to four digits for a small number."""
-    exact = f"{round(value, 8) + 0.0:,.8f}".rstrip("0").rstrip(".")
-    places = len(exact.partition(".")[2])
-    if places > 4:
-        exact = f"{value:,.2f}" if abs(value) >= 1 else f"{value:.4g}"
-    return exact.replace("-", "−")
-
-
-def _written(value: float | str, unit: Unit, as_percent: bool) -> str:
-    if isinstance(value, str):
-        return value.capitalize()
-    if unit.kind == "points":
-        return f"{_digits(100 * value)} percentage points"
-    if unit.kind == "percent" or (unit.kind == "ratio" and as_percent):
-        return f"{_digits(100 * value)}%"
-    currency = unit.currency + " " * unit.currency.isalpha()
-    scale = SCALE_WORDS[min(unit.scale, 4)] if value else ""
-    return f"{'−' * (value < 0)}{currency}{_digits(abs(value))} {scale}".strip()
-
-
-def _step(line: Line, working: Working, index: int) -> str:
-    def shown(operand: Operand) -> str:
-        earlier = reference(operand.text)
-        value = number(operand.text) if earlier is None else working.results[earlier]
-        unit = operand_unit(operand) if earlier is None else working.units[earlier]
-        text = _written(
-            value, Unit("percent" if unit and unit.kind in ("percent", "points") else "amount"), False
-        )
-        return f"({text})" if text.startswith("−") and operand is not line.operands[0] else text
-
-    operands, operator = list(map(shown, line.operands)), line.step.operator
-    result = shown(Operand(f"#{index}")).strip("()")
-    if operator in _TABLE_WORDS:
-        return f"{_TABLE_WORDS[operator]} of {'; '.join(operands)} = {result}"
-    return f"{operands[0]} {_SIGNS[operator]} {operands[1]}{'? ' if operator == 'greater' else ' = '}{result}"
-
-
-def _fact(figure: Figure, report: Report) -> Fact:
-    item = report.items[figure.item]
-    table = report.tables.index(item) + 1 if isinstance(item, Table) else None
-    return Fact(
-        round(number(figure.literal), 12), figure.text, table, figure.row, figure.column, figure.sentence
-    )
-
-
-def explain(question: str, working: Working, confidence: float, rivals: Sequence[Figure] = ()) -> Answer:
-    report, asked = working.excerpt.report, working.excerpt.question
-    operators = [step.operator for step in working.program]
-    is_change = operators in (["subtract", "divide"], ["divide", "subtract"]) and not asked.has("ratio")
-    return Answer(
-        question,
-        _written(working.results[-1], working.units[-1], asked.wants_percent or is_change),
-        execute(working.program, working.excerpt.example.page.table),
-        unparse(working.program),
-        () if working.is_look_up else tuple(_step(line, working, i) for i, line in enumerate(working.lines)),
-        tuple(_fact(figure, report) for figure in working.figures),
-        round(confidence, 3),
-        tuple(_fact(figure, report) for figure in rivals),
-        report,
-        tuple(working.figures),
-    )

@@ -1,0 +1,199 @@
+"""The one executor: arithmetic on figures, in ones, with units that convert or refuse.
+
+A calculation is a tree of quantities. It is also written out as a program in FinQA's language, whose numbers
+are in the units that the report prints.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import reduce
+
+from ltmm.program.language import ARITHMETIC, CONSTANTS, Program, Step
+from ltmm.quantities.units import Kind, Unit
+from ltmm.reports.figures import Figure
+
+FRACTIONS = (Kind.PERCENT, Kind.POINTS, Kind.RATIO)
+_MONEY = (Kind.MONEY, Kind.PER_SHARE)
+
+
+class CannotCalculate(ValueError):
+    """Its message completes `No answer:`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Quantity:
+    value: float
+    """In ones. A comparison gives 1 for yes and 0 for no."""
+    unit: Unit
+    figure: Figure | None = None
+    operator: str | None = None
+    operands: tuple["Quantity", ...] = ()
+
+    @property
+    def is_constant(self) -> bool:
+        return self.figure is None and all(operand.is_constant for operand in self.operands)
+
+    @property
+    def printed(self) -> float:
+        return self.value / self.unit.scale
+
+
+def constant(value: float, kind: Kind = Kind.NUMBER) -> Quantity:
+    return Quantity(value, Unit(kind))
+
+
+def of_figure(figure: Figure, value: float | None = None) -> Quantity:
+    """`value` replaces the printed one where a cost counts by its size, or a loss as negative."""
+    return Quantity(figure.value if value is None else value, figure.unit, figure)
+
+
+def as_kind(quantity: Quantity, kind: Kind) -> Quantity:
+    return replace(quantity, unit=quantity.unit._replace(kind=kind))
+
+
+def rescaled(quantity: Quantity, scale: int) -> Quantity:
+    """The same amount in another scale, with the step that converts it."""
+    unit = quantity.unit._replace(scale=scale)
+    if scale == quantity.unit.scale or (quantity.is_constant and not quantity.operands):
+        return replace(quantity, unit=unit)
+    operator = "multiply" if scale < quantity.unit.scale else "divide"
+    factor = max(scale, quantity.unit.scale) / min(scale, quantity.unit.scale)
+    return Quantity(quantity.value, unit, None, operator, (quantity, constant(factor)))
+
+
+def _in_one_scale(left: Quantity, right: Quantity) -> tuple[Quantity, Quantity]:
+    scale = min((side.unit.scale for side in (left, right) if not side.is_constant), default=1)
+    return rescaled(left, scale), rescaled(right, scale)
+
+
+def _family(kind: Kind) -> Kind:
+    return Kind.RATIO if kind in FRACTIONS else Kind.MONEY if kind in _MONEY else kind
+
+
+def _unit_of_sum(operator: str, left: Quantity, right: Quantity) -> Unit:
+    known = [side.unit for side in (left, right) if side.unit.kind != Kind.NUMBER]
+    if len({_family(unit.kind) for unit in known}) > 1:
+        raise CannotCalculate(f"it would mix {known[0].kind} with {known[1].kind}")
+    if operator == "subtract" and [unit.kind for unit in known] == [Kind.PERCENT, Kind.PERCENT]:
+        return Unit(Kind.POINTS)
+    return (known[0] if known else left.unit)._replace(currency=left.unit.currency or right.unit.currency)
+
+
+def _unit_of_product(left: Unit, right: Unit) -> Unit:
+    kinds = {left.kind, right.kind}
+    if Kind.PER_SHARE in kinds and kinds & {Kind.COUNT}:
+        kind = Kind.MONEY
+    else:
+        kind = min(kinds, key=lambda kind: (kind in (*FRACTIONS, Kind.NUMBER), kind not in _MONEY, kind.value))
+    return Unit(kind, left.currency or right.currency, left.scale * right.scale)
+
+
+def _quotient(top: Quantity, bottom: Quantity) -> tuple[Quantity, Quantity, Unit]:
+    if (bottom.is_constant and bottom.unit.kind == Kind.NUMBER) or (
+        bottom.unit.kind in FRACTIONS and top.unit.kind not in FRACTIONS
+    ):
+        return top, bottom, top.unit
+    top, bottom = _in_one_scale(top, bottom)
+    if top.unit.kind in _MONEY and bottom.unit.kind == Kind.COUNT:
+        return top, bottom, Unit(Kind.MONEY, top.unit.currency)
+    if top.unit.kind == Kind.MONEY and bottom.unit.kind == Kind.PER_SHARE:
+        return top, bottom, Unit(Kind.COUNT)
+    return top, bottom, Unit(Kind.DAYS if top.unit.kind == Kind.DAYS != bottom.unit.kind else Kind.RATIO)
+
+
+def apply(operator: str, left: Quantity, right: Quantity) -> Quantity:
+    """One of the program language's arithmetic operations."""
+    if "greater" in (left.operator, right.operator):
+        raise CannotCalculate("a yes or no is not a number")
+    if left.unit.currency and right.unit.currency and left.unit.currency != right.unit.currency:
+        raise CannotCalculate(f"it would mix {left.unit.currency} with {right.unit.currency}")
+    if operator == "multiply":
+        unit = _unit_of_product(left.unit, right.unit)
+    elif operator == "divide":
+        left, right, unit = _quotient(left, right)
+    elif operator == "exp":
+        left, right, unit = rescaled(left, 1), rescaled(right, 1), Unit(Kind.RATIO)
+    else:
+        left, right = _in_one_scale(left, right)
+        unit = _unit_of_sum(operator, left, right)
+    try:
+        result = ARITHMETIC[operator](left.value, right.value)
+    except ZeroDivisionError:
+        raise CannotCalculate("it would divide by zero") from None
+    except OverflowError:
+        result = math.inf
+    if isinstance(result, str):
+        return Quantity(float(result == "yes"), Unit(), None, operator, (left, right))
+    if isinstance(result, complex) or not math.isfinite(result):
+        raise CannotCalculate("the result is not a real number")
+    return Quantity(result, unit, None, operator, (left, right))
+
+
+def total(quantities: Sequence[Quantity]) -> Quantity:
+    return reduce(lambda so_far, quantity: apply("add", so_far, quantity), quantities)
+
+
+def mean(quantities: Sequence[Quantity]) -> Quantity:
+    return apply("divide", total(quantities), constant(len(quantities)))
+
+
+def size(quantity: Quantity) -> Quantity:
+    if quantity.value >= 0:
+        return quantity
+    if quantity.figure:
+        return replace(quantity, value=-quantity.value)
+    return apply("multiply", quantity, constant(-1))
+
+
+def growth(earlier: Quantity, later: Quantity) -> Quantity:
+    """Against the size of the earlier value, so that a smaller loss is a rise."""
+    return as_kind(apply("divide", apply("subtract", later, earlier), size(earlier)), Kind.PERCENT)
+
+
+def compound_growth(earlier: Quantity, later: Quantity, years: float) -> Quantity:
+    if min(earlier.value, later.value) <= 0:
+        raise CannotCalculate("compound growth needs two positive values")
+    factor = apply("exp", apply("divide", later, earlier), apply("divide", constant(1), constant(years)))
+    return as_kind(apply("subtract", factor, constant(1)), Kind.PERCENT)
+
+
+def in_order(quantity: Quantity) -> list[Quantity]:
+    """Every quantity of the calculation once, each after its operands."""
+    seen: dict[Quantity, None] = {}
+
+    def visit(current: Quantity) -> None:
+        if current not in seen:
+            for operand in current.operands:
+                visit(operand)
+            seen[current] = None
+
+    visit(quantity)
+    return list(seen)
+
+
+def figures(quantity: Quantity) -> Iterator[Figure]:
+    yield from dict.fromkeys(part.figure for part in in_order(quantity) if part.figure)
+
+
+def _literal(quantity: Quantity) -> str:
+    is_percent = quantity.unit.kind in (Kind.PERCENT, Kind.POINTS)
+    number = 100 * quantity.printed if is_percent else quantity.printed
+    digits = f"{Decimal(f'{number + 0.0:.13g}'):f}"
+    if is_percent:
+        return f"{digits}%"
+    name = "const_m1" if number == -1 else f"const_{digits}"
+    return name if quantity.figure is None and name in CONSTANTS else digits
+
+
+def program(quantity: Quantity) -> Program:
+    """A figure alone is multiplied by one, as a program needs a step."""
+    if not quantity.operator:
+        return (Step("multiply", _literal(quantity), "const_1"),)
+    steps = [part for part in in_order(quantity) if part.operator]
+    references = {part: f"#{index}" for index, part in enumerate(steps)}
+    return tuple(
+        Step(str(part.operator), *(references.get(operand) or _literal(operand) for operand in part.operands))
+        for part in steps
+    )

@@ -1,0 +1,87 @@
+"""Whose figures a report holds, and what a question may call them."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from ltmm.answering.finder.index import Index
+from ltmm.answering.language.words import STOP, tokens
+from ltmm.quantities.periods import Calendar, Period
+from ltmm.quantities.phrases import without_periods
+from ltmm.reports.figures import Document, Report
+
+_LEGAL = set(tokens("the inc incorporated corp corporation co company companies plc ltd limited llc lp sa ag nv se"))
+_GENERIC = set(tokens("group holdings international platforms technologies systems com"))
+
+
+def _name_tokens(name: str) -> tuple[str, ...]:
+    return tuple(token for token in tokens(name) if token.isalnum() and token not in _LEGAL | STOP)
+
+
+@dataclass(eq=False)
+class Company:
+    name: str
+    indexes: list[Index]
+    """The latest document first, since its figures supersede the others'."""
+    tickers: set[str] = field(default_factory=set)
+    is_a_file: bool = False
+    """Whether it only stands for one of several files that name no company."""
+
+    @property
+    def calendar(self) -> Calendar:
+        return self.indexes[0].document.calendar
+
+    @property
+    def latest(self) -> Period | None:
+        return self.indexes[0].document.period
+
+    @cached_property
+    def aliases(self) -> list[tuple[str, ...]]:
+        """Longest first: `Exxon Mobil`, `ExxonMobil`, `Exxon`, `XOM`; `P&G` for two names with an `&`."""
+        words = _name_tokens(self.name)
+        found = {words[:length] for length in range(1, len(words) + 1)}
+        found |= {("".join(words[:length]),) for length in range(2, len(words) + 1)}
+        core = [word for word in words if word not in _GENERIC]
+        if len(core) > 1:
+            initials = [word[0] for word in core]
+            found |= {("&".join(initials),), ("".join(initials),), (core[-1],)}
+        found |= {(ticker.lower(),) for ticker in self.tickers}
+        return sorted(found - {(word,) for word in _GENERIC}, key=lambda alias: (-len(alias), alias))
+
+    def owns(self, document: Document) -> bool:
+        entity = document.entity
+        same_name = "".join(_name_tokens(entity.name)) == "".join(_name_tokens(self.name))
+        return same_name or not self.tickers.isdisjoint(entity.tickers)
+
+
+def _companies(report: Report) -> list[Company]:
+    companies: list[Company] = []
+    undated = Period(0)
+    for document in sorted(report.documents, key=lambda document: document.period or undated, reverse=True):
+        company = next((company for company in companies if company.owns(document)), None)
+        if company is None:
+            companies.append(company := Company(document.entity.name, []))
+        company.indexes.append(Index(document))
+        company.tickers.update(document.entity.tickers)
+    named = [company for company in companies if company.name]
+    unnamed = next((company for company in companies if not company.name), None)
+    if unnamed is None:
+        return companies
+    by_file: dict[str, list[Index]] = {}
+    for index in unnamed.indexes:
+        if index.document.path:
+            name = without_periods(Path(index.document.name).name.partition(".")[0].replace("_", " "))
+            by_file.setdefault(name.strip(" -"), []).append(index)
+    files = [Company(name, indexes, is_a_file=True) for name, indexes in by_file.items()]
+    return [*named, unnamed, *(files if len(report.documents) > 1 else [])]
+
+
+_KNOWN: WeakKeyDictionary[Report, list[Company]] = WeakKeyDictionary()
+
+
+def companies_of(report: Report) -> list[Company]:
+    """Indexed once for as long as the report is kept."""
+    if report not in _KNOWN:
+        _KNOWN[report] = _companies(report)
+    return _KNOWN[report]

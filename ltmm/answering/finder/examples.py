@@ -1,0 +1,178 @@
+"""Queries with known answers, made from a filing's XBRL tags."""
+
+import random
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Set
+from typing import NamedTuple
+
+from ltmm.answering.finder.index import Index
+from ltmm.answering.finder.lines import Line
+from ltmm.answering.finder.query import Query, of_words, readings
+from ltmm.answering.language.glossary import Term, standard_glossary
+from ltmm.answering.language.words import NEUTRAL, stem, stems, tokens
+from ltmm.quantities.periods import Period
+from ltmm.quantities.phrases import without_periods
+from ltmm.quantities.units import Kind
+from ltmm.reports.figures import Figure, Sentence
+
+# Examples of each sort from one filing.
+_PARTS, _NOTES, _PROSE, _ABSENT = 70, 70, 40, 40
+_CAMEL = re.compile(r"[A-Z]+(?![a-z])|[A-Z][a-z]+|\d+")
+_NO_PART = re.compile(r"OperatingSegments|Reportable\w*Segment|ParentMember")
+_CAPITALISED = re.compile(r"(?<=[a-z] )[A-Z][a-z]{3,}")
+
+
+class Example(NamedTuple):
+    sort: str
+    query: Query
+    period: Period
+    answers: list[Figure]
+    """None of them if the filing lacks the figure."""
+
+
+class Fact(NamedTuple):
+    concept: str
+    members: tuple[str, ...]
+    period: Period
+    line: Line
+    figure: Figure
+
+
+def _tokens_of(name: str) -> list[str]:
+    """`us-gaap:ServiceOtherMember` gives `service` and `other`."""
+    return tokens(" ".join(_CAMEL.findall(name.rpartition(":")[2].removesuffix("Member"))))
+
+
+def read_facts(index: Index) -> list[Fact]:
+    items = index.document.items
+    in_prose = (
+        line
+        for position, item in enumerate(items)
+        if isinstance(item, Sentence) and any(figure.tag for figure in item.figures)
+        for line in index.sentence_lines(position)
+    )
+    facts = []
+    for line in (*index.rows, *in_prose):
+        for figure in line.figures.values():
+            if tag := figure.tag:
+                months = round((tag.end - tag.start).days / 30.4) if tag.start else 0
+                period = index.document.calendar.period(tag.end, months)
+                members = tuple(sorted(member for member in tag.members if not _NO_PART.search(member)))
+                facts.append(Fact(tag.concept.rpartition(":")[2], members, period, line, figure))
+    return facts
+
+
+def facts_of(term: Term, facts: list[Fact]) -> list[Fact]:
+    """The company-wide facts of the first of the term's concepts that has any, best in a statement."""
+    whole = [fact for fact in facts if not fact.members and fact.concept in term.concepts]
+    in_statements = [fact for fact in whole if fact.line.row and fact.line.item.statement]  # type: ignore[union-attr]
+    concept = min((fact.concept for fact in in_statements or whole), key=term.concepts.index, default=None)
+    return [fact for fact in whole if fact.concept == concept]
+
+
+def _span(period: Period) -> Period:
+    """Questions name spans, and take a balance at the end of one."""
+    return period if period.length else period._replace(length=12 if period.month == 12 else 3)
+
+
+def _member_tokens(fact: Fact) -> list[str]:
+    """Those of the members' words that a reader of the line sees too."""
+    found = (token for member in fact.members for token in _tokens_of(member))
+    return [token for token in found if fact.line.has(stem(token)) and stem(token) not in NEUTRAL]
+
+
+class Examples:
+    def __init__(self, index: Index, facts: list[Fact], everyday: Set[str]) -> None:
+        self.index, self.facts, self.everyday = index, facts, everyday
+        self.random = random.Random(index.document.name)
+        self.terms = [term for term in standard_glossary().terms.values() if term.concepts]
+        self.same: dict[tuple[str, tuple[str, ...], Period], list[Figure]] = defaultdict(list)
+        for fact in facts:
+            self.same[fact[:3]].append(fact.figure)
+
+    def _sample(self, found: list, count: int) -> list:  # type: ignore[type-arg]
+        return self.random.sample(found, min(count, len(found)))
+
+    def _example(self, sort: str, query: Query, fact: Fact) -> Example:
+        return Example(sort, query, _span(fact.period), self.same[fact[:3]])
+
+    def _whole(self, current: Period) -> Iterator[Example]:
+        for term in self.terms:
+            facts = facts_of(term, self.facts)
+            query = of_words(term, [], self.everyday, tokens(term.name))
+            by_period = {_span(fact.period): fact for fact in facts}
+            for fact in self._sample(list(by_period.values()), 2):
+                yield self._example("term", query, fact)
+            # A row of that very name is the term, whatever concept the company gave it.
+            names = {name - NEUTRAL for name in term.stem_sets}
+            rows = (line for line in self.index.rows if line.name - NEUTRAL in names and not line.column)
+            periods = (current, current.earlier(12 * self.random.randint(1, 3)))
+            dated = {period for line in rows for period in periods if line.at(period)}
+            ends = {period[:2] for period in by_period}
+            for period in periods:
+                if period[:2] not in ends and period not in dated:
+                    yield Example("absent term", query, period, [])
+
+    def _parts(self, current: Period) -> Iterator[Example]:
+        """A term for a segment, a product or a region."""
+        term_of = {concept: term for term in reversed(self.terms) for concept in term.concepts}
+        parts = [
+            (term_of[fact.concept], tuple(found), fact)
+            for fact in self.facts
+            if fact.concept in term_of and fact.line.row and (found := _member_tokens(fact))
+        ]
+        # Most tagged parts are of equity and of fair values, and most questions are about the others.
+        main = [part for part in parts if part[0].statement and part[0].statement.name != "BALANCE_SHEET"]
+        for term, found, fact in self._sample(main, _PARTS) + self._sample(parts, _PARTS // 7):
+            yield self._example("part", of_words(term, found, self.everyday, tokens(term.name)), fact)
+        present = {(term, word) for term, found, _ in parts for word in found}
+        prose = " ".join(item.text for item in self.index.document.items if isinstance(item, Sentence) and item.figures)
+        mentioned = sorted({(word.lower(),) for word in _CAPITALISED.findall(prose)})
+        only_mentioned = [found for found in mentioned if stem(found[0]) not in self.index.by_name]
+        popular = [term for term, _, _ in main] or self.terms[:1]
+        for _, found, _ in self._sample(main, _ABSENT // 2):
+            term = self.random.choice([term for term in self.terms if term.statement])
+            if all((term, word) not in present for word in found):
+                yield Example("absent part", of_words(term, found, self.everyday), current, [])
+        for found in self._sample(only_mentioned, _ABSENT):
+            query = of_words(self.random.choice(popular), found, frozenset())
+            if query.words:
+                yield Example("absent part", query, current, [])
+
+    def _asked(self, sort: str, found: list[str], fact: Fact) -> Iterator[Example]:
+        queries = [of_words(None, found, self.everyday), *readings(found, standard_glossary(), self.everyday)]
+        query = self.random.choice([query for query in queries if not (query.term and query.term.is_metric)])
+        kind = fact.figure.unit.kind
+        if kind == Kind.PERCENT and (query.term or self.random.random() < 0.7):
+            query = query._replace(kind=kind)
+        if query.words or query.loose:
+            yield self._example(sort, query, fact)
+            absent = _span(fact.period).earlier(12 * self.random.choice((-1, 1, 2)))
+            is_tagged = any((*fact[:2], period) in self.same for period in (absent, absent._replace(length=0)))
+            if not is_tagged and not fact.line.at(absent) and self.random.random() < 0.3:
+                yield Example("absent period", query, absent, [])
+
+    def _others(self) -> Iterator[Example]:
+        """Any other figure, by its row's name or by its concept's, where the filing has those words near it."""
+        plain = [fact for fact in self.facts if len(fact.members) < 2 and fact.figure.value]
+        rows = [fact for fact in plain if fact.line.row]
+        for fact in self._sample(rows, _NOTES):
+            concept = [token for token in _tokens_of(fact.concept) if self._is_said(token, fact.line)]
+            label = tokens(without_periods(fact.line.label))
+            found = label if 0 < len(stems(label)) < 6 and self.random.random() < 0.5 else concept[:6]
+            yield from self._asked("note", list(dict.fromkeys(found + _member_tokens(fact))), fact)
+        for fact in self._sample([fact for fact in plain if not fact.line.row], _PROSE):
+            concept = [token for token in _tokens_of(fact.concept) if self._is_said(token, fact.line)]
+            if len(stems(concept)) > 1:
+                yield from self._asked("prose", list(dict.fromkeys(concept[:5] + _member_tokens(fact))), fact)
+
+    def _is_said(self, token: str, line: Line) -> bool:
+        """People put some everyday words into a question that the report does not have."""
+        return line.has(stem(token)) or (token in self.everyday and self.random.random() < 0.3)
+
+    def __iter__(self) -> Iterator[Example]:
+        if current := self.index.document.period:
+            yield from self._whole(current)
+            yield from self._parts(current)
+            yield from self._others()

@@ -1,0 +1,169 @@
+"""How well a line fits a query, as named features."""
+
+import math
+from collections.abc import Mapping
+from functools import lru_cache
+
+from ltmm.answering.finder.index import Index
+from ltmm.answering.finder.lines import Line, Stems
+from ltmm.answering.finder.query import Query
+from ltmm.answering.language.glossary import Term, standard_glossary
+from ltmm.answering.language.words import NEUTRAL, PLACES, stems_of, tokens
+from ltmm.quantities.units import Kind
+from ltmm.reports.figures import Figure, Statement, Table
+
+Features = dict[str, float]
+RowNames = Mapping[Stems, int]
+"""For one term: the row names that companies have tagged as it, with the number of companies."""
+_TOTAL = frozenset(stems_of("total consolidated worldwide"))
+# A figure under one of these is not what a question means unless it says so.
+_VARIANTS = frozenset(
+    stems_of(
+        "adjusted budget forecast plan guidance outlook estimated expected forma constant organic previously "
+        "originally adjustment eliminations intersegment discontinued change variance increase decrease"
+    )
+)
+_LOSS, _INCOME = stems_of("loss income")
+_PROFITS = frozenset(stems_of("earnings profit loss"))
+
+
+@lru_cache(maxsize=2**14)
+def _terms_named(label: str) -> frozenset[str]:
+    found = standard_glossary().occurrences([token for token in tokens(label) if token not in "()"])
+    return frozenset(occurrence.term.name for occurrence in found if not occurrence.is_verb)
+
+
+def _term_features(term: Term, line: Line, known: RowNames) -> tuple[Features, Stems]:
+    """Also gives the stems that the term accounts for."""
+    in_row = line.name | line.aside
+    with_headings = in_row | line.heading | line.outer
+    with_column = with_headings | line.column
+    with_title = with_column | line.title
+    reaches = {
+        "name": in_row,
+        "heading": with_headings,
+        "column": with_column,
+        "title": with_title,
+        "caption": with_title | line.caption,
+    }
+    features: Features = {}
+    accounted: set[str] = set()
+    for name in term.stem_sets:
+        reach = next((reach for reach, stems in reaches.items() if name <= stems), None)
+        if reach:
+            accounted |= name
+            features[f"term reaches {reach}"] = 1.0
+    nearest = next((f"term reaches {reach}" for reach in reaches if f"term reaches {reach}" in features), None)
+    features = {nearest or "term missing": 1.0}
+    if line.row:
+        own = line.name - NEUTRAL
+        companies = known.get(own, 0)
+        overlaps = (len(own & name) / len(own | name) for name in known if own & name)
+        features["tagged row name"] = math.log1p(companies)
+        features["like a tagged row name"] = max(overlaps, default=0.0)
+        named = _terms_named(line.label)
+        features["row names the term"] = term.name in named
+        features["row names another term"] = bool(named) and term.name not in named and not companies
+        if companies > 1:
+            accounted |= own
+    else:
+        features["term follows the figure"] = any(name <= line.aside for name in term.stem_sets)
+    if term.sign == "profit":
+        accounted |= {_LOSS, _INCOME, *_PROFITS}
+    return features, frozenset(accounted)
+
+
+def _word_features(query: Query, line: Line) -> Features:
+    places = {
+        "name": line.name | line.aside,
+        "column": line.column,
+        "heading": line.heading,
+        "outer heading": line.outer,
+        "title": line.title,
+        "caption": line.caption,
+    }
+    features: Features = {}
+    left = query.words | query.loose
+    count = len(left)
+    for place, stems in places.items():
+        if found := left & stems:
+            features[f"words in {place}"] = len(found) / count
+            left -= found
+    if count:
+        features["all words in the row or column"] = (query.words | query.loose) <= places["name"] | line.column
+    features["words missing"] = len(left)
+    features["share of words missing"] = len(left) / max(count, 1)
+    hints = query.hints - NEUTRAL
+    features["hints in the row"] = min(len(hints & (places["name"] | line.column | line.heading)), 3)
+    features["hints in the caption"] = min(len(hints & (line.title | line.caption)), 3)
+    return features
+
+
+def _unexplained_features(query: Query, line: Line, explained: Stems, index: Index) -> Features:
+    name, column, heading, outer, title = (
+        stems - explained for stems in (line.name, line.column, line.heading, line.outer, line.title)
+    )
+    features: Features = {
+        "unexplained in name": math.log1p(len(name)),
+        "any unexplained in name": bool(name),
+        "unexplained in heading": math.log1p(len(heading)),
+        "unexplained in title": math.log1p(len(title)),
+        "unasked variant": bool((name | column | heading) & _VARIANTS),
+        "unasked place": bool((name | column | heading | outer | title) & PLACES),
+    }
+    if line.row:
+        asked = query.words | query.loose
+        features |= {
+            "unexplained in brackets": bool(line.aside - explained),
+            "unexplained in column": math.log1p(len(column)),
+            "any unexplained in column": bool(column),
+            "any unexplained in heading": bool(heading),
+            "unexplained in outer heading": math.log1p(len(outer)),
+            # A title that is a row's or column's name elsewhere is likely to be a segment's.
+            "title is a part": bool(title) and (title in index.label_stems),
+            "heading is a part": bool(heading) and (heading in index.label_stems),
+            "unasked variant in title": bool(title & _VARIANTS),
+            "bare total": not line.name - index.own_words,
+            "total row": line.row.is_total,
+            "named total": bool(line.name & _TOTAL),
+            "total column": bool(line.column & _TOTAL),
+            "name is the words": bool(asked) and line.name - index.own_words == asked - index.own_words,
+        }
+    return features
+
+
+def line_features(query: Query, line: Line, index: Index, known: RowNames) -> Features:
+    """Those that hold for every period."""
+    term = query.term
+    features, accounted = _term_features(term, line, known) if term else ({}, frozenset())
+    explained = accounted.union(query.words, query.loose, query.hints, index.own_words)
+    features |= _word_features(query, line)
+    features |= _unexplained_features(query, line, explained, index)
+    kind, wanted = line.first.unit.kind, query.kind or (term.kind if term else None)
+    features["other kind"] = wanted is not None and kind not in (wanted, Kind.NUMBER)
+    features["unasked percentage"] = wanted is None and kind in (Kind.PERCENT, Kind.POINTS)
+    features["unasked change"] = line.is_change and not explained & _VARIANTS
+    features["periods"] = math.log(len(line.figures))
+    features["bias"] = 1.0
+    if isinstance(line.item, Table):
+        statement, home = line.item.statement, term.statement if term else None
+        features["in a statement"] = statement is not None
+        features["in its statement"] = statement is not None and statement == home
+        features["in another statement"] = None not in (statement, home) and statement != home
+        features["in the statement of equity"] = statement == Statement.EQUITY
+    return features
+
+
+def figure_features(query: Query, figure: Figure, index: Index, is_largest: bool) -> Features:
+    """`is_largest` among the candidates whose rows have the same name."""
+    size, home = abs(figure.value), query.term.statement if query.term else None
+    is_balance = figure.period is not None and figure.period.length == 0
+    return {
+        "value recurs": math.log(max(index.tables_with_value[size], 1)) if size else 0.0,
+        "value is in a statement": bool(size) and size in index.in_statements,
+        "zero": not size,
+        "largest of its name": is_largest,
+        "undated": figure.period is None,
+        "balance for a flow": is_balance and home not in (None, Statement.BALANCE_SHEET),
+        "flow for a balance": not is_balance and home == Statement.BALANCE_SHEET,
+    }

@@ -1,0 +1,108 @@
+"""A document's lines by their words, and what the document as a whole says of each value."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from ltmm.answering.finder.lines import Line, Stems, content, read_lines
+from ltmm.answering.language.words import NEUTRAL, STOP, stems_of, tokens
+from ltmm.reports.figures import Document, Sentence, Table
+
+_DEFINED = re.compile(r"\((?:the |or )?[“\"']?([A-Z][A-Za-z&]{0,4}[A-Z])s?[”\"']?\)")
+_WORDS = re.compile(r"[^\W\d_]+")
+
+
+def _initials(words: Iterable[str]) -> str:
+    return "".join(word[0] for word in words if word.lower() not in STOP).lower()
+
+
+class Index:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.tables = document.tables
+        self.rows: list[Line] = [line for table in self.tables for line in read_lines(table, None)]
+        self.by_table: dict[Table, list[Line]] = defaultdict(list)
+        self.by_name: dict[str, set[int]] = defaultdict(set)
+        """For a stem, the positions in `rows` of the lines that have it in their row, headings or column."""
+        self._by_context: dict[str, list[range]] = defaultdict(list)
+        start = 0
+        for position, line in enumerate(self.rows):
+            self.by_table[line.item].append(line)  # type: ignore[index]
+            for stem in line.name.union(line.aside, line.column, line.heading, line.outer):
+                self.by_name[stem].add(position)
+        for lines in self.by_table.values():
+            for stem in lines[0].title | lines[0].caption:
+                self._by_context[stem].append(range(start, start + len(lines)))
+            start += len(lines)
+
+        self._sentences: dict[str, set[int]] = defaultdict(set)
+        self._sentence_lines: dict[int, list[Line]] = {}
+        for position, item in enumerate(document.items):
+            if isinstance(item, Sentence) and item.figures:
+                for stem in stems_of(item.text):
+                    self._sentences[stem].add(position)
+
+        figures = [(line, figure) for line in self.rows for figure in line.figures.values()]
+        self.tables_with_value = Counter(value for value, _ in {(abs(f.value), f.item) for _, f in figures})
+        self.in_statements = {abs(figure.value) for _, figure in figures if figure.item.statement}  # type: ignore[union-attr]
+        self.own_words = NEUTRAL.union(stems_of(document.entity.name))
+        """Words that tell none of this company's figures from another."""
+
+    def rows_with(self, stems: Iterable[str]) -> set[int]:
+        """The lines of tables that have each of these stems, be it in the caption."""
+        found = [self.by_name.get(stem, set()).union(*self._by_context.get(stem, ())) for stem in stems]
+        return set.intersection(*found) if found else set()
+
+    def sentences_with(self, stem: str) -> set[int]:
+        return self._sentences.get(stem, set())
+
+    def sentence_lines(self, position: int) -> list[Line]:
+        if position not in self._sentence_lines:
+            items = self.document.items
+            self._sentence_lines[position] = read_lines(items[position], items[position - 1] if position else None)
+        return self._sentence_lines[position]
+
+    def knows(self, stem: str) -> bool:
+        """Whether any figure stands near this stem."""
+        return stem in self.by_name or stem in self._by_context or stem in self._sentences
+
+    @cached_property
+    def labels(self) -> set[str]:
+        """The texts that name rows and columns."""
+        rows = (text for table in self.tables for row in table.rows for text in (row.name, *row.headings))
+        columns = (text for line in self.rows for text in line.first.qualifiers)
+        return {*rows, *columns} - {""}
+
+    @cached_property
+    def label_stems(self) -> set[Stems]:
+        return {content(label) - self.own_words for label in self.labels} - {frozenset()}
+
+    @cached_property
+    def vocabulary(self) -> list[str]:
+        return sorted({token for label in self.labels for token in tokens(label) if token.isalpha()})
+
+    def _defined(self) -> Iterator[tuple[str, str]]:
+        for item in self.document.items:
+            for match in _DEFINED.finditer(item.text) if isinstance(item, Sentence) else ():
+                letters = match[1].replace("&", "").lower()
+                words = _WORDS.findall(item.text[max(match.start() - 100, 0) : match.start()])  # type: ignore[union-attr]
+                endings = (words[-count:] for count in range(2, 2 * len(letters)))
+                if spelled := next((ending for ending in endings if _initials(ending) == letters), None):
+                    yield match[1].lower(), " ".join(spelled)
+
+    @cached_property
+    def defined(self) -> dict[str, str]:
+        """The acronyms that the document defines, and their tokens."""
+        return {acronym: " ".join(tokens(spelled)) for acronym, spelled in self._defined()}
+
+    @cached_property
+    def acronyms(self) -> dict[str, str]:
+        """Those that the document defines, and the initials of its capitalised names."""
+        named = ((label, _WORDS.findall(label)) for label in sorted(self.labels))
+        capitalised = {
+            _initials(words): label
+            for label, words in named
+            if len(words) > 1 and all(word[0].isupper() or word in STOP for word in words)
+        }
+        return capitalised | self.defined

@@ -1,0 +1,123 @@
+"""A document as lines: the figures that a row or a clause gives for one thing, by period."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import pairwise
+
+from ltmm.answering.language.words import stems_of
+from ltmm.quantities.periods import Period
+from ltmm.quantities.phrases import without_periods
+from ltmm.quantities.units import Kind
+from ltmm.reports.figures import Figure, Row, Sentence, Table
+
+Stems = frozenset[str]
+# So many words before and after a sentence's figure are taken for its name.
+_WORDS_BEFORE, _WORDS_AFTER = 10, 5
+_BRACKETED = re.compile(r"\([^()]*\)")
+_CLAUSE_END = re.compile(r"[,;:.(]| (?:and|compared|from|which|while|but) ")
+_LINKING = frozenset(stems_of("compared versus respectively approximately up down increase decrease year period"))
+_MOVED = r"increas\w+|decreas\w+|declin\w+|grew|growth|rose|fell|up|down|higher|lower|reduc\w+|improv\w+"
+_CHANGE_BEFORE = re.compile(rf"\b(?:{_MOVED})(?: by| of)?(?: approximately| about)? $", re.IGNORECASE)
+_CHANGE_AFTER = re.compile(rf" (?:net )?(?:{_MOVED})\b", re.IGNORECASE)
+_RESTATED = re.compile(r",? \(?or |\s?\(")
+
+
+@dataclass(eq=False, slots=True)
+class Line:
+    item: Table | Sentence
+    row: Row | None
+    label: str
+    name: Stems
+    """The row's name, or the words around a sentence's figure."""
+    aside: Stems
+    """What the row's name has in brackets."""
+    column: Stems
+    heading: Stems
+    """The row that it stands under, or the whole sentence."""
+    outer: Stems
+    """The rows above that one, or the sentence before."""
+    title: Stems
+    caption: Stems
+    is_change: bool = False
+    figures: dict[Period | None, Figure] = field(default_factory=dict)
+
+    @property
+    def first(self) -> Figure:
+        return next(iter(self.figures.values()))
+
+    def has(self, stem: str) -> bool:
+        fields = self.name, self.aside, self.column, self.heading, self.outer, self.title, self.caption
+        return any(stem in stems for stems in fields)
+
+    def at(self, period: Period) -> Figure | None:
+        """The figure for a span, or the balance at its end."""
+        return self.figures.get(period) or self.figures.get(period._replace(length=0))
+
+
+@lru_cache(maxsize=2**15)
+def content(text: str) -> Stems:
+    """The stems of a name, without those of its period."""
+    return frozenset(stems_of(without_periods(text)))
+
+
+def _table_lines(table: Table) -> Iterator[Line]:
+    title = content(table.title) | content(table.header[0] if table.header else "") | content(table.sheet)
+    caption = content(table.caption).union(*map(content, table.headings))
+    for row in table.rows:
+        name = content(_BRACKETED.sub(" ", row.name))
+        *outer, heading = row.headings or ("",)
+        context = content(heading), content(" ".join(outer)), title, caption
+        lines: dict[tuple[tuple[str, ...], bool], list[Line]] = {}
+        for figure in filter(None, row.figures):
+            # One row may hold amounts and their percentages under the same headers.
+            alike = lines.setdefault((figure.qualifiers, figure.unit.kind == Kind.PERCENT), [])
+            line = next((line for line in alike if figure.period not in line.figures), None)
+            if line is None:
+                column = content(" ".join(figure.qualifiers))
+                line = Line(table, row, row.name, name, content(row.name) - name, column, *context)
+                alike.append(line)
+            line.figures[figure.period] = figure
+        yield from (line for alike in lines.values() for line in alike)
+
+
+def _sentence_lines(sentence: Sentence, before: Sentence | None) -> Iterator[Line]:
+    """Figures with no words of their own between them, as in `$5 million in 2024 and $4 million`, share a name."""
+    text, figures = sentence.text, sentence.figures
+    edges = [(0, 0), *(figure.position for figure in figures), (len(text), len(text))]
+    gaps = [text[end:start] for (_, end), (start, _) in pairwise(edges)]
+    *outer, heading = sentence.headings or ("",)
+    context = (
+        frozenset(stems_of(text)),
+        frozenset(stems_of(before.text)) if before else frozenset(),
+        content(heading),
+        content(" ".join(outer)),
+    )
+    lead: Stems = frozenset()
+    lines: list[Line] = []
+    is_change = False
+    for figure, (gap, following) in zip(figures, pairwise(gaps), strict=True):
+        words = stems_of(without_periods(gap))
+        if not _LINKING.issuperset(words):
+            yield from lines
+            lead, lines = frozenset(words[-_WORDS_BEFORE:]), []
+        is_change = bool(
+            _CHANGE_BEFORE.search(gap[-40:])
+            or _CHANGE_AFTER.match(following)
+            or (is_change and _RESTATED.fullmatch(gap))
+        )
+        alike = (line for line in lines if (line.is_change, line.first.unit.kind) == (is_change, figure.unit.kind))
+        line = next((line for line in alike if figure.period not in line.figures), None)
+        if line is None:
+            trail = stems_of(without_periods(_CLAUSE_END.split(following, maxsplit=1)[0]))[:_WORDS_AFTER]
+            line = Line(sentence, None, text, lead.union(trail), frozenset(trail), frozenset(), *context, is_change)
+            lines.append(line)
+        line.figures[figure.period] = figure
+    yield from lines
+
+
+def read_lines(item: Table | Sentence, before: Table | Sentence | None) -> list[Line]:
+    if isinstance(item, Table):
+        return list(_table_lines(item))
+    return list(_sentence_lines(item, before if isinstance(before, Sentence) and not item.opens else None))

@@ -1,0 +1,42 @@
+"""What the finder is asked for."""
+
+from collections.abc import Iterator, Sequence, Set
+from typing import NamedTuple
+
+from ltmm.answering.finder.lines import Stems
+from ltmm.answering.language.glossary import Glossary, Term
+from ltmm.answering.language.words import ORDINARY, stem, stems
+from ltmm.quantities.units import Kind
+from ltmm.reports.figures import Statement
+
+
+class Query(NamedTuple):
+    term: Term | None
+    words: Stems = frozenset()
+    """Each must stand with the figure: `China`, `adjusted`."""
+    loose: Stems = frozenset()
+    """Everyday words that the report may put in another way. Their lack counts against a figure."""
+    hints: Stems = frozenset()
+    """Words that may belong to the figure's name, or only to the question."""
+    kind: Kind | None = None
+    statement: Statement | None = None
+
+
+def of_words(term: Term | None, found: Sequence[str], everyday: Set[str], named: Sequence[str] = ()) -> Query:
+    """`found` are the tokens besides those that `named` the term."""
+    telling = [token for token in found if token not in ORDINARY and stem(token)]
+    words = frozenset(stems(token for token in telling if token not in everyday))
+    loose = frozenset(stems(telling)) - words
+    return Query(term, words, loose, frozenset(stems([*found, *named])) - words - loose)
+
+
+def readings(found: Sequence[str], glossary: Glossary, everyday: Set[str]) -> Iterator[Query]:
+    """A query for each term among the tokens, with the other tokens as its qualifiers."""
+    occurrences = list(glossary.occurrences(found))
+    names = [occurrence for occurrence in occurrences if not occurrence.is_verb]
+    for term, start, end, _ in names or occurrences:
+        # A term that is said twice, as in `backlog (remaining performance obligations)`, is one term.
+        spans = [(start, end), *((o.start, o.end) for o in occurrences if o.term is term)]
+        inside = {position for first, last in spans for position in range(first, last)}
+        others = [token for position, token in enumerate(found) if position not in inside]
+        yield of_words(term, others, everyday, [found[position] for position in inside])

@@ -1,0 +1,114 @@
+"""Formulas over named figures. One grammar reads the glossary's, and those that a question spells out."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import lark
+
+_GRAMMAR = r"""
+?sum: product
+    | sum "+" product -> add
+    | sum "-" product -> subtract
+?product: atom
+    | product "*" atom -> multiply
+    | product "/" atom -> divide
+?atom: NUMBER -> number
+    | PHRASE -> name
+    | "(" sum ")"
+    | "[" sum "]" -> optional
+    | FUNCTION atom -> function
+
+NUMBER.3: /\d+(\.\d+)?( percent)?(?= *([-+*\/)\]]|$))/
+FUNCTION.2: /(average|prior|change in|change)(?= +[^-+*\/)\] ])/
+PHRASE: /[^-+*\/()\[\] ][^-+*\/()\[\]]*/
+%ignore " "
+"""
+
+
+@dataclass(frozen=True)
+class Name:
+    tokens: tuple[str, ...]
+    borrowed: tuple[str, ...] = ()
+    """A neighbour's tokens, which may complete it: `revenue` for `Europe` in `Europe and Asia revenue`."""
+
+
+@dataclass(frozen=True)
+class Number:
+    value: float
+    is_percent: bool = False
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    operator: str
+    """As in the program language."""
+    left: "Formula"
+    right: "Formula"
+
+
+@dataclass(frozen=True)
+class Function:
+    name: str
+    """`average` of the opening and closing value, `prior` for the opening one, their `change`, or `optional`."""
+    operand: "Formula"
+
+
+Formula = Name | Number | Arithmetic | Function
+
+
+class InvalidFormula(ValueError):
+    """Text that is no formula."""
+
+
+@cache
+def _parser() -> lark.Lark:
+    return lark.Lark(_GRAMMAR, start="sum", parser="lalr")
+
+
+def _formula(tree: lark.Tree) -> Formula:
+    first, *others = tree.children
+    if tree.data == "name":
+        return Name(tuple(str(first).split()))
+    if tree.data == "number":
+        digits, _, percent = str(first).partition(" ")
+        return Number(float(digits) / 100, True) if percent else Number(float(digits))
+    operands = [_formula(child) for child in tree.children if isinstance(child, lark.Tree)]
+    if tree.data == "optional":
+        return Function("optional", *operands)
+    if tree.data == "function":
+        return Function(str(first).split()[0], *operands)
+    return Arithmetic(str(tree.data), *operands)
+
+
+def parse_formula(text: str) -> Formula:
+    """Read tokens joined by spaces, such as `( revenue - cost of sales ) / average total assets`."""
+    try:
+        return _formula(_parser().parse(text))
+    except lark.UnexpectedInput as error:
+        rest = text[error.pos_in_stream :] if getattr(error, "token", None) and error.token.type != "$END" else ""
+        raise InvalidFormula(f"cannot be read at {rest[:30]!r}" if rest else "is incomplete") from error
+    except RecursionError as error:
+        raise InvalidFormula("has too many parts") from error
+
+
+def names(formula: Formula) -> Iterator[Name]:
+    match formula:
+        case Name():
+            yield formula
+        case Arithmetic(_, left, right):
+            yield from names(left)
+            yield from names(right)
+        case Function(_, operand):
+            yield from names(operand)
+
+
+def with_names(formula: Formula, change: Callable[[Name], Formula]) -> Formula:
+    match formula:
+        case Name():
+            return change(formula)
+        case Arithmetic(operator, left, right):
+            return Arithmetic(operator, with_names(left, change), with_names(right, change))
+        case Function(name, operand):
+            return Function(name, with_names(operand, change))
+    return formula

@@ -1,0 +1,119 @@
+# How words are compared, in questions and reports alike.
+
+# Each is read as the spelling before the colon.
+spellings:
+  us: united states of america, united states, usa, domestic, stateside
+  international: >-
+    intl, internationally, foreign, overseas, abroad, non us, ex us, ous, outside the us, outside of the us, outside us,
+    outside the united states, outside of the united states
+  uk: united kingdom
+  asia pacific: apac
+  latin america: latam
+  north america: north american
+  europe: european
+  emea: europe middle east and africa, europe the middle east and africa, europe middle east africa
+  rest of world: rest of the world
+  worldwide: global, globally, ww, company wide, companywide, firmwide, firm wide
+  average: avg
+  advertising: ad, ads
+  revenue: rev, revs
+  operating: op, oper
+  operations: ops
+  expense: exp
+  balance: bal
+  amount: amt
+  year: yr
+  years: yrs
+  quarter: qtr
+  percent: pct, per cent, percentage, percentages
+  versus: vs
+  yoy: y / y, year over year, year on year, yr over yr, yr / yr, y o y
+  qoq: q / q, quarter over quarter, quarter on quarter
+  basis points: bps, bp, bips
+  excluding: excl, ex, exclusive of
+  including: incl, inclusive of
+  long term: lt, longterm
+  short term: st, shortterm
+  noncurrent: non current
+  noncontrolling: non controlling
+  nonoperating: non operating
+  noncash: non cash
+  pretax: pre tax
+  adjusted: adj, non gaap, nongaap
+  cash flow: cashflow, cash flows, cashflows, cf
+  shareholders: stockholders, shareowners, stockholder, shareholder, shareowner
+  amortization: amortisation
+  capitalized: capitalised
+  unrecognized: unrecognised
+  recognized: recognised
+  authorization: authorisation
+  license: licence
+  program: programme
+  repurchase: buyback, buy back, bought back, buying back
+  repurchases: buybacks, buy backs
+  research and development: r&d, rnd
+  selling general and administrative: sg&a, sga
+  general and administrative: g&a
+  sales and marketing: s&m
+  depreciation and amortization: d&a
+  depreciation depletion and amortization: dd&a
+  property plant and equipment: pp&e, ppe, ppne
+  in process research and development: ipr&d
+  earnings per share: eps
+  dividends per share: dps
+  remaining performance obligation: rpo
+  current remaining performance obligation: crpo
+  accounts receivable: ar, a / r
+  accounts payable: ap, a / p
+  foreign exchange: fx, forex
+  health care: healthcare
+  ecommerce: e commerce
+  number: "#, num"
+  comparable: comp store, same store, like for like
+
+# Words that never tell figures apart.
+stop: >-
+  a about am an and any are as at be been being but by can could did do does doing for from had has have having he her
+  here his how i if in into is it its just me my of on onto or our ours please s she should so some than that the their
+  theirs them then there these they this those to upon was we were what whats when where which while who whom whose
+  will with within would you your ll ve re d m t
+
+# Words that leave a row's meaning as it is: `Total net sales` are sales.
+neutral: >-
+  total net consolidated worldwide company group reported gaap amount balance end ending period year fiscal quarter
+  inc corporation corp co plc ltd common segment overall all actual unaudited note continued dollar less
+
+# Words that a question may hold without the report having them. They still count where it does.
+ordinary: >-
+  account accounted achieve achieved across actually again ago ahead almost alone already also altogether amounted
+  amounts analyst annual annually answer anyway approximate approximately around arrive ask assume attributable
+  available away back ballpark base based basis become began begin big biggest bill billion billions bit book booked
+  books both bottom break breakdown bring bringing brings brought business businesses buy calculate calculated
+  calculation call came carried carries carry carrying category check clock clocked close closed closing come comes
+  coming companies compute computed confirm consider considering consume consumed contribute contributed contributes
+  contribution corporate count cumulative curious currently data date deliver delivered derive derived describe
+  detail details determine disclose disclosed discloses division document dollars done drive drove during each earn
+  earned earns eat eaten either employ employed employs ended ends entire entirely equal equals estimate euro euros
+  even ever exact exactly exited express expressed far figure figures file filed filing filings final finally find
+  finish finished firm following footnote form found front full further gave generate generated generates generating
+  get gets getting give given gives go goes going gone good got grab great guys happen happened headline held help
+  hey hi hit hold holding holds hmm implied imply incur incurred indicate info information instead item itself keep
+  kept kind know land landed large last lately latest let level like line list listed log logged look looked looking
+  looks made major make makes making management many maybe mean measure measured metric might million millions model
+  money most much must name need needed now number numbers off official ok okay one only operate operated operates out
+  outlay over own owned owns paid part pay paying pays place plug point portion post posted pounds present presented
+  pretty print printed produce produced provide provided provides pull pulled put question quick quickly quite quote
+  ran rate reach reached read real really receive received recent recently recognize recognized record recorded records
+  reference remind report reportable reporting reports represent represented represents result resulted results right
+  rough roughly round run running runs said same sat say says section see sell sheet show showed showing shown shows
+  simple simply sit sits sitting size sold sort source specifically spend spending spends spent stand standing stands
+  state stated statement statements still stood such sure table take taken takes taking tell term terms thank thanks
+  thing think thousand thousands through throughout tied time timeframe today together told took totaled totaling
+  totalled totals turn turned typical under unit up us$ usd use used using value valued want wanted way well went whole
+  wise wondering work worked working worth write yet according per unadjusted outstanding geography geographic region
+  market markets brand franchise product products unit
+
+# Words that show a row or column to be a part of the world.
+places: >-
+  us international america americas europe emea asia pacific africa canada mexico china japan india uk germany france
+  brazil australia world hemisphere countries

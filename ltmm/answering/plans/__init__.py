@@ -1,0 +1,1 @@
+"""From a question's readings to calculations on the report's figures."""

@@ -1,0 +1,64 @@
+"""A question's own definitions as terms, which win over the glossary's."""
+
+from dataclasses import replace
+
+from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number, names
+from ltmm.answering.language.glossary import Glossary, Term, overriding
+from ltmm.answering.language.words import ORDINARY, stem
+from ltmm.answering.question.brief import Definition
+from ltmm.answering.question.marking import Marks, unjoined
+from ltmm.answering.question.reader import Question
+from ltmm.quantities.units import Kind
+
+_SIGNS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/"}
+
+
+def _written(formula: Formula, is_inner: bool = False) -> str:
+    match formula:
+        case Name(found):
+            return " ".join(word for word in unjoined(found) if word[0].isalnum())
+        case Number(value, is_percent):
+            return f"{100 * value:g}%" if is_percent else f"{value:g}"
+        case Function(name, operand):
+            return f"{name} {_written(operand, True)}"
+        case Arithmetic(operator, left, right):
+            is_chain = isinstance(left, Arithmetic) and {operator, left.operator} <= {"add", "subtract"}
+            text = f"{_written(left, not is_chain)} {_SIGNS[operator]} {_written(right, True)}"
+            return f"({text})" if is_inner else text
+
+
+def _divides(formula: Formula) -> bool:
+    return isinstance(formula, Arithmetic) and (formula.operator == "divide" or _divides(formula.left) or _divides(formula.right))
+
+
+def _terms_in(text: str, marks: Marks) -> list[Term]:
+    return [found.term for found in marks.glossary.occurrences(unjoined(text.split())) if not found.is_verb]
+
+
+def _defined(definition: Definition, question: Question) -> Term | None:
+    """The term that a definition is for: the one that it names, or one that its formula can give."""
+    marks, brief, formula = question.marks, question.brief, definition.formulas[0]
+    words = [word for word in unjoined(definition.name.split()) if stem(word)]
+    named = list(marks.glossary.occurrences(words))
+    telling = [word for position, word in enumerate(words) if word not in ORDINARY and not any(o.start <= position < o.end for o in named)]
+    if named and not named[-1].is_verb and (not telling or named[-1].term.definitions):
+        return named[-1].term
+    if telling:
+        return Term(" ".join(word for word in words if word not in ORDINARY))
+    operands = {term for name in names(formula) for term in _terms_in(" ".join(name.tokens), marks)}
+    mentioned = _terms_in(brief.core, marks) + _terms_in(" ".join(brief.background), marks)
+    fitting = (term for term in mentioned if (term.kind != Kind.MONEY) == _divides(formula))
+    return next((term for term in fitting if term.definitions and term not in operands), None)
+
+
+def with_definitions(question: Question) -> tuple[Glossary, list[str]]:
+    """The glossary for this question, and flags for the chooser."""
+    glossary, flags = question.marks.glossary, []
+    own = []
+    for definition in question.brief.definitions:
+        if term := _defined(definition, question):
+            texts = tuple(map(_written, definition.formulas))
+            own.append(overriding(Term(term.name, definitions=texts, is_users=True), glossary))
+            own[-1].__dict__["formulas"] = definition.formulas
+        flags.append("own definition" if term else "unused definition")
+    return (Glossary([*glossary.terms.values(), *own]) if own else glossary), flags

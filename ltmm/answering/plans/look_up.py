@@ -1,0 +1,170 @@
+"""One query's figures for some periods, from whichever of a company's documents has them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ltmm.answering.calculation import CannotCalculate, Quantity, apply, figures
+from ltmm.answering.companies import Company
+from ltmm.answering.finder.index import Index
+from ltmm.answering.finder.lines import Line
+from ltmm.answering.finder.model import Candidate, Finder, agree, figure_for, resolution
+from ltmm.answering.finder.query import Query
+from ltmm.answering.plans.plan import Found, NotFound, Support, flagged
+from ltmm.answering.plans.signs import counted
+from ltmm.quantities.periods import Period
+from ltmm.quantities.units import Kind
+from ltmm.reports.figures import Figure
+
+# Below the first a figure counts as absent. From the second on, no other source is tried.
+POSSIBLE, LIKELY = 0.1, 0.5
+# A rival has at least this share of the winner's probability.
+_RIVAL = 0.4
+_GROUPS_TRIED, _NEAREST = 6, 3
+
+
+class Match(NamedTuple):
+    """The lines that give one value for a query, best first."""
+
+    candidates: list[Candidate]
+    probability: float
+    rivals: list[Figure]
+    index: Index
+
+
+def _best_match(ranked: list[Candidate], index: Index) -> Match | None:
+    """The value with most probability, over all the places that print it."""
+    groups = [[other for other in ranked if agree(first.figure, other.figure)] for first in ranked[:_GROUPS_TRIED]]
+    shares = [sum(candidate.probability for candidate in group) for group in groups]
+    if not groups:
+        return None
+    best = max(shares)
+    winner = groups[shares.index(best)]
+    rivals = [group[0].figure for group, share in zip(groups, shares, strict=True) if share >= _RIVAL * best and group[0] not in winner]
+    # Of a rounded figure and its exact one, the exact one.
+    likely = [candidate for candidate in winner if candidate.probability >= 0.01 * best] or winner
+    finest = min(resolution(candidate.figure) for candidate in likely)
+    winner = [candidate for candidate in likely if resolution(candidate.figure) <= 10 * finest]
+    return Match(winner, best, list(dict.fromkeys(rivals)), index)
+
+
+def _derivations(period: Period) -> Iterator[list[tuple[str, Period]]]:
+    """Other spans that add up to this one, as a quarter is the difference of two totals to date."""
+    year, month, length = period
+    if 0 < length < month:
+        yield [("add", Period(year, month, month)), ("subtract", Period(year, month - length, month - length))]
+    if length == month <= 9:
+        yield [("add", Period(year, month + 3, month + 3)), ("subtract", Period(year, month + 3, 3))]
+    if length == 12 > month:
+        yield [("add", Period(year - 1)), ("add", Period(year, month, month)), ("subtract", Period(year - 1, month, month))]
+    for step in 6, 3:
+        if length > step and length % step == 0:
+            yield [("add", period._replace(length=step).earlier(back)) for back in range(length - step, -1, -step)]
+
+
+class LookUp:
+    def __init__(self, company: Company, finder: Finder) -> None:
+        self.company, self.finder = company, finder
+        self._scores: dict[tuple[Query, Index], dict[Line, float]] = {}
+        self._matches: dict[tuple[Query, Period | None], Match | None] = {}
+
+    def scores(self, query: Query, index: Index) -> dict[Line, float]:
+        """A statement that the question names has the last word, if it has the figure."""
+        if (query, index) not in self._scores:
+            self._scores[query, index] = self.finder.score_lines(query, index)
+        return self._scores[query, index]
+
+    def _match_in(self, query: Query, period: Period | None, index: Index) -> Match | None:
+        scores = self.scores(query, index)
+        if query.statement:
+            named = {line: score for line, score in scores.items() if getattr(line.item, "statement", None) == query.statement}
+            match = _best_match(self.finder.rank(query, named, period, index), index)
+            if match and match.probability >= LIKELY:
+                return match
+        return _best_match(self.finder.rank(query, scores, period, index), index)
+
+    def match(self, query: Query, period: Period | None) -> Match | None:
+        """From the latest document that is likely to have it."""
+        if (query, period) not in self._matches:
+            best = None
+            for index in self.company.indexes:
+                is_beside = best is not None and index.document.period == best.index.document.period
+                if best and best.probability >= LIKELY and not is_beside:
+                    break
+                match = self._match_in(query, period, index)
+                if best and match and min(best.probability, match.probability) >= LIKELY:
+                    # Neither of two documents on one period supersedes the other.
+                    if not agree(best.candidates[0].figure, match.candidates[0].figure):
+                        best = best._replace(probability=best.probability / 3, rivals=[*best.rivals, match.candidates[0].figure])
+                elif match and (not best or match.probability > best.probability):
+                    best = match
+            self._matches[query, period] = best if best and best.probability >= POSSIBLE else None
+        return self._matches[query, period]
+
+    def nearest(self, query: Query) -> list[Figure]:
+        """What comes closest, for a refusal to name."""
+        index = self.company.indexes[0]
+        scores = self.scores(query, index) or (self.scores(Query(query.term), index) if query.term else {})
+        lines = sorted((line for line in scores if line.row), key=lambda line: -scores[line])
+        current = index.document.period
+        found = ((current and line.at(current)) or figure_for(line, None, index) for line in lines[: 4 * _NEAREST])
+        return list({abs(figure.value): figure for figure in reversed(list(found)) if figure}.values())[::-1][:_NEAREST]
+
+    def _printed(self, query: Query, periods: Sequence[Period | None]) -> tuple[dict[Period | None, Quantity], Support]:
+        """As many of the periods as the report prints, from as few lines as possible."""
+        found: dict[Period | None, Quantity] = {}
+        support = Support()
+        for period in reversed(periods):
+            if period in found or not (match := self.match(query, period)):
+                continue
+
+            def covered(candidate: Candidate, index: Index = match.index) -> dict[Period | None, Figure]:
+                dated = ((other, candidate.line.at(other)) for other in periods if other and other not in found)
+                return {other: figure for other, figure in dated if figure}
+
+            chosen = max(match.candidates, key=lambda candidate: len(covered(candidate)))
+            own = covered(chosen) | {period: chosen.figure}
+            if not chosen.figure.period and any(chosen.figure is quantity.figure for quantity in found.values()):
+                continue
+            flags = {
+                "several lines": bool(found),
+                "from prose": not chosen.line.row,
+                "undated": chosen.figure.period is None,
+                "in a statement": any(getattr(c.line.item, "statement", None) for c in match.candidates),
+                "loose word missing": not all(map(chosen.line.has, query.loose)),
+                "no term": query.term is None,
+            }
+            found |= {other: counted(chosen.line, figure, query.term) for other, figure in own.items()}
+            support += Support((match.probability,), frozenset(flag for flag in flags if flags[flag]), (), tuple(match.rivals))
+        return found, support
+
+    def _derived(self, query: Query, period: Period) -> Found | None:
+        for terms in _derivations(period):
+            parts, support = self._printed(query, sorted(span for _, span in terms))
+            used = [figure for part in parts.values() for figure in figures(part)]
+            adds_up = all(
+                figure.period and figure.period.length and figure.unit.kind in (Kind.MONEY, Kind.NUMBER) for figure in used
+            )
+            if len(parts) == len(terms) and adds_up:
+                result = parts[terms[0][1]]
+                try:
+                    for operator, span in terms[1:]:
+                        result = apply(operator, result, parts[span])
+                except CannotCalculate:
+                    continue
+                return Found([result], support + flagged("derived period"))
+        return None
+
+    def find(self, query: Query, periods: Sequence[Period | None], what: str) -> Found:
+        """`what` names the query in a refusal."""
+        is_weak = [period for period in periods if period and not ((m := self.match(query, period)) and m.probability >= LIKELY)]
+        derived = {}
+        for period in is_weak if len(is_weak) < len(periods) or len(periods) < 3 else ():
+            match, found = self.match(query, period), self._derived(query, period)
+            if found and found.support.weakest > (match.probability if match else 0):
+                derived[period] = found
+        printed, support = self._printed(query, [period for period in periods if period not in derived])
+        if missing := [period for period in periods if period not in printed and period not in derived]:
+            when = f" for {missing[0]}" if missing[0] and missing[0].year else ""
+            raise NotFound(f"{what} was not found{when}", self.nearest(query))
+        quantities = [printed[period] if period in printed else derived[period].quantities[0] for period in periods]  # type: ignore[index]
+        return Found(quantities, sum((found.support for found in derived.values()), support))

@@ -1,0 +1,77 @@
+"""A calculation that may answer a question, with what speaks for and against it."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ltmm.answering.calculation import Quantity
+from ltmm.answering.question.requests import Reading
+from ltmm.reports.figures import Figure
+
+
+class NotFound(Exception):
+    """Its message completes `No answer:`."""
+
+    def __init__(self, reason: str, nearest: Iterable[Figure] = ()) -> None:
+        super().__init__(reason)
+        self.nearest = tuple(nearest)
+
+
+@dataclass(frozen=True)
+class Support:
+    probabilities: tuple[float, ...] = ()
+    """The finder's, one for each line that it had to find."""
+    flags: frozenset[str] = frozenset()
+    """Each is a feature of the chooser."""
+    definitions: tuple[str, ...] = ()
+    rivals: tuple[Figure, ...] = ()
+    """Other figures that the question fits nearly as well."""
+
+    def __add__(self, other: "Support") -> "Support":
+        return Support(
+            self.probabilities + other.probabilities,
+            self.flags | other.flags,
+            tuple(dict.fromkeys(self.definitions + other.definitions)),
+            tuple(dict.fromkeys(self.rivals + other.rivals)),
+        )
+
+    @property
+    def probability(self) -> float:
+        return math.prod(self.probabilities)
+
+    @property
+    def weakest(self) -> float:
+        return min(self.probabilities, default=1.0)
+
+
+def flagged(*flags: str) -> Support:
+    return Support(flags=frozenset(flags))
+
+
+@dataclass(frozen=True)
+class Found:
+    """A quantity for each period that was asked for."""
+
+    quantities: list[Quantity]
+    support: Support = Support()  # noqa: RUF009  (It is frozen.)
+
+    def given(self, support: Support) -> "Found":
+        return Found(self.quantities, self.support + support)
+
+
+@dataclass
+class Plan:
+    result: Quantity
+    support: Support
+    reading: Reading | None = None
+    name: str | None = None
+    """The answer to a `which`. `result` is then that one's value."""
+    compared: list[tuple[str, Quantity]] = field(default_factory=list)
+    features: dict[str, float] = field(default_factory=dict)
+    """More for the chooser than `support` holds."""
+
+    @property
+    def value(self) -> float | str:
+        if self.result.operator == "greater":
+            return "yes" if self.result.value else "no"
+        return self.name or self.result.value

@@ -1,0 +1,231 @@
+"""A formula's value in some periods, for one company."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from ltmm.answering.calculation import (
+    FRACTIONS,
+    CannotCalculate,
+    Quantity,
+    apply,
+    as_kind,
+    constant,
+    figures,
+    mean,
+)
+from ltmm.answering.companies import Company
+from ltmm.answering.finder.lines import Stems
+from ltmm.answering.finder.model import Finder, agree, rounds_to
+from ltmm.answering.finder.query import Query
+from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number
+from ltmm.answering.language.glossary import Glossary, Term
+from ltmm.answering.language.words import ORDINARY, stem
+from ltmm.answering.plans.look_up import LIKELY, LookUp
+from ltmm.answering.plans.plan import Found, NotFound, Support, flagged
+from ltmm.answering.plans.queries import Option, Queries
+from ltmm.answering.question.marking import Marks, numbers_of, unjoined
+from ltmm.answering.question.timing import Clock, Timing
+from ltmm.quantities.periods import Period
+from ltmm.quantities.units import Kind
+from ltmm.reports.figures import Statement
+
+Periods = Sequence[Period | None]
+_DAYS_IN_A_YEAR = 365
+# Definitions may refer to others only so deep.
+_DEEPEST = 6
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What a name inherits from the question, and from the metric whose formula it stands in."""
+
+    company: Company
+    words: Stems = frozenset()
+    loose: Stems = frozenset()
+    hints: Stems = frozenset()
+    statement: Statement | None = None
+    within: tuple[Term, ...] = ()
+
+
+def best_of(attempts: Iterable[tuple[Callable[[], Found], float]]) -> Found:
+    """The attempt whose weight times probability is greatest. If all fail, the first one's error."""
+    best, best_score, failure = None, 0.0, None
+    for attempt, weight in attempts:
+        if weight <= best_score:
+            continue
+        try:
+            found = attempt()
+        except (NotFound, CannotCalculate) as error:
+            failure = failure or error
+            continue
+        if (score := weight * found.support.weakest) > best_score:
+            best, best_score = found, score
+    if best is None:
+        raise failure or NotFound("the question names no figure")
+    return best
+
+
+def _opening(period: Period | None) -> Period:
+    if period is None:
+        raise NotFound("the report gives no dates to compare")
+    return period.earlier(period.length or 12)
+
+
+class Resolver:
+    def __init__(self, marks: Marks, glossary: Glossary, finder: Finder) -> None:
+        self.marks, self.glossary, self.finder = marks, glossary, finder
+        self._look_ups: dict[Company, LookUp] = {}
+        self._everyday = finder.everyday - marks.proper
+
+    def look_up(self, company: Company) -> LookUp:
+        return self._look_ups.setdefault(company, LookUp(company, self.finder))
+
+    def options(self, name: Name, scope: Scope) -> list[Option]:
+        queries = Queries(scope.company, self.glossary, self._everyday, self.finder.common)
+        return [
+            option._replace(
+                query=option.query._replace(
+                    words=option.query.words | scope.words,
+                    loose=option.query.loose | scope.loose,
+                    hints=option.query.hints | scope.hints,
+                    statement=scope.statement,
+                )
+            )
+            for option in queries.of_name(name)
+        ]
+
+    def _computed(self, query: Query, term: Term, periods: Periods, scope: Scope) -> Found:
+        if term in scope.within or len(scope.within) >= _DEEPEST:
+            raise NotFound(f"the definition of {term.name} goes round in a circle")
+        inner = replace(scope, words=query.words, loose=query.loose, within=(*scope.within, term))
+
+        def by(formula: Formula, text: str) -> Found:
+            found = self.formula(formula, periods, inner)
+            quantities = [as_result(quantity, term.kind) for quantity in found.quantities]
+            flags = frozenset(["metric" if term.is_metric else "computed item"])
+            return Found(quantities, Support((), flags, (f"{term.name} = {text}",)) + found.support)
+
+        attempts = zip(term.formulas, term.definitions, strict=True)
+        return best_of((partial(by, formula, text), 0.6**rank) for rank, (formula, text) in enumerate(attempts))
+
+    def _metric(self, query: Query, term: Term, printed: Callable[[], Found], computed: Callable[[], Found]) -> Found:
+        """By its formula, unless the company prints another value under that very name."""
+        try:
+            found = computed()
+        except (NotFound, CannotCalculate) as error:
+            if term.is_users:
+                raise
+            try:
+                return printed().given(flagged("printed metric"))
+            except NotFound:
+                raise error from None
+        try:
+            shown = None if term.is_users else printed()
+        except NotFound:
+            shown = None
+        if shown is None or shown.support.weakest < LIKELY:
+            return found
+        pairs = list(zip(found.quantities, shown.quantities, strict=True))
+        if all(own.figure and rounds_to(quantity.value, own.figure) for quantity, own in pairs):
+            sure = max(shown.support.weakest, found.support.probability)
+            return Found(found.quantities, replace(found.support, probabilities=(sure,), rivals=()) + flagged("confirmed"))
+        if shown.support.weakest > found.support.weakest - 0.15:
+            return shown.given(flagged("printed metric", "formula disagrees"))
+        return found.given(Support((), frozenset(["print disagrees"]), (), tuple(figures(shown.quantities[-1]))))
+
+    def _query(self, option: Option, periods: Periods, scope: Scope, what: str) -> Found:
+        query, term = option.query, option.query.term
+        printed = partial(self.look_up(scope.company).find, query, periods, what)
+        if term and term.definitions:
+            computed = partial(self._computed, query, term, periods, scope)
+            if term.is_metric or term.is_users:
+                found = self._metric(query, term, printed, computed)
+            else:
+                found = best_of([(printed, 1.0), (computed, 0.5)])
+        else:
+            found = printed()
+        return found.given(flagged(option.flag)) if option.flag else found
+
+    def _own_periods(self, name: Name, scope: Scope) -> list[Period]:
+        timing = Timing(tuple(self.marks.periods[n] for n in numbers_of(" ".join(name.tokens), "p")))
+        clock = Clock(scope.company.calendar, scope.company.latest)
+        return next(iter(clock.series(timing)), clock.single(timing)[:1]) if timing else []
+
+    def _name(self, name: Name, periods: Periods, scope: Scope, kind: Kind | None = None) -> Found:
+        if name.tokens == ("days",):
+            lengths = ((period.length if period else 0) or 12 for period in periods)
+            return Found([constant(_DAYS_IN_A_YEAR * length / 12) for length in lengths])
+        if companies := numbers_of(" ".join(name.tokens), "c"):
+            scope = replace(scope, company=self.marks.companies[companies[0]])
+        if own := self._own_periods(name, scope):
+            periods = [own[-1]] * len(periods)
+        words = [token for token in unjoined(name.tokens) if stem(token)]
+        what = f"“{' '.join([token for token in words if token not in ORDINARY] or words)}”"
+        options = self.options(name, scope)
+        if kind:
+            # A count may be asked for of anything, and a percentage of a metric or of a printed one.
+            options = [option._replace(query=option.query._replace(kind=kind)) for option in options]
+        options.sort(key=lambda option: -option.prior)
+        return best_of((partial(self._query, option, periods, scope, what), option.prior) for option in options)
+
+    def _function(self, function: Function, periods: Periods, scope: Scope) -> Found:
+        operand = function.operand
+        if function.name == "optional":
+            return self.formula(operand, periods, scope)
+        own = self._own_periods(operand, scope) if isinstance(operand, Name) else []
+        if own and isinstance(operand, Name):
+            operand = replace(operand, tokens=tuple(token for token in operand.tokens if not token.startswith("@p")))
+        spans: list[list[Period | None]] = [
+            list(own) if len(own) > 1 else [_opening(own[0] if own else period), own[0] if own else period]
+            for period in periods
+        ]
+        needed = list(dict.fromkeys(period for span in spans for period in (span[:1] if function.name == "prior" else span)))
+        found = self.formula(operand, needed, scope)
+        values = dict(zip(needed, found.quantities, strict=True))
+        if function.name == "prior":
+            return Found([values[span[0]] for span in spans], found.support)
+        if function.name == "change":
+            return Found([apply("subtract", values[span[-1]], values[span[0]]) for span in spans], found.support)
+        return Found([mean([values[period] for period in span]) for span in spans], found.support)
+
+    def _arithmetic(self, formula: Arithmetic, periods: Periods, scope: Scope) -> Found:
+        left = self.formula(formula.left, periods, scope)
+        is_optional = isinstance(formula.right, Function) and formula.right.name == "optional"
+        try:
+            right = self.formula(formula.right, periods, scope)
+        except NotFound:
+            if not is_optional:
+                raise
+            return left
+        used, added = (set(figures(side.quantities[-1])) for side in (left, right))
+        repeats = bool(added) and all(any(agree(one, other) and one.period == other.period for other in used) for one in added)
+        if is_optional and (repeats or right.support.weakest < LIKELY):
+            return left if repeats else left.given(Support((1 - right.support.weakest,)))
+        if added and added == used and formula.operator != "multiply":
+            raise NotFound("the question's two names lead to one figure")
+        pairs = zip(left.quantities, right.quantities, strict=True)
+        return Found([apply(formula.operator, *pair) for pair in pairs], left.support + right.support)
+
+    def formula(self, formula: Formula, periods: Periods, scope: Scope, kind: Kind | None = None) -> Found:
+        """`kind` is what the result must be."""
+        match formula:
+            case Number(value, is_percent):
+                return Found([constant(value, Kind.PERCENT if is_percent else Kind.NUMBER)] * len(periods))
+            case Name():
+                found = self._name(formula, periods, scope, kind)
+            case Function():
+                found = self._function(formula, periods, scope)
+            case Arithmetic():
+                found = self._arithmetic(formula, periods, scope)
+        if kind == Kind.PERCENT and found.quantities[-1].unit.kind not in FRACTIONS:
+            raise NotFound("no percentage was found for this")
+        return Found([as_result(quantity, kind) for quantity in found.quantities], found.support)
+
+
+def as_result(quantity: Quantity, kind: Kind | None) -> Quantity:
+    """A quotient as the percentage, days or amount per share that its definition says it is."""
+    is_open = quantity.unit.kind in (Kind.RATIO, Kind.NUMBER) or kind == Kind.PER_SHARE
+    if kind in (Kind.PERCENT, Kind.DAYS, Kind.PER_SHARE) and quantity.operator and is_open:
+        return as_kind(quantity, kind)
+    return quantity

@@ -1,0 +1,155 @@
+"""Questions that compare: `how much more than`, yes or no, and `which`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ltmm.answering.language.formula import Name, Number
+from ltmm.answering.question import cues
+from ltmm.answering.question.marking import has_content, numbers_of
+from ltmm.answering.question.requests import Choice, Comparison, Operation, Request, RequestReader, inherit
+from ltmm.answering.question.timing import COUNT, count_of, read_timing
+from ltmm.quantities.amounts import SCALE
+from ltmm.quantities.units import Kind, scale_of
+
+_BETWEEN = re.compile(r"\b(?:difference|gap|spread) (?:(?:in|of) (.+?) )?between (.+) and (.+)")
+_THRESHOLD = re.compile(rf"[$€£]? ?(\d[\d,.]*)(?: ?(percent|x|times|{SCALE}))?(?!\w)")
+_ENOUGH = re.compile(r"\b(?:enough|sufficient(?:ly)?|fully|comfortably|able)\b")
+_SIGNS = re.compile(r"\b(?:(?P<above>positive|in the black)|negative|in the red|(?:at )?a loss|lose money|unprofitable)\b")
+_PROFIT = re.compile(r"\b(?:profitable|(?:make|turn|post) a profit|make money)\b")
+_NOUN = re.compile(
+    rf"\b(?:which|what) (?:one )?(?:of )?(?:the |its |their |these |@c\d+ )*(?:(?P<count>{COUNT}) )?(?P<noun>(?:[\w&]+ )*?[\w&]+?)"
+    r"(?= (?:had|has|have|was|is|were|did|does|made|saw|posted|earned|grew|shrank|fell|rose|brought|generated|reported|"
+    r"contributed|spent|showed|recorded|delivered|produced|actually|declined|dropped|increased|lost|led|ran|accounted|"
+    r"came|took|gained|sold|carried|holds?|held|improved|in|by|@p\d+)\b|$)"
+)
+_SORTS = (
+    r"(?:reportable |operating |business |geographic |product |revenue |therapeutic |major |end )*"
+    r"(?:segment|region|geography|market|country|product|categor(?:y|ie)|line|business|division|unit|area|brand|stream|source)(?:s|es)?"
+)
+_SUPERLATIVE_SORT = re.compile(rf"(?:{cues.HIGHEST.pattern}|{cues.LOWEST.pattern})(?: growing| selling)? (?P<noun>{_SORTS})\b(?! of)")
+_ALTERNATIVES = [
+    re.compile(r"[,:] ((?:[^,:]+ , )*[^,:]+ or [^,:]+)$"),
+    re.compile(r"^(?:among|between|of|out of) (.+ (?:and|or) [^,]+) [,:]"),
+    re.compile(r"^([^,:]+ (?:versus|or) [^,:]+) [,:]"),
+]
+
+
+def _is_below(text: str) -> bool:
+    return bool(cues.LESS.search(text)) and not cues.MORE.search(text)
+
+
+def _sides(text: str) -> tuple[str, str, bool] | None:
+    """The two things compared, and whether the first is said to be the smaller."""
+    if match := _BETWEEN.search(text):
+        return f"{text[: match.start()]} {match[1] or ''} {match[2]}", match[3], False
+    before, than, after = text.partition(" than ")
+    if than:
+        return cues.without(before, cues.MORE, cues.LESS), after, _is_below(before)
+    exceeding = cues.EXCEEDS.search(text)
+    match = exceeding or re.search(r"\b(?:ahead of|above|below|under|behind|short of|over(?! the| @p))\b", text)
+    if match and text[match.end() :].strip():
+        return text[: match.start()], text[match.end() :], not exceeding and _is_below(match[0])
+    return None
+
+
+def _threshold(text: str) -> Number | None:
+    match = _THRESHOLD.match(text.strip())
+    if not match or has_content(text.strip()[match.end() :]):
+        return None
+    value, unit = float(match[1].replace(",", "").rstrip(".")), match[2]
+    if unit == "percent":
+        return Number(value / 100, True)
+    return Number(value * (scale_of(unit) if unit and unit not in ("x", "times") else 1))
+
+
+def _pairs(left: str, right: str, reader: RequestReader) -> Iterator[tuple[Request, Request]]:
+    for first in reader.requests(left):
+        for second in reader.requests(right):
+            completed = inherit(second, first)
+            # The first side may lean on the second too: `Europe larger than Asia revenue in 2024`.
+            own = inherit(replace(first, timing=first.timing or completed.timing), replace(completed, operation=first.operation))
+            if own.measure and completed.measure and not (second.measure and not isinstance(first.measure, Name | None)):
+                yield replace(own, timing=first.timing or completed.timing), completed
+            elif first.measure and second.measure:
+                yield replace(first, timing=first.timing or second.timing), replace(completed, measure=second.measure, kind=second.kind)
+
+
+def _names_another(text: str, reader: RequestReader) -> bool:
+    """Whether the second side is more than another period."""
+    _, untimed = read_timing(text, reader.marks.periods)
+    return has_content(cues.without(untimed, cues.IN_PERCENT, cues.IN_POINTS)) or ("@c" in text and len(reader.marks.companies) > 1)
+
+
+def differences(text: str, reader: RequestReader) -> Iterator[Comparison]:
+    """`How much larger was A than B?`"""
+    sides = _sides(text)
+    if not sides or not _names_another(sides[1], reader) or re.search(r"\bhow many times\b", text):
+        return
+    left, right = (cues.without(side, cues.IN_POINTS, cues.HOW_MANY) for side in sides[:2])
+    in_percent = bool(re.search(r"\bpercent\b(?! of| points?)", text))
+    if in_percent:
+        left, right = (re.sub(r"\bpercent\b(?! of)", " ", side) for side in (left, right))
+    for first, second in _pairs(left, right, reader):
+        yield Comparison("growth" if in_percent else "subtract", first, second, sides[2])
+
+
+def yes_or_no(text: str, reader: RequestReader) -> Iterator[Comparison]:
+    text = cues.without(text, _ENOUGH)
+    sides = _sides(text)
+    if sides and (threshold := _threshold(sides[1])):
+        marks = " ".join(re.findall(r"@\w+", sides[1]))
+        wanted = f"{sides[0]} {marks}" + " in percent" * (threshold.is_percent and bool(cues.RISE.search(text)))
+        for request in reader.requests(wanted):
+            yield Comparison("greater", request, threshold, sides[2])
+    elif sides and _names_another(sides[1], reader):
+        for first, second in _pairs(*sides[:2], reader):
+            yield Comparison("greater", first, second, sides[2])
+    elif sides:
+        # Two periods, in the order that the question has them.
+        for first, second in _pairs(*sides[:2], reader):
+            yield Comparison("greater", first, second, sides[2])
+    elif sign := _SIGNS.search(text) or _PROFIT.search(text):
+        is_below = sign.re is _SIGNS and not sign["above"]
+        for request in reader.requests(f"{cues.without(text, _SIGNS, _PROFIT)} profit"):
+            yield Comparison("greater", request, Number(0), is_below)
+    else:
+        is_fall = bool(cues.FALL.search(text) or _is_below(text)) and not cues.RISE.search(text)
+        for request in reader.requests(text + " change" * bool(cues.MORE.search(text) or cues.LESS.search(text))):
+            if request.operation in (Operation.CHANGE, Operation.GROWTH):
+                yield Comparison("greater", replace(request, operation=Operation.CHANGE), Number(0), is_fall)
+
+
+def asks_which(text: str) -> bool:
+    ranks = any(cue.search(text) for cue in (cues.HIGHEST, cues.LOWEST, cues.MORE, cues.LESS))
+    moves = any(cue.search(text) for cue in (cues.RISE, cues.FALL, cues.GROWTH))
+    is_listed = any(pattern.search(text) for pattern in _ALTERNATIVES)
+    return bool(_SUPERLATIVE_SORT.search(text) or (cues.WHICH.search(text) and (ranks or moves)) or (is_listed and ranks and not re.search(r"\bhow (?:much|many)\b", text)))
+
+
+def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
+    lowest = bool(cues.LOWEST.search(text) or _is_below(text))
+    falls = bool(cues.FALL.search(text) or re.search(r"loss\b", text))
+    only_one = not any(cue.search(text) for cue in (cues.HIGHEST, cues.LOWEST, cues.MORE, cues.LESS))
+    listed = next(filter(None, (pattern.search(text) for pattern in _ALTERNATIVES)), None)
+    sort = _SUPERLATIVE_SORT.search(text) or _NOUN.search(text)
+    noun, count = sort["noun"] if sort else "", sort and sort.groupdict().get("count")
+    options: tuple[str, ...] = ()
+    if len(numbers_of(text, "c")) > 1 or re.search(r"\b(?:who|whose|which (?:company|firm))\b", text):
+        among = "companies"
+    elif listed and has_content(listed[1]) and not re.search(r"\byears\b", listed[1]):
+        among, options = "names", tuple(re.split(r" (?:, and|, or|and|or|versus|,) ", listed[1]))
+        text = text.replace(listed[1], " ".join(re.findall(r"@p\d+", listed[1])))
+    elif re.search(r"\bwhen\b", text) or re.search(r"\b(?:year|quarter|period|month)s?\b", noun) or not noun:
+        among, options = "periods", (noun,)
+    else:
+        among, options = "parts", (noun,)
+    if sort and among == "parts":
+        text = text.replace(f"{count} {noun}" if count else noun, " ", 1)
+    as_rate = " in percent" * bool(re.search(r"\b(?:fast|slow)(?:er|est)\b", text))
+    rest = cues.without(text, cues.HIGHEST, cues.LOWEST, cues.MORE, cues.LESS, re.compile(r"\b(?:among|between|or)\b"))
+    for request in reader.requests(rest + as_rate):
+        if request.measure is None and among != "names":
+            request = replace(request, measure=Name(("revenue",)))
+        if request.kind == Kind.COUNT or request.operation != Operation.SUM or among != "periods":
+            yield Choice(request, among, lowest == falls, options, count_of(count) if count else 0, only_one)

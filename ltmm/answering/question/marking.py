@@ -1,0 +1,138 @@
+"""A question as tokens, with `@p0` for a period, `@c0` for a company, and a term's words joined by `_`.
+
+The patterns that read a question work on this form, so that no word inside a name is taken for an operation.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from ltmm.answering.companies import Company
+from ltmm.answering.language.glossary import Glossary
+from ltmm.answering.language.words import ORDINARY, STOP, stem, stems, tokens
+from ltmm.quantities.phrases import Phrase, phrases
+
+_SENTENCE_END = re.compile(r"(?<!\b[A-Z]\.)(?<!\bvs\.)(?<!\b(?:adj|avg|Adj|Avg|Inc|i\.e|e\.g)\.)(?<=[.?!;])\s+|\n")
+_CAPITALISED = re.compile(r"(?<=\S)\s+\W?([^\W\d_]*[A-Z][\w&]*)")
+_FORMS = re.compile(r"\b(?:form )?(?:10|20|8)-?[KQF]s?\b", re.IGNORECASE)
+_LONGEST_LABEL = 8
+# Shorter words are too often one letter away from another.
+_SHORTEST_MISSPELLING = 5
+
+
+@dataclass(eq=False)
+class Marks:
+    """What the marks of a question, and of those that it follows up, stand for."""
+
+    companies: list[Company]
+    glossary: Glossary
+    common: frozenset[str]
+    periods: list[Phrase] = field(default_factory=list)
+    proper: set[str] = field(default_factory=set)
+    """The tokens that were written with a capital, other than to open a sentence."""
+    company_words: set[str] = field(default_factory=set)
+    corrected: bool = False
+
+    def _alias_at(self, found: Sequence[str], position: int, written: str) -> tuple[int, int] | None:
+        """The company's number, and how many tokens name it."""
+        token = found[position]
+        for number, company in enumerate(self.companies):
+            for alias in company.aliases:
+                if tuple(found[position : position + len(alias)]) != alias:
+                    continue
+                is_plain = token in self.common or token in ORDINARY or token in STOP or len(token) < 3
+                is_term = self.glossary.named(token) is not None
+                as_name = re.search(rf"\b(?:{re.escape(token.upper())}|{re.escape(token.title())})\b", written)
+                is_ticker = token.upper() in company.tickers and as_name and as_name[0].isupper()
+                if len(alias) > 1 or is_ticker or not (is_term or token in STOP or (is_plain and not as_name)):
+                    return number, len(alias)
+            # `Google` for GOOGL.
+            if any(len(ticker) > 3 and token[:-1] == ticker.lower() for ticker in company.tickers):
+                return number, 1
+        return None
+
+    def _with_companies(self, found: list[str], written: str) -> Iterator[str]:
+        position = 0
+        while position < len(found):
+            number, length = self._alias_at(found, position, written) or (None, 1)
+            if number is not None:
+                self.company_words.update(found[position : position + length])
+            yield found[position] if number is None else f"@c{number}"
+            position += length
+
+    def _spelled(self, token: str, cues: frozenset[str]) -> str:
+        """The one known word that an unknown one is a letter away from."""
+        indexes = [index for company in self.companies for index in company.indexes]
+        known = self.common, ORDINARY, STOP, cues, self.glossary.vocabulary
+        if len(token) < _SHORTEST_MISSPELLING or not token.isalpha() or any(token in words for words in known):
+            return token
+        if any(index.knows(stem(token)) for index in indexes):
+            return token
+        choices = {*self.glossary.vocabulary, *cues, *(word for index in indexes for word in index.vocabulary)}
+        near = process.extract(token, sorted(choices), scorer=OSA.distance, score_cutoff=1)
+        if len({stem(word) for word, _, _ in near}) != 1:
+            return token
+        self.corrected = True
+        return near[0][0]
+
+    def _with_terms(self, found: list[str]) -> list[str]:
+        for occurrence in reversed(list(self.glossary.occurrences(found))):
+            words = found[occurrence.start : occurrence.end]
+            if not occurrence.is_verb:
+                found[occurrence.start : occurrence.end] = ["_".join(word for word in words if word not in ",/")]
+        return found
+
+    def mark(self, text: str, cues: frozenset[str]) -> list[str]:
+        """Each sentence in marked form. `cues` are the words of operations, which may be misspelt too."""
+        text = _FORMS.sub(" filing ", text.replace("@", " at ").replace("_", " "))
+        for phrase in reversed(found := phrases(text)):
+            number = len(self.periods) + found.index(phrase)
+            # A month's abbreviation may have taken the full stop with it.
+            text = f"{text[: phrase.start]} @p{number} {text[phrase.end :]}"
+        self.periods += found
+        sentences = []
+        for sentence in filter(str.strip, _SENTENCE_END.split(text)):
+            self.proper.update(tokens(" ".join(_CAPITALISED.findall(sentence))))
+            words = [self._spelled(token, cues) for token in self._with_companies(tokens(sentence), sentence)]
+            sentences.append(" ".join(self._with_terms(words)) + " ?" * sentence.rstrip().endswith("?"))
+        return sentences
+
+    def labels_in(self, text: str) -> list[tuple[int, int]]:
+        """Where runs of the text's tokens are the name of a row or a column, each as long as it can be."""
+        found, spans, start = text.split(), [], 0
+        indexes = [index for company in self.companies for index in company.indexes]
+        while start < len(found):
+            ends = range(min(start + _LONGEST_LABEL, len(found)), start, -1) if stem(found[start]) else ()
+            for end in ends:
+                words = frozenset(stems(unjoined(found[start:end])))
+                is_whole = stem(found[end - 1]) and not any(token[0] == "@" for token in found[start:end])
+                if is_whole and any(words - index.own_words in index.label_stems for index in indexes):
+                    spans.append((start, end))
+                    start = end - 1
+                    break
+            start += 1
+        return spans
+
+    def with_labels(self, text: str) -> str:
+        """The text with the report's own names joined, as terms are: `fabric_and_home_care`."""
+        found = text.split()
+        for start, end in reversed(self.labels_in(text)):
+            found[start:end] = ["_".join(token for token in found[start:end] if token[0].isalnum())]
+        return " ".join(found)
+
+
+def unjoined(found: Sequence[str]) -> list[str]:
+    """Plain words again, without marks."""
+    return [word for token in found if token[0] != "@" for word in token.split("_") if word]
+
+
+def has_content(text: str) -> bool:
+    return any(stem(token) and token not in ORDINARY for token in text.split())
+
+
+def numbers_of(text: str, kind: str) -> tuple[int, ...]:
+    """Those of the marks of periods (`p`) or of companies (`c`), each once."""
+    return tuple(dict.fromkeys(map(int, re.findall(rf"@{kind}(\d+)", text))))

@@ -1,0 +1,187 @@
+"""What a question asks for: a measure over periods, two of them compared, or a choice among several."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from ltmm.answering.language.formula import Formula, Name, Number, names, with_names
+from ltmm.answering.question import cues
+from ltmm.answering.question.arithmetic import Measure, measures
+from ltmm.answering.question.marking import Marks, has_content, numbers_of, unjoined
+from ltmm.answering.question.timing import Timing, read_timing
+from ltmm.quantities.units import Kind
+
+_REFERS_BACK = re.compile(r"\b(?:that|it|this|those)\b")
+_MARKS = re.compile(r"@[pc]\d+")
+
+
+class Operation(StrEnum):
+    VALUE = "value"
+    CHANGE = "change"
+    GROWTH = "growth"
+    COMPOUND_GROWTH = "compound growth"
+    SUM = "sum"
+    AVERAGE = "average"
+    HIGHEST = "highest"
+    LOWEST = "lowest"
+
+
+@dataclass(frozen=True)
+class Request:
+    measure: Formula | None
+    """None if it must come from an earlier question, or from the other side of a comparison."""
+    operation: Operation = Operation.VALUE
+    timing: Timing = Timing()  # noqa: RUF009  (It is frozen.)
+    companies: tuple[int, ...] = ()
+    kind: Kind | None = None
+    """What the measure must come to."""
+    flags: frozenset[str] = frozenset()
+    """How it was read, as evidence for the chooser."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    operator: str
+    """`greater`, `subtract`, or `growth` of the left over the right."""
+    left: Request
+    right: Request | Number
+    is_reversed: bool = False
+    """Whether the question asks how far the left is below the right."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    request: Request
+    among: str
+    """`periods`, `companies`, `names`, or the `parts` of the company that the report lists."""
+    wants_largest: bool
+    options: tuple[str, ...] = ()
+    """The names, or the words for the sort of part: `operating segments`."""
+    count: int = 0
+    only_one: bool = False
+    """Whether it asks which one rose or fell at all."""
+
+
+Reading = Request | Comparison | Choice
+
+
+def _change(text: str, instructions: str, wants_money: bool) -> tuple[Operation, str]:
+    """Whether a change is wanted as an amount or as a rate, and the text without the words that say so."""
+    is_growth = cues.GROWTH.search(text) or (cues.OVER_A_YEAR.search(text) and not cues.CHANGE.search(text))
+    is_growth = is_growth and not re.search(r"\bhow many\b", text)
+    # `as a percent of sales` belongs to the measure.
+    rest, in_percent = re.subn(r"\bpercent\b(?! of| points?)(?: wise| terms)?", " ", text)
+    in_points = cues.IN_POINTS.search(f"{text} {instructions}")
+    in_money = wants_money or cues.IN_MONEY.search(f"{text} {instructions}")
+    as_rate = not in_points and (in_percent or cues.IN_PERCENT.search(instructions) or (is_growth and not in_money))
+    moves = cues.RISE, cues.FALL, cues.CHANGE, cues.GROWTH, cues.OVER_A_YEAR, cues.AGAINST, cues.MORE, cues.LESS
+    rest = cues.without(cues.without(text, cues.IN_POINTS) if in_points else rest, *moves, cues.HOW_MANY)
+    return Operation.GROWTH if as_rate else Operation.CHANGE, rest
+
+
+class RequestReader:
+    def __init__(self, marks: Marks, instructions: str = "", wants_money: bool = False) -> None:
+        self.marks, self.instructions, self.wants_money = marks, instructions, wants_money
+
+    def _operations(self, text: str, timing: Timing) -> Iterator[tuple[Operation, str]]:
+        several = len(timing.phrases) > 1 or timing.count > 1
+        moves = any(cue.search(text) for cue in (cues.RISE, cues.FALL, cues.CHANGE, cues.GROWTH, cues.OVER_A_YEAR))
+        moves = moves and not (re.search(r"\b(?:add|sum|made?|makes?|takes?|took) up\b", text) and not cues.GROWTH.search(text))
+        compares = cues.AGAINST.search(text) or cues.MORE.search(text) or cues.LESS.search(text)
+        if cues.COMPOUND.search(text) or (several and cues.AVERAGE.search(text) and cues.GROWTH.search(text)):
+            yield Operation.COMPOUND_GROWTH, cues.without(text, cues.COMPOUND, cues.AVERAGE, cues.GROWTH, cues.IN_PERCENT)
+            return
+        if moves or (compares and not cues.SUM.search(text) and (len(timing.phrases) > 1 or timing.months_back)):
+            yield _change(text, self.instructions, self.wants_money)
+            if moves:
+                return
+        undated = re.sub(r"\bover\b(?= (?:the )?@p| ?$)", " ", text)
+        for operation, cue in (Operation.AVERAGE, cues.AVERAGE), (Operation.HIGHEST, cues.HIGHEST), (Operation.LOWEST, cues.LOWEST):
+            if cue.search(text):
+                yield operation, cues.without(re.sub(r"\bsimple\b", " ", undated), cue)
+        if several and (cues.SUM.search(text) or cues.TOTAL.search(text)) and not cues.AVERAGE.search(text):
+            yield Operation.SUM, undated
+        yield Operation.VALUE, undated
+
+    def _request(self, operation: Operation, measure: Measure, timing: Timing, text: str) -> Request:
+        """Periods and companies are the whole request's, unless its names each have their own."""
+        formula: Formula | None = measure.formula
+        parts = [" ".join(name.tokens) for name in names(measure.formula)]
+        own = {}
+        for kind in "pc":
+            named = [numbers for part in parts if (numbers := numbers_of(part, kind))]
+            own[kind] = len(set(named)) > 1 and (kind == "c" or operation == Operation.VALUE)
+
+        def unmarked(name: Name) -> Name:
+            return replace(name, tokens=tuple(t for t in name.tokens if t[0] != "@" or own[t[1]]))
+
+        formula = with_names(measure.formula, unmarked)
+        if isinstance(formula, Name) and not self.names_something(formula):
+            formula = None
+        if own["p"]:
+            timing = replace(timing, phrases=timing.phrases[:1])
+        return Request(formula, operation, timing, numbers_of(text, "c")[: 1 if own["c"] else None], measure.kind, measure.flags)
+
+    def names_something(self, name: Name) -> bool:
+        return has_content(" ".join(name.tokens)) or any(self.marks.glossary.occurrences(unjoined(name.tokens)))
+
+    def requests(self, text: str) -> Iterator[Request]:
+        timing, untimed = read_timing(text, self.marks.periods)
+        for operation, rest in self._operations(untimed, timing):
+            rest = re.sub(r"(?:between|from) (@p\d+) (?:and|to) |(@p\d+) (?:, and|and|,|to) (?=(?:the )?@p)", r"\1\2 ", rest)
+            rest = re.sub(r"(@c\d+) (?:, and|and|,|or) (?=@c)", r"\1 ", rest)
+            counts = operation == Operation.VALUE and cues.HOW_MANY.search(rest) and not cues.IN_MONEY.search(rest)
+            wants_amount = cues.IN_MONEY.search(rest) and not cues.IN_PERCENT.search(rest)
+            rest = re.sub(r"\bhow much of\b(.*?)\b(?:is|was|were|came)\b", r"\1", rest) if wants_amount else rest
+            for measure in list(measures(rest)) or [Measure(Name(()))] * (not has_content(rest)):
+                if counts and isinstance(measure.formula, Name):
+                    measure = measure._replace(kind=Kind.COUNT)
+                yield self._request(operation, measure, timing, text)
+
+    def literal(self, text: str) -> Iterator[Request]:
+        """The report may print what is asked for, as `Average ticket` or `Organic sales growth`."""
+        timing, untimed = read_timing(text, self.marks.periods)
+        kind = Kind.PERCENT if cues.IN_PERCENT.search(untimed) or cues.GROWTH.search(untimed) else None
+        words = cues.without(untimed, cues.IN_PERCENT, cues.OVER_A_YEAR).split()
+        name = Name(tuple(token for token in words if token[0].isalnum()))
+        if self.names_something(name):
+            yield Request(name, Operation.VALUE, timing, numbers_of(text, "c"), kind, frozenset(["literal"]))
+
+
+def _completed(name: Name, earlier: Formula) -> Formula:
+    """`that` is the earlier measure. Any other name may borrow from it."""
+    text = " ".join(name.tokens)
+    if _REFERS_BACK.search(text) and not has_content(text):
+        return earlier
+    lent = tuple(token for other in names(earlier) for token in (*other.tokens, ","))
+    return replace(name, borrowed=(*name.borrowed, *lent))
+
+
+def inherit(request: Request, earlier: Request) -> Request:
+    """Fill in what a follow-up, or the second side of a comparison, leaves unsaid."""
+    measure, kind = request.measure, request.kind
+    if measure is None:
+        measure, kind = earlier.measure, kind or earlier.kind
+    elif earlier.measure and isinstance(measure, Name) and not isinstance(earlier.measure, Name):
+        # `And Europe?` after a share takes the place of its first name.
+        first, own = next(names(earlier.measure)), measure
+        measure = with_names(earlier.measure, lambda name: _completed(own, first) if name is first else name)
+        kind = earlier.kind
+    elif earlier.measure:
+        before = earlier.measure
+        measure = with_names(measure, lambda name: _completed(name, before))
+    is_new_sum = not isinstance(request.measure, Name | None)
+    operation = earlier.operation if request.operation == Operation.VALUE and not is_new_sum else request.operation
+    timing = request.timing or earlier.timing
+    if request.timing.months_back and not request.timing.phrases:
+        back = request.timing.months_back
+        if request.operation == Operation.VALUE:
+            timing = replace(earlier.timing, shift=earlier.timing.shift + back)
+        else:
+            timing = replace(earlier.timing, months_back=back)
+    elif request.operation in (Operation.CHANGE, Operation.GROWTH) and len(request.timing.phrases) == 1:
+        timing = replace(request.timing, against=earlier.timing)
+    elif request.timing:
+        timing = replace(request.timing, like=earlier.timing)
+    return Request(measure, operation, timing, request.companies or earlier.companies, kind, request.flags | earlier.flags)
