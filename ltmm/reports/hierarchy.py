@@ -12,11 +12,14 @@ from ltmm.reports.dates import BALANCE
 # Indents that differ by less, in points, are the same.
 _SAME_INDENT = 1.6
 _MOST_HEADINGS = 6
+_SHORT_TABLE = 8
+_LONGEST_STATEMENT = 500
+_TELLING_DIGITS = 3
 _MOST_TERMS = 40
 _COLUMNS_CHECKED = 2
 # Rounding can only excuse a difference in a number of at least this many printed units.
 _ROUNDED_FROM = 200
-_TOTAL = re.compile(r"(?i)(?:sub-?)?totals?\b|$")
+_TOTAL = re.compile(r"(?i)(?:sub-?)?totals?\b|consolidated\b|$")
 _EMPTY_ITEM = re.compile(r"(?i)(?:commitments|contingencies)(?:,| and) ")
 _WORD = re.compile(r"[a-z]{3,}")
 _COMMON_WORDS = {"total", "subtotal", "and", "the", "net", "from", "for", "other", "cash"}
@@ -59,6 +62,14 @@ def _sum_for(total: Amounts, above: list[Amounts], least: int) -> _Sum | None:
     return None
 
 
+def _is_telling(amounts: Amounts, table_length: int) -> bool:
+    """In a long list, one small number is soon the sum of some above it by chance."""
+    if table_length <= _SHORT_TABLE:
+        return True
+    digits = sum(len(amount.digits) for amount in amounts if amount)
+    return digits >= _TELLING_DIGITS and table_length <= _LONGEST_STATEMENT
+
+
 def _indented_after(lines: list[Line], position: int) -> int:
     """How many of the next lines are indented further than one."""
     following = lines[position + 1 : position + 1 + _MOST_TERMS]
@@ -72,7 +83,9 @@ def find_totals(lines: list[Line], rows: list[Amounts]) -> list[bool]:
     parts_end = 0
     for position, (line, amounts) in enumerate(zip(lines, rows, strict=True)):
         is_named = bool(_TOTAL.match(line.name))
-        found = _sum_for(amounts, open_terms, 2) or (_sum_for(amounts, open_terms, 1) if is_named else None)
+        found = _sum_for(amounts, open_terms, 2) if is_named or _is_telling(amounts, len(lines)) else None
+        if is_named and not found:
+            found = _sum_for(amounts, open_terms, 1)
         before_named = position + 1 < len(lines) and _TOTAL.match(lines[position + 1].name)
         if found and found.subtracts and before_named and not is_named:
             found = None  # The last item of equity is also the assets less all the others.
@@ -107,19 +120,21 @@ class Parent:
     outer: bool = False
     """Whether another heading follows it at once, as `Current assets` does `Assets`."""
     indents_children: bool = False
+    lasts_until: int = -1
+    """The position of its own last total, which holds it open whatever the indents."""
 
 
 def _words(name: str) -> set[str]:
     return {word.removesuffix("s") for word in _WORD.findall(name.lower()) if word not in _COMMON_WORDS}
 
 
-def _closed_by(total: str, parents: list[Parent]) -> int:
-    """The position of the parent whose section a total ends, or one past the last if it ends none."""
+def _closed_by(total: str, parents: list[Parent]) -> int | None:
+    """The position of the parent that a total is of."""
     words = _words(total)
     if not words:
-        return max(len(parents) - 1, 0)
+        return len(parents) - 1 if parents else None
     shared = [len(words & _words(parent.name)) for parent in parents]
-    return max(range(len(parents)), key=lambda i: (shared[i], i)) if any(shared) else len(parents)
+    return max(range(len(parents)), key=lambda i: (shared[i], i)) if any(shared) else None
 
 
 def _holds(parent: Parent, indent: float) -> bool:
@@ -136,6 +151,47 @@ def _holds_heading(parent: Parent, heading: Parent, follows: bool) -> bool:
     return parent.outer and (follows or not heading.outer) and not parent.indents_children
 
 
+def _last_own_total(heading: int, lines: list[Line], is_total: list[bool]) -> int:
+    """The position of the last total before the next heading that repeats a heading's words, or -1."""
+    words = _words(lines[heading].name)
+    run = takewhile(lambda position: any(lines[position].cells), range(heading + 1, len(lines)))
+    own = (n for n in run if words and is_total[n] and words <= _words(lines[n].name))
+    # `Total liabilities and equity` is of more than `Equity`.
+    return max(
+        (n for n in own if " and " in lines[heading].name.lower() or " and " not in lines[n].name.lower()),
+        default=-1,
+    )
+
+
+def _enter_total(name: str, indent: float, position: int, parents: list[Parent]) -> tuple[str, ...]:
+    """The headings of a total. It closes the one that it is the total of."""
+    # A total is often indented further than the row above it.
+    if parents and parents[-1].has_figures and not parents[-1].indents_children:
+        parents.pop()
+    closed = _closed_by(name, parents)
+    if closed is None:
+        _leave(parents, indent, position)
+        return tuple(parent.name for parent in parents)
+    headings = tuple(parent.name for parent in parents[: closed + 1])
+    is_subtotal = position < parents[closed].lasts_until
+    del parents[closed + 1 if is_subtotal else closed :]
+    return headings
+
+
+def _leave(parents: list[Parent], indent: float, position: int) -> None:
+    """Close the parents that a row of figures does not stand under."""
+    while parents and position > parents[-1].lasts_until and not _holds(parents[-1], indent):
+        parents.pop()
+
+
+def _open(parent: Parent, parents: list[Parent], may_head: bool) -> None:
+    if parents and parent.indent > parents[-1].indent + _SAME_INDENT:
+        parents[-1].indents_children = True
+    if may_head:
+        parents.append(parent)
+        del parents[:-_MOST_HEADINGS]
+
+
 def find_headings(lines: list[Line], totals: list[bool], parents: list[Parent]) -> list[tuple[str, ...]]:
     """For each line with cells, the names that it stands under. `totals` has one entry for each of them.
 
@@ -143,32 +199,24 @@ def find_headings(lines: list[Line], totals: list[bool], parents: list[Parent]) 
     """
     lines = [line for line in lines if any(line.cells) or not _EMPTY_ITEM.match(line.name)]
     filled = [line for line in lines if any(line.cells)]
+    adds_up = iter(totals)
+    is_total = [any(line.cells) and (next(adds_up) or bool(_TOTAL.match(line.name))) for line in lines]
     found: list[tuple[str, ...]] = []
-    previous: Parent | None = None
-    for line, following in zip(lines, [*lines[1:], None], strict=True):
+    for parent in parents:
+        parent.lasts_until = -1  # A position in the table before.
+    for position, line in enumerate(lines):
         own = Parent(line.name.rstrip(": "), line.indent, has_figures=any(line.cells))
-        closed = None
-        if not own.has_figures:
-            own.outer = following is not None and not any(following.cells)
-            while parents and not _holds_heading(parents[-1], own, follows=parents[-1] is previous):
-                parents.pop()
-        else:
-            if is_total := totals[len(found)] or bool(_TOTAL.match(line.name)):
-                # A total is often indented further than the row above it.
-                if parents and parents[-1].has_figures and not parents[-1].indents_children:
-                    parents.pop()
-                closed = _closed_by(line.name, parents)
-            kept = closed + 1 if closed is not None and closed < len(parents) else 0
-            while len(parents) > kept and (kept or not _holds(parents[-1], line.indent)):
-                parents.pop()
+        if is_total[position]:
+            found.append(_enter_total(line.name, line.indent, position, parents))
+        elif own.has_figures:
+            _leave(parents, line.indent, position)
             found.append(tuple(parent.name for parent in parents))
-            if is_total:
-                del parents[closed:]
-        if parents and line.indent > parents[-1].indent + _SAME_INDENT and closed is None:
-            parents[-1].indents_children = True
-        may_head = not own.has_figures or _may_have_parts(filled, totals, len(found) - 1)
-        if own.name and closed is None and may_head:
-            parents.append(own)
-            del parents[:-_MOST_HEADINGS]
-        previous = own
+            _open(own, parents, _may_have_parts(filled, totals, len(found) - 1))
+        else:
+            own.outer = position + 1 < len(lines) and not any(lines[position + 1].cells)
+            own.lasts_until = _last_own_total(position, lines, is_total)
+            above = lines[position - 1].name.rstrip(": ") if position else None
+            while parents and not _holds_heading(parents[-1], own, follows=parents[-1].name == above):
+                parents.pop()
+            _open(own, parents, may_head=True)
     return found

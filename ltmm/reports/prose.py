@@ -7,8 +7,8 @@ from itertools import pairwise
 from ltmm.quantities.amounts import Amount, prose_amounts
 from ltmm.quantities.phrases import Phrase, phrases
 from ltmm.quantities.units import Kind, Unit
+from ltmm.reports.dater import complete
 from ltmm.reports.dates import period_phrases
-from ltmm.reports.dating import complete
 from ltmm.reports.figures import Document, Figure, Sentence
 from ltmm.reports.layout import Paragraph
 from ltmm.reports.units import value_of

@@ -26,7 +26,7 @@ _LEFT_OF_A_PERIOD = re.compile(
 _MOST_SHARES = 2.5e10
 _EXACT_COUNT = 10**5
 _NOTE_NUMBERS = re.compile(r"(?i)notes?|pages?(?: no\.?| number)?")
-_VERSUS = re.compile(r"(?i)\b(?:vs\b\.?|versus|compared (?:to|with)|over\b)")
+_VERSUS = r"\b(?:vs\b\.?|versus|compared (?:to|with))"
 _FORECAST_LETTERS = {"A": "Actual", "B": "Budget", "E": "Estimate", "F": "Forecast", "P": "Plan"}
 
 
@@ -60,14 +60,17 @@ def _qualifiers(levels: list[str]) -> tuple[str, ...]:
     found = []
     for level in levels:
         rest = " ".join(_UNITS.sub(" ", without_periods(level)).split())
-        rest = re.sub(rf"{_VERSUS.pattern}$", "", rest).strip(" ,:’'")
+        rest = (
+            re.sub(rf"(?i)^(?:{_VERSUS})|(?:{_VERSUS})$", "", rest.strip("’' ")) if phrases(level) else rest
+        )
+        rest = rest.strip(" ,:’'")
         only_units = len(rest) < 8 and stated_units(rest).scale
         if not only_units and not _LEFT_OF_A_PERIOD.fullmatch(rest):
             found.append(rest[1:-1] if re.fullmatch(r"\([^()]*\)", rest) else rest)
         if letter := re.search(rf"\d\d([{''.join(_FORECAST_LETTERS)}])$", level):
             found.append(_FORECAST_LETTERS[letter[1]])
     compares = len({phrase.year for level in levels for phrase in phrases(level)} - {None}) > 1
-    if compares and _VERSUS.search(" ".join(levels)) and not any(map(CHANGE.search, found)):
+    if compares and re.search(_VERSUS, " ".join(levels).lower()) and not any(map(CHANGE.search, found)):
         found.append("Change")
     return tuple(found)
 
@@ -103,6 +106,19 @@ def _percent_runs(table: Table, qualifiers: list[tuple[str, ...]]) -> list[list[
             [all_percent or is_open or bool(run) for is_open, run in zip(opened, decimals, strict=True)]
         )
     return runs
+
+
+def _row_labels(table: Table) -> list[Label]:
+    """A row called `Stores` is money if it is a term of a total of money."""
+    labels = []
+    in_sum_of_money = False
+    for row in reversed(table.rows):
+        label = read_label(row.name)
+        if row.is_total:
+            in_sum_of_money = any(amount and amount.currency for amount in row.amounts)
+        is_money = in_sum_of_money and label.kind is Kind.COUNT and len(row.name.split()) == 1
+        labels.append(label._replace(kind=None) if is_money else label)
+    return labels[::-1]
 
 
 def _heading_labels(table: Table) -> dict[str, Label]:
@@ -162,20 +178,17 @@ def add_figures(draft: Draft) -> None:
         any(amount.percent for amount in amounts),
     )
     qualifiers = [_qualifiers(levels) for levels in parts.levels]
-    heading_labels = _heading_labels(table)
+    row_labels, heading_labels = _row_labels(table), _heading_labels(table)
     lines = [line for line in parts.lines if any(line.cells)]
     rows = zip(
         table.rows, lines, find_periods(table, parts.lines), _percent_runs(table, qualifiers), strict=True
     )
     for r, (row, line, periods, in_percent) in enumerate(rows):
-        label, headings = (
-            read_label(row.name),
-            [heading_labels[heading] for heading in reversed(row.headings)],
-        )
+        headings = [heading_labels[heading] for heading in reversed(row.headings)]
         row.figures = [None] * len(columns)
         for c, (amount, cell) in enumerate(zip(row.amounts, line.cells, strict=True)):
             if amount and cell and not _NOTE_NUMBERS.fullmatch(table.header[c + 1]):
-                unit = cell_unit(amount, Setting(label, columns[c], headings, whole, in_percent[c]))
+                unit = cell_unit(amount, Setting(row_labels[r], columns[c], headings, whole, in_percent[c]))
                 if unit.scale == 1:
                     unit = unit._replace(scale=cell.shown_in)
                 row.figures[c] = Figure(

@@ -85,7 +85,8 @@ def _counts_shares(setting: Setting) -> bool:
         return True
     if column.currency:
         return False
-    only_shares = not stated.scale and stated.share_scale > 1
+    statements = [stated, *(label.stated for label in (setting.row, column.label, *setting.headings))]
+    only_shares = any(said.share_scale > 1 and not said.scale for said in statements)
     return column.label.shares or setting.row.shares or setting.table.corner.surely_shares or only_shares
 
 

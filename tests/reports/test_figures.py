@@ -69,6 +69,7 @@ MILLIONS = "(In millions, except per share data)"
         (MILLIONS, "Current ratio|1.4", 1.4, Kind.RATIO),
         (MILLIONS, "Days sales outstanding|45", 45, Kind.DAYS),
         (MILLIONS, "Employees at year end|5,200", 5200, Kind.COUNT),
+        (MILLIONS, "New store openings, net|12", 12, Kind.COUNT),
         (MILLIONS, "Number of stores|310", 310, Kind.COUNT),
         (MILLIONS, "Debt (in billions)|2", 2e9, Kind.MONEY),
         ("(In thousands, except share data)", "Weighted average shares|900", 900, Kind.COUNT),
@@ -122,6 +123,11 @@ def test_a_percent_sign_holds_for_the_rows_that_follow_it(read):
     assert values(found)[4:] == [0.21, 0.21, 0.015, 0.02]
 
 
+def test_stores_are_money_where_they_add_up_to_money(read):
+    [found] = read(table("(in millions)|2024", "Online|$3", "Stores|4", "Total|$7", "Stores|310")).tables
+    assert values(found) == [3e6, 4e6, 7e6, 310]
+
+
 def test_a_price_column_needs_no_cents(read):
     [found] = read(table("(in millions)|Shares|Weighted average exercise price", "Granted|2|$75")).tables
     assert values(found) == [2e6, 75]
@@ -153,6 +159,10 @@ def test_a_price_column_needs_no_cents(read):
         ([heading("Balance Sheet"), table("|2024", "Cash|3")], ["end of FY2024"]),
         ([table("|2025|2024|% change", "Sales|3|2|50%")], ["FY2025", "FY2024", "FY2025"]),
         ([table("|2025|2024|Change vs. 2024", "Sales|3|2|50%")], ["FY2025", "FY2024", "FY2025"]),
+        (
+            [table("|2025|% of sales|2024|% of sales|Growth", "Rent|3|9%|2|8%|50%")],
+            ["FY2025"] * 2 + ["FY2024"] * 2 + ["FY2025"],
+        ),
         ([table("|June 30, 2025|Level 1|Level 2", "Bonds|3|2|1")], ["end of Q2 FY2025"] * 3),
         (
             [table("|Total", "Balance at December 31, 2024|5", "Profit|2", "Balance at June 30, 2025|7")],
@@ -228,6 +238,13 @@ def test_qualifiers_are_what_a_header_says_besides_period_and_unit(read):
             ["Europe", "Europe > France", "Europe > Spain", "Asia", "Total ="],
         ),
         (["Sales|9", " Costs|4", " Rent|2", "Profit|3"], ["Sales", "Costs", "Rent", "Profit ="]),
+        (
+            ["Sales:", " Soap|1", " Tea|2", "Total goods sales|3", "Repairs|4", "Total sales|7", "Rent|9"],
+            [
+                *("Sales > Soap", "Sales > Tea", "Sales > Total goods sales =", "Sales > Repairs"),
+                *("Sales > Total sales =", "Rent"),
+            ],
+        ),
         (["Commitments and contingencies (Note 4)", "Capital (Note 5)|9"], ["Capital"]),
     ],
 )
