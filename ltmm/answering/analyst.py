@@ -10,6 +10,7 @@ from ltmm.answering.calculation import CannotCalculate
 from ltmm.answering.chooser import bundled_chooser
 from ltmm.answering.companies import companies_of
 from ltmm.answering.finder.model import bundled_finder
+from ltmm.answering.generator.route import GeneratorRoute, suits_the_generator
 from ltmm.answering.language.glossary import read_glossary, standard_glossary
 from ltmm.answering.plans.plan import NotFound, Plan
 from ltmm.answering.plans.planner import Planner
@@ -25,7 +26,10 @@ if TYPE_CHECKING:
     from ltmm.reports.report import Source
 
 # Below this confidence, no number is shown.
-_WORTH_SHOWING = 0.1
+WORTH_SHOWING = 0.1
+# From this confidence in a formula on, the generator is not asked.
+SETTLED = 0.6
+_BUNDLED_GENERATOR = GeneratorRoute(None, None)
 
 
 @dataclass
@@ -39,6 +43,12 @@ class Attempt:
 
 
 class Analyst:
+    """Answers questions, and keeps its generator loaded once a question has needed it.
+
+    `model` is the generator's run or exported folder; by default the bundled one. `glossary` is a YAML file of
+    further terms.
+    """
+
     def __init__(
         self,
         model: Path | str | None = None,
@@ -47,8 +57,10 @@ class Analyst:
     ) -> None:
         self.glossary = read_glossary(glossary) if glossary else standard_glossary()
         self.finder, self.chooser = bundled_finder(), bundled_chooser()
+        self.generator = GeneratorRoute(model, hardware) if model or hardware else _BUNDLED_GENERATOR
 
     def attempt(self, report: Report, text: str, after: Answer | None = None) -> Attempt:
+        """The plans that need no generator."""
         marks, earlier = Marks(companies_of(report), self.glossary, self.finder.common), None
         if after and after.context:
             before, earlier = after.context
@@ -62,26 +74,83 @@ class Analyst:
                 attempt.failures.append(failure)
         return attempt
 
+    def is_settled(self, attempt: Attempt) -> bool:
+        return bool(attempt.plans) and self.chooser.choose(attempt.plans)[1] >= SETTLED
+
+    def generate(self, attempts: Sequence[Attempt]) -> None:
+        """Add the generator's plans where it may help. Questions share its batches."""
+        suited = [attempt for attempt in attempts if suits_the_generator(attempt.question)]
+        found = self.generator.plans([attempt.question for attempt in suited]) if suited else []
+        for attempt, plans in zip(suited, found, strict=True):
+            attempt.plans += plans
+
     def answer(self, attempt: Attempt) -> Answer:
         question = attempt.question
         plan, confidence = self.chooser.choose(attempt.plans) if attempt.plans else (None, 0.0)
-        if plan and confidence >= _WORTH_SHOWING:
+        if plan and confidence >= WORTH_SHOWING:
             answer, reading = explain(question, plan, confidence), plan.reading
         else:
             failure = next(iter(attempt.failures), NotFound("nothing in the report fits the question well enough"))
-            nearest = tuple(map(fact_of, getattr(failure, "nearest", ())))
+            nearest = tuple(map(fact_of, failure.nearest if isinstance(failure, NotFound) else ()))
             answer = Answer(question.text, f"{failure}.", reason=f"{failure}.", alternatives=nearest)
             reading = None
         reading = reading or next(iter(question.readings), None)
-        return replace(answer, report=attempt.report, context=reading and (question.marks, reading))
+        return replace(answer, report=attempt.report, context=(question.marks, reading) if reading else None)
 
     def ask(self, report: Report, questions: Sequence[str], after: Answer | None = None) -> Answers:
+        """Each question follows up `after`, if that is given."""
         check_questions(questions)
-        return Answers(self.answer(self.attempt(report, question, after)) for question in questions)
+        if after and after.report and after.report.name != report.name:
+            raise LtmmError(f"`after` is an answer about {after.report.name}, and not about {report.name}")
+        attempts = [self.attempt(report, question, after) for question in questions]
+        self.generate([attempt for attempt in attempts if not self.is_settled(attempt)])
+        return Answers(map(self.answer, attempts))
 
 
-def ask(report, questions, *, text="", model=None, glossary=None, after=None):
+@overload
+def ask(  # type: ignore[overload-overlap]
+    report: "Source | Report | None",
+    questions: str,
+    *,
+    text: str = "",
+    model: Path | str | Analyst | None = None,
+    glossary: Path | str | None = None,
+    after: Answer | None = None,
+) -> Answer: ...
+
+
+@overload
+def ask(
+    report: "Source | Report | None",
+    questions: Sequence[str],
+    *,
+    text: str = "",
+    model: Path | str | Analyst | None = None,
+    glossary: Path | str | None = None,
+    after: Answer | None = None,
+) -> Answers: ...
+
+
+def ask(
+    report: "Source | Report | None",
+    questions: str | Sequence[str],
+    *,
+    text: str = "",
+    model: Path | str | Analyst | None = None,
+    glossary: Path | str | None = None,
+    after: Answer | None = None,
+) -> Answer | Answers:
+    """Answer one question or several about files, a folder, or DataFrames and the `text` that goes with them.
+
+    `after` is the answer that a question such as `And in 2023?` follows up. The bundled generator stays loaded
+    between calls. To keep another loaded, pass an `Analyst` as `model`.
+    """
     asked = [questions] if isinstance(questions, str) else list(questions)
-    report = report if isinstance(report, Report) else read_report(report, text)
-    answers = Analyst(model, glossary=glossary).ask(report, asked, after)
+    check_questions(asked)
+    if isinstance(report, Report) and text:
+        raise LtmmError("a Report has its text already; pass `text` to read_report")
+    if isinstance(model, Analyst) and glossary:
+        raise LtmmError("an Analyst has its glossary already; pass `glossary` to Analyst")
+    analyst = model if isinstance(model, Analyst) else Analyst(model, glossary=glossary)
+    answers = analyst.ask(report if isinstance(report, Report) else read_report(report, text), asked, after)
     return answers[0] if isinstance(questions, str) else answers

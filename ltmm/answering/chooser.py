@@ -28,8 +28,18 @@ def same_value(first: float | str, second: float | str) -> bool:
 def features(plan: Plan, plans: Sequence[Plan]) -> Features:
     """`plans` are all of the question's, this one among them."""
     support, used = plan.support, list(figures(plan.result))
-    disagreeing = [other.support.weakest for other in plans if not same_value(other.value, plan.value)]
+    if plan.is_generated:
+        formulas = [other for other in plans if not other.is_generated]
+        agreeing = [other.support.weakest for other in formulas if same_value(other.value, plan.value)]
+        disagreeing = [other.support.weakest for other in formulas if not same_value(other.value, plan.value)]
+        own = {"bias": 1.0, "formula agrees": max(agreeing, default=0.0), "formula disagrees": max(disagreeing, default=0.0)}
+        return {f"generator: {name}": value for name, value in (own | plan.features).items()}
+    rivals = [other for other in plans if not same_value(other.value, plan.value)]
+    disagreeing = [other.support.weakest for other in rivals if not other.is_generated]
+    generated = [other for other in plans if other.is_generated]
     return {
+        "generator agrees": sum(other.support.weakest for other in generated if other not in rivals),
+        "generator disagrees": max((other.support.weakest for other in generated if other in rivals), default=0.0),
         "bias": 1.0,
         "weakest figure": log_odds(support.weakest),
         "other figures": math.log(support.probability / support.weakest),

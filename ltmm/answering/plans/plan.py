@@ -59,7 +59,7 @@ class Found:
         return Found(self.quantities, self.support + support)
 
 
-@dataclass
+@dataclass(eq=False)
 class Plan:
     result: Quantity
     support: Support
@@ -69,6 +69,7 @@ class Plan:
     compared: list[tuple[str, Quantity]] = field(default_factory=list)
     features: dict[str, float] = field(default_factory=dict)
     """More for the chooser than `support` holds."""
+    is_generated: bool = False
 
     @property
     def value(self) -> float | str:
