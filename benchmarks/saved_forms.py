@@ -45,13 +45,19 @@ def _paragraphs(sentences: tuple[str, ...]) -> list[str]:
     return [" ".join(texts[start : start + 4]) for start in range(0, len(texts), 4)]
 
 
+def html_page(before: list[str], table: list[list[str]], after: list[str]) -> str:
+    """A table between paragraphs."""
+    rows = ("".join(f"<td>{html.escape(cell)}</td>" for cell in row) for row in table)
+    parts = [f"<p>{html.escape(text)}</p>" for text in before]
+    parts += ["<table>", *(f"<tr>{row}</tr>" for row in rows), "</table>"]
+    parts += [f"<p>{html.escape(text)}</p>" for text in after]
+    return "\n".join(parts)
+
+
 def write_html(pages: list[Page], path: Path) -> None:
-    parts = []
-    for page in pages:
-        rows = ("".join(f"<td>{html.escape(cell)}</td>" for cell in row) for row in _table(page))
-        parts += [f"<p>{html.escape(text)}</p>" for text in _paragraphs(page.pre_text)]
-        parts += ["<table>", *(f"<tr>{row}</tr>" for row in rows), "</table>"]
-        parts += [f"<p>{html.escape(text)}</p>" for text in _paragraphs(page.post_text)]
+    parts = (
+        html_page(_paragraphs(page.pre_text), _table(page), _paragraphs(page.post_text)) for page in pages
+    )
     path.write_text("\n".join(parts), encoding="utf-8")
 
 
