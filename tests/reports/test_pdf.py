@@ -196,6 +196,17 @@ def test_superscripts_are_dropped(sheet: Sheet, mark: str) -> None:
     assert rows_of(sheet.grid()) == [["Sales", "120", "110"]]
 
 
+def test_digits_grouped_by_spaces_are_one_figure(sheet: Sheet) -> None:
+    sheet.row("Sales", "1 234,5", "1 100,0")
+    assert rows_of(sheet.grid()) == [["Sales", "1 234,5", "1 100,0"]]
+
+
+def test_a_mark_in_a_cell_of_its_own_is_no_figure(sheet: Sheet) -> None:
+    sheet.put(RIGHTS[0] + 12, "(2)", size=6, rise=5.5)
+    sheet.row("Sales", "120", "110")
+    assert rows_of(sheet.grid()) == [["Sales", "120", "110"]]
+
+
 def test_a_raised_ordinal_is_kept(sheet: Sheet) -> None:
     sheet.put(sheet.put(sheet.put(MARGIN, "1"), "st", size=6, rise=3.5), " quarter")
     sheet.row("", "120", "110")
@@ -256,6 +267,38 @@ def test_a_long_heading_does_not_end_the_table(sheet: Sheet) -> None:
     sheet.row("Earnings for each share that belongs to the ordinary owners of Acme Pump Holdings Inc.")
     sheet.row("Basic", "1.20", "1.10")
     assert rows_of(sheet.grid())[-1] == ["Basic", "1.20", "1.10"]
+
+
+def test_a_wide_corner_does_not_make_prose_of_the_headers(sheet: Sheet) -> None:
+    corner = "For the years ended December 31 (in millions, other than amounts for each share)"
+    sheet.row(corner, "2024", "2023", rights=(470, 540))
+    sheet.row("Sales", "1,200", "1,100", rights=(470, 540))
+    assert rows_of(sheet.grid())[0] == [corner, "2024", "2023"]
+
+
+def test_a_table_goes_on_after_a_sentence_if_all_its_columns_do(sheet: Sheet) -> None:
+    sheet.table()
+    sheet.lines("The costs of the year that were paid in cash consisted of the following:")
+    sheet.row("Wages", "120", "110")
+    assert rows_of(sheet.grid())[-1] == ["Wages", "120", "110"]
+
+
+def test_a_sentence_ends_the_table_though_one_column_lines_up(sheet: Sheet) -> None:
+    sheet.table()
+    sheet.lines("The loans that are still open at the end of the year fall due as follows:")
+    sheet.row("2025", "120")
+    first, _, second = sheet.read()
+    assert (rows_of(first), rows_of(second)) == (TABLE, [["2025", "120"]])
+
+
+def test_columns_keep_their_headers_under_a_new_period(sheet: Sheet) -> None:
+    sheet.row("", "Pumps", "Valves", "Pipes", "Total")
+    for year in 2024, 2023:
+        sheet.centred(425, f"Year ended May 31, {year}")
+        sheet.down()
+        sheet.row("Sales", "1,200", "1,100", "1,000", "3,300")
+    _, second = sheet.read()
+    assert headers_of(second)[0] == "Year ended May 31, 2023 / Pumps"
 
 
 def test_drawing_order_does_not_matter(sheet: Sheet) -> None:
@@ -343,6 +386,26 @@ def test_a_running_header_that_gives_the_units_stays_on_every_page(sheet: Sheet)
     assert (texts.count("Notes"), texts.count("(Amounts in thousands)")) == (1, 3)
 
 
+def test_a_tables_top_header_is_no_running_header_though_it_recurs(sheet: Sheet) -> None:
+    for year in 2024, 2023, 2022:
+        sheet.right(RIGHTS[1], "Retained")
+        sheet.down(11)
+        sheet.row(f"Year {year}", "Shares", "earnings", "Reserves", "Total")
+        sheet.row("Balance", "10", "1,100", "1,000", "2,110")
+        sheet.turn_page()
+    assert [headers_of(grid)[1] for grid in sheet.read()] == ["Retained earnings"] * 3
+
+
+def test_a_last_row_is_no_footer_though_it_recurs(sheet: Sheet) -> None:
+    for total, name in enumerate(["Pumps", "Valves", "Pipes"], 120):
+        sheet.lines(f"{name} sold well.")
+        sheet.row(name, "1,100")
+        sheet.down(4)
+        sheet.row("Total", str(total))
+        sheet.turn_page()
+    assert [row[1] for row in rows_of(sheet.grid()) if row[0] == "Total"] == ["120", "121", "122"]
+
+
 def test_a_sentence_runs_over_pages(sheet: Sheet) -> None:
     sheet.lines("Sales of pumps rose by")
     sheet.turn_page("F-7")
@@ -391,6 +454,11 @@ def test_a_line_that_stands_out_is_a_heading(sheet: Sheet, font: str, size: floa
     heading, text = sheet.read()
     assert (heading.text, heading.heading, text.heading) == ("Pump segment", True, False)
     assert heading.style != text.style
+
+
+def test_a_plain_line_in_title_case_is_a_heading(sheet: Sheet) -> None:
+    sheet.lines("Pumps and Valves", SENTENCE)
+    assert [block.heading for block in sheet.read()] == [True, False]
 
 
 LEFT_COLUMN = [
@@ -484,6 +552,11 @@ def test_an_unreadable_page_costs_only_itself(
     assert (text.text, rows_of(grid)) == (SENTENCE, TABLE)
     assert isinstance(problem, Problem)
     assert problem.text.startswith("page 2 ") and cause in problem.text
+
+
+def test_a_page_of_chart_labels_is_not_garbled(sheet: Sheet) -> None:
+    sheet.lines(*["1Q24 $1.2B 2Q24 $1.4B FY24 3.5x"] * 5)
+    assert "2Q24 $1.4B" in sheet.texts()[0]
 
 
 def test_a_damaged_page_costs_only_itself(sheet: Sheet) -> None:

@@ -11,6 +11,8 @@ A PDF knows only where its glyphs stand, so the rest is inferred, in this order:
     table      each as a grid, from its `body`, its `headers` and the columns that these are `spanning`
     prose      paragraphs and headings
     reader     all of these, and what runs over from page to page
+
+Each step asks `wording` what a piece of text is.
 """
 
 from ltmm.reports.pdf.reader import read_pdf

@@ -6,8 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ltmm.reports.pdf.geometry import Rule, Run, Span, nearest, overlap, rules_between
-from ltmm.reports.pdf.lines import Line, ends_in_month, is_figure, stand_apart
-from ltmm.reports.pdf.prose import Style, join_text, starts_mid_sentence, would_have_fitted
+from ltmm.reports.pdf.lines import Line, stand_apart
+from ltmm.reports.pdf.prose import Style, join_text, would_have_fitted
+from ltmm.reports.pdf.wording import ends_in_month, is_figure, starts_mid_sentence
 
 # Distances are in heights of the font.
 SHARED_HEIGHT = -0.25  # Lines that overlap so far are one row, whose cells are centred on each other.

@@ -15,7 +15,7 @@ from ltmm.errors import LtmmError
 from ltmm.reports.layout import MAX_CHARACTERS, check_limit
 from ltmm.reports.pdf.drawings import is_picture, read_rules
 from ltmm.reports.pdf.geometry import Frame, Rule, Run
-from ltmm.reports.pdf.lines import is_figure
+from ltmm.reports.pdf.wording import is_figure
 from ltmm.reports.pdf.words import page_text, read_runs, text_turns
 
 MAX_PAGES = 2_000
@@ -31,6 +31,7 @@ _SAMPLE_CHARACTERS = 1_000
 _NONSENSE = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd!\"#<>@\\^`{}~]|(?<!\r)\n")
 _MOST_NONSENSE = 0.12  # Real pages have a few such characters, as bullets or quotation marks.
 _JUMBLED = re.compile(r"[!-&*+,/-@](?=[A-Za-z])|[A-Za-z](?=[#-&*+0-9<=>])")
+_CHART_LABEL = re.compile(r"\b(?:\d[QH]\d*|(?:[QH]|FY)\d+|\d+(?:[KMBkmx]|bn|bps))[AE]?\b")  # Not jumbled.
 _MOST_JUMBLED = 0.07  # Letters that touch digits or signs. A list of exhibits has 0.02.
 _LATIN_WORD = re.compile(r"[A-Za-z]{4,}")
 _VOWEL = re.compile(r"(?i)[aeiouy]")
@@ -67,9 +68,10 @@ class Page(NamedTuple):
 def _is_garbled(text: str) -> bool:
     start = max(0, (len(text) - _SAMPLE_CHARACTERS) // 2)
     sample = text[start : start + _SAMPLE_CHARACTERS]
-    if len(_NONSENSE.findall(sample)) > _MOST_NONSENSE * max(len(sample), _STAMP_CHARACTERS):
+    length = max(len(sample), _STAMP_CHARACTERS)  # A few odd characters on a bare page prove nothing.
+    if len(_NONSENSE.findall(sample)) > _MOST_NONSENSE * length:
         return True
-    if len(_JUMBLED.findall(sample)) > _MOST_JUMBLED * max(len(sample), _STAMP_CHARACTERS):
+    if len(_JUMBLED.findall(_CHART_LABEL.sub("", sample))) > _MOST_JUMBLED * length:
         return True
     words = set(_LATIN_WORD.findall(sample))
     letters = "".join(words)

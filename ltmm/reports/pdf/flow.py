@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from ltmm.reports.pdf.lines import Line, gather_lines, is_figure
+from ltmm.reports.pdf.lines import Line, gather_lines
+from ltmm.reports.pdf.wording import is_figure
 
 _FEWEST_LINES = 3  # That must share a column's left edge, and that must flow on in it.
 _PROSE_WORDS = 4  # On a line of the narrowest column. Fewer are a label.

@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 from ltmm.quantities.amounts import is_year
 from ltmm.reports.pdf.geometry import Rule, Run, Span, nearest, overlap, rules_between
-from ltmm.reports.pdf.lines import Line, names_period
+from ltmm.reports.pdf.lines import Line
 from ltmm.reports.pdf.prose import Style, join_text
 from ltmm.reports.pdf.spanning import Header, place_headers
+from ltmm.reports.pdf.wording import names_period
 
 # Distances are in heights of the font.
 _ALIGNED = 0.5  # The lines of one cell share a centre or an edge, but for a space or a footnote's mark.
 _LINE_GAP = 0.45  # They may each be a row of the table, with its padding.
 _SAME_ROW = 0.6  # The cells of one row end this nearly level.
-_DOUBLE_SPACE = 0.6
+_DOUBLE_SPACE = 0.6  # Or one that does not break, which some fonts draw wide.
 _CENTRED = 1.5  # The first column starts further left than its figures show.
 
 _UNITS = re.compile(r"(?i)\(.*\b(?:thousands|millions|billions)\b.*\)")

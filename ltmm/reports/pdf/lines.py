@@ -1,32 +1,27 @@
 """Runs gathered into lines, each split where a table's cells would be."""
 
-import calendar
 import re
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import reduce
 from itertools import pairwise
 from operator import attrgetter
 
-from ltmm.quantities.amounts import is_amount, is_year
+from ltmm.quantities.amounts import is_amount
 from ltmm.quantities.units import CURRENCY
 from ltmm.reports.pdf.geometry import Run, overlap
-from ltmm.reports.pdf.marks import MARK, is_attached, is_mark, is_raised
+from ltmm.reports.pdf.marks import MARK, is_attached, is_mark, is_raised, is_small_mark
+from ltmm.reports.pdf.wording import BULLET, ends_in_month, is_figure
 
 # Distances are in heights of the font.
-_SAME_LINE = (
-    0.42  # A superscript is nearer than this to its line's middle, and half a line's step is further.
-)
+_SAME_LINE = 0.42  # A superscript is nearer to its line's middle, and half a line's step is further.
 _LARGEST_NEIGHBOUR = 1.6  # A title or a dropped capital must not draw the lines beside it into one.
-_TOUCHING = 0.1
+_TOUCHING = 0.1  # Well under a space.
 _CELL_GAP = 0.9  # Justified prose seldom stretches a space so far.
-_WIDEST_STRETCH = 2.0
+_WIDEST_STRETCH = 2.0  # And never so far.
 _JUSTIFIED_WORDS = 4  # So many words in lower case, each on its own, are not a table's cells.
 _SIGN_GAP = 2.0  # A `%` or `)` in a cell of its own is still this near its figure.
-_LONGEST_FIGURE = 30  # Characters. It saves testing prose.
-_LONGEST_TIGHT_RUN = 90  # Likewise.
+_LONGEST_TIGHT_RUN = 90  # Characters. It saves testing prose.
 
-# Not `1-3 years` or `12 months`, which are headers as often as not.
-_MEASURE = re.compile(r"\d+\.\d+ (?:years|months)|[\d.]+ ?%? ?(?:[-–—]|to) ?[\d.]+ ?%")
 _OPENING = re.compile(rf"(?:{CURRENCY}|[( ]){{1,4}}")
 _CLOSING = re.compile(r"[)% ]{1,4}|(?:pts?|bps|pp)\.?")
 _NOTE = re.compile(r"[*†‡]{1,3}|(?:\([a-z]\),? ?)+")
@@ -36,13 +31,7 @@ _DATE = r"[A-Z][a-z]{2,8}\.? \d\d?\b,?"
 _HEADER_PERIOD = re.compile(
     rf"(?:\w+ (?i:months|weeks) (?i:ended)(?: {_DATE})?|{_DATE})(?: \d{{4}})?|\d{{4}}"
 )
-_MONTHS = {spelling for month in calendar.month_name[1:] for spelling in (month, month.upper())}
 _DAY = re.compile(r"[0-3]?\d,?")
-_PERIOD = re.compile(
-    r"(?i)\b(?:(?:19|20)\d\d|ended|ending|months|weeks|quarters?|years?|fiscal|as of"
-    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d\d?)\b"
-)
-_BULLET = re.compile(r"[•◦▪■□●○·‣➢►✓\ue000-\uf8ff]")
 
 
 @dataclass(slots=True)
@@ -54,32 +43,11 @@ class Line:
     """How many of the runs are amounts that stand apart, as in a table."""
 
 
-@lru_cache(maxsize=2**12)
-def _is_figure(text: str) -> bool:
-    if text.count(")") > text.count("("):  # The end of a phrase that wrapped, as in `(Level 3)`.
-        return False
-    return (is_amount(text) and not is_year(text)) or bool(_MEASURE.fullmatch(text))
-
-
-def is_figure(text: str) -> bool:
-    return len(text) <= _LONGEST_FIGURE and _is_figure(text)
-
-
-def names_period(text: str) -> bool:
-    return bool(_PERIOD.search(text))
-
-
-def ends_in_month(text: str) -> bool:
-    return text.rpartition(" ")[2] in _MONTHS
-
-
-def starts_with_bullet(text: str) -> bool:
-    return bool(_BULLET.match(text))
-
-
 def _split_cells(run: Run) -> list[Run]:
     """Part a run that is nothing but several figures or periods, with no more than a space between them."""
     if len(run.text) > _LONGEST_TIGHT_RUN or " " not in run.text:
+        return [run]
+    if is_figure(run.text) and not _OPENING.fullmatch(run.text[-1]):  # Spaces may group digits: `1 234,5`.
         return [run]
     parts = _TIGHT_FIGURES.split(run.text)
     if len(parts) < 2 or not all(is_figure(part) or _OPENING.fullmatch(part) for part in parts):
@@ -121,7 +89,7 @@ def _attached(runs: list[Run]) -> list[Run]:
         in_word = gap < _TOUCHING and (run.text[0].isalpha() or not after_figure)
         if opens or closes or (in_word and not _OPENING.fullmatch(run.text)):
             cells[-1] = last.joined(run, "")
-        elif _BULLET.fullmatch(last.text):
+        elif BULLET.fullmatch(last.text):
             cells[-1] = last.joined(run)
         elif not (after_figure and gap < _CELL_GAP and _NOTE.fullmatch(run.text)):
             cells.append(run)
@@ -162,6 +130,8 @@ def _lift_days(above: list[Run], below: list[Run]) -> None:
 
 
 def _is_level(upper: Run, lower: Run) -> bool:
+    if upper.middle > lower.top and is_small_mark(upper, lower):
+        return True
     smaller, larger = sorted((upper.height, lower.height))
     return lower.middle - upper.middle < _SAME_LINE * min(larger, _LARGEST_NEIGHBOUR * smaller)
 

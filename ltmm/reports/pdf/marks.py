@@ -4,13 +4,13 @@ import re
 
 from ltmm.reports.pdf.geometry import Run, overlap
 
-MARK = re.compile(r"(?:\(\w{1,2}\)|\[\w{1,2}\]|\d{1,2}(?!\d)|[a-z](?![a-z])|[*†‡,() ])+")
+MARK = re.compile(r"(?:\(\w{1,2}\)|\[\w{1,2}\]|\d{1,2}(?!\d)|[a-z](?![a-z])|[*†‡,() ])++")
 
 _SAME_HEIGHT = 0.2  # Points. Some producers raise a mark and leave it its size.
 # In heights of the font beside the mark.
 _LONE_MARK_HEIGHT = 0.75  # One that touches no text must be this small, or it may be a figure.
 _RAISED = 0.15  # A smaller font on the same baseline ends higher too, but by less.
-_ATTACHED = 0.6
+_ATTACHED = 0.6  # A space or two.
 
 
 def is_raised(run: Run, beside: Run) -> bool:
@@ -22,6 +22,10 @@ def is_attached(run: Run, beside: Run) -> bool:
     return -overlap(run, beside) < _ATTACHED * beside.height
 
 
+def is_small_mark(run: Run, beside: Run) -> bool:
+    return run.height < _LONE_MARK_HEIGHT * beside.height and bool(MARK.fullmatch(run.text))
+
+
 def is_mark(run: Run, line: list[Run]) -> bool:
     if not MARK.fullmatch(run.text):
         return False
@@ -30,4 +34,4 @@ def is_mark(run: Run, line: list[Run]) -> bool:
         return True
     # A mark that wrapped onto a line of its own, or that opens its footnote.
     worded = [other for other in others if not MARK.fullmatch(other.text)]
-    return bool(worded) and all(run.height < _LONE_MARK_HEIGHT * other.height for other in worded)
+    return bool(worded) and all(is_small_mark(run, other) for other in worded)

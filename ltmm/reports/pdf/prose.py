@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from ltmm.reports.layout import Paragraph
 from ltmm.reports.pdf.geometry import Run, overlap
-from ltmm.reports.pdf.lines import Line, is_close_set, starts_with_bullet
+from ltmm.reports.pdf.lines import Line, is_close_set
+from ltmm.reports.pdf.wording import starts_mid_sentence, starts_with_bullet
 
 _PARAGRAPH_GAP = 0.45  # In heights of the font. Leading leaves less between a paragraph's lines.
 _DOUBLE_SPACING = 1.3  # The most that is left between two lines where the second plainly continues the first.
@@ -20,7 +21,6 @@ _OPEN_SENTENCE = 60  # Characters. Something shorter that lacks a full stop is a
 _LAST_WORD = re.compile(r"([^\W\d]+)-$")
 _FIRST_WORD = re.compile(r"[^\W\d]+")
 _WORD = re.compile(r"[^\W\d]{3}")
-_LOWER_CASE_START = re.compile(r"[a-z]+\b")
 _TITLE_CASE = re.compile(r"[A-Z][\w’'/-]*(?: (?:[A-Z][\w’'/-]*|[a-z]{2,3}|&)){0,7}")
 
 
@@ -41,11 +41,6 @@ def usual_style(lines: Iterable[Line]) -> Style:
             words.update(line.whole.text.lower().split())
     height = max(heights, key=heights.__getitem__, default=0.0)
     return Style(height, frozenset(word.strip(".,;:()") for word in words))
-
-
-def starts_mid_sentence(text: str) -> bool:
-    """In lower case, but not as `iPhone` is."""
-    return bool(_LOWER_CASE_START.match(text))
 
 
 def join_text(first: str, second: str, style: Style) -> str:

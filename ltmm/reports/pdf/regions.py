@@ -7,26 +7,27 @@ from typing import NamedTuple
 from ltmm.quantities.amounts import is_year
 from ltmm.reports.pdf.body import SHARED_HEIGHT, WRAP_GAP, goes_on
 from ltmm.reports.pdf.geometry import Run, Span, overlap
-from ltmm.reports.pdf.lines import Line, is_close_set, is_figure, names_period, stand_apart
+from ltmm.reports.pdf.lines import Line, is_close_set, stand_apart
+from ltmm.reports.pdf.wording import is_figure, names_period
 
 # Distances are in heights of the font.
 _WIDEST_ROW_GAP = 3.0  # Tables leave a blank row or two between their sections.
 _WIDEST_HEADER_GAP = 1.6  # And at most one between their headers.
 _NEXT_ROW = 1.0  # Less than this is padding, and not a blank row.
 _IN_LINE = 1.0  # Edges or centres that are meant to agree differ by no more than a bracket and a `%`.
-_USUAL_COLUMN = 7.0
+_USUAL_COLUMN = 7.0  # Its width, for a row with too few figures to show it.
 _UNEVEN = 2.0  # Times the step between a row's figures.
 
 _MOST_LABELS = 16  # Lines without figures in a row: a few headings, and a class of stock with all its terms.
 _MOST_WIDE_LABELS = 3  # Of them, those that reach over the figures. More are a paragraph.
-_MOST_HEADERS = 12
+_MOST_HEADERS = 12  # Lines. A narrow column may have a word on each.
 _MOST_CORNER_LINES = 2  # That stand alone between two lines of headers.
 _MOST_IN_PROSE = 2  # Figures that stand alone in a justified line, as in `Note 4 –`.
-_SENTENCE_WORDS = 8
+_SENTENCE_WORDS = 8  # Something shorter with a full stop may be a name.
 _PROSE_SHARE = 0.6  # Of the column's width. No header is so wide.
 
 _NOTE_NUMBER = re.compile(r"\(\d{1,2}\)")
-_SENTENCE_END = re.compile(r"(?:\b[a-z\d]+\)?\.|\bfollow(?:s|ing)\b.*:)$")  # Not `Inc.`
+_SENTENCE_END = re.compile(r"(?:\b[a-z\d]+\)?\.|\b(?:follows|following|below)\b.*:)$")  # Not `Inc.`
 _DATUM = re.compile(r"\d|(?i:^n/?[am]$)|^\W+$")
 
 
@@ -72,9 +73,12 @@ def _meets(run: Run, others: list[Run]) -> bool:
     return any(overlap(run, other) > 0 for other in others)
 
 
-def _lines_up(row: Line, other: Line) -> bool:
-    ends = [figure.right for figure in _figures(other)]
-    return all(any(abs(run.right - end) < _IN_LINE * run.height for end in ends) for run in _figures(row))
+def _resumes(row: Line, last_row: Line, between: Line) -> bool:
+    """Whether a table goes on after wide text. After a sentence, one column in line may be chance."""
+    figures, ends = _figures(row), [figure.right for figure in _figures(last_row)]
+    if _SENTENCE_END.search(between.whole.text) and not len(figures) == len(ends) > 1:
+        return False
+    return all(any(abs(run.right - end) < _IN_LINE * run.height for end in ends) for run in figures)
 
 
 class _Sides(NamedTuple):
@@ -92,7 +96,8 @@ class _Sides(NamedTuple):
             return False
         if _is_split(line):
             widest = _PROSE_SHARE * (self.column.right - self.column.left)
-            return any(run.right - run.left > widest and run.left < self.figures_start for run in line.runs)
+            crossing = [run for run in line.runs if run.left < self.figures_start < run.right]
+            return any(run.right - run.left > widest for run in crossing)
         return line.whole.left < (self.column.left + self.figures_start) / 2
 
     def values(self, line: Line) -> list[Run]:
@@ -119,19 +124,22 @@ class _Sides(NamedTuple):
 
 
 def _body_end(lines: list[Line], first: int, column: Span) -> int:
-    last, last_row, wide = first, lines[first], 0
+    last, last_row = first, lines[first]
+    wide: list[Line] = []  # The lines since the last row that could be prose.
     sides = _Sides(column, _figures_start(last_row))
     for i in range(first + 1, len(lines)):
         above, line = lines[i - 1], lines[i]
-        if _gap(above, line) > _WIDEST_ROW_GAP or i - last > _MOST_LABELS or wide > _MOST_WIDE_LABELS:
+        if _gap(above, line) > _WIDEST_ROW_GAP or i - last > _MOST_LABELS or len(wide) > _MOST_WIDE_LABELS:
             break
         if _is_row(line):
-            if wide and not _lines_up(line, last_row):
+            if wide and not _resumes(line, last_row, wide[-1]):
                 break
-            last, last_row, wide = i, line, 0
+            last, last_row, wide = i, line, []
             sides = _Sides(column, min(sides.figures_start, _figures_start(line)))
         elif sides.is_label(line) or sides.is_wide(line):
-            wide += sides.is_wide(line) or _is_sentence(line)
+            ends_prose = _is_sentence(line) or (wide and _SENTENCE_END.search(line.whole.text))
+            if sides.is_wide(line) or ends_prose:
+                wide.append(line)
         elif not wide and (
             sides.is_data(line, above)
             or sides.is_wrapped_cell(line, above, [last_row, *filter(_is_row, lines[i + 1 : i + 2])])

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ltmm.reports.pdf.geometry import Rule, Run, Span, nearest, overlap, rules_between
-from ltmm.reports.pdf.lines import names_period
+from ltmm.reports.pdf.wording import names_period
 
 # Distances are in heights of the font.
 _RULE_BELOW = 0.8  # A cell's padding puts its border no further under its text.
@@ -54,11 +54,8 @@ def _even_groups(row: list[Run], columns: list[Span], below: list[Header]) -> li
         return None
     positions = [header.columns.start for header in lowest] if below else range(len(columns))
     groups = [range(positions[i], positions[i + size - 1] + 1) for i in range(0, len(texts), size)]
-    return (
-        groups
-        if all(nearest(run, columns) in group for run, group in zip(row, groups, strict=True))
-        else None
-    )
+    fit = all(nearest(run, columns) in group for run, group in zip(row, groups, strict=True))
+    return groups if fit else None
 
 
 class _Layout:
@@ -80,12 +77,10 @@ class _Layout:
 
     def _claimed(self, higher: list[Run]) -> set[int]:
         """The bare columns whose own header, such as `Change`, is set higher than the years beside it."""
-        bare = set(range(len(self.columns))).difference(
-            *(h.columns for h in self.below if len(h.columns) == 1)
-        )
+        headed = {header.columns.start for header in self.below if len(header.columns) == 1}
         worded = [run for run in higher if not names_period(run.text)]
         met = [[i for i, column in enumerate(self.columns) if overlap(run, column) > 0] for run in worded]
-        return {columns[0] for columns in met if len(columns) == 1} & bare
+        return {columns[0] for columns in met if len(columns) == 1} - headed
 
     def choices(self, run: Run, higher: list[Run]) -> list[range]:
         """The ranges around the run that reach no header beside it."""
@@ -121,9 +116,8 @@ def _best_division(options: list[list[tuple[range, float]]]) -> list[range] | No
         reached: dict[int, tuple[float, list[range]]] = {}
         for covered, score in choices:
             for free, (total, ranges) in best.items():
-                if free <= covered.start and (
-                    covered.stop not in reached or total + score > reached[covered.stop][0]
-                ):
+                is_better = covered.stop not in reached or total + score > reached[covered.stop][0]
+                if free <= covered.start and is_better:
                     reached[covered.stop] = total + score, [*ranges, covered]
         best = reached
     return max(best.values(), key=lambda found: found[0])[1] if best else None

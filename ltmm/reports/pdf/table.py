@@ -8,9 +8,9 @@ from ltmm.reports.pdf.body import read_body
 from ltmm.reports.pdf.document import Page
 from ltmm.reports.pdf.geometry import Run, Span, overlap
 from ltmm.reports.pdf.headers import read_headers
-from ltmm.reports.pdf.lines import is_figure, names_period
 from ltmm.reports.pdf.prose import Style
 from ltmm.reports.pdf.regions import Region
+from ltmm.reports.pdf.wording import is_figure, names_period
 
 _DEEPEST_INDENT = 100  # Points. A heading further in is centred, and outranks the rest.
 _SAME_INDENT = 2  # Points. Letters and fonts differ by less at a line's start.

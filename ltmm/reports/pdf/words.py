@@ -35,7 +35,7 @@ _ANGLE_SAMPLES = 15  # Characters, spread over the page.
 _END_HYPHEN = "\ufffe"  # PDFium puts it for a hyphen and the line end after it.
 _LINE = re.compile(rf"[^\s{_END_HYPHEN}][^\r\n{_END_HYPHEN}]*(?<!\s){_END_HYPHEN}?")
 _WORD = re.compile(rf"[^\s{_END_HYPHEN}]+{_END_HYPHEN}?")
-_PLAIN_PROSE = re.compile(r"(?: [a-z]+){5} \D*$")
+_PLAIN_PROSE = re.compile(r"(?: [a-z]+){5} \D*[a-z][.,;:\ufffe]?$")  # No row of figures or headers ends so.
 _LETTER = re.compile(r"[^\W\d]")
 _LEADERS = re.compile(r"[.·…](?: ?[.·…]){3,}(?<! \.(?=\d))|…{2,}|[-=_]{4,}|[\u200b\ufeff]")
 _BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
