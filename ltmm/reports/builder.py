@@ -116,9 +116,9 @@ class Builder:
         between = [
             line for line in self.lead[-_CAPTION_LINES:] if is_only_period(line.text) or not _is_filler(line)
         ]
-        if len(between) > _MOST_ROW_HEADINGS or any(
-            _is_prose(s) or titled_statement(s.text) for s in between
-        ):
+        if len(between) > _MOST_ROW_HEADINGS:
+            return None
+        if any(_is_prose(line) or titled_statement(line.text) for line in between):
             return None
         if between and not any(above.table.header[1:]):
             return None
@@ -132,9 +132,9 @@ class Builder:
         parts = restored or parts
         caption = _caption(self.lead)
         goes_on = above and (restored or all(map(_is_filler, self.lead)))
-        if not (
-            above and goes_on and grid.page != above.table.page and parts.header[1:] == above.table.header[1:]
-        ):
+        same_header = above and parts.header[1:] == above.table.header[1:]
+        after_break = above and grid.page != above.table.page
+        if not (goes_on and same_header and after_break):
             self.parents = []
         titles = [parts.header[0], *(line.text for line in reversed(caption) if line.heading)]
         title = next(filter(titled_statement, titles), "")

@@ -60,6 +60,7 @@ class Dater:
             and not self.is_future(other)
         ]
         fitting = [other for other in fitting if phrase.year and other.year == phrase.year] or fitting
+        given = phrase
         names_year = bool(phrase.year) and phrase.is_bare_year
         years = {other.year for other in fitting} - {None}
         if len(years) == 1 and not phrase.year:
@@ -69,7 +70,8 @@ class Dater:
             return phrase  # A caption often names spans beside the dates of the balances.
         lengths = {other.length for other in parts}
         if len({(other.month, other.fiscal_month) for other in parts}) != 1:
-            return phrase
+            # Two dates of one year do not make a column that whole year's.
+            return given if parts and given.is_bare_year else phrase
         if len(lengths) > 1 and lengths != {None, 12} and not phrase.length:
             return phrase
         if is_caption and names_year:

@@ -26,6 +26,8 @@ from ltmm.reports.figures import Table
 
 _TERMS = re.compile(r"(?i)\b(?:rate|coupon|principal|face|line|par value|authorized)\b")
 _SHARE_OF = re.compile(r"(?i)(?:%|percent(?:age)?) (?:of|to)\b")
+_PRIOR_YEAR = re.compile(r"(?i)(?:prior|previous|last)[- ]year|[pl]y")
+_OTHER_TIME = re.compile(r"(?i)\b(?:prior|previous|next|inception|to[- ]date|thereafter)\b")
 _LONGEST_SPAN = 12
 
 
@@ -34,6 +36,16 @@ def _at_edge(span: Period | None, name: str) -> Period | None:
     if span and OPENING.search(name):
         return span.earlier(span.length or span.month)._replace(length=0)
     return span._replace(length=0) if span and CLOSING.search(name) else span
+
+
+def _under(header: str, period: Period | None) -> Period | None:
+    """A header without a date of its own may still say that it is not of the period around it."""
+    if period and not header_phrase(header):
+        if _PRIOR_YEAR.fullmatch(header):
+            return period.earlier(12)
+        if _OTHER_TIME.search(header) and not (CHANGE.search(header) or VINTAGE.search(header)):
+            return None
+    return _at_edge(period, header)
 
 
 def _are_opening_and_closing(first: Phrase, last: Phrase) -> bool:
@@ -48,7 +60,13 @@ def _column_phrases(headers: list[str]) -> list[Phrase | None]:
     if not dated:
         return columns
     first, last = columns[0], columns[-1]
-    if dated == [0, len(columns) - 1] != [0, 1] and first and last and _are_opening_and_closing(first, last):
+    if (
+        len(columns) > 2
+        and dated == [0, len(columns) - 1]
+        and first
+        and last
+        and _are_opening_and_closing(first, last)
+    ):
         return [first._replace(instant=True), *columns[1:-1], last._replace(instant=True)]
     size = len(columns) // len(dated)
     distinct = {column._replace(start=0, end=0) for column in columns if column and column.year}
@@ -93,7 +111,7 @@ def _date_movements(rows: list[Periods], balances: list[int], undated: set[int])
                     rows[row][column] = end._replace(length=end.months_after(start))
 
 
-def _date_terms(table: Table, rows: list[Periods], balances: list[int]) -> None:
+def _date_parts_of_totals(table: Table, rows: list[Periods], balances: list[int]) -> None:
     """Rows that add up to a dated total, with no opening balance among them, are of its date."""
     for previous, total in pairwise([-1, *balances]):
         goes_back = previous < 0 or all(
@@ -125,6 +143,14 @@ def _date_terms_of_debt(periods: Periods, headers: list[str], current: Period | 
     ]
 
 
+def _date_rest_of_schedule(rows: list[Periods], current: Period | None) -> list[Periods]:
+    """In a schedule of later years, `Thereafter` and `Total` are what stands open at the report's date."""
+    years = {period.year for row in rows for period in row if period and period.length}
+    if not current or sum(year > current.year for year in years) < 2:
+        return rows
+    return [[period or current._replace(length=0) for period in row] for row in rows]
+
+
 def find_periods(table: Table, lines: list[Line]) -> list[Periods]:
     """For each line with cells, the period of each."""
     headers = table.header[1:]
@@ -134,7 +160,10 @@ def find_periods(table: Table, lines: list[Line]) -> list[Periods]:
     vintages = any(VINTAGE.search(text) for text in [table.header[0], *(line.name for line in lines[:2])])
 
     def across(*sources: Phrase | None) -> Periods:
-        periods = [_at_edge(dater.period(*sources, c), h) for c, h in zip(columns, headers, strict=True)]
+        periods = [
+            _under(header, dater.period(*sources, column))
+            for column, header in zip(columns, headers, strict=True)
+        ]
         periods = _date_changes(_date_balance_columns(periods, headers), headers)
         return _date_terms_of_debt(periods, headers, dater.current)
 
@@ -183,11 +212,5 @@ def find_periods(table: Table, lines: list[Line]) -> list[Periods]:
                 undated.add(len(rows))
         rows.append(periods)
     _date_movements(rows, balances, undated)
-    _date_terms(table, rows, balances)
-    current = dater.current
-    if current and any(
-        period and period.year > current.year and period.length for row in rows for period in row
-    ):
-        # The rest of a schedule of maturities is what stands open at the report's date.
-        return [[period or current._replace(length=0) for period in row] for row in rows]
-    return rows
+    _date_parts_of_totals(table, rows, balances)
+    return _date_rest_of_schedule(rows, dater.current)

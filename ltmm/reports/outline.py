@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 
+from ltmm.quantities.amounts import is_amount
 from ltmm.reports.dates import is_only_period
 from ltmm.reports.layout import Block, Grid, Paragraph
 from ltmm.reports.statements import titled_statement
@@ -66,7 +67,10 @@ def _line(block: Block) -> str:
     """The text of a block that is short enough to be furniture."""
     text = block.text if isinstance(block, Paragraph) else ""
     if isinstance(block, Grid) and sum(map(bool, block.rows)) == 1:
-        text = " ".join(cell.text for row in block.rows for cell in row)
+        texts = [cell.text for row in block.rows for cell in row]
+        text = (
+            " ".join(texts) if sum(map(is_amount, texts)) <= 1 else ""
+        )  # A page number, and not a last row.
     return text if len(text) <= _LONGEST_FURNITURE else ""
 
 

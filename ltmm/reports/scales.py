@@ -6,7 +6,8 @@ from collections import Counter
 
 from ltmm.quantities.units import Kind
 from ltmm.reports.figures import Document, Table
-from ltmm.reports.tables import Draft, usual_decimals
+from ltmm.reports.runs import usual_decimals
+from ltmm.reports.tables import Draft
 from ltmm.reports.wording import Stated, stated_units
 
 _EVERYWHERE = re.compile(
@@ -108,7 +109,5 @@ def scale_prose(drafts: list[Draft], document: Document) -> None:
         if scale and not any(amount.scale > 1 for *_, amount in item.amounts):
             for figure in item.figures:
                 if figure.unit.kind is Kind.MONEY and not re.search(r"\.\d\d", figure.text):
-                    figure.value, figure.unit = (
-                        round(figure.value * scale, 2),
-                        figure.unit._replace(scale=scale),
-                    )
+                    figure.value = round(figure.value * scale, 2)
+                    figure.unit = figure.unit._replace(scale=scale)

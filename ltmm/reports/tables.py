@@ -1,7 +1,6 @@
 """From a table's lined-up cells to its rows and figures."""
 
 import re
-from collections import Counter
 from typing import NamedTuple
 
 from ltmm.quantities.amounts import read_amount
@@ -12,6 +11,7 @@ from ltmm.reports.dates import CHANGE
 from ltmm.reports.dating import find_periods
 from ltmm.reports.figures import Figure, Row, Table
 from ltmm.reports.hierarchy import Parent, find_headings, find_totals
+from ltmm.reports.runs import percent_runs, usual_decimals
 from ltmm.reports.units import Column, Setting, Whole, cell_unit, value_of
 from ltmm.reports.wording import Label, Stated, read_label, stated_units
 
@@ -60,9 +60,8 @@ def _qualifiers(levels: list[str]) -> tuple[str, ...]:
     found = []
     for level in levels:
         rest = " ".join(_UNITS.sub(" ", without_periods(level)).split())
-        rest = (
-            re.sub(rf"(?i)^(?:{_VERSUS})|(?:{_VERSUS})$", "", rest.strip("’' ")) if phrases(level) else rest
-        )
+        if phrases(level):
+            rest = re.sub(rf"(?i)^(?:{_VERSUS})|(?:{_VERSUS})$", "", rest.strip("’' "))
         rest = rest.strip(" ,:’'")
         only_units = len(rest) < 8 and stated_units(rest).scale
         if not only_units and not _LEFT_OF_A_PERIOD.fullmatch(rest):
@@ -73,39 +72,6 @@ def _qualifiers(levels: list[str]) -> tuple[str, ...]:
     if compares and re.search(_VERSUS, " ".join(levels).lower()) and not any(map(CHANGE.search, found)):
         found.append("Change")
     return tuple(found)
-
-
-def _percent_runs(table: Table, qualifiers: list[tuple[str, ...]]) -> list[list[bool]]:
-    """Filings print `%` only in the first row of a run, and some only in its first column.
-
-    A run that opens a column or section goes on to the next `$`. Any other lasts while the decimals agree.
-    """
-    usual = usual_decimals(table)
-    periods_only = len(set(qualifiers)) == 1 and len(set(table.header[1:])) == len(qualifiers)
-    opened = [False] * len(qualifiers)
-    started = [False] * len(qualifiers)
-    decimals: list[int | None] = [None] * len(qualifiers)
-    runs, headings = [], None
-    for row in table.rows:
-        if row.headings[:1] != headings:
-            started, headings = [False] * len(qualifiers), row.headings[:1]
-        first = next(filter(None, row.amounts), None)
-        all_percent = bool(periods_only and first and first.percent)
-        for column, amount in enumerate(row.amounts):
-            if not amount:
-                continue
-            if amount.currency:
-                opened[column], decimals[column] = False, None
-            elif amount.percent or all_percent:
-                opened[column] |= not started[column]
-                decimals[column] = amount.decimals if amount.decimals > usual else None
-            elif amount.decimals != decimals[column] and float(amount.digits):
-                decimals[column] = None
-            started[column] = True
-        runs.append(
-            [all_percent or is_open or bool(run) for is_open, run in zip(opened, decimals, strict=True)]
-        )
-    return runs
 
 
 def _row_labels(table: Table) -> list[Label]:
@@ -128,13 +94,6 @@ def _heading_labels(table: Table) -> dict[str, Label]:
         if any(amount and amount.currency and amount.decimals < 2 for amount in row.amounts):
             labels |= {heading: labels[heading]._replace(surely_shares=False) for heading in row.headings}
     return labels
-
-
-def usual_decimals(table: Table) -> int:
-    """The fewest that a fair share of its amounts have."""
-    amounts = (amount for row in table.rows for amount in row.amounts if amount)
-    counts = Counter(amount.decimals for amount in amounts if not amount.percent and amount.digits != "0")
-    return min((decimals for decimals, count in counts.items() if 4 * count >= counts.total()), default=0)
 
 
 def _columns(table: Table) -> list[Column]:
@@ -181,7 +140,7 @@ def add_figures(draft: Draft) -> None:
     row_labels, heading_labels = _row_labels(table), _heading_labels(table)
     lines = [line for line in parts.lines if any(line.cells)]
     rows = zip(
-        table.rows, lines, find_periods(table, parts.lines), _percent_runs(table, qualifiers), strict=True
+        table.rows, lines, find_periods(table, parts.lines), percent_runs(table, qualifiers), strict=True
     )
     for r, (row, line, periods, in_percent) in enumerate(rows):
         headings = [heading_labels[heading] for heading in reversed(row.headings)]

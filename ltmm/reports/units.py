@@ -74,6 +74,9 @@ def _named_kind(amount: Amount, setting: Setting) -> Kind | None:
         return kind
     named_rate = setting.column.label.rate or (setting.row.rate and setting.table.has_percentages)
     is_rate = named_rate and amount.decimals > (setting.table.decimals if setting.column.currency else 0)
+    # A change in the table's own units would have its decimals.
+    is_finer_change = setting.column.label.compares and amount.decimals == 1 and not setting.table.decimals
+    is_rate = is_rate or (is_finer_change and not setting.column.currency)
     if (setting.under_percent and kind in (None, Kind.RATIO)) or (is_rate and not kind):
         kind = Kind.PERCENT
     return kind if abs(float(amount.digits)) < _LARGEST_RATE else None

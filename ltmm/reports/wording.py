@@ -48,6 +48,7 @@ _OWN_COUNT = re.compile(r"\d,\d{3}|\d [mb]illion")
 _RATE = re.compile(r"(?i)(?<!conversion )(?<!exchange )\b(?:rates?|yield|margin|volatility)$|\brate of\b")
 # A header may go on after `per share` and then name something else.
 _WORDS_AFTER_PER_SHARE = 1
+_COMPARES = re.compile(r"(?i)\d vs\b|\b(?:change|growth)$")
 _KINDS = {
     Kind.POINTS: r"(?<!\d )\b(?:bps|basis points)\b",
     Kind.PERCENT: r"(?<![\d.])(?<!\d )(?:%|\bper ?cent(?:age)?\b)|(?<=(?:19|20)\d\d )%",
@@ -119,6 +120,7 @@ class Label(NamedTuple):
     """Whether an amount per share is what it ends by naming."""
     per_thing: bool
     rate: bool
+    compares: bool
 
 
 @lru_cache(maxsize=2**14)
@@ -142,4 +144,5 @@ def read_label(text: str) -> Label:
         ),
         bool(_PER_THING.search(text)),
         bool(_RATE.search(without_asides)),
+        bool(_COMPARES.search(text)),
     )

@@ -128,6 +128,16 @@ def test_stores_are_money_where_they_add_up_to_money(read):
     assert values(found) == [3e6, 4e6, 7e6, 310]
 
 
+def test_a_percent_sign_does_not_reach_the_amounts_below_it(read):
+    [found] = read(table("|2024", "Growth|5%", "Sales|800", "Rent|40")).tables
+    assert values(found) == [0.05, 800, 40]
+
+
+def test_a_change_with_more_decimals_than_its_amounts_is_in_percent(read):
+    [found] = read(table("(in millions)|2024|2023|’24 vs. ’23", "Sales|$110|$100|10.0")).tables
+    assert values(found) == [110e6, 100e6, 0.1]
+
+
 def test_a_price_column_needs_no_cents(read):
     [found] = read(table("(in millions)|Shares|Weighted average exercise price", "Granted|2|$75")).tables
     assert values(found) == [2e6, 75]
@@ -163,6 +173,8 @@ def test_a_price_column_needs_no_cents(read):
             [table("|2025|% of sales|2024|% of sales|Growth", "Rent|3|9%|2|8%|50%")],
             ["FY2025"] * 2 + ["FY2024"] * 2 + ["FY2025"],
         ),
+        ([table("|2025|Prior year|Plan to date", "Rent|3|2|9")], ["FY2025", "FY2024", "None"]),
+        (["<p>At March 31, 2025 and June 30, 2025:", table("|Total", "Bonds|3")], ["None"]),
         ([table("|June 30, 2025|Level 1|Level 2", "Bonds|3|2|1")], ["end of Q2 FY2025"] * 3),
         (
             [table("|Total", "Balance at December 31, 2024|5", "Profit|2", "Balance at June 30, 2025|7")],
