@@ -27,7 +27,7 @@ _TICKER = re.compile(
 )
 _FILE_NUMBER = re.compile(r"(?i)^.*file (?:number|no\.?):? ?[\d-]*")
 _NOT_THE_FILER = re.compile(
-    r"(?i)nasdaq|exchange|^(?:an?|the|our) (?:\w+ )?(?:company|corporation)|reporting|growth"
+    r"(?i)nasdaq|exchange|^(?:an?|the|our) (?:\w+ )?(?:company|corporation)|reporting|growth|^documents"
 )
 _REPORTS_ON = re.compile(r"(?i)\bfor the (?:(fiscal year|year)|quarterly period|quarter) ended:? ")
 _MOST_SENTENCES = 60
