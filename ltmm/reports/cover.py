@@ -25,6 +25,8 @@ _TICKER = re.compile(
     r"(?i:common|ordinary|capital) (?i:stock|shares).{0,90}? ([A-Z]{1,5}(?:\.[A-Z])?) "
     r"(?i:the )?(?i:new york|nasdaq|nyse)"
 )
+_ONLY_A_NAME = re.compile(r"[A-Z][A-Za-z&.,'’-]*(?: [A-Z&][A-Za-z&.,'’-]*){0,5}")
+_LEAST_NAMINGS = 3
 _FILE_NUMBER = re.compile(r"(?i)^.*file (?:number|no\.?):? ?[\d-]*")
 _NOT_THE_FILER = re.compile(
     r"(?i)nasdaq|exchange|^(?:an?|the|our) (?:\w+ )?(?:company|corporation)|reporting|growth|^documents"
@@ -52,7 +54,7 @@ def _name(lines: list[str], texts: list[str]) -> str:
         if label := _EXACT_NAME.search(line):
             name = _FILE_NUMBER.sub("", line[: label.start()].strip() or above).strip(" _")
         else:
-            name = below if _FILE_NUMBER.fullmatch(line) and below.isupper() else ""
+            name = below if _FILE_NUMBER.fullmatch(line) and _ONLY_A_NAME.fullmatch(below) else ""
         if re.search("[A-Za-z]{2}", name) and len(name) < _LONGEST_NAME:
             return name
     text = " ".join(lines)
@@ -66,7 +68,8 @@ def _name(lines: list[str], texts: list[str]) -> str:
     if not _IS_FILING.search(text):
         return ""
     names = Counter(name for text in texts[:_NAMING_SENTENCES] for name in re.findall(rf"\b{_COMPANY}", text))
-    return next((name for name, _ in names.most_common() if not _NOT_THE_FILER.search(name)), "")
+    common = (name for name, count in names.most_common() if count >= _LEAST_NAMINGS)
+    return next((name for name in common if not _NOT_THE_FILER.search(name)), "")
 
 
 def find_entity(lines: list[str], texts: list[str], cover: Cover | None) -> Entity:
