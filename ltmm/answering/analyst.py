@@ -65,14 +65,8 @@ class Analyst:
         if after and after.context:
             before, earlier = after.context
             marks = replace(marks, periods=list(before.periods), proper=set(before.proper))
-        attempt = Attempt(report, read_question(text, marks, earlier))
-        planner = Planner(attempt.question, self.finder)
-        for reading in attempt.question.readings:
-            try:
-                attempt.plans.append(planner.plan(reading))
-            except (NotFound, CannotCalculate) as failure:
-                attempt.failures.append(failure)
-        return attempt
+        question = read_question(text, marks, earlier)
+        return Attempt(report, question, *Planner(question, self.finder).plans())
 
     def is_settled(self, attempt: Attempt) -> bool:
         return bool(attempt.plans) and self.chooser.choose(attempt.plans)[1] >= SETTLED

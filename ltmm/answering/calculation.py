@@ -95,6 +95,8 @@ def _quotient(top: Quantity, bottom: Quantity) -> tuple[Quantity, Quantity, Unit
         bottom.unit.kind in FRACTIONS and top.unit.kind not in FRACTIONS
     ):
         return top, bottom, top.unit
+    if top.unit.kind in (Kind.PERCENT, Kind.POINTS) and bottom.unit.kind == Kind.MONEY:
+        raise CannotCalculate("it would divide a percentage by money")
     top, bottom = _in_one_scale(top, bottom)
     if top.unit.kind in _MONEY and bottom.unit.kind == Kind.COUNT:
         return top, bottom, Unit(Kind.MONEY, top.unit.currency)

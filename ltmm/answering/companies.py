@@ -16,7 +16,7 @@ _GENERIC = set(tokens("group holdings international platforms technologies syste
 
 
 def _name_tokens(name: str) -> tuple[str, ...]:
-    return tuple(token for token in tokens(name) if token.isalnum() and token not in _LEGAL | STOP)
+    return tuple(token for token in tokens(name) if token[0].isalnum() and token not in _LEGAL | STOP)
 
 
 @dataclass(eq=False)

@@ -57,9 +57,9 @@ def unit_name(plan: Plan) -> str:
 
 def explain(question: Question, plan: Plan, confidence: float) -> Answer:
     result, brief = plan.result, question.brief
-    shown = written(result, brief.scale, brief.decimals)
+    shown = written(result, brief.instructions.scale, brief.instructions.decimals)
     if "basis points" in brief.core and result.unit.kind == Kind.POINTS:
-        shown = f"{_digits(10_000 * result.value, brief.decimals or 0)} basis points"
+        shown = f"{_digits(10_000 * result.value, brief.instructions.decimals or 0)} basis points"
     quantities = [result, *(quantity for _, quantity in plan.compared)]
     used = tuple(dict.fromkeys(figure for quantity in quantities for figure in figures(quantity)))
     steps = [_step(part) for part in in_order(result) if part.operator]

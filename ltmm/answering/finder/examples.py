@@ -10,16 +10,19 @@ from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line
 from ltmm.answering.finder.query import Query, of_words, readings
 from ltmm.answering.language.glossary import Term, standard_glossary
-from ltmm.answering.language.words import NEUTRAL, stem, stems, tokens
+from ltmm.answering.language.words import NEUTRAL, ORDINARY, stem, stems, stems_of, tokens
 from ltmm.quantities.periods import Period
 from ltmm.quantities.phrases import without_periods
 from ltmm.quantities.units import Kind
-from ltmm.reports.figures import Figure, Sentence
+from ltmm.reports.figures import Figure, Sentence, Statement
 
 # Examples of each sort from one filing.
 _PARTS, _NOTES, _PROSE, _ABSENT = 70, 70, 40, 40
 _CAMEL = re.compile(r"[A-Z]+(?![a-z])|[A-Z][a-z]+|\d+")
 _NO_PART = re.compile(r"OperatingSegments|Reportable\w*Segment|ParentMember")
+# Many tagged parts are of equity, hedges and fair values, and few questions are about those.
+_NO_SEGMENT = re.compile(r"Accumulated|Reclassif|FairValue|Eliminat|Stock|Hedg|Restate|Adjust|Previously")
+_PADDING = sorted(ORDINARY)
 _CAPITALISED = re.compile(r"(?<=[a-z] )[A-Z][a-z]{3,}")
 
 
@@ -77,14 +80,21 @@ def _span(period: Period) -> Period:
 
 
 def _member_tokens(fact: Fact) -> list[str]:
-    """Those of the members' words that a reader of the line sees too."""
-    found = (token for member in fact.members for token in _tokens_of(member))
-    return [token for token in found if fact.line.has(stem(token)) and stem(token) not in NEUTRAL]
+    """The members' words that a reader of the line sees too. None if too few are left to tell a member by."""
+    seen: list[str] = []
+    for member in fact.members:
+        words = [token for token in _tokens_of(member) if stem(token) and stem(token) not in NEUTRAL]
+        own = [token for token in words if fact.line.has(stem(token))]
+        if 3 * len(own) < 2 * len(words) or not own:
+            return []
+        seen += own
+    return list(dict.fromkeys(seen))
 
 
 class Examples:
     def __init__(self, index: Index, facts: list[Fact], everyday: Set[str]) -> None:
         self.index, self.facts, self.everyday = index, facts, everyday
+        self._everyday = sorted(everyday - ORDINARY)
         self.random = random.Random(index.document.name)
         self.terms = [term for term in standard_glossary().terms.values() if term.concepts]
         self.same: dict[tuple[str, tuple[str, ...], Period], list[Figure]] = defaultdict(list)
@@ -97,10 +107,21 @@ class Examples:
     def _example(self, sort: str, query: Query, fact: Fact) -> Example:
         return Example(sort, query, _span(fact.period), self.same[fact[:3]])
 
+    def _as_asked(self, query: Query) -> Query:
+        """By any of the term's names, and with a few of the words that questions are padded with."""
+        term, padding = query.term, self.random.sample(_PADDING, self.random.randint(0, 2))
+        name = self.random.choice([term.name, self.random.choice((term.name, *term.names))]) if term else ""
+        loose = {stem(word) for word in self.random.sample(self._everyday, 1) if self.random.random() < 0.1}
+        return query._replace(
+            loose=query.loose | loose - query.words - {""},
+            hints=query.hints.union(stems(padding)),
+            said=query.said or frozenset(stems_of(name)),
+        )
+
     def _whole(self, current: Period) -> Iterator[Example]:
         for term in self.terms:
             facts = facts_of(term, self.facts)
-            query = of_words(term, [], self.everyday, tokens(term.name))
+            query = self._as_asked(Query(term))
             by_period = {_span(fact.period): fact for fact in facts}
             for fact in self._sample(list(by_period.values()), 2):
                 yield self._example("term", query, fact)
@@ -122,10 +143,15 @@ class Examples:
             for fact in self.facts
             if fact.concept in term_of and fact.line.row and (found := _member_tokens(fact))
         ]
-        # Most tagged parts are of equity and of fair values, and most questions are about the others.
-        main = [part for part in parts if part[0].statement and part[0].statement.name != "BALANCE_SHEET"]
-        for term, found, fact in self._sample(main, _PARTS) + self._sample(parts, _PARTS // 7):
-            yield self._example("part", of_words(term, found, self.everyday, tokens(term.name)), fact)
+        answers: dict[tuple[Term, Query, Period], list[Figure]] = defaultdict(list)
+        for term, found, fact in parts:
+            answers[term, of_words(term, found, frozenset()), _span(fact.period)].append(fact.figure)
+        main = [part for part in parts if not any(_NO_SEGMENT.search(member) for member in part[2].members)]
+        main = [part for part in main if getattr(part[2].line.item, "statement", None) != Statement.EQUITY]
+        for term, found, fact in self._sample(main, _PARTS):
+            query, period = of_words(term, found, frozenset()), _span(fact.period)
+            if query.words:
+                yield Example("part", self._as_asked(query), period, answers[term, query, period])
         present = {(term, word) for term, found, _ in parts for word in found}
         prose = " ".join(item.text for item in self.index.document.items if isinstance(item, Sentence) and item.figures)
         mentioned = sorted({(word.lower(),) for word in _CAPITALISED.findall(prose)})
@@ -134,20 +160,22 @@ class Examples:
         for _, found, _ in self._sample(main, _ABSENT // 2):
             term = self.random.choice([term for term in self.terms if term.statement])
             if all((term, word) not in present for word in found):
-                yield Example("absent part", of_words(term, found, self.everyday), current, [])
+                yield Example("absent part", self._as_asked(of_words(term, found, frozenset())), current, [])
         for found in self._sample(only_mentioned, _ABSENT):
             query = of_words(self.random.choice(popular), found, frozenset())
             if query.words:
-                yield Example("absent part", query, current, [])
+                yield Example("absent part", self._as_asked(query), current, [])
 
     def _asked(self, sort: str, found: list[str], fact: Fact) -> Iterator[Example]:
         queries = [of_words(None, found, self.everyday), *readings(found, standard_glossary(), self.everyday)]
         query = self.random.choice([query for query in queries if not (query.term and query.term.is_metric)])
         kind = fact.figure.unit.kind
+        if kind == Kind.COUNT and not query.term and self.random.random() < 0.5:
+            query = query._replace(kind=kind)
         if kind == Kind.PERCENT and (query.term or self.random.random() < 0.7):
             query = query._replace(kind=kind)
         if query.words or query.loose:
-            yield self._example(sort, query, fact)
+            yield self._example(sort, self._as_asked(query), fact)
             absent = _span(fact.period).earlier(12 * self.random.choice((-1, 1, 2)))
             is_tagged = any((*fact[:2], period) in self.same for period in (absent, absent._replace(length=0)))
             if not is_tagged and not fact.line.at(absent) and self.random.random() < 0.3:
@@ -160,6 +188,8 @@ class Examples:
         for fact in self._sample(rows, _NOTES):
             concept = [token for token in _tokens_of(fact.concept) if self._is_said(token, fact.line)]
             label = tokens(without_periods(fact.line.label))
+            if fact.members and not _member_tokens(fact):
+                continue
             found = label if 0 < len(stems(label)) < 6 and self.random.random() < 0.5 else concept[:6]
             yield from self._asked("note", list(dict.fromkeys(found + _member_tokens(fact))), fact)
         for fact in self._sample([fact for fact in plain if not fact.line.row], _PROSE):

@@ -15,7 +15,7 @@ from ltmm.reports.figures import Figure, Statement, Table
 Features = dict[str, float]
 RowNames = Mapping[Stems, int]
 """For one term: the row names that companies have tagged as it, with the number of companies."""
-_TOTAL = frozenset(stems_of("total consolidated worldwide"))
+TOTAL = frozenset(stems_of("total consolidated worldwide"))
 # A figure under one of these is not what a question means unless it says so.
 _VARIANTS = frozenset(
     stems_of(
@@ -35,16 +35,16 @@ def _terms_named(label: str) -> frozenset[str]:
 
 def _term_features(term: Term, line: Line, known: RowNames) -> tuple[Features, Stems]:
     """Also gives the stems that the term accounts for."""
-    in_row = line.name | line.aside
-    with_headings = in_row | line.heading | line.outer
+    with_headings = line.name | line.heading | line.outer
     with_column = with_headings | line.column
     with_title = with_column | line.title
     reaches = {
-        "name": in_row,
+        "name": line.name,
         "heading": with_headings,
         "column": with_column,
         "title": with_title,
-        "caption": with_title | line.caption,
+        "brackets": with_title | line.aside,
+        "caption": with_title | line.aside | line.caption,
     }
     features: Features = {}
     accounted: set[str] = set()
@@ -61,13 +61,15 @@ def _term_features(term: Term, line: Line, known: RowNames) -> tuple[Features, S
         overlaps = (len(own & name) / len(own | name) for name in known if own & name)
         features["tagged row name"] = math.log1p(companies)
         features["like a tagged row name"] = max(overlaps, default=0.0)
-        named = _terms_named(line.label)
-        features["row names the term"] = term.name in named
-        features["row names another term"] = bool(named) and term.name not in named and not companies
         if companies > 1:
             accounted |= own
     else:
+        companies = 0
         features["term follows the figure"] = any(name <= line.aside for name in term.stem_sets)
+    named = _terms_named(line.label)
+    features["names the term"] = term.name in named
+    features["names another term instead"] = bool(named) and term.name not in named and not companies
+    features["names another term too"] = term.name in named and len(named) > 1
     if term.sign == "profit":
         accounted |= {_LOSS, _INCOME, *_PROFITS}
     return features, frozenset(accounted)
@@ -93,6 +95,8 @@ def _word_features(query: Query, line: Line) -> Features:
         features["all words in the row or column"] = (query.words | query.loose) <= places["name"] | line.column
     features["words missing"] = len(left)
     features["share of words missing"] = len(left) / max(count, 1)
+    said = query.said - NEUTRAL
+    features["named as asked"] = bool(said) and said <= line.name | line.column | line.heading
     hints = query.hints - NEUTRAL
     features["hints in the row"] = min(len(hints & (places["name"] | line.column | line.heading)), 3)
     features["hints in the caption"] = min(len(hints & (line.title | line.caption)), 3)
@@ -124,9 +128,10 @@ def _unexplained_features(query: Query, line: Line, explained: Stems, index: Ind
             "heading is a part": bool(heading) and (heading in index.label_stems),
             "unasked variant in title": bool(title & _VARIANTS),
             "bare total": not line.name - index.own_words,
+            "names the company": bool(line.name & index.own_words - NEUTRAL),
             "total row": line.row.is_total,
-            "named total": bool(line.name & _TOTAL),
-            "total column": bool(line.column & _TOTAL),
+            "named total": bool(line.name & TOTAL),
+            "total column": bool(line.column & TOTAL),
             "name is the words": bool(asked) and line.name - index.own_words == asked - index.own_words,
         }
     return features
@@ -136,12 +141,13 @@ def line_features(query: Query, line: Line, index: Index, known: RowNames) -> Fe
     """Those that hold for every period."""
     term = query.term
     features, accounted = _term_features(term, line, known) if term else ({}, frozenset())
-    explained = accounted.union(query.words, query.loose, query.hints, index.own_words)
+    explained = accounted.union(query.words, query.loose, query.hints, query.said, index.own_words)
     features |= _word_features(query, line)
     features |= _unexplained_features(query, line, explained, index)
     kind, wanted = line.first.unit.kind, query.kind or (term.kind if term else None)
-    features["other kind"] = wanted is not None and kind not in (wanted, Kind.NUMBER)
+    features["other kind"] = wanted not in (None, Kind.NUMBER) and kind not in (wanted, Kind.NUMBER)
     features["unasked percentage"] = wanted is None and kind in (Kind.PERCENT, Kind.POINTS)
+    features["bare number"] = kind in (Kind.NUMBER, Kind.COUNT) and wanted != Kind.COUNT
     features["unasked change"] = line.is_change and not explained & _VARIANTS
     features["periods"] = math.log(len(line.figures))
     features["bias"] = 1.0
@@ -154,15 +160,13 @@ def line_features(query: Query, line: Line, index: Index, known: RowNames) -> Fe
     return features
 
 
-def figure_features(query: Query, figure: Figure, index: Index, is_largest: bool) -> Features:
-    """`is_largest` among the candidates whose rows have the same name."""
+def figure_features(query: Query, figure: Figure, index: Index) -> Features:
     size, home = abs(figure.value), query.term.statement if query.term else None
     is_balance = figure.period is not None and figure.period.length == 0
     return {
         "value recurs": math.log(max(index.tables_with_value[size], 1)) if size else 0.0,
         "value is in a statement": bool(size) and size in index.in_statements,
         "zero": not size,
-        "largest of its name": is_largest,
         "undated": figure.period is None,
         "balance for a flow": is_balance and home not in (None, Statement.BALANCE_SHEET),
         "flow for a balance": not is_balance and home == Statement.BALANCE_SHEET,

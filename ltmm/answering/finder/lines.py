@@ -14,8 +14,8 @@ from ltmm.reports.figures import Figure, Row, Sentence, Table
 
 Stems = frozenset[str]
 # So many words before and after a sentence's figure are taken for its name.
-_WORDS_BEFORE, _WORDS_AFTER = 10, 5
-_BRACKETED = re.compile(r"\([^()]*\)")
+_WORDS_BEFORE, _WORDS_AFTER = 16, 8
+_ASIDE = re.compile(r"\([^()]*\)|(?<=\w)[,\s]+(?:net of|less|excluding|exclusive of)\b.*", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"[,;:.(]| (?:and|compared|from|which|while|but) ")
 _LINKING = frozenset(stems_of("compared versus respectively approximately up down increase decrease year period"))
 _MOVED = r"increas\w+|decreas\w+|declin\w+|grew|growth|rose|fell|up|down|higher|lower|reduc\w+|improv\w+"
@@ -29,10 +29,11 @@ class Line:
     item: Table | Sentence
     row: Row | None
     label: str
+    """The text of `name`."""
     name: Stems
     """The row's name, or the words around a sentence's figure."""
     aside: Stems
-    """What the row's name has in brackets."""
+    """What the row's name has in brackets or after `net of`, or the words after a sentence's figure."""
     column: Stems
     heading: Stems
     """The row that it stands under, or the whole sentence."""
@@ -41,6 +42,7 @@ class Line:
     title: Stems
     caption: Stems
     is_change: bool = False
+    """Whether a sentence says that something rose or fell by it."""
     figures: dict[Period | None, Figure] = field(default_factory=dict)
 
     @property
@@ -48,8 +50,12 @@ class Line:
         return next(iter(self.figures.values()))
 
     def has(self, stem: str) -> bool:
-        fields = self.name, self.aside, self.column, self.heading, self.outer, self.title, self.caption
-        return any(stem in stems for stems in fields)
+        return self.names(stem) or stem in self.outer or stem in self.caption or stem in self.heading
+
+    def names(self, stem: str) -> bool:
+        """Whether the stem says what this very figure is, and is not only near it."""
+        own = self.name, self.aside, self.column, self.title
+        return any(stem in stems for stems in ((*own, self.heading, self.outer) if self.row else own))
 
     def at(self, period: Period) -> Figure | None:
         """The figure for a span, or the balance at its end."""
@@ -66,7 +72,8 @@ def _table_lines(table: Table) -> Iterator[Line]:
     title = content(table.title) | content(table.header[0] if table.header else "") | content(table.sheet)
     caption = content(table.caption).union(*map(content, table.headings))
     for row in table.rows:
-        name = content(_BRACKETED.sub(" ", row.name))
+        label = _ASIDE.sub(" ", row.name)
+        name = content(label)
         *outer, heading = row.headings or ("",)
         context = content(heading), content(" ".join(outer)), title, caption
         lines: dict[tuple[tuple[str, ...], bool], list[Line]] = {}
@@ -76,7 +83,7 @@ def _table_lines(table: Table) -> Iterator[Line]:
             line = next((line for line in alike if figure.period not in line.figures), None)
             if line is None:
                 column = content(" ".join(figure.qualifiers))
-                line = Line(table, row, row.name, name, content(row.name) - name, column, *context)
+                line = Line(table, row, label, name, content(row.name) - name, column, *context)
                 alike.append(line)
             line.figures[figure.period] = figure
         yield from (line for alike in lines.values() for line in alike)
@@ -94,14 +101,13 @@ def _sentence_lines(sentence: Sentence, before: Sentence | None) -> Iterator[Lin
         content(heading),
         content(" ".join(outer)),
     )
-    lead: Stems = frozenset()
+    lead = ""
     lines: list[Line] = []
     is_change = False
     for figure, (gap, following) in zip(figures, pairwise(gaps), strict=True):
-        words = stems_of(without_periods(gap))
-        if not _LINKING.issuperset(words):
+        if not _LINKING.issuperset(content(gap)):
             yield from lines
-            lead, lines = frozenset(words[-_WORDS_BEFORE:]), []
+            lead, lines = " ".join(without_periods(gap).split()[-_WORDS_BEFORE:]), []
         is_change = bool(
             _CHANGE_BEFORE.search(gap[-40:])
             or _CHANGE_AFTER.match(following)
@@ -110,8 +116,9 @@ def _sentence_lines(sentence: Sentence, before: Sentence | None) -> Iterator[Lin
         alike = (line for line in lines if (line.is_change, line.first.unit.kind) == (is_change, figure.unit.kind))
         line = next((line for line in alike if figure.period not in line.figures), None)
         if line is None:
-            trail = stems_of(without_periods(_CLAUSE_END.split(following, maxsplit=1)[0]))[:_WORDS_AFTER]
-            line = Line(sentence, None, text, lead.union(trail), frozenset(trail), frozenset(), *context, is_change)
+            trail = " ".join(without_periods(_CLAUSE_END.split(following, maxsplit=1)[0]).split()[:_WORDS_AFTER])
+            label = f"{lead} : {trail}"
+            line = Line(sentence, None, label, content(label), content(trail), frozenset(), *context, is_change)
             lines.append(line)
         line.figures[figure.period] = figure
     yield from lines

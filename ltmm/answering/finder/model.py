@@ -1,13 +1,14 @@
 """The finder: a log-linear choice among a query's candidate lines and `absent`."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ltmm.answering.finder.features import Features, RowNames, figure_features, line_features
+from ltmm.answering.finder.features import TOTAL, Features, RowNames, figure_features, line_features
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line, Stems
 from ltmm.answering.finder.query import Query
@@ -21,6 +22,7 @@ BUNDLED = Path(__file__).with_name("finder.json")
 # Features are worked out for so many rows and sentences, chosen by a rough count of words.
 _ROWS, _SENTENCES = 100, 30
 _PERCENTAGES = (Kind.PERCENT, Kind.POINTS)
+_MONEY = (Kind.MONEY, Kind.PER_SHARE)
 # A rounded figure stands for an exact one only if it is this close too.
 _CLOSE = 0.03
 
@@ -63,7 +65,7 @@ def _rough_fit(query: Query, line: Line, index: Index) -> float:
     asked = query.words | query.loose
     own = line.name | line.column
     fit = len(asked & own) + 0.5 * len(asked & line.heading)
-    explained = asked | query.hints | index.own_words
+    explained = asked | query.hints | query.said | index.own_words
     if query.term:
         named = [name for name in query.term.stem_sets if name <= own | line.heading]
         fit += 2 * bool(named)
@@ -76,6 +78,9 @@ def _fits_kind(query: Query, line: Line) -> bool:
     wanted, kind = query.kind or (query.term.kind if query.term else None), line.first.unit.kind
     if wanted is None or (wanted == Kind.RATIO and kind in _PERCENTAGES):
         return True
+    # A sentence marks its money as such.
+    if not line.row and wanted in _MONEY and kind not in _MONEY:
+        return False
     return (wanted in _PERCENTAGES) == (kind in _PERCENTAGES)
 
 
@@ -119,18 +124,34 @@ def figure_for(line: Line, period: Period | None, index: Index) -> Figure | None
     return line.at(period) or (line.figures.get(None) if is_current else None)
 
 
+def _is_whole(query: Query, line: Line, index: Index) -> bool:
+    """Whether it is a total that has the query's words and no others."""
+    if not line.row or not (line.row.is_total or TOTAL & (line.name | line.column)):
+        return False
+    asked = query.words | query.loose
+    explained = asked.union(index.own_words, *(query.term.stem_sets if query.term else ()))
+    return line.name | line.column <= explained and all(map(line.names, asked))
+
+
 def dated_features(
     query: Query, lines: Iterable[Line], period: Period | None, index: Index
 ) -> list[tuple[Line, Figure, Features]]:
     """The lines that have a figure for the period."""
     found = [(line, figure) for line in lines if (figure := figure_for(line, period, index))]
-    largest: dict[Stems, float] = {}
+    # The whole is larger than its parts, which stand under the same name elsewhere, or beside it in its table.
+    by_name: dict[Stems, float] = defaultdict(float)
+    wholes: dict[object, float] = defaultdict(float)
     for line, figure in found:
-        largest[line.name - NEUTRAL] = max(largest.get(line.name - NEUTRAL, 0.0), abs(figure.value))
-    return [
-        (line, figure, figure_features(query, figure, index, abs(figure.value) == largest[line.name - NEUTRAL]))
-        for line, figure in found
-    ]
+        by_name[line.name - NEUTRAL] = max(by_name[line.name - NEUTRAL], abs(figure.value))
+        if _is_whole(query, line, index):
+            wholes[line.item] = max(wholes[line.item], abs(figure.value))
+    dated = []
+    for line, figure in found:
+        features = figure_features(query, figure, index)
+        features["largest of its name"] = abs(figure.value) == by_name[line.name - NEUTRAL]
+        features["less than a whole in its table"] = abs(figure.value) < wholes[line.item]
+        dated.append((line, figure, features))
+    return dated
 
 
 @dataclass(eq=False)

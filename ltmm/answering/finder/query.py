@@ -7,7 +7,7 @@ from ltmm.answering.finder.lines import Stems
 from ltmm.answering.language.glossary import Glossary, Term
 from ltmm.answering.language.words import ORDINARY, stem, stems
 from ltmm.quantities.units import Kind
-from ltmm.reports.figures import Statement
+from ltmm.reports.figures import Sentence, Statement, Table
 
 
 class Query(NamedTuple):
@@ -18,8 +18,13 @@ class Query(NamedTuple):
     """Everyday words that the report may put in another way. Their lack counts against a figure."""
     hints: Stems = frozenset()
     """Words that may belong to the figure's name, or only to the question."""
+    said: Stems = frozenset()
+    """The name by which the term was asked for."""
     kind: Kind | None = None
+    """`NUMBER` stands for anything but a percentage."""
     statement: Statement | None = None
+    beside: frozenset[Table | Sentence] = frozenset()
+    """Where the figure that it will be set against stands."""
 
 
 def of_words(term: Term | None, found: Sequence[str], everyday: Set[str], named: Sequence[str] = ()) -> Query:
@@ -27,7 +32,7 @@ def of_words(term: Term | None, found: Sequence[str], everyday: Set[str], named:
     telling = [token for token in found if token not in ORDINARY and stem(token)]
     words = frozenset(stems(token for token in telling if token not in everyday))
     loose = frozenset(stems(telling)) - words
-    return Query(term, words, loose, frozenset(stems([*found, *named])) - words - loose)
+    return Query(term, words, loose, frozenset(stems(found)) - words - loose, frozenset(stems(named)))
 
 
 def readings(found: Sequence[str], glossary: Glossary, everyday: Set[str]) -> Iterator[Query]:

@@ -18,7 +18,7 @@ from ltmm.reports.figures import Statement
 MAX_BYTES = 2**20
 _STATEMENTS = {"income": Statement.INCOME, "balance": Statement.BALANCE_SHEET, "cash": Statement.CASH_FLOW}
 # Any other stop word inside a name must be one that the name has: `sales to marketing` is a ratio.
-_JOINING = {"and", "the", "of", ",", "/"}
+_JOINING = {"and", "the", "of", ","}
 
 
 def _listed(value: Any) -> Any:

@@ -63,7 +63,7 @@ items:
     sign: cost
     concepts: GeneralAndAdministrativeExpense
   advertising expense:
-    names: advertising costs, advertising and promotion, advertising and marketing, advertising spend, spend on advertising, spent on advertising
+    names: advertising costs, advertising and promotion, advertising and marketing, advertising spend, advertising investment, spend on advertising, spent on advertising
     sign: cost
     concepts: AdvertisingExpense MarketingAndAdvertisingExpense
   staff costs:
@@ -95,7 +95,7 @@ items:
     names: >-
       operating profit, operating earnings, income from operations, earnings from operations, profit from operations,
       operating loss, loss from operations, ebit, earnings before interest and taxes, operating result, trading profit,
-      segment profit, segment income, segment operating income, segment operating profit
+      segment profit, segment income, segment earnings, segment operating income, segment operating profit
     statement: income
     sign: profit
     formulas: [pretax income + interest expense]
@@ -271,7 +271,7 @@ items:
     statement: balance
     concepts: DebtCurrent ShortTermBorrowings CommercialPaper
   current portion of long term debt:
-    names: current maturities of long term debt, current installments of long term debt, current portion of debt, long term debt due within one year
+    names: current maturities of long term debt, current installments of long term debt, current portion of debt, long term debt currently due, long term debt due within one year
     statement: balance
     concepts: LongTermDebtCurrent LongTermDebtAndCapitalLeaseObligationsCurrent
   current liabilities:
@@ -392,7 +392,7 @@ items:
   share repurchases:
     names: >-
       repurchases, stock repurchases, repurchases of common stock, purchases of treasury stock, treasury stock purchases,
-      purchases of common stock, common stock acquired, purchase of own shares, repurchase stock, repurchase shares
+      purchases of treasury shares, payments to purchase common stock, repurchasing stock, purchases of common stock, common stock acquired, purchase of own shares, repurchase stock, repurchase shares
     statement: cash
     sign: cost
     concepts: PaymentsForRepurchaseOfCommonStock PaymentsForRepurchaseOfEquity
@@ -453,7 +453,7 @@ items:
 metrics:
   # Margins
   gross margin:
-    names: gross profit margin, gross margin percent, gross margin rate, gross profit rate, gross profit percent, gm percent
+    names: gross profit margin, gross margin rate, gross profit rate, gross profit percent, gm percent
     unit: percent
     formulas: [gross profit / revenue]
   operating margin:
@@ -609,7 +609,7 @@ metrics:
   net cash position:
     formulas: [cash and investments - total debt]
   debt to equity:
-    names: debt to equity ratio, total debt to equity, gearing, d / e
+    names: debt to equity ratio, total debt to equity, debt / equity, gearing, d / e
     unit: ratio
     formulas: [total debt / shareholders equity]
   debt to capital:
@@ -656,7 +656,7 @@ metrics:
     unit: ratio
     formulas: [revenue / average property plant and equipment, revenue / property plant and equipment]
   inventory turnover:
-    names: inventory turns, stock turnover, stock turn
+    names: inventory turns, inventory turn over, stock turnover, stock turn
     unit: ratio
     formulas: [cost of sales / average inventory, cost of sales / inventory]
   receivables turnover:
@@ -668,7 +668,7 @@ metrics:
     unit: ratio
     formulas: [cost of sales / average accounts payable, cost of sales / accounts payable]
   days sales outstanding:
-    names: dso, debtor days, receivable days, days receivable, collection period, days sales in receivables
+    names: dso, debtor days, receivable days, days receivable, days of sales, collection period, days sales in receivables
     unit: days
     formulas: [days * average accounts receivable / revenue, days * accounts receivable / revenue]
   days inventory outstanding:

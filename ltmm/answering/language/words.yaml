@@ -4,7 +4,7 @@
 spellings:
   us: united states of america, united states, usa, domestic, stateside
   international: >-
-    intl, internationally, foreign, overseas, abroad, non us, ex us, ous, outside the us, outside of the us, outside us,
+    intl, int l, internationally, foreign, overseas, abroad, non us, ex us, ous, outside the us, outside of the us, outside us,
     outside the united states, outside of the united states
   uk: united kingdom
   asia pacific: apac
@@ -49,7 +49,8 @@ spellings:
   authorization: authorisation
   license: licence
   program: programme
-  repurchase: buyback, buy back, bought back, buying back
+  repurchase: buyback, buy back, bought back
+  repurchasing: buying back
   repurchases: buybacks, buy backs
   research and development: r&d, rnd
   selling general and administrative: sg&a, sga
@@ -68,6 +69,11 @@ spellings:
   foreign exchange: fx, forex
   health care: healthcare
   ecommerce: e commerce
+  change: chg
+  subscribers: subs
+  additions: adds
+  impairment: writedown, write down, writedowns
+  work in process: wip, work in progress
   number: "#, num"
   comparable: comp store, same store, like for like
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number, names
 from ltmm.answering.language.glossary import Glossary, Term, overriding
 from ltmm.answering.language.words import ORDINARY, stem
-from ltmm.answering.question.brief import Definition
+from ltmm.answering.question.arithmetic import listed
+from ltmm.answering.question.defining import Definition
 from ltmm.answering.question.marking import Marks, unjoined
 from ltmm.answering.question.reader import Question
 from ltmm.quantities.units import Kind
@@ -43,7 +44,9 @@ def _defined(definition: Definition, question: Question) -> Term | None:
     telling = [word for position, word in enumerate(words) if word not in ORDINARY and not any(o.start <= position < o.end for o in named)]
     if named and not named[-1].is_verb and (not telling or named[-1].term.definitions):
         return named[-1].term
-    if telling:
+    if isinstance(formula, Name) and not listed(formula):
+        return None
+    if telling and not named:
         return Term(" ".join(word for word in words if word not in ORDINARY))
     operands = {term for name in names(formula) for term in _terms_in(" ".join(name.tokens), marks)}
     mentioned = _terms_in(brief.core, marks) + _terms_in(" ".join(brief.background), marks)
@@ -51,14 +54,12 @@ def _defined(definition: Definition, question: Question) -> Term | None:
     return next((term for term in fitting if term.definitions and term not in operands), None)
 
 
-def with_definitions(question: Question) -> tuple[Glossary, list[str]]:
-    """The glossary for this question, and flags for the chooser."""
-    glossary, flags = question.marks.glossary, []
+def with_definitions(question: Question) -> Glossary:
+    glossary = question.marks.glossary
     own = []
     for definition in question.brief.definitions:
         if term := _defined(definition, question):
             texts = tuple(map(_written, definition.formulas))
             own.append(overriding(Term(term.name, definitions=texts, is_users=True), glossary))
             own[-1].__dict__["formulas"] = definition.formulas
-        flags.append("own definition" if term else "unused definition")
-    return (Glossary([*glossary.terms.values(), *own]) if own else glossary), flags
+    return Glossary([*glossary.terms.values(), *own]) if own else glossary

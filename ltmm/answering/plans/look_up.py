@@ -19,6 +19,8 @@ from ltmm.reports.figures import Figure
 POSSIBLE, LIKELY = 0.1, 0.5
 # A rival has at least this share of the winner's probability.
 _RIVAL = 0.4
+# What a line adds to its score by standing in the table of the figure that it is set against.
+_BESIDE = 0.7
 _GROUPS_TRIED, _NEAREST = 6, 3
 
 
@@ -68,12 +70,13 @@ class LookUp:
         self._matches: dict[tuple[Query, Period | None], Match | None] = {}
 
     def scores(self, query: Query, index: Index) -> dict[Line, float]:
-        """A statement that the question names has the last word, if it has the figure."""
-        if (query, index) not in self._scores:
-            self._scores[query, index] = self.finder.score_lines(query, index)
-        return self._scores[query, index]
+        key = query._replace(statement=None, beside=frozenset()), index
+        if key not in self._scores:
+            self._scores[key] = self.finder.score_lines(*key)
+        return {line: score + _BESIDE * (line.item in query.beside) for line, score in self._scores[key].items()}
 
     def _match_in(self, query: Query, period: Period | None, index: Index) -> Match | None:
+        """A statement that the question names has the last word, if it has the figure."""
         scores = self.scores(query, index)
         if query.statement:
             named = {line: score for line, score in scores.items() if getattr(line.item, "statement", None) == query.statement}
@@ -132,6 +135,9 @@ class LookUp:
                 "in a statement": any(getattr(c.line.item, "statement", None) for c in match.candidates),
                 "loose word missing": not all(map(chosen.line.has, query.loose)),
                 "no term": query.term is None,
+                "word only near": not all(map(chosen.line.names, query.words)),
+                "word only near in prose": not chosen.line.row and not all(map(chosen.line.names, query.words)),
+                "a change in prose": chosen.line.is_change,
             }
             found |= {other: counted(chosen.line, figure, query.term) for other, figure in own.items()}
             support += Support((match.probability,), frozenset(flag for flag in flags if flags[flag]), (), tuple(match.rivals))

@@ -8,7 +8,7 @@ from functools import partial
 from ltmm.answering import calculation
 from ltmm.answering.calculation import FRACTIONS, CannotCalculate, Quantity, apply, constant
 from ltmm.answering.companies import Company
-from ltmm.answering.finder.model import Finder, figure_for
+from ltmm.answering.finder.model import Finder, rounds_to
 from ltmm.answering.language.formula import Name, Number, names, with_names
 from ltmm.answering.language.words import stems, stems_of, tokens
 from ltmm.answering.plans.definitions import with_definitions
@@ -28,15 +28,39 @@ _LESS_LIKELY = 0.5
 _SETS_TRIED, _LONGEST_RUN = 4, 12
 
 
+def _doubts(plan: Plan) -> set[str]:
+    """Results that are seldom right."""
+    result, flags = plan.result, plan.support.flags
+    is_share = any(flag.startswith("share") for flag in flags) and "operation value" in flags
+    used = list(calculation.figures(result))
+    doubts = {
+        "share outside the whole": is_share and not 0 < result.value < 1,
+        "extreme percentage": result.unit.kind in FRACTIONS and not 0.0005 < abs(result.value) < (5 if result.unit.kind == Kind.PERCENT else 500),
+        "mixed scales": len({figure.unit.scale for figure in used if figure.unit.kind not in (*FRACTIONS, Kind.PER_SHARE)}) > 1,
+    }
+    return {doubt for doubt in doubts if doubts[doubt]}
+
+
+def _without_rounded(plans: list[Plan]) -> list[Plan]:
+    """A calculation stands in for a printed figure that only rounds it, and is confirmed by it."""
+    printed = [plan for plan in plans if plan.result.figure and plan.result.unit.kind in FRACTIONS and not plan.name]
+    for plan in plans:
+        for other in printed:
+            if plan.result.operator and other.result.figure and rounds_to(plan.result.value, other.result.figure):
+                plan.support += flagged("confirmed")
+                plans = [kept for kept in plans if kept is not other]
+    return plans
+
+
 class Planner:
     def __init__(self, question: Question, finder: Finder) -> None:
         self.question, self.marks = question, question.marks
-        glossary, self.flags = with_definitions(question)
+        glossary = with_definitions(question)
         self.resolver = Resolver(self.marks, glossary, finder)
 
     def _scope(self, company: Company) -> Scope:
         brief = self.question.brief
-        return Scope(company, hints=frozenset(stems([*brief.hints, *self.marks.company_words])), statement=brief.statement)
+        return Scope(company, hints=frozenset(stems([*brief.hints, *self.marks.company_words])), statement=brief.instructions.statement)
 
     def _companies(self, request: Request) -> list[Company]:
         if request.companies:
@@ -89,6 +113,9 @@ class Planner:
             yield from ((list(pair), "") for pair in clock.pairs(timing, is_compound))
         elif request.operation == Operation.VALUE:
             yield from (([period], "") for period in clock.single(timing))
+            if len(timing.phrases) > 1 and self.question.brief.definitions + self.question.brief.background:
+                first = replace(timing, phrases=timing.phrases[:1])
+                yield from (([period], "first period only") for period in clock.single(first))
             if not timing.phrases and not timing.months_back and (isinstance(request.measure, Name) or not company.latest):
                 yield [None], "any period"
         elif series := clock.series(timing):
@@ -141,8 +168,14 @@ class Planner:
             return replace(request, measure=Name(tuple(name)))
         first = next(names(request.measure))
         own = [token for token in first.tokens if not dropped.intersection(stems([token]))]
-        narrowed = replace(first, tokens=(*name, ",", *own), borrowed=())
-        return replace(request, measure=with_names(request.measure, lambda one: narrowed if one is first else one))
+        narrowed = replace(first, tokens=("_".join(name), *own), borrowed=())
+
+        def of_part(one: Name) -> Name:
+            is_own = {"its", "own"}.intersection(one.tokens) or any(flag in ("any margin", "own formula") for flag in request.flags)
+            return narrowed if one is first else Name(("_".join(name), *one.tokens)) if is_own else replace(one, borrowed=narrowed.tokens)
+
+        self.marks.proper.update(name)
+        return replace(request, measure=with_names(request.measure, of_part))
 
     def _options(self, choice: Choice) -> Iterator[tuple[dict[str, Callable[[], Found]], float]]:
         """Sets of things to choose from, each with how well it fits the question."""
@@ -215,4 +248,18 @@ class Planner:
             plan = self._comparison(reading) if isinstance(reading, Comparison) else self._choice(reading)
         if plan.result.is_constant:
             raise NotFound("the question names no figure")
-        return replace(plan, reading=reading, support=plan.support + flagged(*self.flags, *self.question.flags))
+        flags = self.question.brief.flags | _doubts(plan)
+        formulas = [one for one in self.question.brief.definitions if not all(isinstance(f, Name) for f in one.formulas)]
+        if self.question.brief.definitions and not plan.support.flags & {"own definition", "own formula", "pointer"}:
+            flags.add("unused definition" if formulas else "unused pointer")
+        return replace(plan, reading=reading, support=plan.support + flagged(*flags))
+
+    def plans(self) -> tuple[list[Plan], list[NotFound | CannotCalculate]]:
+        """A plan for each reading that has one, and why the others have none."""
+        plans, failures = [], list[NotFound | CannotCalculate]()
+        for reading in self.question.readings:
+            try:
+                plans.append(self.plan(reading))
+            except (NotFound, CannotCalculate) as failure:
+                failures.append(failure)
+        return _without_rounded(plans), failures

@@ -4,13 +4,17 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ltmm.answering.companies import Company
+from ltmm.answering.finder.model import Finder
 from ltmm.answering.finder.query import Query, of_words, readings
 from ltmm.answering.language.formula import Name
 from ltmm.answering.language.glossary import Glossary
-from ltmm.answering.language.words import ORDINARY, stem, stems, tokens
+from ltmm.answering.language.words import NEUTRAL, ORDINARY, PLACES, stem, stems, tokens
+from ltmm.answering.question import cues
 from ltmm.answering.question.marking import unjoined
 
 _WHOLE = {"total", "consolidated", "overall", "worldwide", "company", "group"}
+# What follows one of these says whose figure is meant.
+_NARROWING = {"from", "in", "for", "of", "by", "at", "on", "to", "excluding", "without"}
 _SHORTEST_CLIPPING = 3
 
 
@@ -22,61 +26,122 @@ class Option(NamedTuple):
 
 
 class Queries:
-    def __init__(self, company: Company, glossary: Glossary, everyday: frozenset[str], common: frozenset[str]) -> None:
-        self.company, self.glossary, self.everyday, self.common = company, glossary, everyday, common
+    def __init__(self, company: Company, glossary: Glossary, finder: Finder, proper: set[str]) -> None:
+        self.company, self.glossary, self.finder, self.proper = company, glossary, finder, proper
+        self.index = company.indexes[0]
 
     def _spelled_out(self, token: str) -> list[str]:
         """What an acronym or a clipped word stands for in this report."""
-        if token in self.common or token in ORDINARY or not stem(token) or token in self.glossary.vocabulary:
+        if token in self.finder.common or token in ORDINARY or not stem(token) or token in self.glossary.vocabulary:
             return [token]
         for index in self.company.indexes:
-            if token in index.acronyms:
-                return tokens(index.acronyms[token])
-            if len(token) >= _SHORTEST_CLIPPING and not index.knows(stem(token)):
-                longer = {stem(word): word for word in index.vocabulary if word.startswith(token.removesuffix("s"))}
+            if (letters := token.replace("&", "")) in index.acronyms:
+                return tokens(index.acronyms[letters])
+            if len(token) >= _SHORTEST_CLIPPING and stem(token) not in index.by_name:
+                longer = {stem(word): word for word in index.vocabulary if word.startswith(token)}
                 if len(longer) == 1:
                     return list(longer.values())
         return [token]
 
     def _abbreviated(self, found: list[str]) -> list[str]:
         text = f" {' '.join(found)} "
-        for acronym, spelled in self.company.indexes[0].defined.items():
+        for acronym, spelled in self.index.defined.items():
             text = text.replace(f" {spelled} ", f" {acronym} ")
         return text.split()
 
-    def _own(self, found: Sequence[str]) -> Iterator[Option]:
-        with_term = list(readings(found, self.glossary, self.everyday))
+    def _roles(self, found: Sequence[str]) -> tuple[set[str], set[str]]:
+        """The tokens that stand directly before a term, and those that follow a word such as `from`."""
+        modifiers, objects = set(), set()
+        for occurrence in self.glossary.occurrences(found):
+            position = occurrence.start
+            while not occurrence.is_verb and position and stem(found[position - 1]):
+                position -= 1
+                modifiers.add(found[position])
+            modifiers.update(found[occurrence.start : occurrence.end] * (not occurrence.is_verb))
+        is_object = False
+        for token in found:
+            is_object = token in _NARROWING or (is_object and bool(stem(token) or token == "the"))
+            objects.update([token] * is_object)
+        return modifiers, objects
+
+    def _strict(self, found: Sequence[str], everyday: set[str]) -> Iterator[Option]:
+        with_term = list(readings(found, self.glossary, everyday))
         yield from (Option(query, 1.0) for query in with_term)
-        plain = of_words(None, found, self.everyday)
+        plain = of_words(None, found, everyday)
         is_term_alone = any(not (query.words or query.loose) for query in with_term)
-        has_verb_only = not any(not occurrence.is_verb for occurrence in self.glossary.occurrences(found))
-        if not with_term or has_verb_only or not is_term_alone:
+        if not is_term_alone or not self._has_term(found):
             # With no other word, the everyday ones are the name: `Land`, `Units`.
-            if not (plain.words or plain.loose):
-                plain = plain._replace(loose=plain.hints - self.company.indexes[0].own_words)
+            if not (plain.words or plain.loose or with_term):
+                plain = plain._replace(loose=plain.hints - self.index.own_words)
             if plain.words or plain.loose:
                 yield Option(plain, 0.7 if with_term else 1.0)
 
-    def _borrowing(self, found: list[str], lent: Sequence[str], own: list[Option]) -> Iterator[Option]:
-        lenders = [query for query in readings(unjoined(lent), self.glossary, self.everyday)][:2]
-        plain, lent_plain = of_words(None, found, self.everyday), of_words(None, unjoined(lent), self.everyday)
-        has_term = any(not occurrence.is_verb for occurrence in self.glossary.occurrences(found))
-        is_whole = bool(_WHOLE.intersection(found))
-        for lender in lenders or [lent_plain]:
-            context = lender.words | lender.loose | lender.hints
-            if not has_term and (plain.words or plain.loose):
-                # `The US share of Humira sales` is Humira's, but `Europe and Asia revenue` is not Asia's.
-                narrowed = plain._replace(term=lender.term, words=plain.words | lender.words, hints=plain.hints | context)
-                yield Option(narrowed, 1.6, "borrows words")
-                yield Option(plain._replace(term=lender.term, hints=plain.hints | context), 1.4, "borrows a term")
-            elif not has_term and lender.term:
-                yield Option(Query(lender.term, hints=plain.hints), 1.0, "borrows a term")
-            elif not has_term:
+    def _own(self, found: Sequence[str]) -> Iterator[Option]:
+        modifiers, objects = self._roles(found)
+        plain = {token for token in found if token not in self.proper and token.isalpha() and stem(token) not in PLACES}
+        everyday = (plain & self.finder.everyday) - modifiers - cues.WORDS
+        strict = list(self._strict(found, everyday))
+        yield from strict
+        # An ordinary word names a part if a row has it for its whole name: `Products`.
+        rows = {stem(token) for token in modifiers & ORDINARY if frozenset(stems([token])) in self.index.label_stems}
+        for query, prior, _ in strict:
+            if parts := rows & query.hints - NEUTRAL:
+                yield Option(query._replace(words=query.words | parts, hints=query.hints - parts), 1.3 * prior)
+        # Words that are no part of the name: `how steep was`, `for the year as a whole`.
+        idle = plain - modifiers - ORDINARY - cues.WORDS - (objects - self.finder.everyday)
+        unknown = {token for token in idle if stem(token) not in self.index.by_name}
+        for ignored, weight, flag in (unknown, 0.6, "ignored a word"), (idle, 0.3, "ignored a row's word"):
+            dropped = frozenset(stems(ignored))
+            for query, prior, _ in strict:
+                rest = query._replace(words=query.words - dropped, loose=query.loose - dropped, hints=query.hints | dropped)
+                if rest != query and (rest.term or rest.words):
+                    yield Option(rest, weight * prior, flag)
+
+    def _has_term(self, found: Sequence[str]) -> bool:
+        return any(not occurrence.is_verb for occurrence in self.glossary.occurrences(found))
+
+    def _completing(self, found: list[str], lender: Query) -> Iterator[Option]:
+        """For a name without a term: the lender's, with as many of the lender's words as still apply."""
+        own = of_words(lender.term, found, self.finder.everyday - self.proper)
+        own = own._replace(hints=own.hints | lender.words | lender.loose | lender.hints, said=lender.said)
+        if not (own.words or own.loose):
+            if lender.term:
+                yield Option(own._replace(words=frozenset() if _WHOLE.intersection(found) else lender.words), 1.0, "borrows a term")
+            else:
                 yield Option(Query(self.glossary.named("revenue")), 0.5, "assumes revenue")
-                yield Option(Query(None, frozenset(stems(["total"])), hints=context), 0.7, "borrows words")
-            for query, _, _ in own if has_term and not is_whole else ():
-                if query.term and query.term is not lender.term and lender.term and lender.words and not query.words:
-                    yield Option(query._replace(words=lender.words, loose=lender.loose), 1.2, "borrows words")
+                yield Option(Query(None, frozenset(stems(["total"])), hints=own.hints), 0.7, "borrows words")
+            return
+        # `The US share of Humira sales` is Humira's, but `Europe and Asia revenue` is not Asia's.
+        proper = frozenset(stems(self.proper))
+        for kept, prior in (lender.words, 1.8), (lender.words - PLACES, 1.7), (lender.words - proper, 1.6):
+            if kept and (kept == lender.words or own.words & PLACES or prior < 1.7):
+                yield Option(own._replace(words=own.words | kept), prior, "borrows words")
+        if lender.term:
+            yield Option(own, 1.4, "borrows a term")
+
+    def _borrowing(self, found: list[str], lent: list[str], own: list[Option]) -> Iterator[Option]:
+        everyday = self.finder.everyday - self.proper
+        lenders = list(readings(lent, self.glossary, everyday))[:2] or [of_words(None, lent, everyday)]
+        # `Short-term plus long-term debt`.
+        head = [token for token in lent if stem(token)][-1:]
+        if not self._has_term(found) and (term := self.glossary.named(" ".join([*found, *head]))):
+            yield Option(Query(term), 2.0)
+        for lender in lenders:
+            if not self._has_term(found):
+                yield from self._completing(found, lender)
+                continue
+            proper = lender.words & frozenset(stems(self.proper))
+            for query, _, flag in own:
+                is_other_term = query.term and lender.term and query.term is not lender.term
+                if is_other_term and not flag and not query.words and proper and not _WHOLE.intersection(found):
+                    yield Option(query._replace(words=proper), 1.2, "borrows words")
+                elif not flag and query.words and lender.term and not is_other_term and (more := proper - query.words):
+                    yield Option(query._replace(words=query.words | more), 1.2, "borrows words")
+                elif not flag and lender.term and not query.term and not self._is_one_term(found):
+                    yield Option(query._replace(term=lender.term), 0.9, "borrows a term")
+
+    def _is_one_term(self, found: Sequence[str]) -> bool:
+        return any(not (query.words or query.loose) for query in readings(found, self.glossary, frozenset()))
 
     def of_name(self, name: Name) -> list[Option]:
         found = unjoined(name.tokens)
@@ -86,5 +151,5 @@ class Queries:
             own = list(self._own(variant))
             options += own
             if name.borrowed:
-                options += self._borrowing(list(variant), name.borrowed, own)
+                options += self._borrowing(list(variant), unjoined(name.borrowed), own)
         return options

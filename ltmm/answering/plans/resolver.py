@@ -1,5 +1,6 @@
 """A formula's value in some periods, for one company."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,6 +14,7 @@ from ltmm.answering.calculation import (
     constant,
     figures,
     mean,
+    total,
 )
 from ltmm.answering.companies import Company
 from ltmm.answering.finder.lines import Stems
@@ -20,20 +22,27 @@ from ltmm.answering.finder.model import Finder, agree, rounds_to
 from ltmm.answering.finder.query import Query
 from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number
 from ltmm.answering.language.glossary import Glossary, Term
-from ltmm.answering.language.words import ORDINARY, stem
+from ltmm.answering.language.words import ORDINARY, stem, stems_of
 from ltmm.answering.plans.look_up import LIKELY, LookUp
 from ltmm.answering.plans.plan import Found, NotFound, Support, flagged
 from ltmm.answering.plans.queries import Option, Queries
+from ltmm.answering.question.arithmetic import listed
 from ltmm.answering.question.marking import Marks, numbers_of, unjoined
 from ltmm.answering.question.timing import Clock, Timing
 from ltmm.quantities.periods import Period
 from ltmm.quantities.units import Kind
-from ltmm.reports.figures import Statement
+from ltmm.reports.figures import Sentence, Statement, Table
 
 Periods = Sequence[Period | None]
 _DAYS_IN_A_YEAR = 365
 # Definitions may refer to others only so deep.
 _DEEPEST = 6
+# The prior of `A and B` as a sum, against a row of that name.
+_AS_A_LIST = 1.1
+# Values further apart than this are unlikely to be one metric under two definitions.
+_SAME_METRIC = 0.15
+# A measure with these words is the company's own, and no standard formula gives it. Revenue has no such variant.
+_OWN_MEASURE = frozenset(stems_of("adjusted core underlying"))
 
 
 @dataclass(frozen=True)
@@ -46,6 +55,8 @@ class Scope:
     hints: Stems = frozenset()
     statement: Statement | None = None
     within: tuple[Term, ...] = ()
+    beside: frozenset[Table | Sentence] = frozenset()
+    """Where the other side of an operation was found."""
 
 
 def best_of(attempts: Iterable[tuple[Callable[[], Found], float]]) -> Found:
@@ -66,6 +77,13 @@ def best_of(attempts: Iterable[tuple[Callable[[], Found], float]]) -> Found:
     return best
 
 
+def _of_kind(query: Query, kind: Kind, glossary: Glossary) -> Query:
+    """A term knows its own kind, unless a percentage or a count of it is asked for."""
+    if kind == Kind.COUNT and query.term is glossary.named("share repurchases"):
+        return query._replace(term=glossary.named("shares repurchased"))
+    return query if kind == Kind.NUMBER and query.term else query._replace(kind=kind)
+
+
 def _opening(period: Period | None) -> Period:
     if period is None:
         raise NotFound("the report gives no dates to compare")
@@ -76,20 +94,21 @@ class Resolver:
     def __init__(self, marks: Marks, glossary: Glossary, finder: Finder) -> None:
         self.marks, self.glossary, self.finder = marks, glossary, finder
         self._look_ups: dict[Company, LookUp] = {}
-        self._everyday = finder.everyday - marks.proper
 
     def look_up(self, company: Company) -> LookUp:
         return self._look_ups.setdefault(company, LookUp(company, self.finder))
 
     def options(self, name: Name, scope: Scope) -> list[Option]:
-        queries = Queries(scope.company, self.glossary, self._everyday, self.finder.common)
+        queries = Queries(scope.company, self.glossary, self.finder, self.marks.proper)
+        revenue = self.glossary.named("revenue")
         return [
             option._replace(
                 query=option.query._replace(
-                    words=option.query.words | scope.words,
+                    words=option.query.words | scope.words - (_OWN_MEASURE if option.query.term is revenue else frozenset()),
                     loose=option.query.loose | scope.loose,
                     hints=option.query.hints | scope.hints,
                     statement=scope.statement,
+                    beside=scope.beside,
                 )
             )
             for option in queries.of_name(name)
@@ -98,12 +117,14 @@ class Resolver:
     def _computed(self, query: Query, term: Term, periods: Periods, scope: Scope) -> Found:
         if term in scope.within or len(scope.within) >= _DEEPEST:
             raise NotFound(f"the definition of {term.name} goes round in a circle")
+        if query.words & _OWN_MEASURE and not term.is_users and term.kind == Kind.MONEY:
+            raise NotFound(f"the report prints no such {term.name}")
         inner = replace(scope, words=query.words, loose=query.loose, within=(*scope.within, term))
 
         def by(formula: Formula, text: str) -> Found:
             found = self.formula(formula, periods, inner)
             quantities = [as_result(quantity, term.kind) for quantity in found.quantities]
-            flags = frozenset(["metric" if term.is_metric else "computed item"])
+            flags = frozenset(["own definition" if term.is_users else "metric" if term.is_metric else "computed item"])
             return Found(quantities, Support((), flags, (f"{term.name} = {text}",)) + found.support)
 
         attempts = zip(term.formulas, term.definitions, strict=True)
@@ -130,7 +151,8 @@ class Resolver:
         if all(own.figure and rounds_to(quantity.value, own.figure) for quantity, own in pairs):
             sure = max(shown.support.weakest, found.support.probability)
             return Found(found.quantities, replace(found.support, probabilities=(sure,), rivals=()) + flagged("confirmed"))
-        if shown.support.weakest > found.support.weakest - 0.15:
+        is_close = math.isclose(*(quantity.value for quantity in pairs[-1]), rel_tol=_SAME_METRIC)
+        if shown.support.weakest > found.support.weakest + (-0.15 if is_close else 0.3):
             return shown.given(flagged("printed metric", "formula disagrees"))
         return found.given(Support((), frozenset(["print disagrees"]), (), tuple(figures(shown.quantities[-1]))))
 
@@ -147,9 +169,11 @@ class Resolver:
             found = printed()
         return found.given(flagged(option.flag)) if option.flag else found
 
-    def _own_periods(self, name: Name, scope: Scope) -> list[Period]:
+    def _own_periods(self, name: Name, periods: Periods, scope: Scope) -> list[Period]:
         timing = Timing(tuple(self.marks.periods[n] for n in numbers_of(" ".join(name.tokens), "p")))
-        clock = Clock(scope.company.calendar, scope.company.latest)
+        if not any(phrase.year or phrase.month or phrase.fiscal_month or phrase.length for phrase in timing.phrases):
+            return []  # `Year-end` is that of the period asked for.
+        clock = Clock(scope.company.calendar, periods[-1] or scope.company.latest)
         return next(iter(clock.series(timing)), clock.single(timing)[:1]) if timing else []
 
     def _name(self, name: Name, periods: Periods, scope: Scope, kind: Kind | None = None) -> Found:
@@ -158,22 +182,31 @@ class Resolver:
             return Found([constant(_DAYS_IN_A_YEAR * length / 12) for length in lengths])
         if companies := numbers_of(" ".join(name.tokens), "c"):
             scope = replace(scope, company=self.marks.companies[companies[0]])
-        if own := self._own_periods(name, scope):
+        if own := self._own_periods(name, periods, scope):
             periods = [own[-1]] * len(periods)
         words = [token for token in unjoined(name.tokens) if stem(token)]
         what = f"“{' '.join([token for token in words if token not in ORDINARY] or words)}”"
         options = self.options(name, scope)
         if kind:
-            # A count may be asked for of anything, and a percentage of a metric or of a printed one.
-            options = [option._replace(query=option.query._replace(kind=kind)) for option in options]
-        options.sort(key=lambda option: -option.prior)
-        return best_of((partial(self._query, option, periods, scope, what), option.prior) for option in options)
+            options = [option._replace(query=_of_kind(option.query, kind, self.glossary)) for option in options]
+        attempts = [(partial(self._query, option, periods, scope, what), option.prior) for option in options]
+        if items := listed(name):
+            attempts.append((partial(self._sum, items, periods, scope, kind), _AS_A_LIST))
+        return best_of(sorted(attempts, key=lambda attempt: -attempt[1]))
+
+    def _sum(self, items: list[Name], periods: Periods, scope: Scope, kind: Kind | None) -> Found:
+        amount = None if kind == Kind.PERCENT else kind or Kind.NUMBER
+        found = [self._name(item, periods, scope, amount) for item in items]
+        if len({figure for one in found for figure in figures(one.quantities[-1])}) < len(found):
+            raise NotFound("the question's names lead to one figure")
+        totals = [total(quantities) for quantities in zip(*(one.quantities for one in found), strict=True)]
+        return Found(totals, sum((one.support for one in found), flagged("list as a sum")))
 
     def _function(self, function: Function, periods: Periods, scope: Scope) -> Found:
         operand = function.operand
         if function.name == "optional":
             return self.formula(operand, periods, scope)
-        own = self._own_periods(operand, scope) if isinstance(operand, Name) else []
+        own = self._own_periods(operand, periods, scope) if isinstance(operand, Name) else []
         if own and isinstance(operand, Name):
             operand = replace(operand, tokens=tuple(token for token in operand.tokens if not token.startswith("@p")))
         spans: list[list[Period | None]] = [
@@ -190,10 +223,13 @@ class Resolver:
         return Found([mean([values[period] for period in span]) for span in spans], found.support)
 
     def _arithmetic(self, formula: Arithmetic, periods: Periods, scope: Scope) -> Found:
-        left = self.formula(formula.left, periods, scope)
+        # What is divided is an amount, even where the report prints its percentage beside it.
+        kind = Kind.NUMBER if formula.operator == "divide" else None
+        left = self.formula(formula.left, periods, scope, kind)
         is_optional = isinstance(formula.right, Function) and formula.right.name == "optional"
         try:
-            right = self.formula(formula.right, periods, scope)
+            beside = frozenset(figure.item for figure in figures(left.quantities[-1]))
+            right = self.formula(formula.right, periods, replace(scope, beside=beside), kind)
         except NotFound:
             if not is_optional:
                 raise

@@ -12,6 +12,7 @@ from ltmm.reports.figures import Figure
 _PROFIT = frozenset(stems_of("income earnings profit gain"))
 _LOSS = frozenset(stems_of("loss deficit"))
 _SIGNED = _PROFIT | _LOSS | frozenset(stems_of("net change increase decrease growth effect adjustment impact activities"))
+_NET = frozenset(stems_of("net"))
 _COST = frozenset(stems_of("cost expense charge purchases payments paid repayments repurchases dividends depreciation"))
 # In `Provision for (benefit from) taxes`, the brackets say what a figure in brackets is.
 _BRACKETS_ARE_CREDITS = re.compile(r"\((?:[^)]*\b)?(?:benefit|income|credit|recover\w+|gains?|reversals?)\b", re.IGNORECASE)
@@ -19,10 +20,10 @@ _BRACKETS_ARE_COSTS = re.compile(r"\((?:expense|provision|cost|charge)", re.IGNO
 
 
 def _as_cost(line: Line, figure: Figure) -> float:
-    if line.row and _BRACKETS_ARE_COSTS.search(line.label):
+    if line.row and _BRACKETS_ARE_COSTS.search(line.row.name):
         return -figure.value
     values = [other.value for other in line.figures.values()]
-    if line.row and _BRACKETS_ARE_CREDITS.search(line.label):
+    if line.row and _BRACKETS_ARE_CREDITS.search(line.row.name):
         return figure.value
     # One figure with the other sign than the rest of its row is a credit.
     negative, positive = sum(value < 0 for value in values), sum(value > 0 for value in values)
@@ -35,7 +36,8 @@ def _is_printed_as_a_deduction(line: Line) -> bool:
         return False
     if words & _COST:
         return not (words | line.aside) & (_PROFIT | _LOSS)
-    return len(line.figures) > 1 and not words.union(line.aside, line.heading, line.outer, line.title, line.caption) & _SIGNED
+    around = line.aside.union(line.heading, line.outer, line.title) - _NET
+    return len(line.figures) > 1 and not (words | around) & _SIGNED
 
 
 def counted(line: Line, figure: Figure, term: Term | None = None) -> Quantity:

@@ -16,7 +16,7 @@ _BETWEEN = re.compile(r"\b(?:difference|gap|spread) (?:(?:in|of) (.+?) )?between
 _THRESHOLD = re.compile(rf"[$€£]? ?(\d[\d,.]*)(?: ?(percent|x|times|{SCALE}))?(?!\w)")
 _ENOUGH = re.compile(r"\b(?:enough|sufficient(?:ly)?|fully|comfortably|able)\b")
 _SIGNS = re.compile(r"\b(?:(?P<above>positive|in the black)|negative|in the red|(?:at )?a loss|lose money|unprofitable)\b")
-_PROFIT = re.compile(r"\b(?:profitable|(?:make|turn|post) a profit|make money)\b")
+_PROFIT = re.compile(r"\b(?:profitable|(?:make|turn|post) an?(?= (?:\w+ )?\w*profit)|make money)\b")
 _NOUN = re.compile(
     rf"\b(?:which|what) (?:one )?(?:of )?(?:the |its |their |these |@c\d+ )*(?:(?P<count>{COUNT}) )?(?P<noun>(?:[\w&]+ )*?[\w&]+?)"
     r"(?= (?:had|has|have|was|is|were|did|does|made|saw|posted|earned|grew|shrank|fell|rose|brought|generated|reported|"
@@ -25,12 +25,12 @@ _NOUN = re.compile(
 )
 _SORTS = (
     r"(?:reportable |operating |business |geographic |product |revenue |therapeutic |major |end )*"
-    r"(?:segment|region|geography|market|country|product|categor(?:y|ie)|line|business|division|unit|area|brand|stream|source)(?:s|es)?"
+    r"(?:segment|expense line|expense item|region|geography|market|country|product|categor(?:y|ie)|line|business|division|unit|area|brand|stream|source)(?:s|es)?"
 )
 _SUPERLATIVE_SORT = re.compile(rf"(?:{cues.HIGHEST.pattern}|{cues.LOWEST.pattern})(?: growing| selling)? (?P<noun>{_SORTS})\b(?! of)")
 _ALTERNATIVES = [
     re.compile(r"[,:] ((?:[^,:]+ , )*[^,:]+ or [^,:]+)$"),
-    re.compile(r"^(?:among|between|of|out of) (.+ (?:and|or) [^,]+) [,:]"),
+    re.compile(r"^(?:among|between|of|out of) (.+? (?:and|or) [^,]+?) [,:] (?=wh)"),
     re.compile(r"^([^,:]+ (?:versus|or) [^,:]+) [,:]"),
 ]
 
@@ -111,7 +111,8 @@ def yes_or_no(text: str, reader: RequestReader) -> Iterator[Comparison]:
             yield Comparison("greater", first, second, sides[2])
     elif sign := _SIGNS.search(text) or _PROFIT.search(text):
         is_below = sign.re is _SIGNS and not sign["above"]
-        for request in reader.requests(f"{cues.without(text, _SIGNS, _PROFIT)} profit"):
+        rest = cues.without(text, _SIGNS, _PROFIT)
+        for request in reader.requests(rest if "_" in rest or sign.re is _SIGNS else f"{rest} profit"):
             yield Comparison("greater", request, Number(0), is_below)
     else:
         is_fall = bool(cues.FALL.search(text) or _is_below(text)) and not cues.RISE.search(text)
@@ -124,7 +125,7 @@ def asks_which(text: str) -> bool:
     ranks = any(cue.search(text) for cue in (cues.HIGHEST, cues.LOWEST, cues.MORE, cues.LESS))
     moves = any(cue.search(text) for cue in (cues.RISE, cues.FALL, cues.GROWTH))
     is_listed = any(pattern.search(text) for pattern in _ALTERNATIVES)
-    return bool(_SUPERLATIVE_SORT.search(text) or (cues.WHICH.search(text) and (ranks or moves)) or (is_listed and ranks and not re.search(r"\bhow (?:much|many)\b", text)))
+    return bool(_SUPERLATIVE_SORT.search(text.replace("_", " ")) or (cues.WHICH.search(text) and (ranks or moves)) or (is_listed and ranks and not re.search(r"\bhow (?:much|many)\b", text)))
 
 
 def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
@@ -134,19 +135,22 @@ def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
     listed = next(filter(None, (pattern.search(text) for pattern in _ALTERNATIVES)), None)
     sort = _SUPERLATIVE_SORT.search(text) or _NOUN.search(text)
     noun, count = sort["noun"] if sort else "", sort and sort.groupdict().get("count")
+    is_timed = re.search(r"\bwhen\b|\bwhich (?:\w+ ){0,5}?(?:year|quarter|period|month)s?\b(?! over)|\byears\b.*\bwhich\b", text)
     options: tuple[str, ...] = ()
     if len(numbers_of(text, "c")) > 1 or re.search(r"\b(?:who|whose|which (?:company|firm))\b", text):
         among = "companies"
     elif listed and has_content(listed[1]) and not re.search(r"\byears\b", listed[1]):
         among, options = "names", tuple(re.split(r" (?:, and|, or|and|or|versus|,) ", listed[1]))
         text = text.replace(listed[1], " ".join(re.findall(r"@p\d+", listed[1])))
-    elif re.search(r"\bwhen\b", text) or re.search(r"\b(?:year|quarter|period|month)s?\b", noun) or not noun:
-        among, options = "periods", (noun,)
+    elif is_timed or not noun or re.fullmatch(r"year|quarter|fiscal year", noun):
+        among, options = "periods", ("quarter" if "quarter" in (is_timed[0] if is_timed else noun) else "year",)
+        text = re.sub(r"\byears\b(?= @p)", " ", text)
     else:
         among, options = "parts", (noun,)
     if sort and among == "parts":
         text = text.replace(f"{count} {noun}" if count else noun, " ", 1)
     as_rate = " in percent" * bool(re.search(r"\b(?:fast|slow)(?:er|est)\b", text))
+    text = re.sub(r"\b(?:in )?percent terms\b", "in percent", text)
     rest = cues.without(text, cues.HIGHEST, cues.LOWEST, cues.MORE, cues.LESS, re.compile(r"\b(?:among|between|or)\b"))
     for request in reader.requests(rest + as_rate):
         if request.measure is None and among != "names":

@@ -8,12 +8,13 @@ def _any(words: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w@])(?:{' '.join(words.split()).replace('| ', '|')})(?!\w)")
 
 
-RISE = _any("""increase[ds]?| increasing| rise| rises| rose| risen| rising| up| gain(?:ed)?| climb(?:ed)?| jump(?:ed)?|
-    expand(?:ed)?| expansion| widen(?:ed)?| improve[ds]?| improvement| recover(?:y|ed)?| build| built| added| surge[ds]?|
+RISE = _any("""increase[ds]?| increasing| rise| rises| rose| risen| rising| (?<!add )(?<!added )(?<!give )(?<!gave )up| gain(?:ed)?| climb(?:ed)?| jump(?:ed)?|
+    expand(?:ed)?| expansion| widen(?:ed)?| improve[ds]?| improvement| recover(?:y|ed)?| build| built| added(?! up| together| back)| incremental| regain(?:ed)?| soar(?:ed)?| surge[ds]?|
     stepped| ramp(?:ed)?| raised?| uplift| accelerated?""")
 FALL = _any("""decrease[ds]?| decreasing| decline[ds]?| declining| fall| falls| fell| fallen| falling| drop(?:ped|s)?| down|
     shr[iau]nk(?:ing)?| cut| reduced?| reduction| contracted| contraction| compress(?:ed|ion)?| narrow(?:ed)?|
-    ero(?:ded?|sion)| slip(?:ped)?| slid| slide| dip(?:ped)?| deteriorat(?:ed?|ion)| worsen(?:ed)?| lose| lost""")
+    ero(?:ded?|sion)| slip(?:ped)?| slid| slide| dip(?:ped)?| deteriorat(?:ed?|ion)| worsen(?:ed)?| lose| lost| g[ai]ve up|
+    tumbled?| plunged?| slump(?:ed)?| sank| sink| shed""")
 CHANGE = _any("""change[ds]?| delta| move[ds]?| movement| swing| swung| variance| variation| shift(?:ed)?| fluctuation|
     differ(?:ence|ed)?| trend(?:ed)?""")
 GROWTH = _any("grow| grows| grew| grown| growing| growth| how (?:fast|quickly|rapidly)| what (?:rate|pace)")
@@ -38,6 +39,12 @@ IN_MONEY = re.compile(r"\b(?:dollars?|euros?|pounds|usd|absolute|what amount|mil
 HOW_MANY = _any("how many| number of| count")
 SHARE = "percent|share|portion|proportion|fraction|part|slice|mix|weight|contribution|piece|chunk"
 
+# In these, `up` and `down` are no direction.
+PHRASAL = re.compile(
+    r"(?:(?<=\bpull)|(?<=\blook)|(?<=\btied)|(?<=\bmake)|(?<=\bmakes)|(?<=\bmade)|(?<=\btake)|(?<=\btook)|(?<=\bend)"
+    r"|(?<=\bended)|(?<=\bbreak)|(?<=\bshow)|(?<=\bate)|(?<=\beat)|(?<=\beaten)|(?<=\bused)|(?<=\bsum)) (?:up|down)\b"
+)
+REFERS_BACK = _any("that| it| this| those")
 ASKS = _any("what| whats| how| which| who| whose| when| where")
 WHICH = re.compile(r"(?:^|[,:] |\b(?:in|of|for|tell me|know) )(?:which|who|whose|when|what (?=(?:fiscal )?(?:year|quarter)\b))")
 YES_OR_NO = re.compile(r"(?:^|[,:] |^(?:and|so|ok) )(?:is|are|was|were|did|does|has|have|had|do)\b(?! you| we| i\b)")
@@ -50,7 +57,7 @@ OTHER_ARITHMETIC = _any("""ratio| rate| return| roi| per| times| multiple| perce
 ALL = [RISE, FALL, CHANGE, GROWTH, OVER_A_YEAR, AGAINST, COMPOUND, AVERAGE, SUM, TOTAL, HIGHEST, LOWEST, MORE, LESS]
 ALL += [EXCEEDS, OTHER_ARITHMETIC]
 WORDS = frozenset(re.findall(r"[a-z]{4,}", " ".join([SHARE, *(pattern.pattern for pattern in ALL)])))
-WORDS |= {"increase", "decrease", "decline", "change", "quarter", "fiscal", "percentage"}
+WORDS |= {"increase", "decrease", "decline", "change", "percentage"}
 
 
 def without(text: str, *patterns: re.Pattern[str]) -> str:

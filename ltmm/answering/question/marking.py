@@ -20,7 +20,7 @@ _CAPITALISED = re.compile(r"(?<=\S)\s+\W?([^\W\d_]*[A-Z][\w&]*)")
 _FORMS = re.compile(r"\b(?:form )?(?:10|20|8)-?[KQF]s?\b", re.IGNORECASE)
 _LONGEST_LABEL = 8
 # Shorter words are too often one letter away from another.
-_SHORTEST_MISSPELLING = 5
+_SHORTEST_MISSPELLING = 6
 
 
 @dataclass(eq=False)
@@ -73,6 +73,7 @@ class Marks:
             return token
         choices = {*self.glossary.vocabulary, *cues, *(word for index in indexes for word in index.vocabulary)}
         near = process.extract(token, sorted(choices), scorer=OSA.distance, score_cutoff=1)
+        near = [found for found in near if found[0][0] == token[0]]
         if len({stem(word) for word, _, _ in near}) != 1:
             return token
         self.corrected = True
@@ -96,6 +97,8 @@ class Marks:
         sentences = []
         for sentence in filter(str.strip, _SENTENCE_END.split(text)):
             self.proper.update(tokens(" ".join(_CAPITALISED.findall(sentence))))
+            if sentence.lstrip()[0].isupper():
+                self.proper.update(set(tokens(sentence.split()[0])) - self.common - ORDINARY - STOP - cues)
             words = [self._spelled(token, cues) for token in self._with_companies(tokens(sentence), sentence)]
             sentences.append(" ".join(self._with_terms(words)) + " ?" * sentence.rstrip().endswith("?"))
         return sentences
@@ -109,7 +112,7 @@ class Marks:
             for end in ends:
                 words = frozenset(stems(unjoined(found[start:end])))
                 is_whole = stem(found[end - 1]) and not any(token[0] == "@" for token in found[start:end])
-                if is_whole and any(words - index.own_words in index.label_stems for index in indexes):
+                if is_whole and found[start] not in ("percent", "change", "increase", "decrease") and any(words - index.own_words in index.label_stems for index in indexes):
                     spans.append((start, end))
                     start = end - 1
                     break

@@ -7,13 +7,11 @@ from enum import StrEnum
 
 from ltmm.answering.language.formula import Formula, Name, Number, names, with_names
 from ltmm.answering.question import cues
-from ltmm.answering.question.arithmetic import Measure, measures
+from ltmm.answering.question.measures import Measure, measures
 from ltmm.answering.question.marking import Marks, has_content, numbers_of, unjoined
 from ltmm.answering.question.timing import Timing, read_timing
 from ltmm.quantities.units import Kind
 
-_REFERS_BACK = re.compile(r"\b(?:that|it|this|those)\b")
-_MARKS = re.compile(r"@[pc]\d+")
 
 
 class Operation(StrEnum):
@@ -87,20 +85,19 @@ class RequestReader:
     def _operations(self, text: str, timing: Timing) -> Iterator[tuple[Operation, str]]:
         several = len(timing.phrases) > 1 or timing.count > 1
         moves = any(cue.search(text) for cue in (cues.RISE, cues.FALL, cues.CHANGE, cues.GROWTH, cues.OVER_A_YEAR))
-        moves = moves and not (re.search(r"\b(?:add|sum|made?|makes?|takes?|took) up\b", text) and not cues.GROWTH.search(text))
         compares = cues.AGAINST.search(text) or cues.MORE.search(text) or cues.LESS.search(text)
         if cues.COMPOUND.search(text) or (several and cues.AVERAGE.search(text) and cues.GROWTH.search(text)):
             yield Operation.COMPOUND_GROWTH, cues.without(text, cues.COMPOUND, cues.AVERAGE, cues.GROWTH, cues.IN_PERCENT)
             return
-        if moves or (compares and not cues.SUM.search(text) and (len(timing.phrases) > 1 or timing.months_back)):
+        is_dated = len(timing.phrases) > 1 or timing.months_back or timing.since
+        if moves or (compares and is_dated and not cues.SUM.search(text) and not re.search(r"\bless (?!than)", text)):
             yield _change(text, self.instructions, self.wants_money)
-            if moves:
-                return
-        undated = re.sub(r"\bover\b(?= (?:the )?@p| ?$)", " ", text)
+            return
+        undated = text
         for operation, cue in (Operation.AVERAGE, cues.AVERAGE), (Operation.HIGHEST, cues.HIGHEST), (Operation.LOWEST, cues.LOWEST):
             if cue.search(text):
-                yield operation, cues.without(re.sub(r"\bsimple\b", " ", undated), cue)
-        if several and (cues.SUM.search(text) or cues.TOTAL.search(text)) and not cues.AVERAGE.search(text):
+                yield operation, cues.without(re.sub(r"\b(?:simple|plain|yearly)\b", " ", undated), cue)
+        if cues.SUM.search(text) and re.search(r"\bcumulative", text) or several and (cues.SUM.search(text) or cues.TOTAL.search(text)) and not cues.AVERAGE.search(text):
             yield Operation.SUM, undated
         yield Operation.VALUE, undated
 
@@ -130,10 +127,11 @@ class RequestReader:
         timing, untimed = read_timing(text, self.marks.periods)
         for operation, rest in self._operations(untimed, timing):
             rest = re.sub(r"(?:between|from) (@p\d+) (?:and|to) |(@p\d+) (?:, and|and|,|to) (?=(?:the )?@p)", r"\1\2 ", rest)
+            rest = re.sub(r"\b(?:between|(?:for|in) each of|of the (?:two|three|four|five))\b(?= @p|$)", " ", rest)
             rest = re.sub(r"(@c\d+) (?:, and|and|,|or) (?=@c)", r"\1 ", rest)
             counts = operation == Operation.VALUE and cues.HOW_MANY.search(rest) and not cues.IN_MONEY.search(rest)
-            wants_amount = cues.IN_MONEY.search(rest) and not cues.IN_PERCENT.search(rest)
-            rest = re.sub(r"\bhow much of\b(.*?)\b(?:is|was|were|came)\b", r"\1", rest) if wants_amount else rest
+            wants_amount = (self.wants_money or cues.IN_MONEY.search(rest)) and not cues.IN_PERCENT.search(rest)
+            rest = re.sub(r"\bhow much of\b", " ", rest) if wants_amount else rest
             for measure in list(measures(rest)) or [Measure(Name(()))] * (not has_content(rest)):
                 if counts and isinstance(measure.formula, Name):
                     measure = measure._replace(kind=Kind.COUNT)
@@ -142,8 +140,9 @@ class RequestReader:
     def literal(self, text: str) -> Iterator[Request]:
         """The report may print what is asked for, as `Average ticket` or `Organic sales growth`."""
         timing, untimed = read_timing(text, self.marks.periods)
-        kind = Kind.PERCENT if cues.IN_PERCENT.search(untimed) or cues.GROWTH.search(untimed) else None
-        words = cues.without(untimed, cues.IN_PERCENT, cues.OVER_A_YEAR).split()
+        is_share = re.search(rf"\b(?:{cues.SHARE}|how much) of\b", untimed)
+        kind = Kind.PERCENT if is_share or cues.IN_PERCENT.search(untimed) or cues.GROWTH.search(untimed) else None
+        words = cues.without(re.sub(rf"\b(?:{cues.SHARE}) of\b", " ", untimed), cues.IN_PERCENT, cues.OVER_A_YEAR).split()
         name = Name(tuple(token for token in words if token[0].isalnum()))
         if self.names_something(name):
             yield Request(name, Operation.VALUE, timing, numbers_of(text, "c"), kind, frozenset(["literal"]))
@@ -152,7 +151,7 @@ class RequestReader:
 def _completed(name: Name, earlier: Formula) -> Formula:
     """`that` is the earlier measure. Any other name may borrow from it."""
     text = " ".join(name.tokens)
-    if _REFERS_BACK.search(text) and not has_content(text):
+    if cues.REFERS_BACK.search(text) and not has_content(text):
         return earlier
     lent = tuple(token for other in names(earlier) for token in (*other.tokens, ","))
     return replace(name, borrowed=(*name.borrowed, *lent))
@@ -169,6 +168,7 @@ def inherit(request: Request, earlier: Request) -> Request:
         measure = with_names(earlier.measure, lambda name: _completed(own, first) if name is first else name)
         kind = earlier.kind
     elif earlier.measure:
+        kind = kind or (earlier.kind if isinstance(measure, Name) else None)
         before = earlier.measure
         measure = with_names(measure, lambda name: _completed(name, before))
     is_new_sum = not isinstance(request.measure, Name | None)

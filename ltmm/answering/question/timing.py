@@ -15,7 +15,7 @@ _SPAN = r"(?:fiscal |full |calendar )?"
 _YEARS_AGO = re.compile(rf"\b(?:the )?(?:(?P<count>{COUNT})|a|the) {_SPAN}years? (?:ago|earlier|before|prior|back)\b")
 _YEAR_AGO = re.compile(
     rf"\b(?:the )?(?:(?:same|comparable) (?:period|quarter|time|stretch) (?:of |in )?)?(?:the )?"
-    rf"(?:(?P<last>last)|prior|previous|preceding) {_SPAN}year(?: period| quarter)?\b"
+    rf"(?:(?P<last>last)|prior|previous|preceding) {_SPAN}(?:year(?: period| quarter)?\b|(?=@p))"
     r"|\b(?:the )?(?:prior|previous) period\b|\byear (?:ago|earlier)(?: period| quarter)?\b"
 )
 _QUARTER_AGO = re.compile(r"\b(?:the )?(?:prior|previous|preceding|(?<=versus )last) quarter\b|\bthe quarter before\b")
@@ -41,6 +41,7 @@ class Timing:
     """Whether the words were `last year`, which may be the year of an annual report itself."""
     is_opening: bool = False
     since: bool = False
+    """Whether a word such as `since` or `versus` makes a named period the earlier one."""
     count: int = 0
     """As in `the last three years`."""
     length: int = 0
@@ -62,9 +63,10 @@ def read_timing(text: str, periods: Sequence[Phrase]) -> tuple[Timing, str]:
     numbers = map(int, re.findall(r"@p(\d+)", text))
     timing = Timing(
         tuple(periods[number] for number in numbers),
-        since=bool(re.search(r"\bsince\b", text)),
+        since=bool(re.search(r"\b(?:since|versus|than|against|from|compared? (?:with|to)) (?:the |in |at )*@p", text)),
         is_range=bool(_RANGE.search(text)),
     )
+    text = re.sub(rf"\bover (?=(?:the )?(?:last |past )?(?:@p|{COUNT} |year|quarter|period))", "for ", text)
     if match := _YEARS_AGO.search(text):
         timing = replace(timing, months_back=12 * count_of(match["count"] or "one"))
     elif match := _YEAR_AGO.search(text):
@@ -173,7 +175,7 @@ class Clock:
         named = self.named(timing)
         if len(named) == 1 and self.latest and named[0][:2] < self.latest[:2]:
             is_base = timing.since or (named[0].length < 2 and self.latest.month < 12 and named[0].month == 12)
-            named += [self.latest._replace(length=named[0].length)] if is_base else []
+            named += [self.latest._replace(length=named[0].length)] if is_base and not timing.months_back else []
         if len({period[:2] for period in named}) > 1:
             first, last = named[0], named[-1]
             if first.length == last.length > 1:

@@ -1,0 +1,97 @@
+"""What has a value in one period: a name, a sum, a share, a ratio or a margin."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ltmm.answering.language.formula import Arithmetic, Formula, names
+from ltmm.answering.question import cues
+from ltmm.answering.question.arithmetic import lending, says_something, spelled_out
+from ltmm.answering.question.marking import has_content
+from ltmm.quantities.units import Kind
+
+_AS_SHARE = re.compile(rf"\b(?:as |is |was |were |are )?(?:an? |what )?(?:(?:(?:{cues.SHARE}) )+(?:of|in|to)|how much of)\b")
+_WHAT_SHARE = re.compile(rf"\b(?:(?:{cues.SHARE}) )+of\b|\bhow much of\b")
+_FRONTED = re.compile(rf"^(?:out of|of|within|inside) (.+?) , (?:what (?:{cues.SHARE})|how much)\b(?! of)(.+)$")
+_LINK = re.compile(
+    r"\b(?:is|are|was|were|did|do|does|came|comes?|went|goes|from|sits?|sat|consist\w*|belong\w*|relat\w+|(?=that)|in)\b"
+)
+_BARE_SHARE = re.compile(r"\b(?:share|mix|proportion|penetration|as an? percent)\b")
+_IN_PERCENT = re.compile(r"\b(?:in|as an?) (?:percent|proportion|fraction)(?: terms| wise)?$|\bpercent wise\b")
+_RATIOS = [
+    re.compile(r"\bratio (?:of|between) (.+?) (?:to|and|over|versus) (.+)"),
+    re.compile(r"\bhow many times(?: over)? (.+?) (?:cover(?:ed|s)?|exceed(?:ed)?|than) (.+)"),
+    re.compile(r"(.+?) (?:how many times|what multiple of|as a multiple of|multiple of) (.+)"),
+    re.compile(r"(.+?) to (.+?) (?:ratio|multiple)\b(.*)"),
+]
+_WEAK_RATIO = re.compile(r"(.+?) (?:to|per|relative to|for every|for each) (?!@p)(.+)")
+_RATIO_WORDS = re.compile(r"\b(?:ratio|multiple|turns|times|higher|larger|bigger|greater)\b")
+_MARGIN = re.compile(r"(?P<part>.*?)(?P<profit>(?:(?:adjusted|operating|segment|core) )*[^\s@]+) margin\b(?P<rest>.*)")
+
+
+class Measure(NamedTuple):
+    formula: Formula
+    kind: Kind | None = None
+    flags: frozenset[str] = frozenset()
+
+
+def _quotients(top: str, bottom: str, kind: Kind | None, flag: str) -> Iterator[Measure]:
+    if not (says_something(top) and says_something(bottom)):
+        return
+    for part, part_flags in spelled_out(cues.without(top, cues.SUM)):
+        for whole, whole_flags in spelled_out(cues.without(bottom, cues.SUM)):
+            quotient = Arithmetic("divide", lending(part, list(names(whole))), lending(whole, list(names(part))))
+            yield Measure(quotient, kind, part_flags | whole_flags | {flag})
+
+
+def _refers_to_something(text: str) -> bool:
+    return has_content(text) or bool(re.search(r"\b(?:that|its?|this)\b", text))
+
+
+def _shares(text: str) -> Iterator[Measure]:
+    plain, kind = _IN_PERCENT.sub(" ", text), Kind.PERCENT
+    if fronted := _FRONTED.match(plain):
+        yield from _quotients(fronted[2], fronted[1], kind, "share")
+    for match in _AS_SHARE.finditer(plain):
+        before, after = (cues.without(side, cues.IN_PERCENT) for side in (plain[: match.start()], plain[match.end() :]))
+        if _refers_to_something(before):
+            yield from _quotients(before, after, kind, "share")
+    if match := _WHAT_SHARE.search(plain):
+        before, rest = (cues.without(side, cues.IN_PERCENT) for side in (plain[: match.start()], plain[match.end() :]))
+        for link in list(_LINK.finditer(rest))[:4]:
+            if _refers_to_something(part := rest[link.end() :]):
+                yield from _quotients(part, f"{before} {rest[: link.start()]}", kind, "share")
+    elif _BARE_SHARE.search(text):
+        yield from _quotients(cues.without(text, _BARE_SHARE, cues.IN_PERCENT), "total", kind, "share of no named whole")
+
+
+def _ratios(text: str) -> Iterator[Measure]:
+    kind = Kind.PERCENT if cues.IN_PERCENT.search(text) else None
+    for pattern in (*_RATIOS, _WEAK_RATIO):
+        if match := pattern.search(cues.without(text, cues.IN_PERCENT)):
+            before = match.string[: match.start()]
+            top, *others = (cues.without(side, _RATIO_WORDS) for side in match.groups())
+            flag = "ratio by `to` or `per`" if pattern is _WEAK_RATIO else "ratio"
+            if pattern is not _WEAK_RATIO or has_content(others[0]):
+                yield from _quotients(f"{before} {top}", " ".join(others), kind, flag)
+            return
+
+
+def _margins(text: str) -> Iterator[Measure]:
+    """Any profit that the glossary has no margin for, over the revenue of the same part of the company."""
+    match = _MARGIN.match(cues.without(text, cues.IN_PERCENT))
+    if match and _refers_to_something(match["profit"]):
+        top = next(spelled_out(f"{match['part']} {match['profit']} {match['rest']}"), None)
+        bottom = next(spelled_out(f"{match['part']} revenue {match['rest']}"), None)
+        if top and bottom:
+            yield Measure(Arithmetic("divide", top[0], bottom[0]), Kind.PERCENT, frozenset(["any margin"]))
+
+
+def measures(text: str) -> Iterator[Measure]:
+    """Each way to read marked text that holds no word of change or of time."""
+    quotients = [*_shares(text), *_ratios(text), *_margins(text)]
+    yield from quotients
+    if not any(quotient.flags & {"share", "ratio"} for quotient in quotients):
+        kind = Kind.PERCENT if cues.IN_PERCENT.search(text) else None
+        for formula, flags in spelled_out(cues.without(text, cues.IN_PERCENT, cues.SUM)):
+            yield Measure(formula, kind, flags)
