@@ -1,8 +1,10 @@
-"""Reading JSON with clear errors, and writing so that a kill never leaves half a file."""
+"""Reading JSON with clear errors, and writing that never leaves half a file or replaces a user's own."""
 
 import gzip
+import hashlib
 import json
 import os
+import secrets
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +15,7 @@ from ltmm.errors import LtmmError, describe
 
 MAX_BYTES = 512 * 2**20
 FORMAT_VERSION = 1
+PARTIAL = ".ltmm-{}.partial"
 
 
 def read_json(path: Path) -> Any:
@@ -33,9 +36,13 @@ def read_json(path: Path) -> Any:
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a temporary path that replaces `path` once the block has succeeded."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
+    partial = path.with_name(PARTIAL.format(secrets.token_hex(8)))
+    partial.touch(exist_ok=False)
     try:
+        usual_mode = partial.stat().st_mode
         yield partial
+        if partial.stat().st_mode != usual_mode:  # safetensors makes files that only their owner can read.
+            partial.chmod(usual_mode)
         with partial.open("rb+") as file:
             os.fsync(file.fileno())
         partial.replace(path)
@@ -63,10 +70,57 @@ def write_versioned(path: Path, content: dict[str, Any], indent: int | None = No
     write_text(path, json.dumps({"version": FORMAT_VERSION, **content}, indent=indent) + "\n")
 
 
-def read_versioned(path: Path) -> dict[str, Any]:
-    """Read a file from `write_versioned`."""
+def read_versioned(path: Path, *required: str) -> dict[str, Any]:
+    """Read a file from `write_versioned`, which must hold the `required` keys."""
     content = read_json(path)
     version = content.pop("version", None) if isinstance(content, dict) else None
     if version != FORMAT_VERSION:
         raise LtmmError(f"{path}: has format version {version}, and this ltmm reads version {FORMAT_VERSION}")
+    if missing := [key for key in required if key not in content]:
+        raise LtmmError(f"{path}: is damaged: {missing[0]} is missing")
     return content
+
+
+def receipt_of(path: Path) -> Path:
+    """The hidden file that says which command wrote `path`, and what it wrote."""
+    return path.with_name(f".{path.name}.ltmm")
+
+
+def _sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def holds(path: Path, text: str) -> bool:
+    return path.is_file() and path.read_bytes() == text.encode()
+
+
+def is_replaceable(path: Path, command: str) -> bool:
+    """Whether nothing is there, or a file exactly as `write_output` left it for this command."""
+    if not os.path.lexists(path):
+        return True
+    if path.is_symlink() or not path.is_file() or not receipt_of(path).exists():
+        return False
+    receipt = read_versioned(receipt_of(path), "command", "sha256")
+    return receipt["command"] == command and _sha256(path.read_bytes()) in receipt["sha256"]
+
+
+def check_replaceable(path: Path, command: str) -> None:
+    """Call it before slow work, to refuse early what `write_output` would refuse."""
+    if not is_replaceable(path, command):
+        raise LtmmError(
+            f"{path}: `{command}` has no record of writing it, or it has changed since; "
+            "move it away, or name another file"
+        )
+
+
+def write_output(path: Path, text: str, command: str) -> None:
+    """Write a file for the user. It replaces only what the same command wrote, and nobody has changed."""
+    if holds(path, text):
+        return
+    check_replaceable(path, command)
+    if receipt_of(path).exists():
+        read_versioned(receipt_of(path), "command", "sha256")  # It may not be a receipt at all.
+    # The receipt goes first and names both contents, so that it is true wherever a kill falls.
+    contents = [path.read_bytes(), text.encode()] if path.exists() else [text.encode()]
+    write_versioned(receipt_of(path), {"command": command, "sha256": list(map(_sha256, contents))})
+    write_text(path, text)
