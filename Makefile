@@ -6,6 +6,7 @@
 #   DEVICES  processes on this machine, one per GPU
 #   SET      more settings, as in SET="generator.epochs=3 countercomp.enabled=true"
 #   REDO=1   move models whose settings changed to <run>/superseded/, and train them again
+#   RETRAIN  a member to move there and train again, with what was built on it
 #   STUDY, ONLY, OTHERS  for ablations: a YAML file, names of experiments, and converted files to predict
 
 PYTHON ?= python3
@@ -17,7 +18,7 @@ quote = '$(subst ','\'',$(1))'
 home = $(if $(filter ~/%,$(firstword $(1))),$(HOME)$(subst @~,,@$(1)),$(1))
 option = $(if $(2),--$(1)=$(call quote,$(call home,$(2))))
 OPTIONS = $(strip $(if $(DEVICES),hardware.devices=$(DEVICES)) $(foreach setting,$(SET),$(call quote,$(setting))) \
-	$(if $(filter 1,$(REDO)),--redo)) \
+	$(if $(filter 1,$(REDO)),--redo) $(foreach member,$(RETRAIN),$(call option,retrain,$(member)))) \
 	$(call option,profile,$(PROFILE)) $(call option,data,$(DATA)) $(call option,run,$(RUN))
 
 .PHONY: demo adv-split train-all ensemble-submit ablations bundle notebooks test lint bench install
@@ -37,18 +38,17 @@ ablations: $(INSTALLED)
 	$(BIN)/ltmm ablations $(OPTIONS) $(call option,study,$(STUDY)) \
 		$(if $(ONLY),--only $(ONLY)) $(if $(OTHERS),--others $(foreach file,$(OTHERS),$(call quote,$(file))))
 
-# Trains the model that ships in the package, and replaces it once the new one is whole.
+# Trains the model that ships in the package, and swaps it in once it is whole. The old one stays in build/.
 bundle: override PROFILE = bundled
 bundle: $(INSTALLED)
 	$(BIN)/ltmm train $(OPTIONS)
-	rm -rf build/bundled
-	$(BIN)/ltmm export build/bundled --compact $(call option,model,$(or $(RUN),checkpoints/bundled))
-	rm -rf ltmm/bundled && mv build/bundled ltmm/bundled
+	mkdir -p build && swap=$$(mktemp -d build/bundled.XXXXXX) && \
+	$(BIN)/ltmm export $$swap/new --compact $(call option,model,$(or $(RUN),checkpoints/bundled)) && \
+	mv ltmm/bundled $$swap/old && mv $$swap/new ltmm/bundled && echo "The old model is in $$swap/old"
 
 # Executes them into build/notebooks/. OUTPUT=notebooks replaces the saved outputs instead.
 notebooks: $(INSTALLED)
-	$(BIN)/jupyter nbconvert --to notebook --execute --ExecutePreprocessor.record_timing=False \
-		$(call option,output-dir,$(or $(OUTPUT),build/notebooks)) notebooks/*.ipynb
+	$(BIN)/python notebooks/execute.py $(call quote,$(call home,$(or $(OUTPUT),build/notebooks)))
 
 test: $(INSTALLED)
 	$(BIN)/pytest

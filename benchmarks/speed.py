@@ -194,6 +194,7 @@ def asking(examples: list[Example]) -> None:
             show(f"Python, {name}, {size} question(s) a call", f"{rate:.1f} questions/s")
 
 
+@quiet_libraries()
 def main(
     profile: str | None = None,
     data: str | None = None,
@@ -214,7 +215,6 @@ def main(
         copies: How many times the test set the large input is.
         only: Time just this part.
     """
-    quiet_libraries()
     folder = Path(run or f"checkpoints/{profile or default_profile()}")
     if not (folder / "predictions.json").exists():
         sys.exit(f"{folder}: is not a finished run; run `make ensemble-submit` first")

@@ -1,5 +1,6 @@
 """Argument parsing and printing. Each command imports only what it needs, so that `--help` is instant."""
 
+import argparse
 import json
 import logging
 import os
@@ -22,6 +23,18 @@ HARDWARE = ("accelerator", "devices", "nodes", "precision")
 MODEL_HELP = "a finished run or an exported folder; by default the bundled model"
 
 
+class _Once(argparse.Action):
+    """Argparse would let a repeated option replace the first. Here a list grows, and the rest are refused."""
+
+    given = False
+
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: str | None = None) -> None:
+        if self.given and self.nargs != "+":
+            parser.error(f"{option_string} is given twice, and takes one value")
+        setattr(namespace, self.dest, [*getattr(namespace, self.dest), *values] if self.given else values)
+        self.given = True
+
+
 def _parser() -> ArgumentParser:
     parser = ArgumentParser(prog="ltmm", description="Numerical reasoning over financial reports (FinQA).")
     parser.add_argument("--version", action="version", version=f"ltmm {version('ltmm')}")
@@ -29,6 +42,7 @@ def _parser() -> ArgumentParser:
 
     def command(name: str, description: str) -> ArgumentParser:
         subparser = ArgumentParser(description=description)
+        subparser.register("action", None, _Once)
         commands.add_subcommand(name, subparser, help=description)
         return subparser
 
@@ -55,6 +69,14 @@ def _parser() -> ArgumentParser:
             sub.add_argument("--run", help="folder for the results; by default checkpoints/PROFILE")
             sub.add_argument(
                 "--redo", action="store_true", help="move models whose settings changed aside and retrain"
+            )
+        if name in ("train", "submit"):
+            sub.add_argument(
+                "--retrain",
+                nargs="+",
+                default=[],
+                metavar="MEMBER",
+                help="move it aside, with what was built on it, and train it again",
             )
 
     sub = command("ask", "Answer questions about a report, and show the working.")
@@ -102,9 +124,9 @@ def _parser() -> ArgumentParser:
 
 
 def default_profile() -> str:
-    import torch
+    from ltmm.training.hardware import usable_gpus
 
-    return "gpu" if torch.cuda.is_available() else "cpu"
+    return "gpu" if usable_gpus() else "cpu"
 
 
 def _ask(options: Any) -> str:
@@ -198,7 +220,7 @@ def _pipeline(goal: Any, options: Any) -> str:
     from ltmm.evaluation import tables
     from ltmm.pipeline.stages import Pipeline
 
-    pipeline = Pipeline(config, options.data, options.run, options.redo)
+    pipeline = Pipeline(config, options.data, options.run, options.redo, options.get("retrain", []))
     result = pipeline.run(goal)
     report = tables.split_report(result) if goal == "split" else tables.run_report(result)
     return f"\n{report}\nResults are in {pipeline.folder}"

@@ -13,6 +13,7 @@ PROFILES = Path(__file__).parent / "profiles"
 Share = Annotated[float, Field(ge=0, lt=1)]
 Positive = Annotated[float, Field(gt=0)]
 NonNegative = Annotated[float, Field(ge=0)]
+Seed = Annotated[int, Field(ge=0, lt=2**31)]
 Name = Annotated[str, Field(pattern=r"^[a-z0-9_-]+$")]
 
 
@@ -27,6 +28,8 @@ class SplitSettings(Settings):
     """Questions wanted for validation; at most a quarter of them all."""
     folds: int = Field(default=5, ge=2)
     """Folds of the classifier, grouped by page."""
+    seed: Seed = 0
+    """Seed of the split alone, so that runs of several `seed`s share their validation questions."""
 
 
 class LexicalSettings(Settings):
@@ -172,11 +175,11 @@ class Config(Settings):
     version: Literal[1] = 1
     profile: str
     """The profile that the settings started from."""
-    seed: int = Field(default=0, ge=0, lt=2**31)
-    """Seed of the split and, with its name, of each member."""
+    seed: Seed = 0
+    """Seed of the drills and, with its name, of each member."""
     split: SplitSettings = SplitSettings()
     extra_train: list[str] = []
-    """More labelled FinQA-format files to train on. None of their questions is used for validation."""
+    """More labelled FinQA-format files to train on, without their copies of validation and test pages."""
     drills: NonNegativeInt = 0
     """Synthetic plain questions about the training pages to train on as well, look-ups among them."""
     lexical: LexicalSettings = LexicalSettings()
@@ -205,6 +208,12 @@ class Config(Settings):
                 if getattr(member, key) != getattr(self.generators[member.start_from], key):
                     raise ValueError(f"{name} starts from {member.start_from}, so it needs the same {key}")
         return self
+
+    def continuing(self, split_seed: int | None) -> "Config":
+        """The settings for a stored run whose split has this seed. In ltmm 0.1.0, `seed` drew the split."""
+        if "seed" in self.split.model_fields_set or split_seed != self.seed:
+            return self
+        return self.model_copy(update={"split": self.split.model_copy(update={"seed": split_seed})})
 
     def reads(self) -> dict[str, list[str]]:
         """The members in order, each with those whose outputs it reads."""
@@ -266,6 +275,9 @@ def load_config(profile: str | Path, overrides: Sequence[str] = ()) -> Config:
         if not isinstance(content, dict):
             raise ValueError("expected a mapping of settings")
         tree: dict[str, Any] = {"profile": path.stem}
+        if content.keys() >= {"version", "profile", "seed", "split"}:
+            # A run's own file. Those of ltmm 0.1.0 lack `split.seed`, as `seed` drew the split.
+            tree["split"] = {"seed": content["seed"]}
         shared: dict[str, Any] = {}
         for update in content, *map(_override, overrides):
             tree = _layer(tree, update, shared)

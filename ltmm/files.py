@@ -2,7 +2,9 @@
 
 import gzip
 import hashlib
+import itertools
 import json
+import logging
 import os
 import secrets
 import zlib
@@ -13,6 +15,7 @@ from typing import Any
 
 from ltmm.errors import LtmmError, describe
 
+log = logging.getLogger(__name__)
 MAX_BYTES = 512 * 2**20
 FORMAT_VERSION = 1
 PARTIAL = ".ltmm-{}.partial"
@@ -65,9 +68,13 @@ def write_text(path: Path, text: str) -> None:
         partial.write_text(text, encoding="utf-8")
 
 
+def versioned_text(content: dict[str, Any], indent: int | None = None) -> str:
+    return json.dumps({"version": FORMAT_VERSION, **content}, indent=indent) + "\n"
+
+
 def write_versioned(path: Path, content: dict[str, Any], indent: int | None = None) -> None:
     """Write one of ltmm's own JSON files."""
-    write_text(path, json.dumps({"version": FORMAT_VERSION, **content}, indent=indent) + "\n")
+    write_text(path, versioned_text(content, indent))
 
 
 def read_versioned(path: Path, *required: str) -> dict[str, Any]:
@@ -124,3 +131,26 @@ def write_output(path: Path, text: str, command: str) -> None:
     contents = [path.read_bytes(), text.encode()] if path.exists() else [text.encode()]
     write_versioned(receipt_of(path), {"command": command, "sha256": list(map(_sha256, contents))})
     write_text(path, text)
+
+
+def new_archive(folder: Path) -> Path:
+    """Make the next `superseded/<n>/`, for what must give way and may not be lost."""
+    numbered = (folder / "superseded" / str(n) for n in itertools.count(1))
+    archive = next(path for path in numbered if not path.exists())
+    archive.mkdir(parents=True)
+    return archive
+
+
+def move_into(archive: Path, folder: Path, name: str) -> None:
+    (archive / name).parent.mkdir(parents=True, exist_ok=True)
+    (folder / name).rename(archive / name)
+
+
+def write_keeping(folder: Path, name: str, text: str, command: str) -> None:
+    """As `write_output`, in a folder of ltmm's own: a file that it may not replace moves to `superseded/`."""
+    path = folder / name
+    if not holds(path, text) and not is_replaceable(path, command):
+        archive = new_archive(folder)
+        log.warning("%s: may hold changes of yours; moving it to %s", path, archive)
+        move_into(archive, folder, name)
+    write_output(path, text, command)

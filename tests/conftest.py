@@ -59,6 +59,22 @@ def run(finished, tmp_path):
     return shutil.copytree(finished, tmp_path / "run")
 
 
+@pytest.fixture
+def submit(run, small, quick):
+    """Calls `ltmm submit` on the finished run, and returns the members that it trained."""
+    from ltmm.cli import main
+
+    def written():
+        return {path.parent.name: path.stat().st_mtime_ns for path in run.glob("models/*/member.json")}
+
+    def submit(*arguments):
+        before = written()
+        main(["submit", *quick, *arguments, "--profile=demo", f"--data={small}", f"--run={run}"])
+        return {name for name, time in written().items() if time != before.get(name)}
+
+    return submit
+
+
 @pytest.fixture(scope="session")
 def hardware():
     from ltmm.training.hardware import Hardware

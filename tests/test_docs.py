@@ -19,6 +19,7 @@ ROOT = Path(__file__).parents[1]
             ["ablations", "ONLY=none", "OTHERS=a.json b.json"],
             ["ablations", "--only", "none", "--others", "a.json", "b.json"],
         ),
+        (["train-all", "RETRAIN=lstm"], ["train", "--retrain=lstm"]),
         (["adv-split", "DATA=it's my data"], ["split", "--data=it's my data"]),
         (["train-all", "PROFILE=cpu", "DEVICES=2"], ["train", "hardware.devices=2", "--profile=cpu"]),
         (

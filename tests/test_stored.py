@@ -45,3 +45,43 @@ def test_every_format_of_ours_has_a_version(stored):
         Ensemble("exported")
     with pytest.raises(LtmmError, match="version"):
         load_config("run/config.yaml", ["version=2"])
+
+
+@pytest.mark.parametrize("by", ["config.yaml", "command line"])
+def test_a_run_whose_seed_drew_its_split_is_found_finished(stored, by):
+    for path, seed in (Path("run/stages.json"), '"seed": '), (Path("run/config.yaml"), "seed: "):
+        path.write_text(path.read_text().replace(f"{seed}0", f"{seed}7"))
+    Path("own.yaml").write_text(Path("run/config.yaml").read_text().replace("version: 1", ""))
+    config = load_config("run/config.yaml" if by == "config.yaml" else "own.yaml")
+    assert config.split.seed == (7 if by == "config.yaml" else 0)
+    before = Run(Path("run")).read().entries
+    Pipeline(config, "data", "run").run()
+    assert Run(Path("run")).read().entries == before
+    with pytest.raises(LtmmError, match="seed was 7 and is now 0"):
+        Pipeline(load_config("own.yaml", ["split.seed=0"]), "data", "run").run()
+
+
+def test_recorded_answers_to_the_probe_still_hold(stored):
+    """If this fails, the change would make every stored model refuse to load."""
+    answers = json.loads((Path(__file__).parent / "stored" / "probes-1.json").read_text())
+    for name, answer in answers.items():
+        Path("exported/models", name, ".probe.json").write_text(json.dumps({"version": 1, "answer": answer}))
+    assert Ensemble("exported").members.keys() == answers.keys()
+    Path("exported/models/lstm/.probe.json").write_text('{"version": 1, "answer": {"add(1, 2)": 0}}')
+    with pytest.raises(LtmmError, match="its code no longer computes"):
+        Ensemble("exported")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("stages.json", {}),
+        ("stages.json", {"stages": []}),
+        ("stages.json", {"stages": {"model.json": {"seconds": 1}}}),
+        *((name, {}) for name in ("origin.json", "split.json", "metrics.json", "confidence.json")),
+    ],
+)
+def test_a_damaged_file_of_a_run_is_named(stored, name, content):
+    Path("run", name).write_text(json.dumps({"version": 1, **content}))
+    with pytest.raises(LtmmError, match=f"{name}: is damaged"):
+        len(Results("run").questions)

@@ -83,21 +83,34 @@ def learning_curves(runs: dict[str, Results]) -> Figure:
     return figure
 
 
+def _combinations(solved: dict[str, set[int]]) -> pd.Series:
+    """How many questions each combination of members solves, and no other member."""
+    questions = set().union(*solved.values())
+    counts = Counter(" + ".join(name for name in solved if i in solved[name]) for i in sorted(questions))
+    nothing = {name: 0 for name in solved if not solved[name]}
+    return pd.Series(dict(counts.most_common()) | nothing)
+
+
 def overlap(results: Results) -> Figure:
-    """The LTMM paper's Venn diagram, for up to three members of each family. Areas do not show counts."""
+    """The LTMM paper's Venn diagram, whose areas do not show counts. More than three members get bars."""
     families = {
         "All gold facts in the top 3": list(results.config.retrievers),
         "Right answers": list(results.config.generators),
     }
     figure, panels = _panels(2, 3.8)
-    for (title, family), panel in zip(families.items(), panels, strict=True):
-        names = family[:3]
+    for (family, names), panel in zip(families.items(), panels, strict=True):
+        title = f"{family}, of {len(results.data.labels)} questions"
+        if len(names) > 3:
+            combinations = _combinations({name: results.solved(name) for name in names})
+            _bars(panel, combinations, title)
+            figure.set_size_inches(12, max(figure.get_figheight(), 0.25 * len(combinations)))
+            continue
         if len(names) > 1:
             draw, layout = (venn3, layout3) if len(names) == 3 else (venn2, layout2)
             even = layout.DefaultLayoutAlgorithm(fixed_subset_sizes=(1,) * (2 ** len(names) - 1))
             draw(list(map(results.solved, names)), names, ax=panel, layout_algorithm=even)
         panel.set_axis_off()
-        panel.set_title(f"{title}, of {len(results.data.labels)} questions")
+        panel.set_title(title)
     return figure
 
 

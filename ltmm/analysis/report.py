@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from ltmm.analysis.results import Results
 from ltmm.analysis.verdict import VERDICTS
 from ltmm.evaluation.tables import run_report
-from ltmm.files import write_text
+from ltmm.pipeline.run import Run
 
 
 def _as_text(cell: object) -> object:
@@ -22,11 +22,14 @@ def report(run: Path | str, split: str = "valid", data: Path | str | None = None
     environment = jinja2.Environment(loader=jinja2.PackageLoader("ltmm.analysis", "."), autoescape=True)
     shown = {key: value for key, value in results.metrics.items() if key != "test" or split == "test"}
     tables = MarkdownIt("js-default").render(run_report(shown))
-    page, rows = (results.folder / "report" / f"{split}.{suffix}" for suffix in ("html", "csv"))
-    write_text(
+    page, rows = f"report/{split}.html", f"report/{split}.csv"
+    ledger = Run(results.folder)
+    for name in page, rows:
+        ledger.check_unedited(name)
+    ledger.write(
         page,
         environment.get_template("report.html").render(results=results, tables=tables, meanings=VERDICTS),
     )
     # With a byte-order mark, Excel reads UTF-8.
-    write_text(rows, "\ufeff" + results.questions.map(_as_text).to_csv(index=False))
-    return page, rows
+    ledger.write(rows, "\ufeff" + results.questions.map(_as_text).to_csv(index=False))
+    return results.folder / page, results.folder / rows

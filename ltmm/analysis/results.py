@@ -15,6 +15,7 @@ from ltmm.files import read_versioned
 from ltmm.generators.confidence import Confidence, winner_bearing
 from ltmm.generators.context import choose_facts
 from ltmm.generators.evidence import Evidence
+from ltmm.generators.vote import Vote
 from ltmm.pipeline.builders import SPLIT, model_path, output_path
 from ltmm.pipeline.models import CONFIDENCE, MODEL
 from ltmm.pipeline.run import CONFIG, METRICS, ORIGIN, Run
@@ -35,8 +36,8 @@ class Results:
         ):
             raise LtmmError(f"{run}: has no results for {split}; `ltmm submit --run {run}` makes them")
         self.config = load_config(self.folder / CONFIG)
-        self.metrics = read_versioned(self.folder / METRICS)
-        sources = Sources(Path(data or read_versioned(self.folder / ORIGIN)["data"]))
+        self.metrics = read_versioned(self.folder / METRICS, "valid", "stages")
+        sources = Sources(Path(data or read_versioned(self.folder / ORIGIN, "data")["data"]))
         made_from = ledger.entries[model_path("lexical")]["settings"]["train and dev data"]
         predicted = ledger.entries[output_path(split, "lexical")]["settings"].get("test data")
         if sources.fingerprints["labelled"] != made_from or predicted not in (
@@ -45,7 +46,7 @@ class Results:
         ):
             raise LtmmError(f"{sources.folder}: is not the data that {run} was made from")
         found = (
-            sources.labelled.select(read_versioned(self.folder / SPLIT)["valid"])
+            sources.labelled.select(read_versioned(self.folder / SPLIT, "valid")["valid"])
             if split == "valid"
             else sources.test_labels()
         )
@@ -119,7 +120,7 @@ class Results:
         return self.questions["verdict"].value_counts().reindex(list(VERDICTS), fill_value=0)
 
     def vote_weights(self) -> pd.Series:
-        weights = pd.Series(read_versioned(self.folder / model_path("vote") / "model.json")["weights"])
+        weights = pd.Series(Vote.load(self.folder / model_path("vote")).weights)
         return weights / weights.sum()
 
     def solved(self, name: str) -> set[int]:

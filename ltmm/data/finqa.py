@@ -1,6 +1,7 @@
 """FinQA's files: examples, labels and submissions. Unknown fields are ignored."""
 
 import json
+import re
 import zipfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -17,6 +18,7 @@ from ltmm.program.language import InvalidProgram, Program, parse, to_tokens
 MAX_PAGE_CHARACTERS = 1_000_000
 MAX_QUESTION_CHARACTERS = 2_000
 MAX_COLUMNS = 200
+_WHOLE_STEP = re.compile(r"\s*\w+\(.+,.+\)")
 
 _Cell = Annotated[str, BeforeValidator(lambda cell: "" if cell is None else cell)]
 
@@ -118,12 +120,24 @@ def has_labels(path: Path) -> bool:
 
 
 def read_predictions(path: Path) -> dict[str, list[str]]:
-    return {record.id: record.predicted for _, record in _records(path, _Prediction)}
+    predictions = {}
+    for where, record in _records(path, _Prediction):
+        if record.predicted and _WHOLE_STEP.match(record.predicted[0]):
+            raise LtmmError(
+                f"{where}: predicted holds the whole step {record.predicted[0]!r}; FinQA's format has four "
+                'tokens a step and EOF last, as in ["subtract(", "5", "3", ")", "EOF"]'
+            )
+        predictions[record.id] = record.predicted
+    return predictions
+
+
+def predictions_text(programs: Mapping[str, Program]) -> str:
+    lines = (json.dumps({"id": key, "predicted": to_tokens(program)}) for key, program in programs.items())
+    return "[\n" + ",\n".join(lines) + "\n]\n"
 
 
 def write_predictions(path: Path, programs: Mapping[str, Program]) -> None:
-    lines = (json.dumps({"id": key, "predicted": to_tokens(program)}) for key, program in programs.items())
-    write_text(path, "[\n" + ",\n".join(lines) + "\n]\n")
+    write_text(path, predictions_text(programs))
 
 
 def write_submission(path: Path, predictions: Path) -> None:

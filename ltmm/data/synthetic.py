@@ -4,13 +4,15 @@
 """
 
 import json
+import os
 import random
 import re
 import sys
 from pathlib import Path
 from typing import Any
 
-from ltmm.files import write_text
+from ltmm.errors import LtmmError
+from ltmm.files import holds, write_text
 from ltmm.program.execute import execute
 from ltmm.program.language import parse
 
@@ -82,14 +84,34 @@ def _page(name: str, dice: random.Random) -> list[dict[str, Any]]:
     return records
 
 
-def write_sample(folder: Path, sizes: dict[str, int] = SIZES) -> None:
+def _split_text(split: str, pages: int) -> str:
+    dice = random.Random(split)
+    records = [record for page in range(pages) for record in _page(f"synthetic/{split}/{page}", dice)]
+    if split == "private_test":
+        records = [record | {"qa": {"question": record["qa"]["question"]}} for record in records]
+    return "[\n" + ",\n".join(map(json.dumps, records)) + "\n]\n"
+
+
+def other_data(folder: Path, sizes: dict[str, int] = SIZES) -> Path | None:
+    """A split in the folder that is not the sample's, if there is one."""
     for split, pages in sizes.items():
-        dice = random.Random(split)
-        records = [record for page in range(pages) for record in _page(f"synthetic/{split}/{page}", dice)]
-        if split == "private_test":
-            records = [record | {"qa": {"question": record["qa"]["question"]}} for record in records]
-        write_text(folder / f"{split}.json", "[\n" + ",\n".join(map(json.dumps, records)) + "\n]\n")
+        for path in folder / f"{split}.json", folder / f"{split}.json.gz":
+            if os.path.lexists(path) and not holds(path, _split_text(split, pages)):
+                return path
+    return None
+
+
+def write_sample(folder: Path, sizes: dict[str, int] = SIZES) -> None:
+    """Write the files that the folder lacks. It must hold no other data."""
+    if path := other_data(folder, sizes):
+        raise LtmmError(f"{path}: is not the synthetic sample's; name another folder")
+    for split, pages in sizes.items():
+        if not (path := folder / f"{split}.json").exists():
+            write_text(path, _split_text(split, pages))
 
 
 if __name__ == "__main__":
-    write_sample(Path(sys.argv[1]))
+    try:
+        write_sample(Path(sys.argv[1]))
+    except (LtmmError, OSError) as error:
+        sys.exit(f"ltmm: error: {error}")

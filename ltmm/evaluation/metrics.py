@@ -1,5 +1,6 @@
 """FinQA's execution and program accuracy, and the retrievers' recall and precision."""
 
+import logging
 import math
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +14,8 @@ from ltmm.errors import LtmmError
 from ltmm.program.compare import equivalent
 from ltmm.program.execute import Table, execute
 from ltmm.program.language import Answer, InvalidProgram, from_tokens, parse, to_tokens
+
+log = logging.getLogger(__name__)
 
 
 class Verdict(NamedTuple):
@@ -78,6 +81,19 @@ def candidate_accuracy(candidates: Sequence[Sequence[Candidate]], gold: Dataset)
     return accuracy(judge_all(best, gold), gold) | {"oracle_accuracy": oracle}
 
 
+def _explain_invalid(path: Path, predicted: dict[str, list[str]], gold: Dataset) -> None:
+    reasons = []
+    for example in gold.examples:
+        try:
+            execute(from_tokens(predicted[example.id]), example.page.table)
+        except InvalidProgram as error:
+            reasons.append(f"id {example.id!r}: {error}")
+    if reasons:
+        log.warning(
+            "%s: %d invalid program(s) count as wrong; the first is %s", path, len(reasons), reasons[0]
+        )
+
+
 def verdicts_of(predictions: Path, gold: Dataset) -> list[Verdict]:
     """The file must answer every gold question, once, and no other."""
     predicted, ids = read_predictions(predictions), [example.id for example in gold.examples]
@@ -89,6 +105,7 @@ def verdicts_of(predictions: Path, gold: Dataset) -> list[Verdict]:
         raise LtmmError(
             f"{predictions}: {len(missing)} id(s) of the gold file missing; the first is {missing[0]!r}"
         )
+    _explain_invalid(predictions, predicted, gold)
     return judge_all([predicted[key] for key in ids], gold)
 
 

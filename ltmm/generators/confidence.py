@@ -148,7 +148,7 @@ class Confidence:
 
     @classmethod
     def load(cls, path: Path) -> "Confidence":
-        return cls(**read_versioned(path))
+        return cls(**read_versioned(path, "rates", "related_weights", "right_weights"))
 
 
 def winner_bearing(evidence: Evidence, winner: Candidate) -> Bearing:

@@ -10,12 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-import lightgbm
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from ltmm.boosting import boost, load_booster
+from ltmm.boosting import Booster, boost, load_booster
 from ltmm.config import RerankerSettings
 from ltmm.data.example import Dataset, Example
 from ltmm.data.scores import Candidate, FactScores
@@ -68,7 +67,7 @@ class Lists:
         """Minus the log-probability of each list's right candidates together."""
         return float(-np.log(np.add.reduceat(self.shares(scores) * self.right, self.starts) + 1e-12).sum())
 
-    def objective(self, scores: np.ndarray, _: lightgbm.Dataset) -> tuple[np.ndarray, np.ndarray]:
+    def objective(self, scores: np.ndarray, _: object) -> tuple[np.ndarray, np.ndarray]:
         """That loss's gradient and curvature."""
         shares = self.shares(scores)
         return shares - self.shares(np.where(self.right, scores, -np.inf)), np.maximum(
@@ -99,7 +98,7 @@ def _matrix(described: list[Described], shapes: list[str], words: list[str]) -> 
 
 @dataclass
 class Reranker:
-    model: lightgbm.Booster
+    model: Booster
     shapes: list[str]
     words: list[str]
     weights: list[float]

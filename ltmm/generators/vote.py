@@ -58,4 +58,4 @@ class Vote:
 
     @classmethod
     def load(cls, folder: Path) -> "Vote":
-        return cls(**read_versioned(folder / "model.json"))
+        return cls(**read_versioned(folder / "model.json", "by", "weights"))

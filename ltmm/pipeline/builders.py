@@ -62,14 +62,14 @@ class Builders:
     def part(self, part: str) -> Dataset:
         if part not in self._parts:
             path = self.folder / SPLIT
-            split = read_versioned(path)
+            split = read_versioned(path, "train", "valid")
             try:
                 data = self.sources.labelled.select(split[part])
             except KeyError as error:
                 raise LtmmError(f"{path}: the id {error} is in neither train nor dev") from error
             if part == "train":
                 drills = make_drills(data.examples, self.config.drills, self.config.seed)
-                data += permitted(self.sources.extra + drills, split)
+                data += permitted(self.sources.extra(self.part("valid").examples) + drills, split)
             self._parts[part] = data
         return self._parts[part]
 
@@ -85,7 +85,8 @@ class Builders:
 
     def split(self, path: Path) -> None:
         train, dev, test = self.sources.train, self.sources.dev, self.sources.tests["test"]
-        write_versioned(path, make_split(train, dev, test, self.config.split, self.config.seed), indent=1)
+        settings = self.config.split
+        write_versioned(path, make_split(train, dev, test, settings, settings.seed), indent=1)
 
     def fit_lexical(self, folder: Path) -> None:
         train = self.part("train")

@@ -5,10 +5,13 @@ import tempfile
 from pathlib import Path
 
 from ltmm.errors import LtmmError
-from ltmm.pipeline.models import CONFIDENCE, MEMBER, MODEL, Ensemble
+from ltmm.pipeline import probes
+from ltmm.pipeline.models import CONFIDENCE, MEMBER, MODEL, Ensemble, probe_member
 from ltmm.training.member import Member
+from ltmm.training.quiet import quiet_libraries
 
 
+@quiet_libraries()
 def export(model: Path | str | None, output: Path | str, compact: bool = False) -> None:
     """Write a folder that needs no network. A `compact` one leaves the pretrained encoders to the hub."""
     output = Path(output)
@@ -25,6 +28,7 @@ def export(model: Path | str | None, output: Path | str, compact: bool = False) 
             else:
                 member.model.save(folder)
             shutil.copyfile(ensemble.folder / "models" / name / MEMBER, folder / MEMBER)
+            probes.record(folder, probe_member(folder))  # Rounded weights answer a little differently.
         for name in CONFIDENCE, MODEL:
             shutil.copyfile(ensemble.folder / name, partial / name)
         partial.replace(output)

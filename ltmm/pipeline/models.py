@@ -13,24 +13,26 @@ from typing import Any
 
 from ltmm.config import GeneratorSettings, HardwareSettings, RetrieverSettings
 from ltmm.data.example import Example
-from ltmm.data.finqa import read_examples, read_predictions, write_predictions
+from ltmm.data.finqa import predictions_text, read_examples, read_predictions, write_predictions
 from ltmm.data.scores import Candidate
 from ltmm.errors import LtmmError, describe
 from ltmm.evaluation.tables import describe_counts
-from ltmm.files import read_versioned, write_versioned
+from ltmm.files import check_replaceable, read_versioned, receipt_of, write_output, write_versioned
 from ltmm.generators.base import Generator
 from ltmm.generators.lstm import LstmGenerator
 from ltmm.generators.numbers_only import NumbersOnlyGenerator
 from ltmm.generators.reranker import Reranker
 from ltmm.generators.transformer import TransformerGenerator
 from ltmm.generators.vote import FALLBACK, Vote
+from ltmm.pipeline.probes import recorded
 from ltmm.pipeline.run import LEDGER, Run
-from ltmm.program.language import parse
+from ltmm.program.language import Program, parse
 from ltmm.retrievers.baseline import BaselineRetriever
 from ltmm.retrievers.contextual import ContextualRetriever
 from ltmm.retrievers.lexical import LexicalRetriever
 from ltmm.retrievers.prompt import PromptRetriever
 from ltmm.retrievers.stacker import Stacker
+from ltmm.training import probe
 from ltmm.training.batching import chunks
 from ltmm.training.hardware import Hardware, on_first, rare_collections
 from ltmm.training.member import Member
@@ -65,6 +67,7 @@ MEMBER, CONFIDENCE = "member.json", "confidence.json"
 BUNDLED = Path(__file__).parents[1] / "bundled"
 CHUNK = 1200
 """Questions predicted at a time, which bounds memory."""
+_PREDICT = "ltmm predict"
 
 
 def describe_member(
@@ -76,7 +79,7 @@ def describe_member(
 class SavedMember:
     def __init__(self, folder: Path, hardware: Hardware) -> None:
         try:
-            description = read_versioned(folder / MEMBER)
+            description = read_versioned(folder / MEMBER, "kind", "reads", "settings")
             self.reads: list[str] = description["reads"]
             kind = KINDS[description["kind"]]
             if issubclass(kind, Member):
@@ -106,12 +109,27 @@ class SavedMember:
             self.counts["fallback_programs"] += fallbacks
         return results
 
+    def answer_probe(self) -> dict[str, float]:
+        if isinstance(self.model, Member):
+            return self.model.answer_probe()
+        inputs: list[Any]
+        if isinstance(self.model, Reranker):
+            inputs = [probe.SCORES, probe.CANDIDATES]
+        else:
+            inputs = [probe.CANDIDATES if isinstance(self.model, Vote) else probe.SCORES] * len(self.reads)
+        outputs = {name: [given] for name, given in zip(self.reads, inputs, strict=True)}
+        return probe.numbers(self.predict([probe.EXAMPLE], outputs)[0])
+
+
+def probe_member(folder: Path) -> dict[str, float]:
+    return SavedMember(folder, probe.exact_hardware()).answer_probe()
+
 
 class Ensemble:
     """A finished run or an exported folder, ready to answer questions. By default, the bundled model."""
 
+    @quiet_libraries()
     def __init__(self, model: Path | str | None = None, hardware: HardwareSettings | None = None) -> None:
-        quiet_libraries()
         self.folder = BUNDLED if model is None else Path(model)
         is_run = (self.folder / LEDGER).exists()
         if not (Run(self.folder).read().finished(MODEL) if is_run else (self.folder / MODEL).exists()):
@@ -122,16 +140,25 @@ class Ensemble:
         self.hardware = Hardware(hardware or HardwareSettings())
         self.hardware.launch()
         self.members: dict[str, SavedMember] = {}
-        self.final: str = read_versioned(self.folder / MODEL)["final"]
+        self.final: str = read_versioned(self.folder / MODEL, "final")["final"]
         self._load(self.final)
 
     def _load(self, name: str) -> None:
-        member = SavedMember(self.folder / "models" / name, self.hardware)
+        folder = self.folder / "models" / name
+        member = SavedMember(folder, self.hardware)
+        # The bundled model ships with its code, so `ask` does not pay for the check.
+        then = None if self.folder == BUNDLED else recorded(folder)
+        if then is not None and not probe.agree(then, member.answer_probe()):
+            raise LtmmError(
+                f"{folder}: {probe.OTHER_CODE}; restore the code, or run `ltmm train --retrain {name}` "
+                "with the run's settings"
+            )
         for source in member.reads:
             if source not in self.members:
                 self._load(source)
         self.members[name] = member
 
+    @quiet_libraries()
     @rare_collections()
     def outputs(self, examples: list[Example]) -> dict[str, list[Any]]:
         """Every member's fact scores or candidates."""
@@ -145,10 +172,22 @@ class Ensemble:
         return [found[0] for chunk in chunks(examples, CHUNK) for found in self.outputs(chunk)[self.final]]
 
 
+def _programs(examples: list[Example], winners: list[Candidate]) -> dict[str, Program]:
+    return {example.id: parse(winner.program) for example, winner in zip(examples, winners, strict=True)}
+
+
 def save_predictions(path: Path, examples: list[Example], winners: list[Candidate]) -> None:
-    write_predictions(
-        path, {e.id: parse(winner.program) for e, winner in zip(examples, winners, strict=True)}
-    )
+    write_predictions(path, _programs(examples, winners))
+
+
+def _may_come_out_the_same(output: Path, examples: list[Example]) -> bool:
+    """A run's predictions and those of ltmm 0.1.0 have no receipt. Making them again is no error."""
+    if not output.is_file() or receipt_of(output).exists():
+        return False
+    try:
+        return list(read_predictions(output)) == [example.id for example in examples]
+    except LtmmError:
+        return False
 
 
 def predict(
@@ -157,18 +196,11 @@ def predict(
     """Write predictions for a FinQA-format file, labelled or not. None is the bundled model."""
     input, output = Path(input), Path(output)
     examples = read_examples(input)
-    if output.is_dir() or (output.exists() and output.samefile(input)):
-        raise LtmmError(f"{output}: is a folder or the input itself; name another file for the predictions")
-    if output.exists():
-        try:
-            read_predictions(output)
-        except LtmmError as error:
-            raise LtmmError(
-                f"{output}: exists and holds something other than predictions; name another file"
-            ) from error
+    if not _may_come_out_the_same(output, examples):
+        check_replaceable(output, _PREDICT)
     ensemble = Ensemble(model, hardware)
     winners = ensemble.predict(examples)
-    on_first(lambda: save_predictions(output, examples, winners))
+    on_first(lambda: write_output(output, predictions_text(_programs(examples, winners)), _PREDICT))
     for name, member in ensemble.members.items():
         if member.counts:
             log.info("%s: %s", name, describe_counts(member.counts))

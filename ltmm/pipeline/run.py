@@ -1,12 +1,11 @@
 """The run folder and its ledger, which records what each stage's output was made from.
 
 A stage is finished when the ledger says so. One that was started with the same settings and inputs is
-resumed. One whose settings or inputs differ is moved to `superseded/`, with all that was built on it, and
-never deleted.
+resumed. One whose settings, inputs or code differ is moved to `superseded/`, with all that was built on it,
+and never deleted.
 """
 
 import hashlib
-import itertools
 import logging
 import resource
 import shutil
@@ -14,17 +13,20 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import filelock
 
+from ltmm import files
 from ltmm.errors import LtmmError
-from ltmm.files import read_versioned, write_versioned
+from ltmm.pipeline.entries import read_entries
+from ltmm.pipeline.probes import Probe, code_change
 
 log = logging.getLogger(__name__)
 LEDGER, CONFIG, METRICS, ORIGIN = "stages.json", "config.yaml", "metrics.json", "origin.json"
+_WRITER = "ltmm"
 
 
 @dataclass
@@ -40,6 +42,10 @@ class Stage:
     """Whether redoing it needs the user's consent."""
     editable: bool = False
     """Whether users may change the output by hand."""
+    probe: Probe | None = None
+    """For a stage that saves a model."""
+    later_settings: dict[str, Any] = field(default_factory=dict)
+    """Settings that earlier releases did not record. A stage that lacks them is not out of date."""
 
 
 def digest(path: Path) -> str:
@@ -67,8 +73,11 @@ def busy_seconds(entries: Iterable[dict[str, Any]]) -> float:
 
 
 class Run:
-    def __init__(self, folder: Path, redo: bool = False) -> None:
-        self.folder, self.redo = folder, redo
+    def __init__(self, folder: Path, redo: bool = False, again: Sequence[str] = ()) -> None:
+        """`again` names finished stages to make once more, with all that was built on them."""
+        self.folder, self.redo, self.again = folder, redo, again
+        self._not_yet_again = set(again)
+        self._code_changes: dict[str, str | None] = {}
         self.entries: dict[str, dict[str, Any]] = {}
         self._digests: dict[str, str] = {}
         self._started: dict[str, float] = {}
@@ -76,12 +85,22 @@ class Run:
 
     def read(self) -> "Run":
         ledger = self.folder / LEDGER
-        self.entries = read_versioned(ledger)["stages"] if ledger.exists() else {}
-        self._digests, self._archive = {}, None
+        self.entries = read_entries(ledger) if ledger.exists() else {}
+        self._digests, self._code_changes, self._archive = {}, {}, None
         return self
 
     def _write(self) -> None:
-        write_versioned(self.folder / LEDGER, {"stages": self.entries}, indent=1)
+        files.write_versioned(self.folder / LEDGER, {"stages": self.entries}, indent=1)
+
+    def write(self, name: str, text: str) -> None:
+        """Write a file that is no stage. One that the user may have changed moves to `superseded/`."""
+        files.write_keeping(self.folder, name, text, _WRITER)
+
+    def check_unedited(self, name: str) -> None:
+        """For a file from `write` that users annotate, and expect to find where they left it."""
+        path = self.folder / name
+        if files.receipt_of(path).exists() and not files.is_replaceable(path, _WRITER):
+            raise LtmmError(f"{path}: has changed since ltmm wrote it; move it away to have it written again")
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -96,7 +115,7 @@ class Run:
                 for name in CONFIG, METRICS, ORIGIN:
                     if (self.folder / name).exists():
                         raise LtmmError(f"{self.folder}: holds a {name} but is not a run; name another --run")
-                write_versioned(self.folder / LEDGER, {"stages": {}})
+                files.write_versioned(self.folder / LEDGER, {"stages": {}})
             self.read()
             yield
 
@@ -115,7 +134,10 @@ class Run:
         entry = self.entries.get(stage.name)
         if entry is None:
             return "this run did not write it"
-        then, now = entry["settings"], stage.settings or {}
+        if stage.name in self._not_yet_again and self.finished(stage.name):
+            return "it is to be trained again"
+        then = stage.later_settings | entry["settings"]
+        now = stage.later_settings | (stage.settings or {})
         for key in then | now:
             if then.get(key) != now.get(key):
                 return f"{key} was {then.get(key)} and is now {now.get(key)}"
@@ -128,7 +150,14 @@ class Run:
             for name in stage.needs
             if self.finished(name) and self._digest(name) != entry["inputs"][name]
         )
-        return next((f"{name} has changed" for name in changed), None)
+        return next((f"{name} has changed" for name in changed), None) or self._code_change(stage)
+
+    def _code_change(self, stage: Stage) -> str | None:
+        if stage.probe is None or not self.finished(stage.name):
+            return None
+        if stage.name not in self._code_changes:
+            self._code_changes[stage.name] = code_change(self.folder / stage.name, stage.probe)
+        return self._code_changes[stage.name]
 
     def _with_dependents(self, name: str) -> list[str]:
         names = [name]
@@ -151,7 +180,8 @@ class Run:
         """What has changed for the stage. Raises if that would discard training without consent."""
         change = self._change(stage)
         affected = self._with_dependents(stage.name) if change else []
-        if not self.redo and any(map(self._is_precious, affected)):
+        allowed = {name for asked in self.again for name in self._with_dependents(asked)}
+        if not self.redo and any(self._is_precious(name) for name in affected if name not in allowed):
             raise LtmmError(
                 f"{self.folder / stage.name}: {change}. Use another --run (make: RUN=), or pass --redo "
                 "(make: REDO=1) to move the old results to superseded/ and make them again"
@@ -161,34 +191,45 @@ class Run:
     def supersede(self, stage: Stage) -> None:
         """Move the stage's output aside if it is out of date."""
         change = self.check(stage)
+        self._not_yet_again.discard(stage.name)
         if not change:
             return
         if self._archive is None:
-            numbered = (self.folder / "superseded" / str(n) for n in itertools.count(1))
-            self._archive = next(path for path in numbered if not path.exists())
-            self._archive.mkdir(parents=True)
+            self._archive = files.new_archive(self.folder)
             for name in LEDGER, CONFIG:
                 if (self.folder / name).exists():
                     shutil.copy(self.folder / name, self._archive)
             if (self.folder / METRICS).exists():
-                (self.folder / METRICS).rename(self._archive / METRICS)
+                files.move_into(self._archive, self.folder, METRICS)
         log.warning("%s: %s; moving it, and what was built on it, to %s", stage.name, change, self._archive)
         # Dependents go first, so that a kill never leaves one without its source.
         for name in reversed(self._with_dependents(stage.name)):
-            (self._archive / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.folder / name).rename(self._archive / name)
+            files.move_into(self._archive, self.folder, name)
             self.entries.pop(name, None)
             self._digests.pop(name, None)
+            self._code_changes.pop(name, None)
         self._write()
+
+    def _clear_unfinished(self, name: str) -> None:
+        """Unless training resumes there, what lies at an unfinished stage's path may be the user's."""
+        path = self.folder / name
+        for leftover in path.glob(files.PARTIAL.format("*")):
+            leftover.unlink()
+        found = [file for file in (path, *path.glob("*")) if file.is_file()]
+        if found and not any(file.suffix == ".ckpt" for file in found):
+            archive = files.new_archive(self.folder)
+            log.warning("%s: was not finished; moving it to %s", name, archive)
+            files.move_into(archive, self.folder, name)
 
     def start(self, stage: Stage) -> bool:
         """Record that the stage has begun. False if it is finished already."""
         self.supersede(stage)
         if self.finished(stage.name):
             return False
+        self._clear_unfinished(stage.name)
         inputs = {name: self._digest(name) for name in stage.needs}
         self.entries[stage.name] = {
-            "settings": stage.settings or {},
+            "settings": (stage.settings or {}) | stage.later_settings,
             "inputs": inputs,
             "costly": stage.costly,
         }

@@ -7,7 +7,6 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import partial
 from pathlib import Path
@@ -17,6 +16,7 @@ import loky
 import torch
 
 from ltmm.errors import LtmmError
+from ltmm.pipeline import probes
 from ltmm.pipeline.run import Run, Stage, peak_memory_gb
 from ltmm.training.hardware import on_first, rare_collections
 from ltmm.training.quiet import quiet_libraries
@@ -24,11 +24,16 @@ from ltmm.training.quiet import quiet_libraries
 log = logging.getLogger(__name__)
 
 
-def _build(build: Callable[[Path], dict[str, Any]], path: Path) -> tuple[dict[str, Any], float]:
+@quiet_libraries()
+@rare_collections()
+def _build(stage: Stage, folder: Path) -> tuple[dict[str, Any], float]:
     """The stage's details, and this process's peak memory."""
-    with rare_collections():
-        details = build(path)
-    if torch.cuda.is_initialized() and torch.cuda.memory_allocated():
+    path = folder / stage.name
+    details = stage.build(path)
+    if probe := stage.probe:
+        on_first(lambda: probes.record(path, probe(path)))
+    # By now the stage may have freed everything, so only the peak tells that it used the GPU.
+    if torch.cuda.is_initialized() and torch.cuda.max_memory_allocated():
         details["peak_gpu_memory_gb"] = round(torch.cuda.max_memory_reserved() / 1e9, 1)
         gc.collect()  # A trainer and its model refer to each other.
         torch.cuda.empty_cache()
@@ -48,7 +53,6 @@ def _start_worker(parent: int, level: int) -> None:
     sys.stdout = Path(os.devnull).open("w")  # noqa: SIM115  (Progress bars would overwrite each other.)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ltmm").setLevel(level)
-    quiet_libraries()
 
 
 def _run_in_workers(plan: list[Stage], ledger: Run, workers: int) -> None:
@@ -69,7 +73,7 @@ def _run_in_workers(plan: list[Stage], ledger: Run, workers: int) -> None:
             if stage and len(running) < workers:
                 waiting.remove(stage)
                 if ledger.start(stage):
-                    running[pool.submit(_build, stage.build, ledger.folder / stage.name)] = stage
+                    running[pool.submit(_build, stage, ledger.folder)] = stage
                 else:
                     done.add(stage.name)
                 continue
@@ -101,4 +105,4 @@ def run_stages(plan: list[Stage], ledger: Run, workers: int) -> None:
         return
     for stage in plan:
         if on_first(partial(ledger.start, stage)):
-            on_first(partial(ledger.finish, stage, *_build(stage.build, ledger.folder / stage.name)))
+            on_first(partial(ledger.finish, stage, *_build(stage, ledger.folder)))

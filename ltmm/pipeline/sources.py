@@ -3,12 +3,14 @@
 import hashlib
 import logging
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
+from ltmm.data.copies import find_copies
 from ltmm.data.download import download
 from ltmm.data.example import Dataset, Example, Label
 from ltmm.data.finqa import find_split, has_labels, read_dataset, read_examples
-from ltmm.data.synthetic import write_sample
+from ltmm.data.synthetic import other_data, write_sample
 from ltmm.errors import LtmmError
 
 log = logging.getLogger(__name__)
@@ -20,7 +22,9 @@ def default_data(profile: str) -> Path:
         download(Path("data"))
         return Path("data")
     sample = Path("data/sample")
-    if not (sample / "private_test.json").exists():
+    if path := other_data(sample):
+        log.warning("%s is not the synthetic sample's; using %s as it is", path, sample)
+    else:
         write_sample(sample)
     return sample
 
@@ -35,6 +39,20 @@ def _fingerprint(examples: list[Example], labels: Sequence[Label] = ()) -> str:
     return total.hexdigest()[:16]
 
 
+def _without_copies(extra: Dataset, held_out: list[Example], name: str) -> Dataset:
+    if not extra.examples:
+        return extra
+    copies = find_copies((example.page for example in extra.examples), (example.page for example in held_out))
+    if left_out := [example.id for example in extra.examples if example.page in copies]:
+        log.warning(
+            "extra_train: leaving out %d question(s) on copies of %s pages; the first is %r",
+            len(left_out),
+            name,
+            left_out[0],
+        )
+    return extra.select([example.id for example in extra.examples if example.page not in copies])
+
+
 class Sources:
     def __init__(self, folder: Path, extra_train: Sequence[str] = ()) -> None:
         self.folder = folder
@@ -45,19 +63,31 @@ class Sources:
         self.tests = {"test": read_examples(self.path("test"))}
         if private := find_split(folder, "private_test"):
             self.tests["private_test"] = read_examples(private)
-        self.extra = Dataset([], [])
+        self._extra = Dataset([], [])
         known = {e.id for examples in (self.labelled.examples, *self.tests.values()) for e in examples}
         for path in extra_train:
             more = read_dataset(Path(path).expanduser())
             if shared := known & {e.id for e in more.examples}:
                 raise LtmmError(f"{path}: the id {min(shared)!r} is in another file too")
             known.update(e.id for e in more.examples)
-            self.extra += more
+            self._extra += more
         self.fingerprints = {name: _fingerprint(examples) for name, examples in self.tests.items()}
-        self.fingerprints["extra"] = _fingerprint(self.extra.examples, self.extra.labels)
+        self.fingerprints["extra"] = _fingerprint(self._extra.examples, self._extra.labels)
         self.fingerprints["labelled"] = _fingerprint(self.train.examples, self.train.labels) + _fingerprint(
             self.dev.examples, self.dev.labels
         )
+
+    @cached_property
+    def _extra_without_test(self) -> Dataset:
+        return _without_copies(self._extra, [e for examples in self.tests.values() for e in examples], "test")
+
+    def extra(self, valid: list[Example]) -> Dataset:
+        """The questions of `extra_train` that are about no validation or test page."""
+        return _without_copies(self._extra_without_test, valid, "validation")
+
+    def extra_fingerprint(self) -> str:
+        """Changes when another test set lets other questions of `extra_train` in."""
+        return _fingerprint(self._extra_without_test.examples)
 
     def path(self, split: str) -> Path:
         path = find_split(self.folder, split)

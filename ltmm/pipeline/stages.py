@@ -1,18 +1,20 @@
 """The pipeline as a list of stages. They talk through files, so a new member reruns no other."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
-from ltmm.config import Config, GeneratorSettings, RetrieverSettings, dump_config
+from ltmm.config import Config, GeneratorSettings, RetrieverSettings, dump_config, load_config
 from ltmm.data.finqa import write_submission
+from ltmm.errors import LtmmError
 from ltmm.evaluation.summary import summarize
-from ltmm.files import read_versioned, write_text, write_versioned
+from ltmm.files import read_versioned, versioned_text, write_versioned
 from ltmm.pipeline.builders import PROPOSALS, SPLIT, Builders, model_path, output_path
-from ltmm.pipeline.models import CONFIDENCE, MODEL
+from ltmm.pipeline.models import CONFIDENCE, MODEL, probe_member
 from ltmm.pipeline.run import CONFIG, METRICS, ORIGIN, Run, Stage, busy_seconds, digest
 from ltmm.pipeline.schedule import run_stages
 from ltmm.pipeline.sources import Sources, default_data
@@ -30,28 +32,34 @@ def _single(build: Callable[[Path], dict[str, Any] | None]) -> Callable[[Path], 
 
 
 class Pipeline:
+    @quiet_libraries()
     def __init__(
         self,
         config: Config,
         data: Path | str | None = None,
         run: Path | str | None = None,
         redo: bool = False,
+        retrain: Sequence[str] = (),
     ) -> None:
-        quiet_libraries()
-        self.config = config
+        """`retrain` names members to train again, with all that was built on them."""
+        self.reads = config.reads()
+        if unknown := [name for name in retrain if name not in self.reads]:
+            raise LtmmError(f"no member {unknown[0]!r} to retrain; there are {', '.join(self.reads)}")
         self.hardware = Hardware(config.hardware)
         self.hardware.launch()
         folder = Path(data) if data else on_first(lambda: default_data(config.profile))
         self.sources = Sources(folder, config.extra_train)
         self.folder = Path(run) if run else Path("checkpoints", config.profile)
-        self.ledger = Run(self.folder, redo)
+        self.ledger = Run(self.folder, redo, again=list(map(model_path, retrain))).read()
+        stored_split = self.ledger.entries.get(SPLIT, {}).get("settings", {})
+        self.config = config.continuing(stored_split.get("seed"))
         self.members: dict[str, RetrieverSettings | GeneratorSettings] = {
             **config.retrievers,
             **config.generators,
         }
-        self.reads = config.reads()
         self.final = list(self.reads)[-1]
 
+    @quiet_libraries()
     def run(self, goal: Goal = "submit") -> dict[str, Any]:
         """Do the stages that the goal still lacks. Returns the split for `split`, and else the metrics."""
         self.build = Builders(self.config, self.sources, self.folder)
@@ -61,7 +69,7 @@ class Pipeline:
             on_first(lambda: self._prepare(plan))
             run_stages(plan, self.ledger, self.hardware.workers())
             if goal == "split":
-                return read_versioned(self.folder / SPLIT)
+                return read_versioned(self.folder / SPLIT, "train", "valid")
             return on_first(self._metrics)
 
     def _prepare(self, plan: list[Stage]) -> None:
@@ -77,17 +85,22 @@ class Pipeline:
         for stage in affected:
             self.ledger.supersede(stage)
         if not (only_split and self.ledger.finished(SPLIT)):
-            write_text(self.folder / CONFIG, dump_config(self.config))
-            write_versioned(self.folder / ORIGIN, {"data": str(self.sources.folder.resolve())})
+            if not self._has_config():
+                self.ledger.write(CONFIG, dump_config(self.config))
+            self.ledger.write(ORIGIN, versioned_text({"data": str(self.sources.folder.resolve())}))
         done = sum(self.ledger.finished(stage.name) for stage in plan)
         log.info("Run %s: %d of %d stages are finished already", self.folder, done, len(plan))
 
+    def _has_config(self) -> bool:
+        """Whether the run's file gives these settings already. It may hold the user's comments."""
+        try:
+            return load_config(self.folder / CONFIG) == self.config
+        except LtmmError:
+            return False
+
     def _plan(self, goal: Goal) -> list[Stage]:
         config = self.config
-        settings = config.split.model_dump() | {
-            "seed": config.seed,
-            "train and dev data": self.sources.fingerprints["labelled"],
-        }
+        settings = config.split.model_dump() | {"train and dev data": self.sources.fingerprints["labelled"]}
         if config.split.method == "adversarial":
             settings["test data"] = self.sources.fingerprints["test"]
         stages = [Stage(SPLIT, _single(self.build.split), (), settings, costly=True, editable=True)]
@@ -99,7 +112,8 @@ class Pipeline:
                 stages.append(
                     Stage(PROPOSALS, self.build.propose, needs, {"candidates": config.reranker.candidates})
                 )
-            stages += [self._training_stage(name), self._prediction_stage("valid", name)]
+            training = replace(self._training_stage(name), probe=probe_member)
+            stages += [training, self._prediction_stage("valid", name)]
         needs = [SPLIT, output_path("valid", "lexical"), output_path("valid", self.final)]
         stages.append(Stage(CONFIDENCE, _single(self.build.fit_confidence), needs, {"seed": config.seed}))
         name_final = _single(partial(write_versioned, content={"final": self.final}))
@@ -121,8 +135,11 @@ class Pipeline:
         shared = {"seed": config.seed, "train and dev data": self.sources.fingerprints["labelled"]}
         if name == "lexical":
             settings = config.lexical.model_dump(exclude={"stacked"}) | shared | {"drills": config.drills}
-            settings |= {"extra_train": self.sources.fingerprints["extra"]} if config.extra_train else {}
-            return Stage(model_path(name), _single(self.build.fit_lexical), needs, settings, costly=True)
+            stage = Stage(model_path(name), _single(self.build.fit_lexical), needs, settings, costly=True)
+            if config.extra_train:
+                settings["extra_train"] = self.sources.fingerprints["extra"]
+                stage.later_settings["extra_train without test pages"] = self.sources.extra_fingerprint()
+            return stage
         if name == "stacker":
             return Stage(
                 model_path(name), _single(self.build.fit_stacker), needs, {"stacked": config.lexical.stacked}
@@ -179,5 +196,5 @@ class Pipeline:
                 name: {"seconds": entry["seconds"], **entry["details"]} for name, entry in entries.items()
             },
         }
-        write_versioned(self.folder / METRICS, metrics, indent=1)
+        self.ledger.write(METRICS, versioned_text(metrics, indent=1))
         return metrics

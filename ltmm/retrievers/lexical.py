@@ -6,12 +6,11 @@ never saw their pages. The other models draw their distractors from those.
 
 from pathlib import Path
 
-import lightgbm
 import numpy as np
 from rapidfuzz import fuzz, process
 from sklearn.model_selection import GroupKFold
 
-from ltmm.boosting import boost, load_booster
+from ltmm.boosting import Booster, boost, load_booster
 from ltmm.config import LexicalSettings
 from ltmm.data.example import Dataset, Example, page_groups
 from ltmm.data.facts import Fact, render
@@ -133,14 +132,14 @@ def features(example: Example) -> np.ndarray:
     return np.column_stack([own, coverage, *columns, np.tile(question, (count, 1))]).astype(np.float32)
 
 
-def _score(model: lightgbm.Booster, examples: list[Example], rows: list[np.ndarray]) -> list[FactScores]:
+def _score(model: Booster, examples: list[Example], rows: list[np.ndarray]) -> list[FactScores]:
     filled = [matrix for matrix in rows if len(matrix)]
     logits = iter(np.asarray(model.predict(np.vstack(filled), raw_score=True)).tolist() if filled else [])
     return [{fact.key: round(next(logits), 4) for fact in render(e.page).items} for e in examples]
 
 
 class LexicalRetriever:
-    def __init__(self, model: lightgbm.Booster) -> None:
+    def __init__(self, model: Booster) -> None:
         self.model = model
 
     @classmethod
@@ -157,7 +156,7 @@ class LexicalRetriever:
         if len({group for group, marks in zip(groups, gold, strict=True) if marks.any()}) < settings.folds:
             raise LtmmError(f"training needs at least {settings.folds} pages with facts named in gold_inds")
 
-        def train(chosen: list[int]) -> lightgbm.Booster:
+        def train(chosen: list[int]) -> Booster:
             matrix = np.vstack([rows[i] for i in chosen if len(rows[i])])
             return boost(matrix, np.concatenate([gold[i] for i in chosen]), settings.trees, seed, _PARAMETERS)
 

@@ -1,5 +1,6 @@
 """The whole study as stages of one run folder, so that it resumes and takes new rows."""
 
+import logging
 from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
@@ -9,10 +10,9 @@ from typing import Any
 import yaml
 from pydantic import Field
 
-from ltmm.config import Config, Name, Settings
+from ltmm.config import Config, GeneratorSettings, Name, Settings
 from ltmm.data.finqa import read_dataset
 from ltmm.errors import LtmmError, describe
-from ltmm.files import write_text
 from ltmm.pipeline.builders import Builders
 from ltmm.pipeline.run import Run, Stage, digest
 from ltmm.pipeline.schedule import run_stages
@@ -22,7 +22,9 @@ from ltmm.study.tables import study_report
 from ltmm.training.hardware import Hardware, on_first
 from ltmm.training.quiet import quiet_libraries
 
+log = logging.getLogger(__name__)
 DEFAULT = Path(__file__).with_name("ablations.yaml")
+TABLES = "tables.md"
 
 
 class Study(Settings):
@@ -32,7 +34,7 @@ class Study(Settings):
 
 
 def _read_study(
-    path: Path, config: Config, only: Sequence[str]
+    path: Path, base: GeneratorSettings, only: Sequence[str]
 ) -> tuple[dict[str, Experiment], dict[str, Path]]:
     try:
         study = Study.model_validate(yaml.safe_load(path.read_bytes()))
@@ -48,13 +50,26 @@ def _read_study(
             for name, experiment in study.experiments.items()
             if name in (only or [name])
         }
-        for experiment in experiments.values():
-            experiment.settings(next(iter(config.generators.values())))
+        for name, experiment in list(experiments.items()):
+            if obstacle := experiment.obstacle(experiment.settings(base).kind):
+                if experiment.model or only:
+                    raise ValueError(f"{name}: {obstacle}")
+                log.warning("Leaving out %s: %s", name, obstacle)
+                del experiments[name]
+        if not experiments:
+            raise ValueError(f"none of its experiments suits the model {base.kind}")
     except (ValueError, yaml.YAMLError) as error:
         raise LtmmError(f"{path}: {describe(error)}") from error
     return experiments, {name: path.parent / file for name, file in study.other_data.items()}
 
 
+def _stored_split_seed(ledger: Run) -> int | None:
+    """A study records the seed of its split only where that is not `seed`, as ltmm 0.1.0 had just the one."""
+    settings: dict[str, Any] = next((entry["settings"] for entry in ledger.entries.values()), {})
+    return settings.get("split.seed", settings.get("seed"))
+
+
+@quiet_libraries()
 def ablations(
     config: Config,
     data: Path | str | None = None,
@@ -65,8 +80,8 @@ def ablations(
     redo: bool = False,
 ) -> str:
     """Run the experiments that are not finished, and return the tables. A whole study saves them too."""
-    quiet_libraries()
-    experiments, files = _read_study(Path(study or DEFAULT), config, only)
+    base = next(iter(config.generators.values()))
+    experiments, files = _read_study(Path(study or DEFAULT), base, only)
     for file in map(Path, others):
         name = file.name.partition(".")[0]
         if name in ("train", "valid", "test", *files):
@@ -79,25 +94,33 @@ def ablations(
     sources = Sources(
         Path(data) if data else on_first(lambda: default_data(config.profile)), config.extra_train
     )
-    build, ledger, plan = Builders(config, sources, folder), Run(folder, redo), []
+    ledger = Run(folder, redo).read()
+    config = config.continuing(_stored_split_seed(ledger))
+    build, plan = Builders(config, sources, folder), []
     for name, experiment in experiments.items():
         own = files if experiment.facts == "gold" and experiment.split == "official" else {}
+        generator = experiment.settings(base)
         settings = {
             **experiment.model_dump(exclude={"seeds", "generator", "baseline"}),
-            **experiment.settings(next(iter(config.generators.values()))).model_dump(),
+            "model": generator.kind,
+            **generator.model_dump(),
             **config.model_dump(include={"seed", "lexical", "countercomp"}),
-            "split settings": config.split.model_dump(),
+            "split settings": config.split.model_dump(exclude={"seed"}),
             "data": sources.fingerprints | {other: digest(path) for other, path in own.items()},
         }
         settings |= {"processes": hardware.processes} if hardware.parallel else {}
+        settings |= {"split.seed": config.split.seed} if config.split.seed != config.seed else {}
+        probe = partial(experiment.probe, base)
         for seed in experiment.seeds:
             work = partial(run_experiment, build, experiment, seed, own)
-            plan.append(Stage(f"{name}.{seed}", work, (), settings, costly=True))
+            plan.append(Stage(f"{name}.{seed}", work, (), settings, costly=True, probe=probe))
     with ExitStack() as stack:
         on_first(lambda: stack.enter_context(ledger.locked()))
         on_first(lambda: [ledger.check(stage) for stage in plan])
+        if not only:
+            on_first(lambda: ledger.check_unedited(TABLES))
         run_stages(plan, ledger, hardware.workers())
         report = on_first(lambda: study_report(build, experiments, other_sets, ledger))
         if not only:
-            on_first(lambda: write_text(folder / "tables.md", report))
+            on_first(lambda: ledger.write(TABLES, report))
     return report

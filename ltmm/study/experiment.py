@@ -8,7 +8,7 @@ import pytorch_lightning as pl
 import torch
 from pydantic import Field, PositiveInt, model_validator
 
-from ltmm.config import CounterCompSettings, GeneratorSettings, NonNegative, Settings
+from ltmm.config import CounterCompSettings, GeneratorSettings, NonNegative, Seed, Settings
 from ltmm.countercomp.callback import CounterComp
 from ltmm.data.example import Dataset
 from ltmm.data.facts import render
@@ -34,7 +34,8 @@ _GOLD, _OTHER = 5.0, -20.0
 
 
 class Experiment(Settings):
-    model: Literal["lstm", "numbers_only", "transformer", "pvn", "tagop"] = "lstm"
+    model: str | None = None
+    """A kind of generator. By default, that of the profile's first."""
     loss: Literal["none", "compaqt", "countercomp", "literal", "operands"] = "none"
     margin: Literal["adaptive"] | NonNegative | None = None
     """Replaces the profile's `countercomp.margin`."""
@@ -42,7 +43,7 @@ class Experiment(Settings):
     split: Literal["adversarial", "official", "compositional"] = "official"
     questions: PositiveInt | None = None
     """Train on only so many."""
-    seeds: Annotated[list[Annotated[int, Field(ge=0, lt=2**31)]], Field(min_length=1)] = [0]
+    seeds: Annotated[list[Seed], Field(min_length=1)] = [0]
     baseline: str | None = None
     """The experiment that the tables test this one against."""
     generator: dict[str, Any] = {}
@@ -52,17 +53,29 @@ class Experiment(Settings):
     def _possible(self) -> "Experiment":
         if len(set(self.seeds)) < len(self.seeds):
             raise ValueError("a seed is repeated")
-        if self.loss == "compaqt" and self.model not in (*_ALIGNED, "pvn"):
-            raise ValueError("compaqt needs the model lstm, pvn or tagop")
-        if self.loss in ("literal", "operands") and self.model == "tagop":
-            raise ValueError(f"{self.loss} needs a model with a decoder")
         return self
+
+    def obstacle(self, kind: str) -> str | None:
+        """Why this loss cannot train that kind of generator."""
+        if self.loss == "compaqt" and kind not in (*_ALIGNED, "pvn"):
+            return f"compaqt needs the model lstm, pvn or tagop, not {kind}"
+        if self.loss in ("literal", "operands") and kind == "tagop":
+            return f"{self.loss} needs a model with a decoder"
+        return None
 
     def settings(self, base: GeneratorSettings) -> GeneratorSettings:
         gold = {"top_k": 1, "density": 1e-4, "noise": 0.0} if self.facts == "gold" else {}
         # The held-out compositions are what is reported, so they must not pick the epoch.
-        fixed = {"kind": self.model} | ({"keep": "last"} if self.split == "compositional" else {})
-        return GeneratorSettings.model_validate(base.model_dump() | gold | self.generator | fixed)
+        keep = {"keep": "last"} if self.split == "compositional" else {}
+        kind = {"kind": self.model} if self.model else {}
+        return GeneratorSettings.model_validate(base.model_dump() | gold | self.generator | keep | kind)
+
+    def generator_class(self, kind: str) -> Any:
+        return _ALIGNED[kind] if self.loss == "compaqt" and kind in _ALIGNED else KINDS[kind]
+
+    def probe(self, base: GeneratorSettings, folder: Path) -> dict[str, float]:
+        settings = self.settings(base)
+        return self.generator_class(settings.kind).load(settings, folder).answer_probe()
 
     def callbacks(self, base: CounterCompSettings) -> list[pl.Callback]:
         margin = base.margin if self.margin is None else self.margin
@@ -86,10 +99,11 @@ def parts(build: Builders, method: str) -> dict[str, Dataset]:
     if not test:
         raise LtmmError(f"{sources.path('test')}: the study needs its labels, with gold_inds")
     settings = config.split.model_copy(update={"method": method})
-    split = make_split(sources.train, sources.dev, test.examples, settings, config.seed)
+    split = make_split(sources.train, sources.dev, test.examples, settings, settings.seed)
+    valid = sources.labelled.select(split["valid"])
     return {
-        "train": sources.labelled.select(split["train"]) + permitted(sources.extra, split),
-        "valid": sources.labelled.select(split["valid"]),
+        "train": sources.labelled.select(split["train"]) + permitted(sources.extra(valid.examples), split),
+        "valid": valid,
         "test": test,
     }
 
@@ -108,8 +122,8 @@ def run_experiment(
         lexical, train_scores = LexicalRetriever.fit(train, config.lexical, config.seed)
         scores = {name: lexical.predict(data.examples) for name, data in sets.items()}
     torch.manual_seed(seed)
-    kind = _ALIGNED.get(experiment.model) if experiment.loss == "compaqt" else None
-    generator = (kind or KINDS[experiment.model])(experiment.settings(next(iter(config.generators.values()))))
+    settings = experiment.settings(next(iter(config.generators.values())))
+    generator = experiment.generator_class(settings.kind)(settings)
     generator.set_training_data(train, train_scores, seed)
     callbacks = experiment.callbacks(config.countercomp)
     details = fit(

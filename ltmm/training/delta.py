@@ -19,13 +19,13 @@ _SHIFTS = torch.tensor([0, 2, 4, 6], dtype=torch.uint8)
 _BYTE_TO_LEVELS = _LEVELS[(torch.arange(256)[:, None] >> _SHIFTS) & 3]
 
 
-def _checksum(pretrained: dict[str, Tensor]) -> Tensor:
+def checksum(pretrained: dict[str, Tensor]) -> int:
     starts = (pretrained[name].flatten()[:64].numpy().tobytes() for name in sorted(pretrained))
-    return torch.tensor(zlib.crc32(b"".join(starts)))
+    return zlib.crc32(b"".join(starts))
 
 
 def save_delta(folder: Path, weights: dict[str, Tensor], pretrained: dict[str, Tensor]) -> None:
-    stored = {"checksum": _checksum(pretrained)}
+    stored = {"checksum": torch.tensor(checksum(pretrained))}
     for name, weight in weights.items():
         if (
             name not in pretrained
@@ -47,7 +47,7 @@ def save_delta(folder: Path, weights: dict[str, Tensor], pretrained: dict[str, T
 
 def load_delta(folder: Path, pretrained: dict[str, Tensor]) -> dict[str, Tensor]:
     stored = load_file(folder / DELTA)
-    if stored.pop("checksum") != _checksum(pretrained):
+    if stored.pop("checksum") != checksum(pretrained):
         raise ValueError("the pretrained encoder is not the one that this model was exported against")
     weights = dict(pretrained)
     for key, tensor in stored.items():

@@ -5,12 +5,13 @@ import string
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import safetensors
 import torch
 import transformers
-from huggingface_hub import hf_hub_download
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub.errors import LocalEntryNotFoundError
 from torch import Tensor, nn
 from transformers.initialization import no_init_weights
 from transformers.masking_utils import eager_mask
@@ -19,6 +20,7 @@ from ltmm.config import ModelSettings
 from ltmm.data.synthetic import vocabulary as synthetic_words
 from ltmm.errors import LtmmError, describe
 from ltmm.files import writing
+from ltmm.training.delta import checksum
 from ltmm.training.features import CATEGORIES, OFFSETS
 from ltmm.training.layers import Dropout, transformers_attention
 from ltmm.training.tokens import Vocabulary
@@ -44,12 +46,32 @@ def _tiny() -> tuple[Any, Any]:
     return config, transformers.BertTokenizer(vocab=vocab)
 
 
+def _is_not_at_hand(error: Exception) -> bool:
+    """Without a network, transformers reports the weights as absent from the hub."""
+    unreachable = any(isinstance(found, LocalEntryNotFoundError) for found in (error, error.__cause__))
+    return unreachable or "does not appear to have a file named" in str(error)
+
+
 @contextmanager
 def _loading(source: str) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError, RuntimeError, safetensors.SafetensorError) as error:
-        raise LtmmError(f"encoder {source}: cannot be loaded: {describe(error)}") from error
+        cause = describe(error)
+        if not Path(source).is_dir() and _is_not_at_hand(error):
+            cause = (
+                "it is not in this machine's cache, and could not be downloaded. Connect to the network "
+                "once, or bring a folder: one from `ltmm export` as --model, or the encoder's own to train"
+            )
+        raise LtmmError(f"encoder {source}: cannot be loaded: {cause}") from error
+
+
+class Base(NamedTuple):
+    """The pretrained weights that training began with."""
+
+    revision: str | None
+    """The hub's commit. A folder has none."""
+    checksum: int | None = None
 
 
 def read_architecture(settings: ModelSettings, saved: Path | None = None) -> tuple[Any, Any]:
@@ -113,12 +135,14 @@ class Encoder(nn.Module):
         super().__init__()
         config, tokenizer = read_architecture(settings, saved)
         auto: Any = transformers.AutoModelForMaskedLM if masked_lm else transformers.AutoModel
-        if saved or settings.encoder == TINY:
+        self._auto, self._source = auto, settings.encoder
+        is_pretrained = not saved and settings.encoder != TINY
+        revision = self._current_revision() if is_pretrained else None
+        if is_pretrained:
+            self.model = _pretrained(auto, settings.encoder, config, revision)
+        else:
             with no_init_weights() if saved else nullcontext():
                 self.model = auto.from_config(config, dtype=torch.float32)
-        else:
-            self.model = _pretrained(auto, settings.encoder, config)
-        self._auto, self._source = auto, settings.encoder
         self.vocabulary = Vocabulary(tokenizer)
         self.width: int = config.hidden_size
         embeddings = self.model.get_input_embeddings()
@@ -127,6 +151,7 @@ class Encoder(nn.Module):
         self.frozen = False
         if getattr(self.model, "pooler", None) is not None:
             self.model.pooler = None
+        self.base = Base(revision, checksum(self.model.state_dict())) if is_pretrained else None
         if not torch.cuda.is_available():
             self.model.set_attn_implementation("ltmm")
         for parent in list(self.model.modules()):
@@ -147,24 +172,29 @@ class Encoder(nn.Module):
                 embedded = embedded + self.features(tokens[..., 1:])
             return self.model(inputs_embeds=embedded, attention_mask=mask.long(), **options)[0]
 
-    def revision(self) -> str | None:
-        """The hub's current commit of the pretrained encoder. A folder has none."""
+    def _current_revision(self, cached: bool = False) -> str | None:
+        if Path(self._source).is_dir():
+            return None
+        with _loading(self._source):
+            return Path(hf_hub_download(self._source, "config.json", local_files_only=cached)).parent.name
+
+    def pretrained_weights(self) -> dict[str, Tensor]:
+        """What this encoder was before any training. At a known commit, a cached one needs no network."""
         if self._source == TINY:
             raise LtmmError(
                 f"encoder {TINY}: has no pretrained weights to leave out; export without --compact"
             )
-        with _loading(self._source):
-            return (
-                None
-                if Path(self._source).is_dir()
-                else Path(hf_hub_download(self._source, "config.json")).parent.name
+        if self.base is None:  # A model of ltmm 0.1.0. What this machine last fetched is the best guess.
+            is_cached = not Path(self._source).is_dir() and try_to_load_from_cache(
+                self._source, "config.json"
             )
-
-    def pretrained_weights(self, revision: str | None) -> dict[str, Tensor]:
-        """What this encoder was before any training. At a known commit, a cached one needs no network."""
-        model = _pretrained(self._auto, self._source, copy.deepcopy(self.model.config), revision)
+            self.base = Base(self._current_revision(cached=bool(is_cached)))
+        model = _pretrained(self._auto, self._source, copy.deepcopy(self.model.config), self.base.revision)
         own = self.model.state_dict()
-        return {name: weight for name, weight in model.state_dict().items() if name in own}
+        weights = {name: weight for name, weight in model.state_dict().items() if name in own}
+        if self.base.checksum not in (None, checksum(weights)):
+            raise LtmmError(f"encoder {self._source}: has changed since the model was trained from it")
+        return weights
 
     def save_architecture(self, folder: Path) -> None:
         with writing(folder):

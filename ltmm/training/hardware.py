@@ -1,10 +1,14 @@
 """The device, the precision that suits it, and the few things that processes must agree on."""
 
 import gc
+import logging
 import math
 import os
+import signal
+import subprocess
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
+from functools import cache
 from typing import Any, TypeVar
 
 import torch
@@ -13,15 +17,38 @@ from lightning_fabric import Fabric
 
 from ltmm.config import HardwareSettings
 from ltmm.errors import LtmmError, describe
+from ltmm.training.process import while_working
 
+log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-# Torch's CPU kernels keep a plan for each tensor shape, 1,024 by default. Length buckets seldom repeat a
-# shape, and the stale plans fragment the heap until training takes twice the memory. Read at first use.
-os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "48")
-os.environ.setdefault("LRU_CACHE_CAPACITY", "16")
-# For the same reason, fixed-size blocks on a GPU would reserve half as much again as is used.
-os.environ.setdefault("PYTORCH_ALLOC_CONF", "expandable_segments:True")
+
+def _limit_memory() -> None:
+    """Torch reads these at its first operation."""
+    # Its CPU kernels keep a plan for each tensor shape, 1,024 by default. Length buckets seldom repeat a
+    # shape, and the stale plans fragment the heap until training takes twice the memory.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "48")
+    os.environ.setdefault("LRU_CACHE_CAPACITY", "16")
+    # For the same reason, fixed-size blocks on a GPU would reserve half as much again as is used.
+    # Every torch that we allow reads the name with CUDA in it, and only the newer ones the other.
+    if "PYTORCH_ALLOC_CONF" not in os.environ:
+        os.environ.setdefault("PYTORCH_CUDA_ALLOC_CONF", "expandable_segments:True")
+
+
+@cache
+def usable_gpus() -> int:
+    """Torch also lists a card that its build or the driver cannot run. Only an operation on it tells."""
+    listed = torch.cuda.device_count()
+    if not listed:
+        return 0
+    _limit_memory()
+    own = int(os.environ.get("LOCAL_RANK", os.environ.get("SLURM_LOCALID", 0))) % listed
+    try:
+        torch.ones(1, device=f"cuda:{own}").add(1).item()
+    except (RuntimeError, AssertionError, torch.cuda.DeferredCudaCallError) as error:
+        log.warning("Torch lists a GPU, but cannot use it: %s", describe(error))
+        return 0
+    return listed
 
 
 def send(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
@@ -29,7 +56,7 @@ def send(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
     return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor
 
 
-@contextmanager
+@while_working
 def rare_collections() -> Iterator[None]:
     """Pages are millions of small tuples without cycles. Scanning them takes longer than making them."""
     before = gc.get_threshold()
@@ -38,6 +65,17 @@ def rare_collections() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*before)
+
+
+@while_working
+def without_cudnn_attention() -> Iterator[None]:
+    """It builds a plan for each new shape, and length buckets seldom repeat one."""
+    before = torch.backends.cuda.cudnn_sdp_enabled()
+    torch.backends.cuda.enable_cudnn_sdp(False)
+    try:
+        yield
+    finally:
+        torch.backends.cuda.enable_cudnn_sdp(before)
 
 
 def rank() -> int:
@@ -73,19 +111,27 @@ def on_first(work: Callable[[], T]) -> T:
     return outcome[0]
 
 
+def _stop_together(children: list[subprocess.Popen[Any]]) -> None:
+    """On SIGTERM, end the processes that this one started. They would wait for it for ever."""
+
+    def stop(number: int, frame: Any) -> None:
+        for child in children:
+            child.kill()
+        os._exit(128 + number)
+
+    signal.signal(signal.SIGTERM, stop)
+
+
 class Hardware:
     def __init__(self, settings: HardwareSettings) -> None:
-        gpus = torch.cuda.device_count()
-        self.accelerator = (
-            ("cuda" if gpus else "cpu") if settings.accelerator == "auto" else settings.accelerator
-        )
+        _limit_memory()
+        gpus = 0 if settings.accelerator == "cpu" else usable_gpus()
+        self.accelerator = "cuda" if gpus or settings.accelerator == "cuda" else "cpu"
         self.devices, self.nodes = settings.devices, settings.nodes
         self._workers = settings.workers
         self.processes = self.devices * self.nodes
         if self.accelerator == "cuda" and gpus < self.devices:
-            raise LtmmError(f"{self.devices} GPU(s) wanted, but torch sees {gpus}")
-        # cuDNN's attention builds a plan for each new shape, and length buckets seldom repeat one.
-        torch.backends.cuda.enable_cudnn_sdp(False)
+            raise LtmmError(f"{self.devices} GPU(s) wanted, but torch can use {gpus}")
         self.precision: Any = (
             self._fastest_precision() if settings.precision == "auto" else settings.precision
         )
@@ -124,11 +170,14 @@ class Hardware:
             return
         if not distributed.is_initialized():
             try:
-                Fabric(
+                fabric: Any = Fabric(
                     accelerator=self.accelerator, strategy="ddp", devices=self.devices, num_nodes=self.nodes
-                ).launch()
+                )
+                fabric.launch()
             except (RuntimeError, ValueError) as error:
                 raise LtmmError(f"the processes cannot be started: {describe(error)}") from error
+            if children := getattr(fabric.strategy.launcher, "procs", []):
+                _stop_together(children)
         if world_size() != self.processes:
             raise LtmmError(
                 f"{self.processes} processes wanted, but {world_size()} run; start one task per device"

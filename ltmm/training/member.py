@@ -20,11 +20,12 @@ from ltmm.data.example import Dataset, Example
 from ltmm.data.scores import FactScores
 from ltmm.errors import LtmmError, describe
 from ltmm.files import atomic, read_versioned, write_versioned, writing
+from ltmm.training import probe
 from ltmm.training.batching import Batch, Grouping, Item, Loader, chunks, shard, training_batches
 from ltmm.training.delta import DELTA, load_delta, save_delta
-from ltmm.training.encoder import Encoder
+from ltmm.training.encoder import Base, Encoder
 from ltmm.training.features import ROLE
-from ltmm.training.hardware import Hardware, gather, rank, world_size
+from ltmm.training.hardware import Hardware, gather, rank, without_cudnn_attention, world_size
 from ltmm.training.optimizer import MuonAdamW
 from ltmm.training.tokens import Tokenized, pad
 
@@ -128,13 +129,21 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
             np.random.SeedSequence([self.seed, self.current_epoch, rank()]).generate_state(1)[0]
         )
 
+    def _share_done(self, batch_idx: int) -> float:
+        """Of what the Trainer will run. With no end set, it stops at the peak of the schedule."""
+        trainer = self.trainer
+        epochs_done = self.current_epoch + (batch_idx + 0.5) / trainer.num_training_batches
+        shares = []
+        if trainer.max_epochs and trainer.max_epochs > 0:
+            shares.append(epochs_done / trainer.max_epochs)
+        if trainer.max_steps > 0:
+            shares.append((trainer.global_step + 0.5) / trainer.max_steps)
+        return max(shares, default=min(epochs_done / self.settings.epochs, self.settings.warmup))
+
     def on_train_batch_start(self, batch: Batch, batch_idx: int) -> None:
         # The rate follows the share of training done, so it needs no state and epochs may differ in length.
-        done = (
-            self.current_epoch + (batch_idx + 0.5) / self.trainer.num_training_batches
-        ) / self.settings.epochs
-        warmup = self.settings.warmup
-        factor = done / warmup if done < warmup else (1 - done) / (1 - warmup)
+        done, warmup = self._share_done(batch_idx), self.settings.warmup
+        factor = done / warmup if done < warmup else max(1 - done, 0) / (1 - warmup)
         for group in self.trainer.optimizers[0].param_groups:
             group["lr"] = group["peak_lr"] * factor
         self.log("lr_factor", factor)
@@ -185,6 +194,7 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
         # Lightning's own clipping refuses a fused optimizer, even where nothing is scaled.
         torch.nn.utils.clip_grad_norm_(self.parameters(), self.settings.clip, foreach=True)
 
+    @without_cudnn_attention()
     def predict(self, examples: list[Example], scores: list[FactScores], hardware: Hardware) -> list[P]:
         """Validation and prediction both come here. Batches do not depend on the number of processes."""
         self.counts.clear()
@@ -192,46 +202,70 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
         questions = self.tokenize(examples)
         items = self.prediction_items(questions, scores)
         order = sorted(range(len(items)), key=lambda i: len(items[i].tokens))
-        batches = chunks(order, 2 * self.settings.batch_size)[rank() :: world_size()]
+        batches = chunks(order, 2 * self.settings.batch_size)
+        if hardware.parallel:
+            batches = batches[rank() :: world_size()]
         outputs: dict[int, Any] = {}
         quiet = bool(rank()) or not sys.stdout.isatty() or len(batches) < 4
         with torch.no_grad(), hardware.autocast():
             for chosen in tqdm(batches, "Predicting", leave=False, disable=quiet):
                 batch = self.collate([items[i] for i in chosen]).to(self.device)
                 outputs.update(zip(chosen, self.predict_step(batch), strict=True))
-        outputs = {i: output for share in gather(outputs) for i, output in share.items()}
+        if hardware.parallel:
+            outputs = {i: output for share in gather(outputs) for i, output in share.items()}
         grouped: list[list[tuple[Item, Any]]] = [[] for _ in examples]
         for i, item in enumerate(items):
             grouped[item.question].append((item, outputs[i]))
         return [self.combine(question, found) for question, found in zip(questions, grouped, strict=True)]
+
+    def answer_probe(self) -> dict[str, float]:
+        """What these weights and this code make of the probe's question, on the device that holds them."""
+        hardware = probe.exact_hardware(self.device.type)
+        with torch.random.fork_rng(devices=[]):
+            torch.default_generator.manual_seed(0)  # A user's decoder may sample.
+            output: Any = self.predict([probe.EXAMPLE], [probe.SCORES], hardware)[0]
+        self.counts.clear()
+        return probe.numbers(output)
+
+    def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        checkpoint["encoder_base"] = self.encoder.base and self.encoder.base._asdict()
+
+    def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        if base := checkpoint.get("encoder_base"):
+            self.encoder.base = Base(**base)
 
     def weights(self) -> dict[str, Tensor]:
         return {name: tensor.to("cpu", copy=True) for name, tensor in self.state_dict().items()}
 
     def save(self, folder: Path, weights: dict[str, Tensor] | None = None) -> None:
         """Write all that `load` needs, so that prediction downloads nothing."""
-        self.encoder.save_architecture(folder)
+        self._save_encoder(folder)
         with writing(folder / WEIGHTS), atomic(folder / WEIGHTS) as partial:
             save_file(weights or self.weights(), partial)
 
     def save_compact(self, folder: Path) -> None:
         """Write only what training changed, rounded. `load` then fetches the pretrained encoder."""
-        revision = self.encoder.revision()
-        self.encoder.save_architecture(folder)
-        write_versioned(folder / BASE, {"revision": revision})
-        save_delta(folder, self.weights(), self._pretrained(revision))
+        pretrained = self._pretrained()
+        self._save_encoder(folder)
+        save_delta(folder, self.weights(), pretrained)
 
-    def _pretrained(self, revision: str | None) -> dict[str, Tensor]:
-        return {f"encoder.model.{name}": w for name, w in self.encoder.pretrained_weights(revision).items()}
+    def _save_encoder(self, folder: Path) -> None:
+        self.encoder.save_architecture(folder)
+        if self.encoder.base:
+            write_versioned(folder / BASE, self.encoder.base._asdict())
+
+    def _pretrained(self) -> dict[str, Tensor]:
+        return {f"encoder.model.{name}": w for name, w in self.encoder.pretrained_weights().items()}
 
     def load_weights(self, folder: Path, strict: bool = True) -> None:
         """Without `strict`, takes just the parts that this model has in common with the saved one."""
         path = folder / (DELTA if (folder / DELTA).exists() else WEIGHTS)
+        if path.name == DELTA or (folder / BASE).exists():
+            base = read_versioned(folder / BASE, "revision")
+            self.encoder.base = Base(base["revision"], base.get("checksum"))
         try:
-            if path.name == DELTA:
-                weights = load_delta(folder, self._pretrained(read_versioned(folder / BASE)["revision"]))
-            else:
-                weights = load_file(path)
+            path.open("rb").close()  # safetensors calls a file that it may not read missing.
+            weights = load_delta(folder, self._pretrained()) if path.name == DELTA else load_file(path)
             self.load_state_dict(weights, strict)
         except (OSError, RuntimeError, ValueError, safetensors.SafetensorError) as error:
             raise LtmmError(f"{path}: cannot be loaded: {describe(error)}") from error

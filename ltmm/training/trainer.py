@@ -15,6 +15,7 @@ import pytorch_lightning as pl
 import torch
 from pytorch_lightning.callbacks import TQDMProgressBar
 from pytorch_lightning.loggers import CSVLogger, Logger
+from pytorch_lightning.plugins.environments import LightningEnvironment
 from pytorch_lightning.strategies import DDPStrategy
 from pytorch_lightning.utilities.exceptions import SIGTERMException
 
@@ -23,8 +24,10 @@ from ltmm.data.example import Dataset
 from ltmm.data.scores import FactScores
 from ltmm.errors import LtmmError, describe
 from ltmm.files import atomic, writing
-from ltmm.training.hardware import Hardware, on_first
+from ltmm.training.hardware import Hardware, on_first, without_cudnn_attention
 from ltmm.training.member import Member
+from ltmm.training.probe import OTHER_CODE, agree
+from ltmm.training.quiet import quiet_libraries
 
 log = logging.getLogger(__name__)
 RESUME = "resume.ckpt"
@@ -75,6 +78,9 @@ class KeepBest(pl.Callback):
                 trainer.save_checkpoint(self.folder / RESUME)
             self._unsaved, self._saved_at = None, time.monotonic()
 
+    def on_save_checkpoint(self, trainer: pl.Trainer, member: Any, checkpoint: dict[str, Any]) -> None:
+        checkpoint["probe"] = member.answer_probe()
+
     def state_dict(self) -> dict[str, Any]:
         return {"history": self.history, "seconds": self.seconds}
 
@@ -100,6 +106,21 @@ def _logger(settings: LoggerSettings) -> Logger:
         raise LtmmError(f"logger {settings.class_path}: {describe(error)}") from error
 
 
+def _check_resumable(member: Member[Any, Any], resume: Path) -> None:
+    advice = "remove it to train this member from its first epoch"
+    if not zipfile.is_zipfile(resume):
+        raise LtmmError(f"{resume}: is damaged; {advice}")
+    checkpoint = torch.load(resume, map_location="cpu", weights_only=True, mmap=True)
+    try:
+        member.load_state_dict(checkpoint["state_dict"])
+    except RuntimeError as error:
+        raise LtmmError(f"{resume}: its weights do not fit the model's code; {advice}") from error
+    if "probe" in checkpoint and not agree(checkpoint["probe"], member.answer_probe()):
+        raise LtmmError(f"{resume}: {OTHER_CODE}; {advice}")
+
+
+@quiet_libraries()
+@without_cudnn_attention()
 def fit(
     member: Member[Any, Any],
     valid: Dataset,
@@ -112,12 +133,13 @@ def fit(
     """Train a member that has its training data, and leave its best epoch in `folder`."""
     resume = folder / RESUME
     if resume.exists():
-        if not zipfile.is_zipfile(resume):
-            raise LtmmError(f"{resume}: is damaged; remove it to train this member from its first epoch")
+        _check_resumable(member, resume)
         log.info("  resuming from %s", resume)
     # A callback that encodes samples of its own says how many.
     inputs_per_item = max((getattr(callback, "inputs_per_item", 1) for callback in callbacks), default=1)
     best = KeepBest(folder, valid, valid_scores, hardware)
+    # One process is no cluster, whatever job it runs in. Lightning would read the job's tasks as its own.
+    environment = [] if hardware.parallel else [LightningEnvironment()]
     trainer = pl.Trainer(
         accelerator=hardware.accelerator,
         devices=hardware.devices,
@@ -131,13 +153,16 @@ def fit(
         use_distributed_sampler=False,
         # In a log file, a bar is redrawn as a new line each time.
         callbacks=[*callbacks, best, TQDMProgressBar(refresh_rate=1 if sys.stdout.isatty() else 0)],
-        plugins=[AtomicCheckpoints()],
+        plugins=[AtomicCheckpoints(), *environment],
         logger=[CSVLogger(folder, name="logs"), *map(_logger, loggers)],
         log_every_n_steps=10,
         enable_checkpointing=False,
         enable_model_summary=False,
         default_root_dir=folder,
     )
+    if hardware.parallel:
+        # Lightning's SIGTERM handler broadcasts while the others are in another collective, and all hang.
+        trainer._signal_connector.register_signal_handlers = lambda: None  # type: ignore[method-assign]
     try:
         trainer.fit(member, ckpt_path=resume if resume.exists() else None, weights_only=True)
     except torch.OutOfMemoryError as error:

@@ -198,3 +198,27 @@ def test_input_dropout_hides_words_in_training_only(train, task):
     hidden = member.encoder.vocabulary.tokenizer.mask_token_id
     assert (ids == hidden).float().mean().item() == pytest.approx(0.25, abs=0.05)
     assert not any((item.tokens[:, 0] == hidden).any() for batch in seen for item in batch.items)
+
+
+@pytest.mark.parametrize("limits", [{"max_epochs": 4}, {"max_steps": 8}, {"max_epochs": 9, "max_steps": 8}])
+def test_the_schedule_spans_a_users_own_trainer(task, limits):
+    rates = rates_under(task, **limits)
+    assert len(rates) == 8
+    assert rates == sorted(rates, reverse=True)
+    assert 0 < rates[-1] < rates[0] / 10
+
+
+def test_a_trainer_without_an_end_keeps_the_peak_rate(task):
+    stop = pl.callbacks.LambdaCallback(
+        on_train_epoch_end=lambda trainer, _: setattr(trainer, "should_stop", trainer.current_epoch == 2)
+    )
+    assert rates_under(task, stop, max_epochs=-1) == [pytest.approx(3e-3)] * 6
+
+
+def rates_under(task, *callbacks, **limits):
+    data, scores, _, _ = task
+    member, watch = KINDS["lstm"](load_config("demo", ["generator.epochs=1"]).generators["lstm"]), Watch()
+    member.set_training_data(data.select([example.id for example in data.examples[:32]]), scores[:32], 0)
+    options = {"accelerator": "cpu", "logger": False, "enable_checkpointing": False}
+    pl.Trainer(callbacks=[watch, *callbacks], **options, **limits).fit(member)
+    return [step[3] for step in watch.steps]

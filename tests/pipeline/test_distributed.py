@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 
@@ -18,7 +19,8 @@ def record(kind, content):
         print(json.dumps(content), file=file)
 
 def predict_step(self, batch, original=Model.predict_step):
-    record("scored", [item.question for item in batch.items])
+    if len(batch.items) > 1:  # Each process answers the probe's one question by itself.
+        record("scored", [item.question for item in batch.items])
     return original(self, batch)
 
 def on_train_batch_end(self, output, batch, index):
@@ -31,17 +33,19 @@ main()
 """
 
 
+ENVIRONMENT = os.environ | {
+    "OMP_NUM_THREADS": "1",
+    "GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo",
+}
+
+
 @pytest.fixture
 def launch(tmp_path):
     (tmp_path / "script.py").write_text(RECORDING)
-    environment = os.environ | {
-        "OMP_NUM_THREADS": "1",
-        "GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo",
-    }
 
     def launch(*command):
         subprocess.run(
-            [sys.executable, *map(str, command)], cwd=tmp_path, env=environment, check=True, timeout=400
+            [sys.executable, *map(str, command)], cwd=tmp_path, env=ENVIRONMENT, check=True, timeout=400
         )
 
     return launch
@@ -90,3 +94,38 @@ def test_two_processes_train_together_and_predict_as_one(launch, small, quick, t
     assert (
         len({(tmp_path / name).read_text() for name in ("one.json", "two.json", "run/predictions.json")}) == 1
     )
+
+
+TERMINATED = """
+import os, signal, torch
+from ltmm.cli import main
+from ltmm.generators.lstm import LstmGenerator
+
+def terminate(self, *arguments):
+    if torch.distributed.get_rank() == 0:
+        os.kill(os.getpid(), signal.SIGTERM)
+
+LstmGenerator.on_before_backward = terminate
+main()
+"""
+
+
+def test_sigterm_ends_both_processes(small, tmp_path):
+    (tmp_path / "script.py").write_text(TERMINATED)
+    fewer = [f"retrievers.{name}=null" for name in ("baseline", "prompt", "contextual")]
+    command = ["train", *fewer, "split.method=official", "hardware.devices=2", "--profile=demo"]
+    with subprocess.Popen(
+        [sys.executable, "script.py", *command, f"--data={small}"],
+        cwd=tmp_path,
+        env=ENVIRONMENT,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+    ) as first:
+        try:
+            _, errors = first.communicate(timeout=150)  # The pipe closes only when both have ended.
+        except subprocess.TimeoutExpired:
+            os.killpg(first.pid, signal.SIGKILL)
+            raise
+    assert first.returncode == 143
+    assert "Traceback" not in errors

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from ltmm import LtmmError
+from ltmm import LtmmError, Pipeline, load_config
 from ltmm.config import SplitSettings
 from ltmm.data.example import Dataset, Example, Page
 from ltmm.split import make_split
@@ -44,3 +44,11 @@ def test_the_official_split_needs_no_classifier():
     assert split_of(*parts, SplitSettings(method="official"))["valid"] == [example.id for example in parts[1]]
     with pytest.raises(LtmmError, match=r"split\.method=official"):
         split_of(*parts, SplitSettings())
+
+
+def test_only_its_own_seed_moves_the_split(sample, tmp_path):
+    def valid(seed):
+        config = load_config("demo", [seed])
+        return Pipeline(config, sample, tmp_path / seed).run("split")["valid"]
+
+    assert valid("seed=0") == valid("seed=3") != valid("split.seed=3")

@@ -67,3 +67,11 @@ def test_recall_and_precision():
 
 def test_wilson_interval():
     assert wilson_interval(0.5, 100) == pytest.approx([0.4038, 0.5962], abs=1e-4)
+
+
+def test_evaluate_says_why_programs_do_not_count(record, write, caplog):
+    gold = write([record], "gold.json")
+    with pytest.raises(LtmmError, match=r"record 1 .*whole step 'subtract\(120, 80\)'.*four tokens a step"):
+        evaluate(write([{"id": record["id"], "predicted": ["subtract(120, 80)"]}]), gold)
+    assert evaluate(write([{"id": record["id"], "predicted": ["minus(", *RIGHT[1:]]}]), gold)["invalid"] == 1
+    assert "id 'a-1': unknown operation 'minus'" in caplog.text

@@ -85,3 +85,26 @@ def test_extra_files_are_trained_on_and_never_validated_on(small, tmp_path, reco
     assert record["id"] not in (tmp_path / "run" / "split.json").read_text()
     with pytest.raises(LtmmError, match="is in another file too"):
         Pipeline(load_config("demo", [f"extra_train=[{small}/test.json]"]), small, tmp_path / "leak")
+
+
+def test_the_study_trains_the_profiles_kind_of_generator(small, tmp_path, caplog):
+    study = tmp_path / "study.yaml"
+    study.write_text("experiments: {plain: {questions: 8}, aligned: {loss: compaqt, questions: 8}}")
+    config = load_config(
+        "demo", ["generator.epochs=1", "generators.lstm=null", "generators.numbers_only=null"]
+    )
+    ablations(config, small, tmp_path / "run", study)
+    kinds = {name: entry["settings"]["kind"] for name, entry in Run(tmp_path / "run").read().entries.items()}
+    assert kinds == {"plain.0": "transformer"}
+    assert "Leaving out aligned" in caplog.text
+    with pytest.raises(LtmmError, match="compaqt needs the model lstm, pvn or tagop, not transformer"):
+        ablations(config, small, tmp_path / "run", study, only=["aligned"])
+
+
+def test_a_study_of_the_first_release_with_another_seed_is_finished(small, tmp_path):
+    (tmp_path / "study.yaml").write_text("experiments: {a: {questions: 8, split: compositional}}")
+    places = small, tmp_path / "run", tmp_path / "study.yaml"
+    first = ablations(load_config("demo", ["generator.epochs=1", "seed=7", "split.seed=7"]), *places)
+    settings = Run(tmp_path / "run").read().entries["a.0"]["settings"]
+    assert "split.seed" not in settings and "seed" not in settings["split settings"]
+    assert ablations(load_config("demo", ["generator.epochs=1", "seed=7"]), *places) == first
