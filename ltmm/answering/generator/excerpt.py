@@ -5,11 +5,13 @@ year or one of the language's constants, gets far decimals: a second 250 is 250.
 operand to its figure is then a look-up, and never a guess among equal values.
 """
 
+import math
 from dataclasses import dataclass
 from decimal import Decimal
 
 from ltmm.answering.finder.lines import Line
 from ltmm.answering.generator.selection import Selection
+from ltmm.answering.generator.topic import Topic
 from ltmm.data.example import Example, Page
 from ltmm.data.words import Role, split_words
 from ltmm.program.execute import number, usable_rows
@@ -20,7 +22,7 @@ from ltmm.reports.model_form import for_model, table_for_model
 
 # Too small to change a result that the model rounds to five places.
 _FAR = Decimal("1e-7")
-# A float has 15 digits, of which this leaves two for the far ones of a large amount.
+# A float holds 15 digits, so a very large amount needs a larger step than that.
 _LAST_DIGITS = 13
 # FinQA's tables are no wider.
 _COLUMNS = 12
@@ -35,6 +37,22 @@ class Excerpt:
     """By the name that a table operation has for them."""
     lines: dict[Figure, Line]
     fit: float
+
+
+@dataclass
+class _Row:
+    source: Row
+    name: str
+    texts: list[str]
+    figures: list[Figure | None]
+
+    @property
+    def other_texts(self) -> list[str]:
+        """Its name, and the cells that are no figures."""
+        return [
+            self.name,
+            *(text for text, figure in zip(self.texts, self.figures, strict=True) if not figure),
+        ]
 
 
 class _Literals:
@@ -62,17 +80,12 @@ class _Literals:
         ]
         return for_model(sentence.text, amounts)
 
-    def cell(self, row: Row, figure: Figure | None, text: str) -> str:
-        amount = row.amounts[figure.position[1]] if figure else None
-        return self.unique(amount, figure).for_model() if figure and amount else text
-
-
-@dataclass
-class _Row:
-    row: Row
-    texts: tuple[str, ...]
-    """Its name, then its cells."""
-    figures: list[Figure | None]
+    def row(self, row: _Row) -> tuple[str, ...]:
+        cells = [row.name]
+        for text, figure in zip(row.texts, row.figures, strict=True):
+            amount = row.source.amounts[figure.position[1]] if figure else None
+            cells.append(self.unique(amount, figure).for_model() if figure and amount else text)
+        return tuple(cells)
 
 
 def _columns(table: Table, years: set[int]) -> list[int]:
@@ -81,25 +94,26 @@ def _columns(table: Table, years: set[int]) -> list[int]:
     return sorted(sorted(range(len(table.header) - 1), key=lambda column: column not in asked)[:_COLUMNS])
 
 
+def _goes_under(figure: Figure, head: Figure) -> bool:
+    """Whether it belongs in another figure's column. A balance goes with the span that it ends."""
+    if not (head.period and figure.period) or figure.qualifiers != head.qualifiers:
+        return False
+    lengths = {figure.period.length, head.period.length} - {0}
+    return figure.period.months_after(head.period) == 0 and len(lengths) < 2
+
+
 def _joining(line: Line, table: Table, columns: list[int]) -> _Row | None:
-    """Another table's line, with each figure in the column that has its period and qualifiers."""
+    """Another table's line as a row of this one, or None if they share no period."""
     assert line.row and isinstance(line.item, Table)
     heads = {figure.position[1]: figure for figure in reversed(table.figures)}
     figures: list[Figure | None] = []
     for head in map(heads.get, columns):
-        dated = (figure for period, figure in line.figures.items() if period and head and head.period)
-        same_end = (figure for figure in dated if _is_alike(figure, head))
-        figures.append(next((figure for figure in same_end if figure not in figures), None))
-    name = table_for_model(line.item, [line.first.position[0]], [])[-1][0]
-    return _Row(line.row, (name, *[""] * len(columns)), figures) if any(figures) else None
-
-
-def _is_alike(figure: Figure, head: Figure | None) -> bool:
-    """A balance goes with the span that it ends."""
-    if not (head and head.period and figure.period) or figure.qualifiers != head.qualifiers:
-        return False
-    lengths = {figure.period.length, head.period.length} - {0}
-    return figure.period.months_after(head.period) == 0 and len(lengths) < 2
+        fitting = (figure for figure in line.figures.values() if head and _goes_under(figure, head))
+        figures.append(next((figure for figure in fitting if figure not in figures), None))
+    if not any(figures):
+        return None
+    (name,) = table_for_model(line.item, [line.first.position[0]], [])[-1]
+    return _Row(line.row, name, [""] * len(columns), figures)
 
 
 def _table(selection: Selection, years: set[int]) -> tuple[list[tuple[str, ...]], list[_Row]]:
@@ -110,57 +124,36 @@ def _table(selection: Selection, years: set[int]) -> tuple[list[tuple[str, ...]]
     columns = _columns(table, years)
     texts = list(table_for_model(table, selection.rows, columns))
     header = [texts.pop(0)] if any(table.header) else []
-    own = (table.rows[position] for position in selection.rows)
-    rows = [
-        _Row(row, cells, [row.figures[c] for c in columns]) for row, cells in zip(own, texts, strict=True)
-    ]
-    return header, [*rows, *filter(None, (_joining(line, table, columns) for line in selection.others))]
+    rows = []
+    for position, (name, *cells) in zip(selection.rows, texts, strict=True):
+        row = table.rows[position]
+        rows.append(_Row(row, name, cells, [row.figures[column] for column in columns]))
+    joined = (_joining(line, table, columns) for line in selection.others)
+    return header, [*rows, *filter(None, joined)]
 
 
-def _other_numbers(sentence: Sentence) -> str:
-    starts = {figure.position[0] for figure in sentence.figures}
-    return for_model(
-        sentence.text,
-        [(start, end, Amount("") if start in starts else amount) for start, end, amount in sentence.amounts],
-    )
+def _without_figures(sentence: Sentence) -> str:
+    text = sentence.text
+    for start, end in sorted((figure.position for figure in sentence.figures), reverse=True):
+        text = f"{text[:start]} {text[end:]}"
+    return for_model(text)
 
 
-def excerpt_of(selection: Selection, question: str, years: set[int]) -> Excerpt:
-    index, table = selection.index, selection.table
-    items = index.document.items
-    sentences = {
-        position: item for position in selection.sentences if isinstance(item := items[position], Sentence)
-    }
-    header, rows = _table(selection, years)
-    plain = [
-        text
-        for row in rows
-        for text, figure in zip(row.texts, [None, *row.figures], strict=True)
-        if not figure
-    ]
-    literals = _Literals(
-        [*plain, *(text for row in header for text in row), *map(_other_numbers, sentences.values())]
-    )
+def excerpt_of(topic: Topic, selection: Selection) -> Excerpt:
+    index, table, sentences = selection.index, selection.table, selection.sentences
+    header, rows = _table(selection, topic.years)
+    other_texts = [text for texts in (*header, *(row.other_texts for row in rows)) for text in texts]
+    literals = _Literals([*other_texts, *map(_without_figures, sentences.values())])
 
-    cells = [
-        (
-            row.texts[0],
-            *(literals.cell(row.row, *cell) for cell in zip(row.figures, row.texts[1:], strict=True)),
-        )
-        for row in rows
-    ]
-    centre = items.index(table) if table else len(items)
-    before = tuple(
-        literals.sentence(sentence) for position, sentence in sentences.items() if position < centre
-    )
-    after = tuple(
-        literals.sentence(sentence) for position, sentence in sentences.items() if position > centre
-    )
+    cells = [literals.row(row) for row in rows]
+    centre = index.document.items.index(table) if table else math.inf
+    before = tuple(literals.sentence(sentences[position]) for position in sentences if position < centre)
+    after = tuple(literals.sentence(sentences[position]) for position in sentences if position > centre)
 
     lines = [*(index.by_table[table] if table else ()), *selection.others]
     lines += [line for position in sentences for line in index.sentence_lines(position)]
     return Excerpt(
-        Example("", for_model(question), Page(before, (*header, *cells), after)),
+        Example("", for_model(topic.question.text), Page(before, (*header, *cells), after)),
         literals.figures,
         {name: list(filter(None, rows[position].figures)) for name, position in usable_rows(cells).items()},
         {figure: line for line in lines for figure in line.figures.values()},

@@ -1,10 +1,10 @@
 """The rows and sentences that the model reads for a question: one table, with what else the finder found."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from ltmm.answering.finder.index import Index
-from ltmm.answering.finder.lines import Line
+from ltmm.answering.finder.lines import Line, Stems
 from ltmm.answering.finder.model import bundled_finder
 from ltmm.answering.finder.query import Query
 from ltmm.answering.generator.topic import Topic
@@ -13,8 +13,9 @@ from ltmm.reports.figures import Sentence, Table
 
 # The model takes a fifth of a second for each excerpt, so it reads a second only if that fits nearly as well.
 _EXCERPTS, _NEARLY = 2, 0.15
-# FinQA's pages are no larger: rows of a table, and sentences on each side of it.
+# About the size of FinQA's larger pages: rows of a table, and sentences on each side of it.
 _ROWS, _NEIGHBOURS = 40, 8
+# A calculation seldom takes more from elsewhere, and each one more may mislead the model.
 _OTHER_LINES, _OTHER_SENTENCES = 4, 4
 # Among tables that have as many of the question's words, the finder decides.
 _FINDER_WEIGHT = 0.3
@@ -22,20 +23,21 @@ _FINDER_WEIGHT = 0.3
 Relevance = dict[Line, float]
 
 
-class Selection(NamedTuple):
+@dataclass
+class Selection:
     index: Index
     table: Table | None
     rows: list[int]
     others: list[Line]
     """Of other tables. They join this one in the columns of their periods."""
-    sentences: list[int]
-    """Positions among the document's items."""
+    sentences: dict[int, Sentence]
+    """By their positions among the document's items."""
     fit: float
-    """The share of the question's words that its best two lines have, and a little for the finder's opinion."""
+    """The share of the question's words that its best two lines have, and a little for the finder's view."""
 
 
 def _relevance(topic: Topic, index: Index) -> Relevance:
-    """The finder's probability of each line for one of the question's terms, or for all its words. Best first."""
+    """The finder's probability of each line for the question's words, a term or a name. Best first."""
     finder = bundled_finder()
     words = frozenset(stem(word.token) for word in topic.words)
     queries = [Query(None, loose=words), *(Query(term) for term in topic.terms)]
@@ -69,28 +71,40 @@ def _rows(table: Table, index: Index, relevance: Relevance) -> list[int]:
     return sorted(position for position, _ in ranked[:_ROWS])
 
 
-def _selection(
-    topic: Topic, index: Index, item: Table | Sentence, relevance: Relevance, fit: float
-) -> Selection:
-    items = index.document.items
+def _other_lines(topic: Topic, table: Table, index: Index, relevance: Relevance) -> list[Line]:
+    """In a long report, the likeliest of each name that the table lacks."""
     if topic.is_page:
-        near = set(range(len(items)))
-        others = [line for line in index.rows if line.item is not item][:_ROWS]
-    else:
-        centre = items.index(item)
-        near = set(range(max(centre - _NEIGHBOURS, 0), min(centre + _NEIGHBOURS + 1, len(items))))
-        in_prose = dict.fromkeys(line.item for line in relevance if not line.row)
-        near.update(map(items.index, list(in_prose)[:_OTHER_SENTENCES]))
-        names = {line.name for line in index.by_table.get(item, ())} if isinstance(item, Table) else set()
-        others = []
-        for line in relevance:
-            if line.row and line.name not in names and len(others) < _OTHER_LINES:
-                names.add(line.name)
-                others.append(line)
-    sentences = [position for position in sorted(near) if isinstance(items[position], Sentence)]
-    if isinstance(item, Sentence):
+        return [line for line in index.rows if line.item is not table][:_ROWS]
+    own_names = {line.name for line in index.by_table[table]}
+    by_name: dict[Stems, Line] = {}
+    for line in relevance:
+        if line.row and line.name not in own_names:
+            by_name.setdefault(line.name, line)
+    return list(by_name.values())[:_OTHER_LINES]
+
+
+def _sentences(
+    topic: Topic, centre: Table | Sentence, index: Index, relevance: Relevance
+) -> dict[int, Sentence]:
+    """In a long report, the centre's neighbours and the likeliest few from anywhere."""
+    items = index.document.items
+    middle, reach = items.index(centre), len(items) if topic.is_page else _NEIGHBOURS
+    likeliest = list(dict.fromkeys(line.item for line in relevance if not line.row))[:_OTHER_SENTENCES]
+    return {
+        position: item
+        for position, item in enumerate(items)
+        if isinstance(item, Sentence) and (abs(position - middle) <= reach or item in likeliest)
+    }
+
+
+def _selection(
+    topic: Topic, centre: Table | Sentence, index: Index, relevance: Relevance, fit: float
+) -> Selection:
+    sentences = _sentences(topic, centre, index, relevance)
+    if isinstance(centre, Sentence):
         return Selection(index, None, [], [], sentences, fit)
-    return Selection(index, item, _rows(item, index, relevance), others, sentences, fit)
+    rows, others = _rows(centre, index, relevance), _other_lines(topic, centre, index, relevance)
+    return Selection(index, centre, rows, others, sentences, fit)
 
 
 def _centres(topic: Topic, index: Index, relevance: Relevance) -> dict[Table | Sentence, list[Line]]:
@@ -114,7 +128,7 @@ def select(topic: Topic) -> list[Selection]:
             ranked.append((_fit(topic, lines, relevance), index, item, relevance))
     ranked.sort(key=lambda centre: -centre[0])
     return [
-        _selection(topic, index, item, relevance, fit)
+        _selection(topic, item, index, relevance, fit)
         for fit, index, item, relevance in ranked[:_EXCERPTS]
         if fit >= ranked[0][0] - _NEARLY
     ]

@@ -1,7 +1,7 @@
 """What a question is about, as far as its words tell without a reading: whose figures, of what, and when."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -18,7 +18,9 @@ from ltmm.quantities.periods import Mention
 # Up to these sizes a report is one page, like those that the model was trained on, and is read whole.
 _PAGE_TABLES, _PAGE_SENTENCES = 4, 150
 _SUPPOSES = re.compile(r"\b(?:if|assum\w+|suppos\w+|would|will|expected|projected|implied)\b")
-_IN_PERCENT = re.compile(rf"\b(?:{cues.SHARE}|growth|return|roi|margin|cagr|rate)\b".replace("share|", ""))
+_IN_PERCENT = re.compile(
+    r"\b(?:percent|portion|proportion|fraction|what share|growth|cagr|return|roi|margin|rate)\b"
+)
 
 
 class Word(NamedTuple):
@@ -26,7 +28,7 @@ class Word(NamedTuple):
 
     token: str
     spellings: tuple[Stems, ...]
-    """Its own stem first, then the other names of its term, and what it is short for."""
+    """Its own stem, the other names of its term, and what it is short for."""
     is_name: bool
     """Of a place, a product or a company. A figure that lacks it is another's."""
 
@@ -36,10 +38,18 @@ class Word(NamedTuple):
     def is_known(self, indexes: Sequence[Index]) -> bool:
         return any(all(map(index.knows, stems)) for index in indexes for stems in self.spellings)
 
+    def rows(self, index: Index) -> set[int]:
+        return set().union(*map(index.rows_with, self.spellings))
+
+    def sentences(self, index: Index) -> set[int]:
+        return set().union(*(set.intersection(*map(index.sentences_with, s)) for s in self.spellings))
+
 
 @dataclass
 class Topic:
     question: Question
+    text: str
+    """Marked, with the sentences that set the scene."""
     indexes: list[Index]
     is_page: bool
     words: list[Word]
@@ -51,21 +61,45 @@ class Topic:
         return {period.year for period in self.periods if period.year}
 
     @property
-    def names_an_absent_year(self) -> bool:
-        """A projection may name any year, and so may a question about tables that give none."""
-        periods = {period for index in self.indexes for line in index.rows for period in line.figures}
-        dated = {period.year for period in periods if period and period.year}
-        if not dated or _SUPPOSES.search(self.question.text.lower()):
-            return False
-        return not all(any(index.knows(str(year)) for index in self.indexes) for year in self.years - dated)
-
-    @property
     def wants_a_percentage(self) -> bool:
         return bool(_IN_PERCENT.search(self.question.brief.core.replace("_", " ")))
 
-    def missing_from(self, lines: Iterable[Line]) -> list[Word]:
-        lines = list(lines)
+    def missing_from(self, lines: Collection[Line]) -> list[Word]:
         return [word for word in self.words if not any(map(word.is_in, lines))]
+
+    def _has_figures_of(self, name: Word, index: Index) -> bool:
+        """A long report mentions much in passing, so there a sentence needs another of the words too."""
+        sentences, others = name.sentences(index), [word for word in self.words if word is not name]
+        if others and not self.is_page:
+            sentences &= set().union(*(word.sentences(index) for word in others))
+        return bool(sentences or name.rows(index))
+
+    @property
+    def names_something_absent(self) -> bool:
+        names = (word for word in self.words if word.is_name)
+        return not all(any(self._has_figures_of(name, index) for index in self.indexes) for name in names)
+
+    def _years_of_rows(self, index: Index) -> Iterator[int]:
+        """In a long report, only of those that have one of the words."""
+        related = (index.rows[position] for word in self.words for position in word.rows(index))
+        for line in index.rows if self.is_page else related:
+            yield from (period.year for period in line.figures if period and period.year)
+
+    def _mentions(self, year: int, index: Index) -> bool:
+        sentences = index.sentences_with(str(year))
+        if self.is_page:
+            return bool(sentences) or any(str(year) in " ".join(table.header) for table in index.tables)
+        return any(sentences & word.sentences(index) for word in self.words)
+
+    @property
+    def names_an_absent_year(self) -> bool:
+        """A projection may name any year, and so may a question about tables that give none."""
+        dated = {year for index in self.indexes for year in self._years_of_rows(index)}
+        if not dated or _SUPPOSES.search(self.text):
+            return False
+        return not all(
+            any(self._mentions(year, index) for index in self.indexes) for year in self.years - dated
+        )
 
 
 def _company(question: Question, text: str) -> Company | None:
@@ -83,15 +117,30 @@ def _is_page(indexes: Sequence[Index]) -> bool:
 
 
 def _is_name(token: str, question: Question, is_page: bool) -> bool:
-    """On one page a rare word in lower case is more often the asker's own wording than a name."""
+    """A page has few words, so one that it lacks is more often the asker's own wording than a name."""
     marks = question.marks
     if stem(token) in PLACES:
         return True
     if token in marks.glossary.vocabulary:
         return False
-    is_capitalised = token in marks.proper or question.text.lstrip().startswith(token.title())
     is_rare = token not in marks.common
-    return is_rare and is_capitalised if is_page else is_rare or token in marks.proper
+    if is_page:
+        return is_rare and (token in marks.proper or question.text.lstrip().startswith(token.title()))
+    return is_rare or token in marks.proper
+
+
+def _words(found: list[str], question: Question, indexes: Sequence[Index], is_page: bool) -> list[Word]:
+    occurrences = list(question.marks.glossary.occurrences(found))
+    words: dict[str, Word] = {}
+    for position, token in enumerate(found):
+        own = stem(token)
+        if own and token.isalpha() and token not in ORDINARY and own not in indexes[0].own_words:
+            terms = [term for term, start, end, _ in occurrences if start <= position < end]
+            long_forms = [index.acronyms[token] for index in indexes if token in index.acronyms]
+            spellings = [frozenset([own]), *(name for term in terms for name in term.stem_sets)]
+            spellings += [frozenset(stems_of(long_form)) for long_form in long_forms]
+            words[own] = Word(token, tuple(filter(None, spellings)), _is_name(token, question, is_page))
+    return list(words.values())
 
 
 def topic_of(question: Question) -> Topic | None:
@@ -100,19 +149,9 @@ def topic_of(question: Question) -> Topic | None:
     company = _company(question, text)
     if company is None:
         return None
-    indexes, is_page = company.indexes, _is_page(company.indexes)
+    is_page = _is_page(company.indexes)
     found = unjoined(cues.without(text, *cues.ALL).split())
-    occurrences = list(marks.glossary.occurrences(found))
-    words: dict[str, Word] = {}
-    for position, token in enumerate(found):
-        if token in ORDINARY or not token.isalpha() or not stem(token) or stem(token) in indexes[0].own_words:
-            continue
-        spellings = [frozenset([stem(token)])]
-        spellings += [name for o in occurrences if o.start <= position < o.end for name in o.term.stem_sets]
-        spellings += [
-            frozenset(stems_of(index.acronyms[token])) for index in indexes if token in index.acronyms
-        ]
-        words[stem(token)] = Word(token, tuple(filter(None, spellings)), _is_name(token, question, is_page))
-    terms = list(dict.fromkeys(occurrence.term for occurrence in occurrences))
+    words = _words(found, question, company.indexes, is_page)
+    terms = list(dict.fromkeys(occurrence.term for occurrence in marks.glossary.occurrences(found)))
     periods = [company.calendar.mention(marks.periods[number]) for number in numbers_of(text, "p")]
-    return Topic(question, indexes, is_page, list(words.values()), terms, periods)
+    return Topic(question, text, company.indexes, is_page, words, terms, periods)

@@ -1,8 +1,8 @@
 """A program of the model as a calculation on figures.
 
 The model computes with numbers as they are printed, and so has steps that only convert: `× 100` for a
-percentage, `× 1000` for a scale. Each result is therefore kept twice, as the model's number and as a quantity.
-A step that only brings the first to what the second is already adds nothing to the calculation.
+percentage, `× 1000` for a scale. Each result is therefore worked out twice, as the model's number and as a
+quantity. A step that only brings the first to what the second is already changes no value.
 """
 
 import math
@@ -16,11 +16,13 @@ from ltmm.answering.calculation import (
     apply,
     as_kind,
     constant,
+    figures,
     growth,
     mean,
     rescaled,
     total,
 )
+from ltmm.answering.finder.lines import Line
 from ltmm.answering.generator.excerpt import Excerpt
 from ltmm.answering.plans.signs import counted
 from ltmm.program.execute import number, trace
@@ -45,6 +47,15 @@ class Translation(NamedTuple):
     result: Quantity
     constants: list[float]
     """The numbers that it takes from neither a figure nor the question."""
+    excerpt: Excerpt
+
+    @property
+    def figures(self) -> list[Figure]:
+        return list(figures(self.result))
+
+    @property
+    def lines(self) -> list[Line]:
+        return list(dict.fromkeys(self.excerpt.lines[figure] for figure in self.figures))
 
 
 def _of_amount(amount: Amount) -> Quantity:
@@ -54,17 +65,30 @@ def _of_amount(amount: Amount) -> Quantity:
     return Quantity(amount.times(amount.scale), Unit(kind, amount.currency, amount.scale))
 
 
+def _is_a_number(quantity: Quantity) -> bool:
+    """Neither a figure nor a result."""
+    return quantity.figure is None and not quantity.operands
+
+
 def _is_bare(quantity: Quantity) -> bool:
-    return quantity.is_constant and not quantity.operands and quantity.unit == Unit()
+    return _is_a_number(quantity) and quantity.unit == Unit()
+
+
+def _is_a_change_from(change: Quantity, base: Quantity) -> bool:
+    """The base of an index is a constant, as in `(152 - 100) / 100`."""
+    if change.operator != "subtract":
+        return False
+    taken = change.operands[1]
+    return taken is base or (_is_a_number(taken) and _is_bare(base) and taken.printed == base.value)
 
 
 def _beside(bare: Quantity, other: Quantity) -> Quantity:
     """A bare number that is added to a figure is in that figure's units: 100 beside 35% is 100%."""
     if not _is_bare(bare):
         return bare
-    if other.unit.kind in FRACTIONS and bare.value == _HUNDRED:
-        return constant(1, Kind.PERCENT)
-    return Quantity(bare.value * other.unit.scale, Unit(scale=other.unit.scale))
+    if other.unit.kind in FRACTIONS:
+        return constant(1, Kind.PERCENT) if bare.value == _HUNDRED else bare
+    return Quantity(bare.value * other.unit.scale, other.unit)
 
 
 def _converted(quantity: Quantity, step: Step, factor: float, result: float) -> Quantity | None:
@@ -117,23 +141,22 @@ class _Translator:
         left, right = map(self._operand, step.operands)
         if step.operator == "multiply" and _is_bare(left):
             left, right = right, left
-        is_scaling = step.operator in ("multiply", "divide") and _is_bare(right) and not left.is_constant
+        is_scaling = step.operator in ("multiply", "divide") and _is_bare(right) and not _is_bare(left)
         if is_scaling and (converted := _converted(left, step, right.value, float(result))):
             return converted
-        stated = self.stated.values()
-        self.constants += [
-            q.value for q in (left, right) if q.is_constant and not q.operands and q not in stated
-        ]
+        numbers = (side for side in (left, right) if _is_a_number(side) and side not in self.stated.values())
+        self.constants += [side.value for side in numbers]
         if step.operator in ("add", "subtract", "greater"):
             left, right = _beside(left, right), _beside(right, left)
-        if step.operator == "divide" and left.operator == "subtract" and right is left.operands[1]:
-            return growth(right, left.operands[0])
+        if step.operator == "divide" and _is_a_change_from(left, right):
+            later, earlier = left.operands
+            return growth(earlier, later)
         return apply(step.operator, left, right)
 
     def translate(self, program: Program) -> Translation:
         for step, result in zip(program, trace(program, self.excerpt.example.page.table), strict=True):
             self.results.append(self._arithmetic(step, result) if step.operands else self._over_a_row(step))
-        return Translation(self.results[-1], self.constants)
+        return Translation(self.results[-1], self.constants, self.excerpt)
 
 
 def translate(program: Program, excerpt: Excerpt, stated: list[Amount]) -> Translation | None:
