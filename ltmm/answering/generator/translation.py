@@ -79,7 +79,8 @@ def _is_a_change_from(change: Quantity, base: Quantity) -> bool:
     if change.operator != "subtract":
         return False
     taken = change.operands[1]
-    return taken is base or (_is_a_number(taken) and _is_bare(base) and taken.printed == base.value)
+    is_same = (taken.figure, taken.operator, taken.operands) == (base.figure, base.operator, base.operands)
+    return is_same and taken.printed == base.printed
 
 
 def _beside(bare: Quantity, other: Quantity) -> Quantity:
@@ -110,7 +111,6 @@ class _Translator:
         self.stated = {abs(float(amount.digits)): _of_amount(amount) for amount in stated}
         self.results: list[Quantity] = []
         self.constants: list[float] = []
-        self._quantities: dict[str, Quantity] = {}
 
     def _of_figure(self, figure: Figure) -> Quantity:
         """The model drops signs and `%` at will, so only its choice of figure counts."""
@@ -125,11 +125,8 @@ class _Translator:
         return constant(number(operand), Kind.PERCENT if operand.endswith("%") else Kind.NUMBER)
 
     def _operand(self, operand: str) -> Quantity:
-        if (earlier := reference(operand)) is not None:
-            return self.results[earlier]
-        if operand not in self._quantities:
-            self._quantities[operand] = self._literal(operand)
-        return self._quantities[operand]
+        earlier = reference(operand)
+        return self._literal(operand) if earlier is None else self.results[earlier]
 
     def _over_a_row(self, step: Step) -> Quantity:
         row = [self._of_figure(figure) for figure in self.excerpt.rows.get(step.left, ())]
