@@ -36,6 +36,7 @@ _PARTS: list[tuple[str, dict[str, Any]]] = [
     (rf"(?P<year>{_YEAR})-(?P<month>0[1-9]|1[0-2])-(?P<day>{_DAY})", {}),
     (rf"(?P<month>1[0-2]|0?[1-9])/(?P<day>{_DAY})/(?P<year>{_YEAR}|\d\d)", {}),
     (rf"(?P<day>3[01]|[12]\d|0?[1-9])[/.](?P<month>1[0-2]|0?[1-9])[/.](?P<year>{_YEAR}|(?<=/)\d\d)", {}),
+    (r"(?:(?<=at )|(?<=of ))(?P<month>1[0-2]|[369])/(?P<day>3[01])(?![\d/])", {}),
     (rf"(?P<day>{_DAY})-(?P<month>{_MONTH})-(?P<year>{_YEAR}|\d\d)", {}),
     (rf"(?P<day>{_DAY})(?:st|nd|rd|th)? (?:of )?(?P<month>{_MONTH})(?! {_DAY})", {}),
     (rf"(?P<month>{_MONTH})(?:-| ?['’])(?P<year>{_YEAR}|\d\d)", {}),
@@ -52,6 +53,11 @@ _PARTS: list[tuple[str, dict[str, Any]]] = [
     (rf"(?P<half>[12])h(?:{_SHORT_YEAR}|(?=fy)|\b)", {}),
     (r"(?P<half>first|second|1st|2nd)[- ]half", {}),
     (rf"(?P<months>[69])m(?:{_SHORT_YEAR}|(?= ?fy))", {}),
+    (r"(?:back|latter)[- ]half|(?:last|final) (?:six|6)[- ]months(?= of)", {"length": 6, "fiscal_month": 12}),
+    (r"mid(?:[- ]?year|(?=[- ]\d{4}))", {"instant": True, "fiscal_month": 6}),
+    (rf"f?ye{_SHORT_YEAR}", {"instant": True, "fiscal": True}),
+    (r"(?<=20[12]\d[-–])(?P<year>[23]\d)(?![\d/.-])", {}),
+    (r"(?<=\s['’])(?P<year>\d\d)(?![\d'’])", {}),
     (r"first (?:three|3) quarters", {"length": 9}),
     (r"first (?:three|3)[- ]months", {"length": 3, "fiscal_month": 3}),
     (r"(?:trailing|last) (?:twelve|12)[- ]months|ttm|ltm", {"length": 12, "trailing": True}),
@@ -62,7 +68,7 @@ _PARTS: list[tuple[str, dict[str, Any]]] = [
     (rf"(?P<weeks>{_COUNT})[- ]weeks?{_ENDED}", {}),
     (r"half[- ]year", {"length": 6}),
     (r"year[- ]to[- ]date|ytd", {"length": YEAR_TO_DATE}),
-    (r"(?:fiscal )?year[- ]?end|fye|end of (?:the )?(?:fiscal )?year(?! \d)", {"instant": True}),
+    (r"(?:fiscal )?year[- ]?end|f?ye|end of (?:the )?(?:fiscal )?year(?! \d)", {"instant": True}),
     (r"quarter[- ]end", {"instant": True, "length": 3}),
     (r"(?:end|close) of", {"instant": True, "weak": True}),
     (rf"(?:fiscal )?years?(?:{_ENDED}|(?= to {_DAY} ))|full[- ]year", {"length": 12}),
@@ -83,7 +89,7 @@ _PATTERNS = [(re.compile(f"(?:{pattern}){_PART_END}"), fields) for pattern, fiel
 # Trying each pattern at each word would take ten times as long.
 _FIRST_WORDS = [*_MONTH_NUMBERS, *_ORDINALS, *_COUNTS, "twenty", "thirty", "fifty", "fiscal", "financial y"]
 _FIRST_WORDS += ["f[yq]", r"[qh]\d", "quarter", "qtr", "half", "year", "ytd", "full", "end of", "close of"]
-_FIRST_WORDS += ["month", "trailing", "last", "ttm", "ltm", "cy", r"(?<![$€£])(?<!\d[.,])\d"]
+_FIRST_WORDS += ["month", "back", "latter", "final", "mid", "ye", "trailing", "last", "ttm", "ltm", "cy", r"(?<![$€£])(?<!\d[.,])\d"]
 _START = re.compile(rf"(?:\b|(?<=\d)(?=fy|[qh]\d))(?:{'|'.join(_FIRST_WORDS)})")
 _JOINS = re.compile(
     r"(?:[ ,'’-]|\b(?:of|the|in|for|periods?|ended|ending|on|at|as|fiscal|year)\b)*|(?<=year) to "

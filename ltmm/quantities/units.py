@@ -72,6 +72,10 @@ class Kind(StrEnum):
     """Nothing says what it measures."""
 
 
+PERCENTAGES = (Kind.PERCENT, Kind.POINTS)
+MONEY = (Kind.MONEY, Kind.PER_SHARE)
+
+
 class Unit(NamedTuple):
     kind: Kind = Kind.NUMBER
     currency: str = ""

@@ -182,8 +182,9 @@ def line_up(header_rows: list[Row], body: list[Row]) -> Parts:
             for cell, title in zip(row[:names], titles, strict=False)
             if cell and names > 1 and (_PERIOD_TITLE.fullmatch(title) or (not title and is_year(cell.text)))
         ]
-        # A name is printed once beside the rows of its years.
-        group = row[0] = row[0] or (group if when else None)
+        # A name is printed once beside the rows of its years or regions.
+        continues_group = when or (names > 1 and row[1] and any(row[names:]))
+        group = row[0] = row[0] or (group if continues_group else None)
         name = " ".join(_name(cell, title) for cell, title in zip(row[:names], titles, strict=False) if cell)
         indent = next((cell.indent for cell in row[:names] if cell), 0.0)
         lines.append(Line(name, row[names:], indent, " ".join(when)))

@@ -56,7 +56,7 @@ _KINDS = {
     Kind.NUMBER: r"\(years\)|\bin years\b"
     r"|\b(?:lease|contractual|expected|remaining|useful|average) (?:term|life|lives)\b",
     Kind.RATIO: r"\bratio\b|\btimes\b|\bmultiple\b(?! \w)|\bturns\b",
-    Kind.COUNT: r"\b(?:headcount|number of|no\. of|ftes?|(?:store|employee|restaurant|unit) count)\b"
+    Kind.COUNT: r"\b(?:in units|headcount|number of|no\. of|ftes?|(?:store|employee|restaurant|unit) count)\b"
     r"|\b(?:store|restaurant) (?:openings|closings|closures)\b|\bstores (?:open|opened|closed)\b"
     r"|^(?:total |average |full-time |part-time )*(?:employees|staff|stores|shops|branches|customers"
     r"|restaurants)(?: (?:at|open\w*|closed|end|beginning)\b.*)?$",

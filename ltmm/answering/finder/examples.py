@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line
+from ltmm.answering.finder.candidates import figure_for
 from ltmm.answering.finder.query import Query, of_words, readings
 from ltmm.answering.language.glossary import Term, standard_glossary
 from ltmm.answering.language.words import NEUTRAL, ORDINARY, stem, stems, stems_of, tokens
@@ -17,7 +18,8 @@ from ltmm.quantities.units import Kind
 from ltmm.reports.figures import Figure, Sentence, Statement
 
 # Examples of each sort from one filing.
-_PARTS, _NOTES, _PROSE, _ABSENT = 70, 70, 40, 40
+_PARTS, _NOTES, _PROSE, _ABSENT, _COUNTS = 70, 70, 40, 40, 10
+_UNCOUNTED = {"years", "months", "weeks", "days", "shares", "points", "times"}
 _CAMEL = re.compile(r"[A-Z]+(?![a-z])|[A-Z][a-z]+|\d+")
 _NO_PART = re.compile(r"OperatingSegments|Reportable\w*Segment|ParentMember")
 # Many tagged parts are of equity, hedges and fair values, and few questions are about those.
@@ -69,7 +71,7 @@ def read_facts(index: Index) -> list[Fact]:
 def facts_of(term: Term, facts: list[Fact]) -> list[Fact]:
     """The company-wide facts of the first of the term's concepts that has any, best in a statement."""
     whole = [fact for fact in facts if not fact.members and fact.concept in term.concepts]
-    in_statements = [fact for fact in whole if fact.line.row and fact.line.item.statement]  # type: ignore[union-attr]
+    in_statements = [fact for fact in whole if fact.line.statement]
     concept = min((fact.concept for fact in in_statements or whole), key=term.concepts.index, default=None)
     return [fact for fact in whole if fact.concept == concept]
 
@@ -147,7 +149,7 @@ class Examples:
         for term, found, fact in parts:
             answers[term, of_words(term, found, frozenset()), _span(fact.period)].append(fact.figure)
         main = [part for part in parts if not any(_NO_SEGMENT.search(member) for member in part[2].members)]
-        main = [part for part in main if getattr(part[2].line.item, "statement", None) != Statement.EQUITY]
+        main = [part for part in main if part[2].line.statement != Statement.EQUITY]
         for term, found, fact in self._sample(main, _PARTS):
             query, period = of_words(term, found, frozenset()), _span(fact.period)
             if query.words:
@@ -197,6 +199,22 @@ class Examples:
             if len(stems(concept)) > 1:
                 yield from self._asked("prose", list(dict.fromkeys(concept[:5] + _member_tokens(fact))), fact)
 
+    def _counts(self, current: Period) -> Iterator[Example]:
+        """Few counts are tagged. Of those that prose gives of one thing, the largest is taken for the whole."""
+        counted: dict[str, list[Figure]] = defaultdict(list)
+        items = self.index.document.items
+        for position, item in enumerate(items):
+            for line in self.index.sentence_lines(position) if isinstance(item, Sentence) and item.figures else ():
+                figure = figure_for(line, current, self.index)
+                noun = re.search(r": (?:\S+ ){0,2}?([a-z]{4,}s)\b", line.label)
+                if figure and noun and figure.unit.kind in (Kind.COUNT, Kind.NUMBER) and stem(noun[1]) in line.aside:
+                    counted[noun[1]].append(figure)
+        for noun in self._sample(sorted(counted.keys() - _UNCOUNTED), _COUNTS) + ["employees"] * ("employees" in counted):
+            query = next(readings([noun], standard_glossary(), frozenset()), of_words(None, [noun], frozenset()))
+            if query.words or (query.term and query.term.kind == Kind.COUNT):
+                whole = max(counted[noun], key=lambda figure: figure.value)
+                yield Example("count", self._as_asked(query._replace(kind=Kind.COUNT)), current, [whole])
+
     def _is_said(self, token: str, line: Line) -> bool:
         """People put some everyday words into a question that the report does not have."""
         return line.has(stem(token)) or (token in self.everyday and self.random.random() < 0.3)
@@ -206,3 +224,4 @@ class Examples:
             yield from self._whole(current)
             yield from self._parts(current)
             yield from self._others()
+            yield from self._counts(current)

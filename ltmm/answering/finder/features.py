@@ -17,10 +17,10 @@ RowNames = Mapping[Stems, int]
 """For one term: the row names that companies have tagged as it, with the number of companies."""
 TOTAL = frozenset(stems_of("total consolidated worldwide"))
 # A figure under one of these is not what a question means unless it says so.
-_VARIANTS = frozenset(
+VARIANTS = frozenset(
     stems_of(
         "adjusted budget forecast plan guidance outlook estimated expected forma constant organic previously "
-        "originally adjustment eliminations intersegment discontinued change variance increase decrease"
+        "originally adjustment eliminations intersegment discontinued change variance increase decrease growth"
     )
 )
 _LOSS, _INCOME = stems_of("loss income")
@@ -33,7 +33,7 @@ def _terms_named(label: str) -> frozenset[str]:
     return frozenset(occurrence.term.name for occurrence in found if not occurrence.is_verb)
 
 
-def _term_features(term: Term, line: Line, known: RowNames) -> tuple[Features, Stems]:
+def _term_features(term: Term, names: list[Stems], line: Line, known: RowNames) -> tuple[Features, Stems]:
     """Also gives the stems that the term accounts for."""
     with_headings = line.name | line.heading | line.outer
     with_column = with_headings | line.column
@@ -48,7 +48,7 @@ def _term_features(term: Term, line: Line, known: RowNames) -> tuple[Features, S
     }
     features: Features = {}
     accounted: set[str] = set()
-    for name in term.stem_sets:
+    for name in names:
         reach = next((reach for reach, stems in reaches.items() if name <= stems), None)
         if reach:
             accounted |= name
@@ -61,11 +61,14 @@ def _term_features(term: Term, line: Line, known: RowNames) -> tuple[Features, S
         overlaps = (len(own & name) / len(own | name) for name in known if own & name)
         features["tagged row name"] = math.log1p(companies)
         features["like a tagged row name"] = max(overlaps, default=0.0)
+        under_the_term = any(name <= line.heading for name in names)
+        features["part of the term"] = under_the_term and not (line.row.is_total or line.name & TOTAL)
         if companies > 1:
             accounted |= own
     else:
         companies = 0
-        features["term follows the figure"] = any(name <= line.aside for name in term.stem_sets)
+        features["term is counted"] = any(name <= line.aside for name in names)
+        features["term leads up to it"] = any(name <= line.lead for name in names)
     named = _terms_named(line.label)
     features["names the term"] = term.name in named
     features["names another term instead"] = bool(named) and term.name not in named and not companies
@@ -93,6 +96,12 @@ def _word_features(query: Query, line: Line) -> Features:
             left -= found
     if count:
         features["all words in the row or column"] = (query.words | query.loose) <= places["name"] | line.column
+    if not line.row:
+        asked = query.words | query.loose
+        features["words are counted"] = len(asked & line.aside) / max(count, 1)
+        features["words lead up to it"] = len(asked & line.lead) / max(count, 1)
+        features["counts something else"] = bool(line.aside - asked - NEUTRAL) and line.first.unit.kind != Kind.MONEY
+        features["later in its sentence"] = math.log1p(line.rank)
     features["words missing"] = len(left)
     features["share of words missing"] = len(left) / max(count, 1)
     said = query.said - NEUTRAL
@@ -112,7 +121,7 @@ def _unexplained_features(query: Query, line: Line, explained: Stems, index: Ind
         "any unexplained in name": bool(name),
         "unexplained in heading": math.log1p(len(heading)),
         "unexplained in title": math.log1p(len(title)),
-        "unasked variant": bool((name | column | heading) & _VARIANTS),
+        "unasked variant": bool((name | column | heading) & VARIANTS),
         "unasked place": bool((name | column | heading | outer | title) & PLACES),
     }
     if line.row:
@@ -126,7 +135,7 @@ def _unexplained_features(query: Query, line: Line, explained: Stems, index: Ind
             # A title that is a row's or column's name elsewhere is likely to be a segment's.
             "title is a part": bool(title) and (title in index.label_stems),
             "heading is a part": bool(heading) and (heading in index.label_stems),
-            "unasked variant in title": bool(title & _VARIANTS),
+            "unasked variant in title": bool(title & VARIANTS),
             "bare total": not line.name - index.own_words,
             "names the company": bool(line.name & index.own_words - NEUTRAL),
             "total row": line.row.is_total,
@@ -140,7 +149,7 @@ def _unexplained_features(query: Query, line: Line, explained: Stems, index: Ind
 def line_features(query: Query, line: Line, index: Index, known: RowNames) -> Features:
     """Those that hold for every period."""
     term = query.term
-    features, accounted = _term_features(term, line, known) if term else ({}, frozenset())
+    features, accounted = _term_features(term, query.names, line, known) if term else ({}, frozenset())
     explained = accounted.union(query.words, query.loose, query.hints, query.said, index.own_words)
     features |= _word_features(query, line)
     features |= _unexplained_features(query, line, explained, index)
@@ -148,9 +157,12 @@ def line_features(query: Query, line: Line, index: Index, known: RowNames) -> Fe
     features["other kind"] = wanted not in (None, Kind.NUMBER) and kind not in (wanted, Kind.NUMBER)
     features["unasked percentage"] = wanted is None and kind in (Kind.PERCENT, Kind.POINTS)
     features["bare number"] = kind in (Kind.NUMBER, Kind.COUNT) and wanted != Kind.COUNT
-    features["unasked change"] = line.is_change and not explained & _VARIANTS
+    features["unasked change"] = line.is_change and not explained & VARIANTS
     features["periods"] = math.log(len(line.figures))
-    features["bias"] = 1.0
+    has_words = bool(query.words or query.loose)
+    asked = "words" if not term else "term and words" if has_words else "term"
+    features[f"asked by {asked}, in a {'row' if line.row else 'sentence'}"] = 1.0
+    features["has a term"], features["has words"], features["in a row"] = bool(term), has_words, bool(line.row)
     if isinstance(line.item, Table):
         statement, home = line.item.statement, term.statement if term else None
         features["in a statement"] = statement is not None

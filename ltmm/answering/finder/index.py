@@ -45,7 +45,7 @@ class Index:
 
         figures = [(line, figure) for line in self.rows for figure in line.figures.values()]
         self.tables_with_value = Counter(value for value, _ in {(abs(f.value), f.item) for _, f in figures})
-        self.in_statements = {abs(figure.value) for _, figure in figures if figure.item.statement}  # type: ignore[union-attr]
+        self.in_statements = {abs(figure.value) for line, figure in figures if line.statement}
         self.own_words = NEUTRAL.union(stems_of(document.entity.name))
         """Words that tell none of this company's figures from another."""
 

@@ -10,13 +10,14 @@ from ltmm.answering.language.words import stems_of
 from ltmm.quantities.periods import Period
 from ltmm.quantities.phrases import without_periods
 from ltmm.quantities.units import Kind
-from ltmm.reports.figures import Figure, Row, Sentence, Table
+from ltmm.reports.figures import Figure, Row, Sentence, Statement, Table
 
 Stems = frozenset[str]
 # So many words before and after a sentence's figure are taken for its name.
-_WORDS_BEFORE, _WORDS_AFTER = 16, 8
+_WORDS_BEFORE, _WORDS_AFTER, _NEAREST_WORDS = 16, 8, 3
 _ASIDE = re.compile(r"\([^()]*\)|(?<=\w)[,\s]+(?:net of|less|excluding|exclusive of)\b.*", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"[,;:.(]| (?:and|compared|from|which|while|but) ")
+_PREPOSITION = re.compile(r" (?:in|of|for|to|at|on|with|as|by|that|located|were|was|are) ")
 _LINKING = frozenset(stems_of("compared versus respectively approximately up down increase decrease year period"))
 _MOVED = r"increas\w+|decreas\w+|declin\w+|grew|growth|rose|fell|up|down|higher|lower|reduc\w+|improv\w+"
 _CHANGE_BEFORE = re.compile(rf"\b(?:{_MOVED})(?: by| of)?(?: approximately| about)? $", re.IGNORECASE)
@@ -33,7 +34,7 @@ class Line:
     name: Stems
     """The row's name, or the words around a sentence's figure."""
     aside: Stems
-    """What the row's name has in brackets or after `net of`, or the words after a sentence's figure."""
+    """What the row's name has in brackets or after `net of`, or what a sentence's figure counts."""
     column: Stems
     heading: Stems
     """The row that it stands under, or the whole sentence."""
@@ -43,14 +44,22 @@ class Line:
     caption: Stems
     is_change: bool = False
     """Whether a sentence says that something rose or fell by it."""
+    lead: Stems = frozenset()
+    """The last few words before a sentence's figure."""
+    rank: int = 0
+    """How many figures come before it in its sentence."""
     figures: dict[Period | None, Figure] = field(default_factory=dict)
 
     @property
     def first(self) -> Figure:
         return next(iter(self.figures.values()))
 
+    @property
+    def statement(self) -> Statement | None:
+        return self.item.statement if isinstance(self.item, Table) else None
+
     def has(self, stem: str) -> bool:
-        return self.names(stem) or stem in self.outer or stem in self.caption or stem in self.heading
+        return self.names(stem) or stem in (self.caption if self.row else self.heading)
 
     def names(self, stem: str) -> bool:
         """Whether the stem says what this very figure is, and is not only near it."""
@@ -118,7 +127,9 @@ def _sentence_lines(sentence: Sentence, before: Sentence | None) -> Iterator[Lin
         if line is None:
             trail = " ".join(without_periods(_CLAUSE_END.split(following, maxsplit=1)[0]).split()[:_WORDS_AFTER])
             label = f"{lead} : {trail}"
-            line = Line(sentence, None, label, content(label), content(trail), frozenset(), *context, is_change)
+            counted = content(_PREPOSITION.split(f" {trail} ", maxsplit=1)[0])
+            line = Line(sentence, None, label, content(label), counted, frozenset(), *context, is_change)
+            line.lead, line.rank = frozenset(stems_of(lead)[-_NEAREST_WORDS:]), figures.index(figure)
             lines.append(line)
         line.figures[figure.period] = figure
     yield from lines

@@ -26,6 +26,12 @@ class Query(NamedTuple):
     beside: frozenset[Table | Sentence] = frozenset()
     """Where the figure that it will be set against stands."""
 
+    @property
+    def names(self) -> list[Stems]:
+        """The term's. A part's figure may also have just the word that was asked for: a segment's `earnings`."""
+        names = self.term.stem_sets if self.term else []
+        return [*names, self.said] if self.said and self.words and self.said not in names else names
+
 
 def of_words(term: Term | None, found: Sequence[str], everyday: Set[str], named: Sequence[str] = ()) -> Query:
     """`found` are the tokens besides those that `named` the term."""

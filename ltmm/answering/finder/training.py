@@ -7,15 +7,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-from scipy import sparse
-from scipy.optimize import minimize
+import torch
+from torch import Tensor
 
 from ltmm.answering.finder.examples import Example, Examples, Fact, facts_of, read_facts
 from ltmm.answering.finder.features import Features, line_features
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Stems
-from ltmm.answering.finder.model import agree, candidate_lines, dated_features, mode
+from ltmm.answering.finder.candidates import candidate_lines, dated_features
+from ltmm.answering.finder.model import as_matrix
+from ltmm.answering.finder.rounding import agree
 from ltmm.answering.language.glossary import standard_glossary
 from ltmm.answering.language.words import NEUTRAL, stem, tokens
 from ltmm.errors import LtmmError
@@ -24,8 +25,7 @@ from ltmm.reports.report import read_document
 
 log = logging.getLogger(__name__)
 _FOLDS = 3
-# Of the weights that all modes share, and of each mode's departure from them.
-_SHARED_PENALTY, _MODE_PENALTY = 0.5, 2.0
+_NETWORKS, _HIDDEN, _EPOCHS, _BATCHES, _RATE, _DECAY = 3, 24, 12, 40, 0.02, 0.15
 # A word is everyday if so large a share of companies have it in their prose, and at most so many in a row's name.
 _IN_PROSE, _IN_NAMES = 0.15, 0.2
 _LOWER_CASE = re.compile(r"\b[a-z]{2,}\b")
@@ -42,8 +42,7 @@ class Choice(NamedTuple):
 
     sort: str
     company: str
-    candidates: list[tuple[str, Features]]
-    """Each with its mode."""
+    candidates: list[Features]
     right: list[bool]
     is_absent: bool
 
@@ -71,7 +70,7 @@ def _row_names(filings: list[Filing]) -> dict[str, dict[Stems, set[str]]]:
             for fact in facts_of(term, facts):
                 name = fact.line.name - index.own_words
                 # Other rows owe their meaning to a heading, a column or a caption.
-                is_own = fact.line.row and fact.line.item.statement and not fact.line.column  # type: ignore[union-attr]
+                is_own = fact.line.statement and not fact.line.column
                 if is_own and name - NEUTRAL and (len(name) > 1 or any(name & own for own in term.stem_sets)):
                     found[term.name][name].add(company)
     return found
@@ -86,64 +85,64 @@ def _choice(example: Example, filing: Filing, row_names: dict[str, dict[Stems, s
     return Choice(
         example.sort,
         filing.company,
-        [(mode(query, line), line_features(query, line, index, known) | own) for line, _, own in dated],
+        [line_features(query, line, index, known) | own for line, _, own in dated],
         [any(agree(answer, figure) for answer in example.answers) for _, figure, _ in dated],
         not example.answers,
     )
 
 
-class _Matrix:
-    """All choices' candidates as rows, with an empty row for `absent` first in each."""
+class _Choices:
+    """All candidates as the rows of one matrix."""
 
-    def __init__(self, choices: list[Choice], columns: dict[tuple[str, str], int]) -> None:
-        places, values, ends, right, self.starts = [], [], [0], [], []
-        for choice in choices:
-            self.starts.append(len(right))
-            right += [choice.is_absent, *choice.right]
-            ends.append(len(values))
-            for own_mode, features in choice.candidates:
-                for name, value in features.items():
-                    for key in (("", name), (own_mode, name)) if value else ():
-                        places.append(columns[key])
-                        values.append(float(value))
-                ends.append(len(values))
-        self.rows = sparse.csr_array((values, places, ends), (len(right), len(columns)))
-        self.right, self.sizes = np.array(right), np.diff([*self.starts, len(right)])
+    def __init__(self, choices: list[Choice], columns: dict[str, int]) -> None:
+        self.count = len(choices)
+        self.features = torch.from_numpy(as_matrix([row for choice in choices for row in choice.candidates], columns))
+        self.choice = torch.tensor([n for n, choice in enumerate(choices) for _ in choice.candidates], dtype=torch.long)
+        self.is_right = torch.tensor([right for choice in choices for right in choice.right])
+        self.is_absent = torch.tensor([choice.is_absent for choice in choices])
 
-    def probabilities(self, weights: np.ndarray) -> np.ndarray:
-        scores = self.rows @ weights
-        odds = np.exp(scores - np.maximum.reduceat(scores, self.starts).repeat(self.sizes))
-        return odds / np.add.reduceat(odds, self.starts).repeat(self.sizes)
-
-    def of_right(self, probabilities: np.ndarray) -> np.ndarray:
-        return np.add.reduceat(probabilities * self.right, self.starts)
+    def share_of_right(self, weights: Tensor, output: Tensor) -> Tensor:
+        """For each choice, the summed probability of its right candidates, or that of `absent`."""
+        inputs = self.features @ weights
+        odds = (inputs[:, 0] + inputs[:, 1:].relu() @ output).clamp(max=30).exp()
+        right, total = (torch.zeros(self.count).index_add(0, self.choice, part) for part in (odds * self.is_right, odds))
+        return (right + self.is_absent) / (1 + total)
 
 
-def _fit(choices: list[Choice], columns: dict[tuple[str, str], int]) -> np.ndarray:
-    """Maximise the summed probability of the right candidates."""
-    matrix = _Matrix([choice for choice in choices if choice.is_absent or any(choice.right)], columns)
-    penalty = np.array([_MODE_PENALTY if own_mode else _SHARED_PENALTY for own_mode, _ in columns])
+def _fit(choices: list[Choice], columns: dict[str, int]) -> tuple[Tensor, Tensor]:
+    """Several small networks, side by side as one that gives their mean score."""
+    usable = [choice for choice in choices if choice.is_absent or any(choice.right)]
+    batches = [_Choices(usable[start::_BATCHES], columns) for start in range(min(_BATCHES, len(usable)))]
+    dice, networks = torch.Generator().manual_seed(0), []
+    for _ in range(_NETWORKS):
+        weights, output = (0.1 * torch.randn(shape, generator=dice) for shape in ((len(columns), 1 + _HIDDEN), (_HIDDEN,)))
+        optimizer = torch.optim.AdamW([weights.requires_grad_(), output.requires_grad_()], _RATE, weight_decay=_DECAY)
+        schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, _EPOCHS * len(batches))
+        for _ in range(_EPOCHS):
+            for batch in torch.randperm(len(batches), generator=dice):
+                optimizer.zero_grad()
+                batches[batch].share_of_right(weights, output).log().mean().neg().backward()
+                optimizer.step()
+                schedule.step()
+        networks.append((weights.detach(), output.detach() / _NETWORKS))
+    direct = torch.stack([weights[:, :1] for weights, _ in networks]).mean(0)
+    return torch.cat([direct, *(weights[:, 1:] for weights, _ in networks)], 1), torch.cat([output for _, output in networks])
 
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        probabilities = matrix.probabilities(weights)
-        right = matrix.of_right(probabilities) + 1e-12
-        surplus = probabilities - probabilities * matrix.right / right.repeat(matrix.sizes)
-        return penalty @ weights**2 / 2 - np.log(right).sum(), matrix.rows.T @ surplus + penalty * weights
 
-    return minimize(loss, np.zeros(len(columns)), jac=True, method="L-BFGS-B", options={"maxiter": 200}).x
-
-
-def _cross_validate(choices: list[Choice], columns: dict[tuple[str, str], int]) -> dict[str, list[int]]:
-    """By sort of example: how many get over half of the probability on unseen companies, and of how many."""
+def _cross_validate(choices: list[Choice], columns: dict[str, int]) -> dict[str, str]:
+    """By sort of example: how many get over half of the probability, for companies that were not trained on."""
     companies = sorted({choice.company for choice in choices})
     right, total = Counter[str](), Counter(choice.sort for choice in choices)
-    for fold in range(_FOLDS if len(companies) >= _FOLDS else 0):
+    for fold in range(_FOLDS):
         held_out = [choice for choice in choices if choice.company in companies[fold::_FOLDS]]
-        weights = _fit([choice for choice in choices if choice.company not in companies[fold::_FOLDS]], columns)
-        matrix = _Matrix(held_out, columns)
-        shares = matrix.of_right(matrix.probabilities(weights))
+        network = _fit([choice for choice in choices if choice.company not in companies[fold::_FOLDS]], columns)
+        shares = _Choices(held_out, columns).share_of_right(*network)
         right.update(choice.sort for choice, share in zip(held_out, shares, strict=True) if share > 0.5)
-    return {sort: [right[sort], total[sort]] for sort in sorted(total)}
+    return {sort: f"{right[sort]} of {total[sort]}" for sort in sorted(total)}
+
+
+def _written(numbers: Tensor) -> str:
+    return " ".join(f"{number:.3f}" for number in numbers.tolist())
 
 
 def _read(files: Iterable[Path]) -> list[Filing]:
@@ -167,17 +166,15 @@ def train_finder(folder: Path) -> dict[str, Any]:
         for example in Examples(filing.index, filing.facts, everyday)
     ]
     log.info("Learning from %d queries on %d filings", len(choices), len(filings))
-    used = {(own_mode, name) for choice in choices for own_mode, features in choice.candidates for name in features}
-    keys = sorted(used | {("", name) for _, name in used})
-    columns = {key: column for column, key in enumerate(keys)}
-    fitted = _fit(choices, columns)
-    weights: dict[str, dict[str, float]] = defaultdict(dict)
-    for own_mode, name in sorted(used):
-        weights[own_mode][name] = round(fitted[columns["", name]] + fitted[columns[own_mode, name]], 2)
+    names = sorted({name for choice in choices for features in choice.candidates for name in features})
+    columns = {name: column for column, name in enumerate(names)}
+    weights, output = _fit(choices, columns)
+    has_folds = len({filing.company for filing in filings}) >= _FOLDS
     return {
         "filings": len(filings),
-        "right on unseen companies": _cross_validate(choices, columns),
-        "weights": weights,
+        "right on unseen companies": _cross_validate(choices, columns) if has_folds else None,
+        "weights": dict(zip(names, map(_written, weights), strict=True)),
+        "output": _written(output),
         "row_names": {
             term: dict(sorted((" ".join(sorted(name)), len(companies)) for name, companies in names.items()))
             for term, names in sorted(row_names.items())

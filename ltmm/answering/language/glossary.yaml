@@ -267,7 +267,8 @@ items:
   short term debt:
     names: >-
       short term borrowings, loans and notes payable, notes and loans payable, debt due within one year,
-      debt maturing within one year, current debt, current borrowings, notes payable, bank overdrafts
+      debt maturing within one year, current debt, current borrowings, notes payable, current notes payable, notes payable current,
+      short term obligations, bank overdrafts
     statement: balance
     concepts: DebtCurrent ShortTermBorrowings CommercialPaper
   current portion of long term debt:
@@ -279,7 +280,9 @@ items:
     statement: balance
     concepts: LiabilitiesCurrent
   long term debt:
-    names: long term borrowings, noncurrent debt, noncurrent borrowings, term debt, long term obligations, long term loans
+    names: >-
+      long term borrowings, noncurrent debt, noncurrent borrowings, term debt, long term obligations, long term loans,
+      noncurrent notes payable, notes payable noncurrent, notes payable and other borrowings noncurrent
     statement: balance
     concepts: LongTermDebtNoncurrent LongTermDebtAndCapitalLeaseObligations LongTermNotesPayable LongTermDebt
   operating lease liabilities:
@@ -621,7 +624,7 @@ metrics:
     unit: ratio
     formulas: [total debt / total assets]
   debt to ebitda:
-    names: gross leverage, leverage ratio
+    names: gross leverage, leverage ratio, gross debt to ebitda, total debt to ebitda
     unit: ratio
     formulas: [total debt / ebitda]
   net debt to ebitda:

@@ -3,24 +3,25 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from ltmm.answering.calculation import CannotCalculate, Quantity, apply, figures
 from ltmm.answering.companies import Company
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line
-from ltmm.answering.finder.model import Candidate, Finder, agree, figure_for, resolution
+from ltmm.answering.finder.model import Candidate, Finder
+from ltmm.answering.finder.rounding import agree, resolution
 from ltmm.answering.finder.query import Query
 from ltmm.answering.plans.plan import Found, NotFound, Support, flagged
 from ltmm.answering.plans.signs import counted
 from ltmm.quantities.periods import Period
 from ltmm.quantities.units import Kind
-from ltmm.reports.figures import Figure
+from ltmm.reports.figures import Figure, Statement
 
 # Below the first a figure counts as absent. From the second on, no other source is tried.
 POSSIBLE, LIKELY = 0.1, 0.5
 # A rival has at least this share of the winner's probability.
 _RIVAL = 0.4
-# What a line adds to its score by standing in the table of the figure that it is set against.
-_BESIDE = 0.7
 _GROUPS_TRIED, _NEAREST = 6, 3
 
 
@@ -66,24 +67,23 @@ def _derivations(period: Period) -> Iterator[list[tuple[str, Period]]]:
 class LookUp:
     def __init__(self, company: Company, finder: Finder) -> None:
         self.company, self.finder = company, finder
-        self._scores: dict[tuple[Query, Index], dict[Line, float]] = {}
+        self._lines: dict[tuple[Query, Index], dict[Line, np.ndarray]] = {}
         self._matches: dict[tuple[Query, Period | None], Match | None] = {}
 
-    def scores(self, query: Query, index: Index) -> dict[Line, float]:
+    def _ranked(self, query: Query, period: Period | None, index: Index, only: Statement | None = None) -> list[Candidate]:
         key = query._replace(statement=None, beside=frozenset()), index
-        if key not in self._scores:
-            self._scores[key] = self.finder.score_lines(*key)
-        return {line: score + _BESIDE * (line.item in query.beside) for line, score in self._scores[key].items()}
+        if key not in self._lines:
+            self._lines[key] = self.finder.lines(*key)
+        lines = {line: own for line, own in self._lines[key].items() if only in (None, line.statement)}
+        return self.finder.rank(query, lines, period, index, query.beside)
 
     def _match_in(self, query: Query, period: Period | None, index: Index) -> Match | None:
         """A statement that the question names has the last word, if it has the figure."""
-        scores = self.scores(query, index)
         if query.statement:
-            named = {line: score for line, score in scores.items() if getattr(line.item, "statement", None) == query.statement}
-            match = _best_match(self.finder.rank(query, named, period, index), index)
+            match = _best_match(self._ranked(query, period, index, query.statement), index)
             if match and match.probability >= LIKELY:
                 return match
-        return _best_match(self.finder.rank(query, scores, period, index), index)
+        return _best_match(self._ranked(query, period, index), index)
 
     def match(self, query: Query, period: Period | None) -> Match | None:
         """From the latest document that is likely to have it."""
@@ -106,11 +106,10 @@ class LookUp:
     def nearest(self, query: Query) -> list[Figure]:
         """What comes closest, for a refusal to name."""
         index = self.company.indexes[0]
-        scores = self.scores(query, index) or (self.scores(Query(query.term), index) if query.term else {})
-        lines = sorted((line for line in scores if line.row), key=lambda line: -scores[line])
-        current = index.document.period
-        found = ((current and line.at(current)) or figure_for(line, None, index) for line in lines[: 4 * _NEAREST])
-        return list({abs(figure.value): figure for figure in reversed(list(found)) if figure}.values())[::-1][:_NEAREST]
+        looser = [query, Query(query.term, loose=query.words | query.loose)]
+        ranked = next(filter(None, (self._ranked(one, None, index) for one in looser)), [])
+        distinct = {abs(candidate.figure.value): candidate.figure for candidate in reversed(ranked[: 4 * _NEAREST])}
+        return list(reversed(distinct.values()))[:_NEAREST]
 
     def _printed(self, query: Query, periods: Sequence[Period | None]) -> tuple[dict[Period | None, Quantity], Support]:
         """As many of the periods as the report prints, from as few lines as possible."""
@@ -132,7 +131,7 @@ class LookUp:
                 "several lines": bool(found),
                 "from prose": not chosen.line.row,
                 "undated": chosen.figure.period is None,
-                "in a statement": any(getattr(c.line.item, "statement", None) for c in match.candidates),
+                "in a statement": any(candidate.line.statement for candidate in match.candidates),
                 "loose word missing": not all(map(chosen.line.has, query.loose)),
                 "no term": query.term is None,
                 "word only near": not all(map(chosen.line.names, query.words)),

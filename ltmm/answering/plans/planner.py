@@ -8,7 +8,8 @@ from functools import partial
 from ltmm.answering import calculation
 from ltmm.answering.calculation import FRACTIONS, CannotCalculate, Quantity, apply, constant
 from ltmm.answering.companies import Company
-from ltmm.answering.finder.model import Finder, rounds_to
+from ltmm.answering.finder.model import Finder
+from ltmm.answering.finder.rounding import rounds_to
 from ltmm.answering.language.formula import Name, Number, names, with_names
 from ltmm.answering.language.words import stems, stems_of, tokens
 from ltmm.answering.plans.definitions import with_definitions
@@ -25,7 +26,14 @@ from ltmm.quantities.units import Kind
 _CHANGES = (Operation.CHANGE, Operation.GROWTH, Operation.COMPOUND_GROWTH)
 # Each later way to read a question's time counts for this much of the one before.
 _LESS_LIKELY = 0.5
+_ORDINALS = ("first", "second", "third", "fourth")
 _SETS_TRIED, _LONGEST_RUN = 4, 12
+
+
+def _period_name(period: Period) -> str:
+    if period.length == 3 and period.month % 3 == 0:
+        return f"{period} ({_ORDINALS[period.month // 3 - 1]} quarter)"
+    return str(period.year if period.length == 12 else period)
 
 
 def _doubts(plan: Plan) -> set[str]:
@@ -74,7 +82,10 @@ class Planner:
     def _over(self, request: Request, company: Company, periods: list[Period] | list[None]) -> Found:
         if request.measure is None:
             raise NotFound("the question names no figure")
-        found = self.resolver.formula(request.measure, periods, self._scope(company), request.kind)
+        resolve = partial(self.resolver.formula, request.measure, periods, self._scope(company))
+        # What grows or is summed is an amount, even where the report prints its growth beside it.
+        kinds = [request.kind] if request.kind or request.operation == Operation.VALUE else [Kind.NUMBER, None]
+        found = best_of((partial(resolve, kind), _LESS_LIKELY**rank) for rank, kind in enumerate(kinds))
         values, operation = found.quantities, request.operation
         if operation == Operation.COMPOUND_GROWTH and periods[0] and periods[-1]:
             result = calculation.compound_growth(values[0], values[-1], periods[-1].months_after(periods[0]) / 12)
@@ -194,13 +205,14 @@ class Planner:
             length = 3 if "quarter" in choice.options[0] else 12
             clock, plain = Clock(company.calendar, company.latest), replace(request, timing=Timing())
             end = next(iter(clock.single(replace(request.timing, length=length, count=0))), None)
-            periods = next(iter(clock.series(request.timing)), None) or self._shown(plain, company, end and end._replace(length=length))
-            if length == 3 and end and end.length == 12:
+            like = end and end._replace(length=length)
+            periods = next(iter(clock.series(request.timing)), None) or self._shown(plain, company, like)
+            if length == 3 and end and request.timing.phrases and len(request.timing.phrases) == 1:
                 periods = [period for period in periods if period.year == end.year]
             spans = {p: [p.earlier(12), p] if request.operation in _CHANGES else [p] for p in periods}
             if request.operation in _CHANGES and not request.timing.phrases:
                 spans.pop(periods[0] if periods else None, None)  # type: ignore[arg-type]
-            yield {f"{p.year if p.length == 12 else p}": partial(self._over, request, company, span) for p, span in spans.items()}, 0.0
+            yield {_period_name(p): partial(self._over, request, company, span) for p, span in spans.items()}, 0.0
         else:
             assert request.measure
             options = self.resolver.options(next(names(request.measure)), self._scope(company))

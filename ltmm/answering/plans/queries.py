@@ -54,7 +54,7 @@ class Queries:
         modifiers, objects = set(), set()
         for occurrence in self.glossary.occurrences(found):
             position = occurrence.start
-            while not occurrence.is_verb and position and stem(found[position - 1]):
+            while position and stem(found[position - 1]):
                 position -= 1
                 modifiers.add(found[position])
             modifiers.update(found[occurrence.start : occurrence.end] * (not occurrence.is_verb))
@@ -67,6 +67,10 @@ class Queries:
     def _strict(self, found: Sequence[str], everyday: set[str]) -> Iterator[Option]:
         with_term = list(readings(found, self.glossary, everyday))
         yield from (Option(query, 1.0) for query in with_term)
+        # A segment's `earnings` or `profit` is whichever of the two the company reports for it.
+        for query in with_term:
+            if query.term is self.glossary.named("net income") and query.words and not self._has_term(found):
+                yield Option(query._replace(term=self.glossary.named("operating income")), 0.9)
         plain = of_words(None, found, everyday)
         is_term_alone = any(not (query.words or query.loose) for query in with_term)
         if not is_term_alone or not self._has_term(found):
@@ -79,6 +83,8 @@ class Queries:
     def _own(self, found: Sequence[str]) -> Iterator[Option]:
         modifiers, objects = self._roles(found)
         plain = {token for token in found if token not in self.proper and token.isalpha() and stem(token) not in PLACES}
+        labels = {token for token in plain if frozenset(stems([token])) in self.index.label_stems} - ORDINARY
+        plain -= labels
         everyday = (plain & self.finder.everyday) - modifiers - cues.WORDS
         strict = list(self._strict(found, everyday))
         yield from strict

@@ -18,7 +18,8 @@ from ltmm.answering.calculation import (
 )
 from ltmm.answering.companies import Company
 from ltmm.answering.finder.lines import Stems
-from ltmm.answering.finder.model import Finder, agree, rounds_to
+from ltmm.answering.finder.model import Finder
+from ltmm.answering.finder.rounding import agree, rounds_to
 from ltmm.answering.finder.query import Query
 from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number
 from ltmm.answering.language.glossary import Glossary, Term
@@ -190,7 +191,7 @@ class Resolver:
         if kind:
             options = [option._replace(query=_of_kind(option.query, kind, self.glossary)) for option in options]
         attempts = [(partial(self._query, option, periods, scope, what), option.prior) for option in options]
-        if items := listed(name):
+        if not self.glossary.named(" ".join(name.tokens)) and (items := listed(name)):
             attempts.append((partial(self._sum, items, periods, scope, kind), _AS_A_LIST))
         return best_of(sorted(attempts, key=lambda attempt: -attempt[1]))
 
@@ -236,8 +237,12 @@ class Resolver:
             return left
         used, added = (set(figures(side.quantities[-1])) for side in (left, right))
         repeats = bool(added) and all(any(agree(one, other) and one.period == other.period for other in used) for one in added)
-        if is_optional and (repeats or right.support.weakest < LIKELY):
-            return left if repeats else left.given(Support((1 - right.support.weakest,)))
+        # A part of a statement's line is in that statement too.
+        is_elsewhere = "in a statement" in left.support.flags - right.support.flags
+        if is_optional and (repeats or is_elsewhere):
+            return left
+        if is_optional and right.support.weakest < LIKELY:
+            return left.given(Support((1 - right.support.weakest,)))
         if added and added == used and formula.operator != "multiply":
             raise NotFound("the question's two names lead to one figure")
         pairs = zip(left.quantities, right.quantities, strict=True)

@@ -27,6 +27,7 @@ _ASIDE = re.compile(
 _EXCLUSION = re.compile(r"(?:and |but )?(?:not|rather than|instead of|ignor\w+|leav\w+|don|do not|no|with no|without netting)\b")
 _CONDITION = re.compile(r"(?:and )?(?:after|before|including|all in|with)\b")
 _PLACE = re.compile(r"(?:for|in|within|inside|at|from|outside) (?!my\b|our\b|this\b|that\b|an?\b)")
+_PERIODS = re.compile(r"\b(?:years|quarters)\b")
 _VERBS = (
     r"give|calculate|compute|tell|show|report|state|express|add|sum|work out|find|get|pull|take|derive|provide|"
     r"determine|estimate|divide|back into|look up|check|fill"
@@ -94,7 +95,7 @@ class _Reader:
         if _ASIDE.match(clause) and not _NEED.match(clause):
             return True
         is_bare = not (self._names_a_term(clause) or self.marks.labels_in(clause) or any(cue.search(clause) for cue in cues.ALL))
-        is_short_place = _PLACE.match(clause) and len(clause.split()) < 5
+        is_short_place = (_PLACE.match(clause) and len(clause.split()) < 5) or not has_content(clause) or _PERIODS.search(clause)
         return is_bare and not is_short_place and bool(cues.ASKS.search(others) or _REQUEST.search(others)) and not _REQUEST.search(clause)
 
     def _clause(self, clause: str, others: str) -> str:
@@ -130,7 +131,8 @@ class _Reader:
             self.brief.definitions += definitions
             # `Divide A by B and give me the result` says how, and then asks.
             first, *rest = _ASKING_AGAIN.split(self._without_brackets(text), maxsplit=1)
-            parts = [first, *rest] if rest and _REQUEST.search(first) else [" , ".join([first, *rest])]
+            is_apart = rest and _REQUEST.search(first) and OPERATORS.search(f" {first}") and not re.match(r"add\b", first)
+            parts = [first, *rest] if is_apart else [" , ".join([first, *rest])]
             yield from filter(None, (" ".join(part.split()) for part in parts))
 
     def _urgency(self, sentence: str) -> float:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ltmm.answering.language.formula import Name, Number
 from ltmm.answering.question import cues
+from ltmm.answering.question.arithmetic import lending
 from ltmm.answering.question.marking import has_content, numbers_of
 from ltmm.answering.question.requests import Choice, Comparison, Operation, Request, RequestReader, inherit
 from ltmm.answering.question.timing import COUNT, count_of, read_timing
@@ -25,11 +26,12 @@ _NOUN = re.compile(
 )
 _SORTS = (
     r"(?:reportable |operating |business |geographic |product |revenue |therapeutic |major |end )*"
-    r"(?:segment|expense line|expense item|region|geography|market|country|product|categor(?:y|ie)|line|business|division|unit|area|brand|stream|source)(?:s|es)?"
+    r"(?:segment|\w*expenses? (?:line|item|category)|region|geography|market|country|product|categor(?:y|ie)|line|business|division|unit|area|brand|stream|source)(?:s|es)?"
 )
 _SUPERLATIVE_SORT = re.compile(rf"(?:{cues.HIGHEST.pattern}|{cues.LOWEST.pattern})(?: growing| selling)? (?P<noun>{_SORTS})\b(?! of)")
 _ALTERNATIVES = [
-    re.compile(r"[,:] ((?:[^,:]+ , )*[^,:]+ or [^,:]+)$"),
+    re.compile(r".*: ([^:]+ or [^,:]+)$"),
+    re.compile(r", ((?:(?!which|who)[^,:]{1,40} , )*[^,:]+ or [^,:]+)$"),
     re.compile(r"^(?:among|between|of|out of) (.+? (?:and|or) [^,]+?) [,:] (?=wh)"),
     re.compile(r"^([^,:]+ (?:versus|or) [^,:]+) [,:]"),
 ]
@@ -67,12 +69,13 @@ def _pairs(left: str, right: str, reader: RequestReader) -> Iterator[tuple[Reque
     for first in reader.requests(left):
         for second in reader.requests(right):
             completed = inherit(second, first)
+            if second.measure and reader.names_a_term(second.measure) and not isinstance(first.measure, Name | None):
+                completed = replace(completed, measure=second.measure, kind=second.kind)
             # The first side may lean on the second too: `Europe larger than Asia revenue in 2024`.
-            own = inherit(replace(first, timing=first.timing or completed.timing), replace(completed, operation=first.operation))
-            if own.measure and completed.measure and not (second.measure and not isinstance(first.measure, Name | None)):
-                yield replace(own, timing=first.timing or completed.timing), completed
-            elif first.measure and second.measure:
-                yield replace(first, timing=first.timing or second.timing), replace(completed, measure=second.measure, kind=second.kind)
+            measure = first.measure or second.measure
+            if isinstance(first.measure, Name) and isinstance(second.measure, Name):
+                measure = lending(first.measure, [second.measure])
+            yield replace(first, measure=measure, timing=first.timing or completed.timing), completed
 
 
 def _names_another(text: str, reader: RequestReader) -> bool:
@@ -102,11 +105,7 @@ def yes_or_no(text: str, reader: RequestReader) -> Iterator[Comparison]:
         wanted = f"{sides[0]} {marks}" + " in percent" * (threshold.is_percent and bool(cues.RISE.search(text)))
         for request in reader.requests(wanted):
             yield Comparison("greater", request, threshold, sides[2])
-    elif sides and _names_another(sides[1], reader):
-        for first, second in _pairs(*sides[:2], reader):
-            yield Comparison("greater", first, second, sides[2])
     elif sides:
-        # Two periods, in the order that the question has them.
         for first, second in _pairs(*sides[:2], reader):
             yield Comparison("greater", first, second, sides[2])
     elif sign := _SIGNS.search(text) or _PROFIT.search(text):
@@ -125,7 +124,7 @@ def asks_which(text: str) -> bool:
     ranks = any(cue.search(text) for cue in (cues.HIGHEST, cues.LOWEST, cues.MORE, cues.LESS))
     moves = any(cue.search(text) for cue in (cues.RISE, cues.FALL, cues.GROWTH))
     is_listed = any(pattern.search(text) for pattern in _ALTERNATIVES)
-    return bool(_SUPERLATIVE_SORT.search(text.replace("_", " ")) or (cues.WHICH.search(text) and (ranks or moves)) or (is_listed and ranks and not re.search(r"\bhow (?:much|many)\b", text)))
+    return bool(_SUPERLATIVE_SORT.search(text) or (cues.WHICH.search(text) and (ranks or moves)) or (is_listed and ranks and not re.search(r"\bhow (?:much|many)\b", text)))
 
 
 def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
@@ -137,7 +136,12 @@ def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
     noun, count = sort["noun"] if sort else "", sort and sort.groupdict().get("count")
     is_timed = re.search(r"\bwhen\b|\bwhich (?:\w+ ){0,5}?(?:year|quarter|period|month)s?\b(?! over)|\byears\b.*\bwhich\b", text)
     options: tuple[str, ...] = ()
-    if len(numbers_of(text, "c")) > 1 or re.search(r"\b(?:who|whose|which (?:company|firm))\b", text):
+    # `Which quarter of 2023` is marked as one period, with the word `quarter` in it.
+    marked = re.search(r"\bwhich @p(\d+)", text)
+    if marked:
+        is_quarter = reader.marks.periods[int(marked[1])].length == 3
+        among, options = "periods", ("quarter" if is_quarter else "year",)
+    elif len(numbers_of(text, "c")) > 1 or re.search(r"\b(?:who|whose|which (?:company|firm))\b", text):
         among = "companies"
     elif listed and has_content(listed[1]) and not re.search(r"\byears\b", listed[1]):
         among, options = "names", tuple(re.split(r" (?:, and|, or|and|or|versus|,) ", listed[1]))
@@ -153,7 +157,7 @@ def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
     text = re.sub(r"\b(?:in )?percent terms\b", "in percent", text)
     rest = cues.without(text, cues.HIGHEST, cues.LOWEST, cues.MORE, cues.LESS, re.compile(r"\b(?:among|between|or)\b"))
     for request in reader.requests(rest + as_rate):
-        if request.measure is None and among != "names":
+        if request.measure is None:
             request = replace(request, measure=Name(("revenue",)))
         if request.kind == Kind.COUNT or request.operation != Operation.SUM or among != "periods":
             yield Choice(request, among, lowest == falls, options, count_of(count) if count else 0, only_one)

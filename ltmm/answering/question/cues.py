@@ -14,7 +14,7 @@ RISE = _any("""increase[ds]?| increasing| rise| rises| rose| risen| rising| (?<!
 FALL = _any("""decrease[ds]?| decreasing| decline[ds]?| declining| fall| falls| fell| fallen| falling| drop(?:ped|s)?| down|
     shr[iau]nk(?:ing)?| cut| reduced?| reduction| contracted| contraction| compress(?:ed|ion)?| narrow(?:ed)?|
     ero(?:ded?|sion)| slip(?:ped)?| slid| slide| dip(?:ped)?| deteriorat(?:ed?|ion)| worsen(?:ed)?| lose| lost| g[ai]ve up|
-    tumbled?| plunged?| slump(?:ed)?| sank| sink| shed""")
+    tumbled?| plunged?| slump(?:ed)?| sank| sink| disappear(?:ed)?| burn(?:ed|t)?(?: through)?| shed""")
 CHANGE = _any("""change[ds]?| delta| move[ds]?| movement| swing| swung| variance| variation| shift(?:ed)?| fluctuation|
     differ(?:ence|ed)?| trend(?:ed)?""")
 GROWTH = _any("grow| grows| grew| grown| growing| growth| how (?:fast|quickly|rapidly)| what (?:rate|pace)")
@@ -46,7 +46,7 @@ PHRASAL = re.compile(
 )
 REFERS_BACK = _any("that| it| this| those")
 ASKS = _any("what| whats| how| which| who| whose| when| where")
-WHICH = re.compile(r"(?:^|[,:] |\b(?:in|of|for|tell me|know) )(?:which|who|whose|when|what (?=(?:fiscal )?(?:year|quarter)\b))")
+WHICH = re.compile(r"(?:^|[,:] |\b(?:in|of|for|tell me|know) )(?:where (?=was|were|is|did).*(?:best|worst|est\b)|which|who|whose|when|what (?=(?:fiscal )?(?:year|quarter)\b))")
 YES_OR_NO = re.compile(r"(?:^|[,:] |^(?:and|so|ok) )(?:is|are|was|were|did|does|has|have|had|do)\b(?! you| we| i\b)")
 NO_NUMBER = re.compile(r"^(?:why|explain|describe|summari[sz]e|what (?:drove|caused|drives|explains))\b")
 

@@ -20,7 +20,7 @@ _CAPITALISED = re.compile(r"(?<=\S)\s+\W?([^\W\d_]*[A-Z][\w&]*)")
 _FORMS = re.compile(r"\b(?:form )?(?:10|20|8)-?[KQF]s?\b", re.IGNORECASE)
 _LONGEST_LABEL = 8
 # Shorter words are too often one letter away from another.
-_SHORTEST_MISSPELLING = 6
+_SHORTEST_MISSPELLING = 5
 
 
 @dataclass(eq=False)
@@ -73,7 +73,7 @@ class Marks:
             return token
         choices = {*self.glossary.vocabulary, *cues, *(word for index in indexes for word in index.vocabulary)}
         near = process.extract(token, sorted(choices), scorer=OSA.distance, score_cutoff=1)
-        near = [found for found in near if found[0][0] == token[0]]
+        near = [found for found in near if found[0][0] == token[0] and (len(token) > _SHORTEST_MISSPELLING or len(found[0]) > len(token))]
         if len({stem(word) for word, _, _ in near}) != 1:
             return token
         self.corrected = True

@@ -49,7 +49,8 @@ def _refers_to_something(text: str) -> bool:
 
 
 def _shares(text: str) -> Iterator[Measure]:
-    plain, kind = _IN_PERCENT.sub(" ", text), Kind.PERCENT
+    plain, kind = re.sub(r"^(?=as an? )", "that ", _IN_PERCENT.sub(" ", text)), Kind.PERCENT
+    plain = re.sub(r", (?:show|express|give|state) (?:me )?(?:them|it|that|the (?:total|sum|result)) (?=as)", "", plain)
     if fronted := _FRONTED.match(plain):
         yield from _quotients(fronted[2], fronted[1], kind, "share")
     for match in _AS_SHARE.finditer(plain):

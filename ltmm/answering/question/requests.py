@@ -120,14 +120,17 @@ class RequestReader:
             timing = replace(timing, phrases=timing.phrases[:1])
         return Request(formula, operation, timing, numbers_of(text, "c")[: 1 if own["c"] else None], measure.kind, measure.flags)
 
+    def names_a_term(self, formula: Formula) -> bool:
+        return any(any(self.marks.glossary.occurrences(unjoined(name.tokens))) for name in names(formula))
+
     def names_something(self, name: Name) -> bool:
-        return has_content(" ".join(name.tokens)) or any(self.marks.glossary.occurrences(unjoined(name.tokens)))
+        return has_content(" ".join(name.tokens)) or self.names_a_term(name)
 
     def requests(self, text: str) -> Iterator[Request]:
         timing, untimed = read_timing(text, self.marks.periods)
         for operation, rest in self._operations(untimed, timing):
-            rest = re.sub(r"(?:between|from) (@p\d+) (?:and|to) |(@p\d+) (?:, and|and|,|to) (?=(?:the )?@p)", r"\1\2 ", rest)
-            rest = re.sub(r"\b(?:between|(?:for|in) each of|of the (?:two|three|four|five))\b(?= @p|$)", " ", rest)
+            rest = re.sub(r"(?:between|from) (?:the )?(@p\d+) (?:and|to) |(@p\d+) (?:, and|and|,|to) (?=(?:the )?@p)", r"\1\2 ", rest)
+            rest = re.sub(r"\b(?:between|(?:for|in) each of|of the (?:two|three|four|five))\b(?= @p|$| the @p)", " ", rest)
             rest = re.sub(r"(@c\d+) (?:, and|and|,|or) (?=@c)", r"\1 ", rest)
             counts = operation == Operation.VALUE and cues.HOW_MANY.search(rest) and not cues.IN_MONEY.search(rest)
             wants_amount = (self.wants_money or cues.IN_MONEY.search(rest)) and not cues.IN_PERCENT.search(rest)

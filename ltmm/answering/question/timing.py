@@ -16,8 +16,9 @@ _YEARS_AGO = re.compile(rf"\b(?:the )?(?:(?P<count>{COUNT})|a|the) {_SPAN}years?
 _YEAR_AGO = re.compile(
     rf"\b(?:the )?(?:(?:same|comparable) (?:period|quarter|time|stretch) (?:of |in )?)?(?:the )?"
     rf"(?:(?P<last>last)|prior|previous|preceding) {_SPAN}(?:year(?: period| quarter)?\b|(?=@p))"
-    r"|\b(?:the )?(?:prior|previous) period\b|\byear (?:ago|earlier)(?: period| quarter)?\b"
+    r"|\b(?:the )?(?:prior|previous) period\b|\b(?:the )?same (?:period|quarter) (?:of|in) (?=@p)|\byear (?:ago|earlier)(?: period| quarter)?\b"
 )
+_TWELVE_MONTHS = re.compile(r"\bthan @p\d+ (?:before|earlier|ago)\b|\b(?:over|in|during) the past (?:@p\d+|year)")
 _QUARTER_AGO = re.compile(r"\b(?:the )?(?:prior|previous|preceding|(?<=versus )last) quarter\b|\bthe quarter before\b")
 _OPENING = re.compile(rf"\b(?:the )?(?:start|beginning) of (?:the )?(?:{_SPAN}year\b|(?=@p))")
 _RUN = re.compile(
@@ -60,6 +61,7 @@ class Timing:
 
 def read_timing(text: str, periods: Sequence[Phrase]) -> tuple[Timing, str]:
     """Also gives the marked text without the words of time. The periods' marks stay."""
+    text = _TWELVE_MONTHS.sub("versus a year ago", text)
     numbers = map(int, re.findall(r"@p(\d+)", text))
     timing = Timing(
         tuple(periods[number] for number in numbers),

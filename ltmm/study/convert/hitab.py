@@ -12,7 +12,7 @@ from openpyxl.utils.cell import coordinate_to_tuple
 
 from ltmm.errors import LtmmError
 from ltmm.files import read_json
-from ltmm.reports.amounts import read_amount
+from ltmm.quantities.amounts import read_amount
 from ltmm.reports.layout import Cell, Grid, Paragraph, tidy
 from ltmm.study.convert.formulas import LeftOut, to_program
 from ltmm.study.convert.records import Pending, Reading, make_example, make_record

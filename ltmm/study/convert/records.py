@@ -16,7 +16,8 @@ from ltmm.program.grammar import MAX_STEPS
 from ltmm.program.language import CONSTANTS, InvalidProgram, Program, Step, reference, unparse
 from ltmm.reports.layout import Block
 from ltmm.reports.model_form import for_model, table_for_model
-from ltmm.reports.report import Report, Sentence, Table, assemble
+from ltmm.reports.document import assemble
+from ltmm.reports.figures import Document, Sentence, Table
 from ltmm.study.convert.formulas import LeftOut
 
 _CONSTANT = {operand_key(constant): constant for constant in CONSTANTS}
@@ -64,7 +65,7 @@ def _sentences(item: Sentence | Table) -> list[str]:
     ]
 
 
-def make_page(report: Report, question: str) -> Page:
+def make_page(report: Document, question: str) -> Page:
     """FinQA has one table: the one with most of the question's words. Others' rows become sentences."""
     asked = _stems(question)
     main = max(

@@ -11,12 +11,13 @@ from ltmm.data.example import Page
 from ltmm.data.facts import render
 from ltmm.generators.options import fact_keys, operand_key
 from ltmm.program.language import Program
-from ltmm.reports.amounts import CURRENCY, SCALE_WORDS
+from ltmm.quantities.units import CURRENCY, SCALE_WORDS
 from ltmm.reports.layout import Block, Grid, Paragraph, cells_of, tidy
 from ltmm.study.convert.formulas import LeftOut, to_program
 from ltmm.study.convert.records import Pending, Reading, make_example, make_record, read_list
 
 _NUMBER = re.compile(r"(\d[\d,]*\.?\d*|\.\d+) ?(%?)(?: ?(thousand|million|billion)s?)?")
+_SCALES = ("", *SCALE_WORDS.values())
 _ROUNDING = 0.005
 
 
@@ -33,9 +34,7 @@ def _program(derivation: str, percents: str, bracketed_is_negative: bool, page: 
             + "%" * {"page": on_page or bool(number[2]), "written": bool(number[2]), "none": False}[percents]
         )
         larger = (
-            SCALE_WORDS.index(number[3]) - SCALE_WORDS.index(scale)
-            if number[3] and scale in SCALE_WORDS
-            else 0
+            _SCALES.index(number[3]) - _SCALES.index(scale) if number[3] and scale in _SCALES else 0
         )
         own = f"_{len(operands) - 1}"
         return f"({own}{'*' if larger > 0 else '/'}{1000 ** abs(larger)})" if larger else own

@@ -1,0 +1,114 @@
+"""The lines that may answer a query, before any is scored."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+
+from ltmm.answering.finder.features import TOTAL, VARIANTS, Features, RowNames, figure_features
+from ltmm.answering.finder.index import Index
+from ltmm.answering.finder.lines import Line, Stems
+from ltmm.answering.finder.query import Query
+from ltmm.answering.language.words import NEUTRAL
+from ltmm.quantities.periods import Period
+from ltmm.quantities.units import MONEY, PERCENTAGES, Kind
+from ltmm.reports.figures import Figure
+
+# Features are worked out for so many rows and sentences, chosen by a rough count of words.
+_ROWS, _SENTENCES = 100, 30
+
+
+def _rough_fit(query: Query, line: Line, index: Index) -> float:
+    asked = query.words | query.loose
+    own = line.name | line.column
+    fit = len(asked & own) + 0.5 * len(asked & line.heading)
+    explained = asked | query.hints | query.said | index.own_words
+    if query.term:
+        named = [name for name in query.names if name <= own | line.heading]
+        fit += 2 * bool(named)
+        explained = explained.union(*named)
+    return fit + bool(line.statement) - 0.7 * math.log1p(len(own - explained))
+
+
+def _fits_kind(query: Query, line: Line) -> bool:
+    wanted, kind = query.kind or (query.term.kind if query.term else None), line.first.unit.kind
+    if wanted is None or (wanted == Kind.RATIO and kind in PERCENTAGES):
+        return True
+    # A sentence marks its money as such.
+    if not line.row and wanted in MONEY and kind not in MONEY:
+        return False
+    return (wanted in PERCENTAGES) == (kind in PERCENTAGES)
+
+
+def _fits_prose(query: Query, line: Line) -> bool:
+    """A sentence may name a product and, in another clause, the whole company's revenue."""
+    if line.is_change and not VARIANTS & (query.words | query.loose | query.hints | query.said):
+        return bool(query.term and query.term.kind in PERCENTAGES)
+    return all(map(line.names if query.term else line.has, query.words))
+
+
+def candidate_lines(query: Query, index: Index, known: RowNames) -> list[Line]:
+    """The likeliest of the lines that have all of the query's `words`, and a name of its term."""
+    needed = query.words or query.loose or query.hints - NEUTRAL
+    if query.term:
+        names = query.names
+        rows = set().union(*map(index.rows_with, [*names, *known]))
+        sentences = set().union(*(set.intersection(*map(index.sentences_with, name)) for name in names))
+        if query.words:
+            sentences |= set.intersection(*map(index.sentences_with, query.words))
+    else:
+        rows = set().union(*(index.by_name.get(stem, ()) for stem in needed | query.loose))
+        sentences = set().union(*map(index.sentences_with, needed | query.loose))
+    if query.words:
+        rows = index.rows_with(query.words) & rows if query.term else index.rows_with(query.words)
+
+    def shared(position: int) -> tuple[int, int]:
+        asked = query.words | query.loose | query.hints
+        return -sum(position in index.sentences_with(stem) for stem in asked), position
+
+    in_prose = (line for position in sorted(sentences, key=shared)[: 4 * _SENTENCES] for line in index.sentence_lines(position))
+    found = []
+    for lines, count in ((index.rows[position] for position in sorted(rows)), _ROWS), (in_prose, _SENTENCES):
+        fitting = [line for line in lines if _fits_kind(query, line) and (line.row or _fits_prose(query, line))]
+        if len(fitting) > count:
+            fitting.sort(key=lambda line: -_rough_fit(query, line, index))
+        found += fitting[:count]
+    return found
+
+
+def figure_for(line: Line, period: Period | None, index: Index) -> Figure | None:
+    """Without a period, the latest. An undated figure is taken to be of the period that its document is on."""
+    if period is None:
+        return line.figures.get(None) or line.figures[max(filter(None, line.figures))]
+    current = index.document.period
+    is_current = current is None or period[:2] == current[:2]
+    return line.at(period) or (line.figures.get(None) if is_current else None)
+
+
+def _is_whole(query: Query, line: Line, index: Index) -> bool:
+    """Whether it is a total that has the query's words and no others."""
+    if not line.row or not (line.row.is_total or TOTAL & (line.name | line.column)):
+        return False
+    asked = query.words | query.loose
+    explained = asked.union(index.own_words, *query.names)
+    return line.name | line.column <= explained and all(map(line.names, asked))
+
+
+def dated_features(
+    query: Query, lines: Iterable[Line], period: Period | None, index: Index
+) -> list[tuple[Line, Figure, Features]]:
+    """The lines that have a figure for the period."""
+    found = [(line, figure) for line in lines if (figure := figure_for(line, period, index))]
+    # The whole is larger than its parts, which stand under the same name elsewhere, or beside it in its table.
+    by_name: dict[Stems, float] = defaultdict(float)
+    wholes: dict[object, float] = defaultdict(float)
+    for line, figure in found:
+        by_name[line.name - NEUTRAL] = max(by_name[line.name - NEUTRAL], abs(figure.value))
+        if _is_whole(query, line, index):
+            wholes[line.item] = max(wholes[line.item], abs(figure.value))
+    dated = []
+    for line, figure in found:
+        features = figure_features(query, figure, index)
+        features["largest of its name"] = abs(figure.value) == by_name[line.name - NEUTRAL]
+        features["less than a whole in its table"] = abs(figure.value) < wholes[line.item]
+        dated.append((line, figure, features))
+    return dated

@@ -1,0 +1,28 @@
+"""Telling whether two figures are one amount, though one of them is rounded."""
+
+from ltmm.quantities.units import PERCENTAGES
+from ltmm.reports.figures import Figure
+
+# A rounded figure stands for an exact one only if it is this close too.
+_CLOSE = 0.03
+
+
+def resolution(figure: Figure) -> float:
+    """What the last printed digit stands for."""
+    printed = abs(figure.value) * (100 if figure.unit.kind in PERCENTAGES else 1 / figure.unit.scale)
+    places = len(f"{printed:.6f}".rstrip("0").partition(".")[2])
+    return 10.0**-places * (0.01 if figure.unit.kind in PERCENTAGES else figure.unit.scale)
+
+
+def rounds_to(value: float, figure: Figure) -> bool:
+    difference = abs(abs(value) - abs(figure.value))
+    return difference <= 0.55 * resolution(figure)
+
+
+def agree(first: Figure, second: Figure) -> bool:
+    """Whether two figures are one amount, whatever their signs and however they are rounded."""
+    difference = abs(abs(first.value) - abs(second.value))
+    if not difference:
+        return True
+    is_close = difference <= _CLOSE * abs(first.value)
+    return is_close and (rounds_to(first.value, second) or rounds_to(second.value, first))
