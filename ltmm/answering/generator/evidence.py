@@ -58,7 +58,8 @@ def _runs_backwards(step: Quantity) -> bool:
     return step.operator == "subtract" and len(periods) == 2 and periods[0].months_after(periods[1]) < 0
 
 
-def _against_the_question(topic: Topic, result: Quantity) -> Features:
+def against_the_question(topic: Topic, result: Quantity) -> Features:
+    """Where a calculation, of whichever route, is not of the sort that was asked for."""
     core, steps = topic.question.brief.core, in_order(result)
     operators = {step.operator for step in steps}
     is_fraction = result.unit.kind in FRACTIONS
@@ -114,7 +115,7 @@ def evidence(
         "log odds": log_odds(probability),
         **_words(topic, translation),
         **_periods(topic, translation),
-        **_against_the_question(topic, translation.result),
+        **against_the_question(topic, translation.result),
         **_form(translation),
         **({} if topic.is_page else _in_a_long_report(topic, translation, rivals)),
     }

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line, Stems
-from ltmm.answering.finder.model import bundled_finder
 from ltmm.answering.finder.query import Query
 from ltmm.answering.generator.topic import Topic
 from ltmm.answering.language.words import stem
@@ -38,6 +37,8 @@ class Selection:
 
 def _relevance(topic: Topic, index: Index) -> Relevance:
     """The finder's probability of each line for the question's words, a term or a name. Best first."""
+    from ltmm.answering.finder.model import bundled_finder  # Late, as it needs numpy.
+
     finder = bundled_finder()
     words = frozenset(stem(word.token) for word in topic.words)
     queries = [Query(None, loose=words), *(Query(term) for term in topic.terms)]
@@ -46,7 +47,7 @@ def _relevance(topic: Topic, index: Index) -> Relevance:
     ]
     relevance: Relevance = defaultdict(float)
     for query in queries:
-        for line, _, probability in finder.rank(query, finder.score_lines(query, index), None, index):
+        for line, _, probability in finder.rank(query, finder.lines(query, index), None, index):
             relevance[line] = max(relevance[line], probability)
     return dict(sorted(relevance.items(), key=lambda pair: -pair[1]))
 
