@@ -198,6 +198,7 @@ def test_programs_with_one_value_share_a_plan(asked):
         ("named year unused", "divide({widgets 2023}, {total sales 2023})"),
         ("percentage asked, amount given", "subtract({total sales 2024}, {widgets 2024})"),
         ("yes or no mismatched", "greater({widgets 2024}, {total sales 2024})"),
+        ("unusual fraction", "divide({total sales 2024}, {net income loss 2024})"),
         ("earlier less later", "subtract({widgets 2023}, {widgets 2024})"),
     ],
 )
@@ -226,6 +227,7 @@ def test_a_name_that_is_left_over_means_no_plan(asked):
         (PAGE, SHARE, True),
         (PAGE, "what is the average of gadgets from 2023 to 2024?", True),
         (PAGE, "If widgets grow as they did, what would they be in 2025?", True),
+        (PAGE, "What were total sales for the two years?", True),
         (PAGE, "What were widgets in 2024?", False),
         (PAGE, "What were total sales in 2024?", False),
         (PAGE, "Which year had the highest widgets?", False),

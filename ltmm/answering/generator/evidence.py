@@ -15,7 +15,7 @@ from ltmm.quantities.units import Kind
 from ltmm.reports.figures import Table
 
 # A share or a rate of growth outside these sizes mostly comes of unrelated figures, or of a misread scale.
-_USUAL_FRACTIONS = 1e-4, 50
+_USUAL_FRACTIONS = 1e-3, 10
 _YEAR = 12
 
 
@@ -58,8 +58,7 @@ def _runs_backwards(step: Quantity) -> bool:
     return step.operator == "subtract" and len(periods) == 2 and periods[0].months_after(periods[1]) < 0
 
 
-def against_the_question(topic: Topic, result: Quantity) -> Features:
-    """Where a calculation, of whichever route, is not of the sort that was asked for."""
+def _against_the_question(topic: Topic, result: Quantity) -> Features:
     core, steps = topic.question.brief.core, in_order(result)
     operators = {step.operator for step in steps}
     is_fraction = result.unit.kind in FRACTIONS
@@ -74,13 +73,21 @@ def against_the_question(topic: Topic, result: Quantity) -> Features:
         "change asked, nothing subtracted": asks_a_change and "subtract" not in operators,
         "yes or no mismatched": asks_yes_or_no != (result.operator == "greater"),
         "earlier less later": backwards and not falls,
+        "question has its own formula": bool(topic.question.brief.definitions),
     }
+
+
+def _digits_too_many(result: Quantity) -> float:
+    """By how many powers of ten a fraction is smaller or larger than is usual."""
+    if result.unit.kind not in FRACTIONS or not result.value:
+        return 0.0
+    smallest, largest = _USUAL_FRACTIONS
+    return math.log10(max(smallest / abs(result.value), abs(result.value) / largest, 1))
 
 
 def _form(translation: Translation) -> Features:
     result, used = translation.result, translation.figures
     steps = [step for step in in_order(result) if step.operator]
-    smallest, largest = _USUAL_FRACTIONS
     amounts = [figure for figure in used if figure.unit.kind in (Kind.MONEY, Kind.NUMBER)]
     return {
         # An average divides by its count, and a rate of growth adds or takes away 1.
@@ -88,7 +95,7 @@ def _form(translation: Translation) -> Features:
         "one figure": len(used) == 1,
         "steps": math.log1p(len(steps)),
         "zero": result.value == 0 and result.operator != "greater",
-        "unusual fraction": result.unit.kind in FRACTIONS and not smallest < abs(result.value) < largest,
+        "unusual fraction": _digits_too_many(result),
         "scaled with unscaled": len({figure.unit.scale == 1 for figure in amounts}) > 1,
         "from prose": any(not isinstance(figure.item, Table) for figure in used),
         "several places": len({figure.item for figure in used}) > 1,
@@ -115,7 +122,7 @@ def evidence(
         "log odds": log_odds(probability),
         **_words(topic, translation),
         **_periods(topic, translation),
-        **against_the_question(topic, translation.result),
+        **_against_the_question(topic, translation.result),
         **_form(translation),
         **({} if topic.is_page else _in_a_long_report(topic, translation, rivals)),
     }

@@ -14,6 +14,7 @@ from ltmm.answering.plans.plan import Plan
 from ltmm.answering.question import cues
 from ltmm.answering.question.comparisons import asks_which
 from ltmm.answering.question.reader import Question, request_of
+from ltmm.answering.question.timing import read_timing
 from ltmm.data.example import Example
 from ltmm.data.scores import Candidate
 from ltmm.errors import LtmmError
@@ -39,7 +40,9 @@ def _asks_for_arithmetic(topic: Topic) -> bool:
     """The words of a row's own name, as in `Total cost of sales`, ask for none."""
     text = topic.question.marks.with_labels(topic.text)
     has_cue = any(cue.search(text) for cue in (*cues.ALL, cues.YES_OR_NO))
-    return has_cue or any(term.is_metric for term in topic.terms)
+    timing, _ = read_timing(topic.text, topic.question.marks.periods)
+    has_several_periods = max(len(timing.phrases), timing.count) > 1
+    return has_cue or has_several_periods or any(term.is_metric for term in topic.terms)
 
 
 def suits_the_generator(question: Question) -> bool:
