@@ -181,6 +181,14 @@ def test_a_program_that_mixes_units_or_has_no_figure_is_dropped(asked, program):
     assert plans(asked("What is the sum?"), program) == []
 
 
+@pytest.mark.parametrize(("columns", "values"), [(12, [600]), (13, [])])
+def test_a_row_is_not_summed_unless_the_model_saw_all_of_it(asked, columns, values):
+    header = "".join(f" Plant {letter} |" for letter in "ABCDEFGHIJKLM"[:columns])
+    report = f"| |{header}\n|---|{'---|' * columns}\n| Sales |{' $50 |' * columns}"
+    found = plans(asked("What is the sum of sales?", report), "table_sum(sales, none)")
+    assert [plan.value for plan in found] == values
+
+
 def test_programs_with_one_value_share_a_plan(asked):
     programs = {
         "subtract({widgets 2024}, {widgets 2023})": 0.4,

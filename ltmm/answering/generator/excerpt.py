@@ -152,10 +152,13 @@ def excerpt_of(topic: Topic, selection: Selection) -> Excerpt:
 
     lines = [*(index.by_table[table] if table else ()), *selection.others]
     lines += [line for position in sentences for line in index.sentence_lines(position)]
+    # A sum or an average over only the columns that were shown would pass for the whole row's.
+    is_whole = table is not None and len(table.header) - 1 <= _COLUMNS
+    named_rows = usable_rows(cells) if is_whole else {}
     return Excerpt(
         Example("", for_model(topic.question.text), Page(before, (*header, *cells), after)),
         literals.figures,
-        {name: list(filter(None, rows[position].figures)) for name, position in usable_rows(cells).items()},
+        {name: list(filter(None, rows[position].figures)) for name, position in named_rows.items()},
         {figure: line for line in lines for figure in line.figures.values()},
         selection.fit,
     )
