@@ -11,6 +11,7 @@ from ltmm.answering.chooser import bundled_chooser
 from ltmm.answering.companies import companies_of
 from ltmm.answering.finder.model import bundled_finder
 from ltmm.answering.generator.route import GeneratorRoute, suits_the_generator
+from ltmm.answering.generator.topic import is_page
 from ltmm.answering.language.glossary import read_glossary, standard_glossary
 from ltmm.answering.plans.plan import NotFound, Plan
 from ltmm.answering.plans.planner import Planner
@@ -27,8 +28,6 @@ if TYPE_CHECKING:
 
 # Below this confidence, no number is shown.
 WORTH_SHOWING = 0.1
-# From this confidence in a formula on, the generator is not asked.
-SETTLED = 0.6
 _BUNDLED_GENERATOR = GeneratorRoute(None, None)
 
 
@@ -40,6 +39,10 @@ class Attempt:
     question: Question
     plans: list[Plan] = field(default_factory=list)
     failures: list[NotFound | CannotCalculate] = field(default_factory=list)
+
+    @property
+    def is_page(self) -> bool:
+        return is_page([index for company in self.question.marks.companies for index in company.indexes])
 
 
 class Analyst:
@@ -69,7 +72,7 @@ class Analyst:
         return Attempt(report, question, *Planner(question, self.finder).plans())
 
     def is_settled(self, attempt: Attempt) -> bool:
-        return bool(attempt.plans) and self.chooser.choose(attempt.plans)[1] >= SETTLED
+        return self.chooser.is_settled(attempt.plans, attempt.is_page)
 
     def generate(self, attempts: Sequence[Attempt]) -> None:
         """Add the generator's plans where it may help. Questions share its batches."""
@@ -80,7 +83,7 @@ class Analyst:
 
     def answer(self, attempt: Attempt) -> Answer:
         question = attempt.question
-        plan, confidence = self.chooser.choose(attempt.plans) if attempt.plans else (None, 0.0)
+        plan, confidence = self.chooser.choose(attempt.plans, attempt.is_page)
         if plan and confidence >= WORTH_SHOWING:
             answer, reading = explain(question, plan, confidence), plan.reading
         else:

@@ -83,7 +83,9 @@ def _unit_of_sum(operator: str, left: Quantity, right: Quantity) -> Unit:
 
 def _unit_of_product(left: Unit, right: Unit) -> Unit:
     kinds = {left.kind, right.kind}
-    if Kind.PER_SHARE in kinds and kinds & {Kind.COUNT}:
+    if Kind.NUMBER in kinds and len(kinds) > 1:
+        [kind] = kinds - {Kind.NUMBER}
+    elif Kind.PER_SHARE in kinds and kinds & {Kind.COUNT}:
         kind = Kind.MONEY
     else:
         kind = min(kinds, key=lambda kind: (kind in (*FRACTIONS, Kind.NUMBER), kind not in _MONEY, kind.value))
@@ -97,11 +99,11 @@ def _quotient(top: Quantity, bottom: Quantity) -> tuple[Quantity, Quantity, Unit
         return top, bottom, top.unit
     if top.unit.kind in (Kind.PERCENT, Kind.POINTS) and bottom.unit.kind == Kind.MONEY:
         raise CannotCalculate("it would divide a percentage by money")
+    if top.unit.kind == Kind.MONEY and bottom.unit.kind == Kind.PER_SHARE:
+        return top, bottom, Unit(Kind.COUNT, scale=top.unit.scale)
     top, bottom = _in_one_scale(top, bottom)
     if top.unit.kind in _MONEY and bottom.unit.kind == Kind.COUNT:
         return top, bottom, Unit(Kind.MONEY, top.unit.currency)
-    if top.unit.kind == Kind.MONEY and bottom.unit.kind == Kind.PER_SHARE:
-        return top, bottom, Unit(Kind.COUNT)
     return top, bottom, Unit(Kind.DAYS if top.unit.kind == Kind.DAYS != bottom.unit.kind else Kind.RATIO)
 
 

@@ -12,6 +12,8 @@ from ltmm.files import read_versioned
 
 BUNDLED = Path(__file__).with_name("chooser.json")
 Features = dict[str, float]
+# From this confidence in a formula on, the generator is not asked. It learnt from single pages, and helps most there.
+_SETTLED_ON_A_PAGE, _SETTLED = 0.8, 0.5
 
 
 def log_odds(probability: float) -> float:
@@ -19,37 +21,48 @@ def log_odds(probability: float) -> float:
     return math.log(bounded / (1 - bounded))
 
 
-def same_value(first: float | str, second: float | str) -> bool:
-    if isinstance(first, str) or isinstance(second, str):
-        return first == second
-    return math.isclose(first, second, rel_tol=0.002, abs_tol=1e-9)
+def _agree(first: Plan, second: Plan) -> bool:
+    if isinstance(first.value, str) or isinstance(second.value, str):
+        return first.value == second.value
+    return math.isclose(first.value, second.value, rel_tol=0.002, abs_tol=1e-9)
 
 
-def features(plan: Plan, plans: Sequence[Plan]) -> Features:
-    """`plans` are all of the question's, this one among them."""
-    support, used = plan.support, list(figures(plan.result))
-    if plan.is_generated:
-        formulas = [other for other in plans if not other.is_generated]
-        agreeing = [other.support.weakest for other in formulas if same_value(other.value, plan.value)]
-        disagreeing = [other.support.weakest for other in formulas if not same_value(other.value, plan.value)]
-        own = {"bias": 1.0, "formula agrees": max(agreeing, default=0.0), "formula disagrees": max(disagreeing, default=0.0)}
-        return {f"generator: {name}": value for name, value in (own | plan.features).items()}
-    rivals = [other for other in plans if not same_value(other.value, plan.value)]
-    disagreeing = [other.support.weakest for other in rivals if not other.is_generated]
-    generated = [other for other in plans if other.is_generated]
+def _backing(plan: Plan, others: Sequence[Plan], name: str) -> Features:
+    """The probability of the surest of the others that gives the same value, and of the surest that does not."""
     return {
-        "generator agrees": sum(other.support.weakest for other in generated if other not in rivals),
-        "generator disagrees": max((other.support.weakest for other in generated if other in rivals), default=0.0),
+        f"{name} agrees": max((other.support.weakest for other in others if _agree(plan, other)), default=0.0),
+        f"{name} disagrees": max((other.support.weakest for other in others if not _agree(plan, other)), default=0.0),
+    }
+
+
+def _of_formula(plan: Plan, formulas: Sequence[Plan]) -> Features:
+    support, used = plan.support, list(figures(plan.result))
+    return {
         "bias": 1.0,
         "weakest figure": log_odds(support.weakest),
         "other figures": math.log(support.probability / support.weakest),
-        "best other plan": max(disagreeing, default=0.0),
         "one table": len(used) > 1 and len({figure.item for figure in used}) == 1,
         "zero": plan.value == 0,
         "has rivals": bool(support.rivals),
+        **_backing(plan, [other for other in formulas if other is not plan], "another reading"),
         **dict.fromkeys(support.flags, 1.0),
         **plan.features,
     }
+
+
+def features(plan: Plan, plans: Sequence[Plan], is_page: bool) -> Features:
+    """`plans` are all of the question's, this one among them. Each prefix has weights of its own."""
+    formulas = [other for other in plans if not other.is_generated]
+    generated = [other for other in plans if other.is_generated]
+    if plan.is_generated:
+        own = {"bias": 1.0} | plan.features | _backing(plan, formulas, "a formula")
+        return {f"generator: {name}": value for name, value in own.items()}
+    own = _of_formula(plan, formulas)
+    if not is_page:
+        return own
+    prefix = "page, after the generator" if generated else "page"
+    added = own | _backing(plan, generated, "the generator")
+    return own | {f"{prefix}: {name}": value for name, value in added.items()}
 
 
 @dataclass
@@ -59,9 +72,12 @@ class Chooser:
     def confidence(self, own: Features) -> float:
         return 1 / (1 + math.exp(-sum(self.weights.get(name, 0.0) * value for name, value in own.items())))
 
-    def choose(self, plans: Sequence[Plan]) -> tuple[Plan, float]:
-        scored = [(plan, self.confidence(features(plan, plans))) for plan in plans]
-        return max(scored, key=lambda pair: pair[1])
+    def choose(self, plans: Sequence[Plan], is_page: bool) -> tuple[Plan | None, float]:
+        scored = [(plan, self.confidence(features(plan, plans, is_page))) for plan in plans]
+        return max(scored, key=lambda pair: pair[1], default=(None, 0.0))
+
+    def is_settled(self, plans: Sequence[Plan], is_page: bool) -> bool:
+        return self.choose(plans, is_page)[1] >= (_SETTLED_ON_A_PAGE if is_page else _SETTLED)
 
 
 @cache

@@ -67,7 +67,7 @@ def explain(question: Question, plan: Plan, confidence: float) -> Answer:
     return Answer(
         question.text,
         f"{plan.name} ({shown})" if plan.name else shown,
-        plan.value if isinstance(plan.value, str) else round(result.printed, 5),
+        plan.printed,
         unparse(program(result)),
         tuple(steps),
         tuple(map(fact_of, used)),

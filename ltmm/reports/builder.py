@@ -61,6 +61,10 @@ def _stated(parts: Parts, caption: list[Sentence]) -> Stated:
         for level, count in covered.items()
         if count == width or (2 * count >= width > 2 and is_aside(level))
     ]
+    # A spanning cell that was saved as one leaves `(in millions)` over a single column, on a line of its own.
+    scaled = [level for level in covered if stated_units(level).scale]
+    if len(scaled) == 1 and is_aside(scaled[0]):
+        everywhere += scaled
     first_rows = [line.name for line in parts.lines[:2] if not any(line.cells) and is_aside(line.name)]
     stated = Stated()
     for text in [parts.header[0], *everywhere, *first_rows, *(line.text for line in reversed(caption))]:

@@ -33,8 +33,10 @@ def _fits_kind(query: Query, line: Line) -> bool:
     wanted, kind = query.kind or (query.term.kind if query.term else None), line.first.unit.kind
     if wanted is None or (wanted == Kind.RATIO and kind in PERCENTAGES):
         return True
-    # A sentence marks its money as such.
-    if not line.row and wanted in MONEY and kind not in MONEY:
+    # A sentence marks its money as such. A table may leave a figure's kind open.
+    if wanted in MONEY and kind not in MONEY and not (line.row and kind == Kind.NUMBER):
+        return False
+    if (wanted, kind) == (Kind.MONEY, Kind.PER_SHARE) or (wanted == Kind.COUNT and not line.row and kind in MONEY):
         return False
     return (wanted in PERCENTAGES) == (kind in PERCENTAGES)
 
@@ -43,7 +45,16 @@ def _fits_prose(query: Query, line: Line) -> bool:
     """A sentence may name a product and, in another clause, the whole company's revenue."""
     if line.is_change and not VARIANTS & (query.words | query.loose | query.hints | query.said):
         return bool(query.term and query.term.kind in PERCENTAGES)
-    return all(map(line.names if query.term else line.has, query.words))
+    is_short = query.term or len(query.words) < 3
+    return all(map(line.names if is_short else line.has, query.words))
+
+
+def _fits_row(query: Query, line: Line, index: Index) -> bool:
+    """A word of the caption is not this line's if it names another line of the table."""
+    others = (word for word in query.words if not line.names(word))
+    if not all(map(line.has, query.words)):
+        return False
+    return not any(word in other.name or word in other.column for word in others for other in index.by_table[line.item])
 
 
 def candidate_lines(query: Query, index: Index, known: RowNames) -> list[Line]:
@@ -68,7 +79,7 @@ def candidate_lines(query: Query, index: Index, known: RowNames) -> list[Line]:
     in_prose = (line for position in sorted(sentences, key=shared)[: 4 * _SENTENCES] for line in index.sentence_lines(position))
     found = []
     for lines, count in ((index.rows[position] for position in sorted(rows)), _ROWS), (in_prose, _SENTENCES):
-        fitting = [line for line in lines if _fits_kind(query, line) and (line.row or _fits_prose(query, line))]
+        fitting = [line for line in lines if _fits_kind(query, line) and (_fits_row(query, line, index) if line.row else _fits_prose(query, line))]
         if len(fitting) > count:
             fitting.sort(key=lambda line: -_rough_fit(query, line, index))
         found += fitting[:count]

@@ -129,7 +129,11 @@ class Examples:
                 yield self._example("term", query, fact)
             # A row of that very name is the term, whatever concept the company gave it.
             names = {name - NEUTRAL for name in term.stem_sets}
-            rows = (line for line in self.index.rows if line.name - NEUTRAL in names and not line.column)
+            rows = [line for line in self.index.rows if line.name - NEUTRAL in names and not line.column]
+            # Nor does a filing tag all that its prose gives.
+            mentions = (set.intersection(*map(self.index.sentences_with, name)) for name in term.stem_sets)
+            in_prose = (line for position in set().union(*mentions) for line in self.index.sentence_lines(position))
+            rows += [line for line in in_prose if not line.is_change and any(name <= line.name for name in term.stem_sets if len(name) > 1)]
             periods = (current, current.earlier(12 * self.random.randint(1, 3)))
             dated = {period for line in rows for period in periods if line.at(period)}
             ends = {period[:2] for period in by_period}

@@ -45,6 +45,7 @@ def _term_features(term: Term, names: list[Stems], line: Line, known: RowNames) 
         "title": with_title,
         "brackets": with_title | line.aside,
         "caption": with_title | line.aside | line.caption,
+        "total below": with_title | line.totals,
     }
     features: Features = {}
     accounted: set[str] = set()
@@ -62,6 +63,7 @@ def _term_features(term: Term, names: list[Stems], line: Line, known: RowNames) 
         features["tagged row name"] = math.log1p(companies)
         features["like a tagged row name"] = max(overlaps, default=0.0)
         under_the_term = any(name <= line.heading for name in names)
+        features["adds up to the term"] = any(name <= line.totals for name in names)
         features["part of the term"] = under_the_term and not (line.row.is_total or line.name & TOTAL)
         if companies > 1:
             accounted |= own

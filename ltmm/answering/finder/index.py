@@ -22,17 +22,17 @@ class Index:
         self.document = document
         self.tables = document.tables
         self.rows: list[Line] = [line for table in self.tables for line in read_lines(table, None)]
-        self.by_table: dict[Table, list[Line]] = defaultdict(list)
+        self.by_table: dict[Table | Sentence, list[Line]] = defaultdict(list)
         self.by_name: dict[str, set[int]] = defaultdict(set)
         """For a stem, the positions in `rows` of the lines that have it in their row, headings or column."""
         self._by_context: dict[str, list[range]] = defaultdict(list)
         start = 0
         for position, line in enumerate(self.rows):
-            self.by_table[line.item].append(line)  # type: ignore[index]
+            self.by_table[line.item].append(line)
             for stem in line.name.union(line.aside, line.column, line.heading, line.outer):
                 self.by_name[stem].add(position)
         for lines in self.by_table.values():
-            for stem in lines[0].title | lines[0].caption:
+            for stem in lines[0].title.union(lines[0].caption, *{line.totals for line in lines}):
                 self._by_context[stem].append(range(start, start + len(lines)))
             start += len(lines)
 

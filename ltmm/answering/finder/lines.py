@@ -14,7 +14,8 @@ from ltmm.reports.figures import Figure, Row, Sentence, Statement, Table
 
 Stems = frozenset[str]
 # So many words before and after a sentence's figure are taken for its name.
-_WORDS_BEFORE, _WORDS_AFTER, _NEAREST_WORDS = 16, 8, 3
+_WORDS_BEFORE, _WORDS_AFTER, _NEAREST_WORDS, _SUBJECT_WORDS = 14, 8, 3, 5
+_TOTALS_BELOW = 2
 _ASIDE = re.compile(r"\([^()]*\)|(?<=\w)[,\s]+(?:net of|less|excluding|exclusive of)\b.*", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"[,;:.(]| (?:and|compared|from|which|while|but) ")
 _PREPOSITION = re.compile(r" (?:in|of|for|to|at|on|with|as|by|that|located|were|was|are) ")
@@ -44,6 +45,8 @@ class Line:
     caption: Stems
     is_change: bool = False
     """Whether a sentence says that something rose or fell by it."""
+    totals: Stems = frozenset()
+    """The names of the next totals below its row, which often say what all the rows above them are."""
     lead: Stems = frozenset()
     """The last few words before a sentence's figure."""
     rank: int = 0
@@ -80,6 +83,11 @@ def content(text: str) -> Stems:
 def _table_lines(table: Table) -> Iterator[Line]:
     title = content(table.title) | content(table.header[0] if table.header else "") | content(table.sheet)
     caption = content(table.caption).union(*map(content, table.headings))
+    below: list[Stems] = []
+    totals: dict[Row, Stems] = {}
+    for row in reversed(table.rows):
+        totals[row] = frozenset().union(*below[-_TOTALS_BELOW:])
+        below += [content(row.name)] if row.is_total and row.name.lower().startswith(("total", "net")) else []
     for row in table.rows:
         label = _ASIDE.sub(" ", row.name)
         name = content(label)
@@ -92,7 +100,7 @@ def _table_lines(table: Table) -> Iterator[Line]:
             line = next((line for line in alike if figure.period not in line.figures), None)
             if line is None:
                 column = content(" ".join(figure.qualifiers))
-                line = Line(table, row, label, name, content(row.name) - name, column, *context)
+                line = Line(table, row, label, name, content(row.name) - name, column, *context, totals=totals[row])
                 alike.append(line)
             line.figures[figure.period] = figure
         yield from (line for alike in lines.values() for line in alike)
@@ -116,7 +124,10 @@ def _sentence_lines(sentence: Sentence, before: Sentence | None) -> Iterator[Lin
     for figure, (gap, following) in zip(figures, pairwise(gaps), strict=True):
         if not _LINKING.issuperset(content(gap)):
             yield from lines
-            lead, lines = " ".join(without_periods(gap).split()[-_WORDS_BEFORE:]), []
+            words, lines = without_periods(gap).split(), []
+            # The sentence's subject names its first figure, however much stands between them.
+            subject = words[: min(_SUBJECT_WORDS, len(words) - _WORDS_BEFORE)] if figure is figures[0] and len(words) > _WORDS_BEFORE else []
+            lead = " ".join([*subject, *words[-_WORDS_BEFORE:]])
         is_change = bool(
             _CHANGE_BEFORE.search(gap[-40:])
             or _CHANGE_AFTER.match(following)

@@ -1,6 +1,5 @@
 """The finder: a choice among a query's candidate lines and `absent`, scored by a network with one small layer."""
 
-from collections.abc import Set
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,19 +12,29 @@ from ltmm.answering.finder.features import Features, RowNames, line_features
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line
 from ltmm.answering.finder.query import Query
+from ltmm.answering.language.words import stems_of
 from ltmm.files import read_versioned
 from ltmm.quantities.periods import Period
 from ltmm.reports.figures import Figure
 
 BUNDLED = Path(__file__).with_name("finder.json")
-# What a line adds to its score by standing in the table of the figure that it is set against.
-_BESIDE = 0.7
+# Tags say nothing of how a question was put, so these are set, and not learnt.
+_BESIDE, _AS_ASKED, _OTHER_BASIS = 0.7, 1.0, -2.0
+_BASES = frozenset(stems_of("basic diluted"))
 
 
 class Candidate(NamedTuple):
     line: Line
     figure: Figure
     probability: float
+
+
+def _preference(query: Query, line: Line, index: Index) -> float:
+    """For the table of the figure that it is set against, and for the very name that the question uses."""
+    said = query.said - index.own_words
+    is_as_asked = len(said) > 1 and said == line.name - index.own_words
+    lacks_basis = not all(map(line.names, said & _BASES))
+    return _BESIDE * (line.item in query.beside) + _AS_ASKED * is_as_asked + _OTHER_BASIS * lacks_basis
 
 
 def as_matrix(rows: list[Features], columns: dict[str, int]) -> np.ndarray:
@@ -59,7 +68,7 @@ class Finder:
         return dict(zip(lines, as_matrix(features, self.columns) @ self.weights, strict=True))
 
     def rank(
-        self, query: Query, lines: dict[Line, np.ndarray], period: Period | None, index: Index, beside: Set[object] = frozenset()
+        self, query: Query, lines: dict[Line, np.ndarray], period: Period | None, index: Index
     ) -> list[Candidate]:
         """Likeliest first. `absent` has the score 0, and the probability that these leave of 1."""
         dated = dated_features(query, lines, period, index)
@@ -68,7 +77,7 @@ class Finder:
         inputs = as_matrix([features for _, _, features in dated], self.columns) @ self.weights
         inputs += np.stack([lines[line] for line, _, _ in dated])
         scores = inputs[:, 0] + np.maximum(inputs[:, 1:], 0) @ self.output
-        odds = np.exp(scores.astype(float) + [_BESIDE * (line.item in beside) for line, _, _ in dated])
+        odds = np.exp(scores.astype(float) + [_preference(query, line, index) for line, _, _ in dated])
         probabilities = (odds / (1 + odds.sum())).tolist()
         ranked = [Candidate(line, figure, p) for (line, figure, _), p in zip(dated, probabilities, strict=True)]
         return sorted(ranked, key=lambda candidate: -candidate.probability)

@@ -28,9 +28,9 @@ class Query(NamedTuple):
 
     @property
     def names(self) -> list[Stems]:
-        """The term's. A part's figure may also have just the word that was asked for: a segment's `earnings`."""
+        """The term's. A row may also have just the word that was asked for, such as `earnings`."""
         names = self.term.stem_sets if self.term else []
-        return [*names, self.said] if self.said and self.words and self.said not in names else names
+        return [*names, self.said] if self.said and self.said not in names else names
 
 
 def of_words(term: Term | None, found: Sequence[str], everyday: Set[str], named: Sequence[str] = ()) -> Query:

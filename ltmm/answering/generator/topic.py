@@ -110,7 +110,7 @@ def _company(question: Question, text: str) -> Company | None:
     return meant[0] if len(meant) == 1 else None
 
 
-def _is_page(indexes: Sequence[Index]) -> bool:
+def is_page(indexes: Sequence[Index]) -> bool:
     tables = sum(len(index.tables) for index in indexes)
     items = sum(len(index.document.items) for index in indexes)
     return tables <= _PAGE_TABLES and items - tables <= _PAGE_SENTENCES
@@ -149,9 +149,9 @@ def topic_of(question: Question) -> Topic | None:
     company = _company(question, text)
     if company is None:
         return None
-    is_page = _is_page(company.indexes)
+    on_a_page = is_page(company.indexes)
     found = unjoined(cues.without(text, *cues.ALL).split())
-    words = _words(found, question, company.indexes, is_page)
+    words = _words(found, question, company.indexes, on_a_page)
     terms = list(dict.fromkeys(occurrence.term for occurrence in marks.glossary.occurrences(found)))
     periods = [company.calendar.mention(marks.periods[number]) for number in numbers_of(text, "p")]
-    return Topic(question, text, company.indexes, is_page, words, terms, periods)
+    return Topic(question, text, company.indexes, on_a_page, words, terms, periods)

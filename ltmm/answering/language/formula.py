@@ -31,6 +31,8 @@ class Name:
     tokens: tuple[str, ...]
     borrowed: tuple[str, ...] = ()
     """A neighbour's tokens, which may complete it: `revenue` for `Europe` in `Europe and Asia revenue`."""
+    part: frozenset[str] = frozenset()
+    """The stems of a segment, region or product that it is narrowed to."""
 
 
 @dataclass(frozen=True)

@@ -95,7 +95,7 @@ items:
     names: >-
       operating profit, operating earnings, income from operations, earnings from operations, profit from operations,
       operating loss, loss from operations, ebit, earnings before interest and taxes, operating result, trading profit,
-      segment profit, segment income, segment earnings, segment operating income, segment operating profit
+      segment profit, segment income, segment operating income, segment operating profit
     statement: income
     sign: profit
     formulas: [pretax income + interest expense]
@@ -282,6 +282,7 @@ items:
   long term debt:
     names: >-
       long term borrowings, noncurrent debt, noncurrent borrowings, term debt, long term obligations, long term loans,
+      long term debt excluding current maturities, long term debt excluding current portion,
       noncurrent notes payable, notes payable noncurrent, notes payable and other borrowings noncurrent
     statement: balance
     concepts: LongTermDebtNoncurrent LongTermDebtAndCapitalLeaseObligations LongTermNotesPayable LongTermDebt
@@ -323,6 +324,7 @@ items:
     statement: balance
     concepts: StockholdersEquity StockholdersEquityIncludingPortionAttributableToNoncontrollingInterest
   total equity:
+    names: total equity including noncontrolling interests, equity including noncontrolling interests
     statement: balance
     concepts: StockholdersEquityIncludingPortionAttributableToNoncontrollingInterest StockholdersEquity
   total liabilities and equity:
@@ -399,8 +401,8 @@ items:
     statement: cash
     sign: cost
     concepts: PaymentsForRepurchaseOfCommonStock PaymentsForRepurchaseOfEquity
-  shares repurchased:
-    names: number of shares repurchased, shares purchased, shares acquired
+  number of shares repurchased:
+    names: shares purchased, shares acquired
     unit: count
     sign: cost
     concepts: StockRepurchasedDuringPeriodShares TreasuryStockSharesAcquired StockRepurchasedAndRetiredDuringPeriodShares
@@ -592,15 +594,15 @@ metrics:
   quick ratio:
     names: acid test, acid test ratio
     unit: ratio
-    formulas: ["(cash and investments + accounts receivable) / current liabilities", (current assets - inventory) / current liabilities]
+    formulas: ["(cash and short term investments + accounts receivable) / current liabilities", (current assets - inventory) / current liabilities]
   cash ratio:
     unit: ratio
-    formulas: [cash and investments / current liabilities]
+    formulas: [cash and short term investments / current liabilities]
   operating cash flow ratio:
     unit: ratio
     formulas: [operating cash flow / current liabilities]
-  cash and investments:
-    names: cash and short term investments, cash and marketable securities, cash cash equivalents and marketable securities, cash cash equivalents and short term investments
+  cash and short term investments:
+    names: cash and marketable securities, cash cash equivalents and marketable securities, cash cash equivalents and short term investments
     formulas: ["cash and cash equivalents + [short term investments]"]
 
   # Debt
@@ -608,9 +610,9 @@ metrics:
     names: debt, borrowings, gross debt, total borrowings, debt load
     formulas: ["long term debt + [short term debt] + [current portion of long term debt]"]
   net debt:
-    formulas: [total debt - cash and investments]
+    formulas: [total debt - cash and short term investments]
   net cash position:
-    formulas: [cash and investments - total debt]
+    formulas: [cash and short term investments - total debt]
   debt to equity:
     names: debt to equity ratio, total debt to equity, debt / equity, gearing, d / e
     unit: ratio

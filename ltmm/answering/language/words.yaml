@@ -70,7 +70,7 @@ spellings:
   health care: healthcare
   ecommerce: e commerce
   change: chg
-  subscribers: subs
+  gaap: us gaap
   additions: adds
   impairment: writedown, write down, writedowns
   work in process: wip, work in progress

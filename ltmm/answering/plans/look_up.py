@@ -75,7 +75,7 @@ class LookUp:
         if key not in self._lines:
             self._lines[key] = self.finder.lines(*key)
         lines = {line: own for line, own in self._lines[key].items() if only in (None, line.statement)}
-        return self.finder.rank(query, lines, period, index, query.beside)
+        return self.finder.rank(query, lines, period, index)
 
     def _match_in(self, query: Query, period: Period | None, index: Index) -> Match | None:
         """A statement that the question names has the last word, if it has the figure."""
@@ -137,9 +137,20 @@ class LookUp:
                 "word only near": not all(map(chosen.line.names, query.words)),
                 "word only near in prose": not chosen.line.row and not all(map(chosen.line.names, query.words)),
                 "a change in prose": chosen.line.is_change,
+                "row says more": bool(chosen.line.row) and bool(chosen.line.name - match.index.own_words - query.words - query.loose - query.hints) and not query.term,
+                "column says more": bool(chosen.line.column - match.index.own_words - query.words - query.loose - query.hints - frozenset().union(*query.names)),
+                "printed once": len(match.candidates) == 1 and not chosen.line.statement,
+                "few digits": resolution(chosen.figure) > 0.005 * abs(chosen.figure.value) and chosen.figure.unit.kind == Kind.MONEY,
             }
             found |= {other: counted(chosen.line, figure, query.term) for other, figure in own.items()}
-            support += Support((match.probability,), frozenset(flag for flag in flags if flags[flag]), (), tuple(match.rivals))
+            asked = query.words | query.loose | query.hints
+            support += Support(
+                (match.probability,),
+                frozenset(flag for flag in flags if flags[flag]),
+                rivals=tuple(match.rivals),
+                explained=query.said.union(filter(chosen.line.has, asked)),
+                terms=frozenset([query.term.name] if query.term else []),
+            )
         return found, support
 
     def _derived(self, query: Query, period: Period) -> Found | None:

@@ -109,7 +109,14 @@ def _fit(parts: Parts, index: Index, sort: Stems, count: int, measure: Query | N
 def likeliest_parts(index: Index, sort: Stems, count: int, measure: Query | None) -> list[tuple[tuple[str, ...], float]]:
     """The sets of names that fit words such as `operating segments`, best first, each with its fit."""
     fits: dict[frozenset[Stems], list[tuple[float, tuple[str, ...]]]] = defaultdict(list)
-    for parts in _all_parts(index):
+    said = measure.words.union(measure.loose, *measure.names) if measure else frozenset()
+    for whole in _all_parts(index):
+        # Neither the total of what is asked about is a part, nor, of `the Optum businesses`, any other business.
+        names = [name for name in whole.names if not content(name) - index.own_words <= said or not content(name) & (measure.words if measure else said)]
+        called = [name for name in names if content(name) > (own := sort - _REGION - _SEGMENT - _GENERAL) and own]
+        parts = whole._replace(names=tuple(called if len(called) > 1 else names))
+        if len(parts.names) < 2:
+            continue
         fits[frozenset(map(content, parts.names))].append((_fit(parts, index, sort, count, measure), parts.names))
     # A real set of segments comes back in table after table.
     scored = [(max(found)[1], max(found)[0] + 0.25 * min(len(found) - 1, 4)) for found in fits.values()]

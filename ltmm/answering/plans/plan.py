@@ -26,6 +26,9 @@ class Support:
     definitions: tuple[str, ...] = ()
     rivals: tuple[Figure, ...] = ()
     """Other figures that the question fits nearly as well."""
+    explained: frozenset[str] = frozenset()
+    """The question's stems that the figures account for."""
+    terms: frozenset[str] = frozenset()
 
     def __add__(self, other: "Support") -> "Support":
         return Support(
@@ -33,6 +36,8 @@ class Support:
             self.flags | other.flags,
             tuple(dict.fromkeys(self.definitions + other.definitions)),
             tuple(dict.fromkeys(self.rivals + other.rivals)),
+            self.explained | other.explained,
+            self.terms | other.terms,
         )
 
     @property
@@ -76,3 +81,8 @@ class Plan:
         if self.result.operator == "greater":
             return "yes" if self.result.value else "no"
         return self.name or self.result.value
+
+    @property
+    def printed(self) -> float | str:
+        """The value in the report's own units, rounded as the program language does."""
+        return self.value if isinstance(self.value, str) else round(self.result.printed, 5)

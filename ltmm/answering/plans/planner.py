@@ -8,11 +8,13 @@ from functools import partial
 from ltmm.answering import calculation
 from ltmm.answering.calculation import FRACTIONS, CannotCalculate, Quantity, apply, constant
 from ltmm.answering.companies import Company
+from ltmm.answering.finder.lines import Stems
 from ltmm.answering.finder.model import Finder
 from ltmm.answering.finder.rounding import rounds_to
 from ltmm.answering.language.formula import Name, Number, names, with_names
-from ltmm.answering.language.words import stems, stems_of, tokens
+from ltmm.answering.language.words import NEUTRAL, stems, stems_of, tokens
 from ltmm.answering.plans.definitions import with_definitions
+from ltmm.answering.plans.doubts import doubts, is_other_sort
 from ltmm.answering.plans.parts import likeliest_parts
 from ltmm.answering.plans.plan import Found, NotFound, Plan, Support, flagged
 from ltmm.answering.plans.resolver import Resolver, Scope, best_of
@@ -32,21 +34,8 @@ _SETS_TRIED, _LONGEST_RUN = 4, 12
 
 def _period_name(period: Period) -> str:
     if period.length == 3 and period.month % 3 == 0:
-        return f"{period} ({_ORDINALS[period.month // 3 - 1]} quarter)"
+        return f"{_ORDINALS[period.month // 3 - 1].capitalize()} quarter of {period.year} (Q{period.month // 3})"
     return str(period.year if period.length == 12 else period)
-
-
-def _doubts(plan: Plan) -> set[str]:
-    """Results that are seldom right."""
-    result, flags = plan.result, plan.support.flags
-    is_share = any(flag.startswith("share") for flag in flags) and "operation value" in flags
-    used = list(calculation.figures(result))
-    doubts = {
-        "share outside the whole": is_share and not 0 < result.value < 1,
-        "extreme percentage": result.unit.kind in FRACTIONS and not 0.0005 < abs(result.value) < (5 if result.unit.kind == Kind.PERCENT else 500),
-        "mixed scales": len({figure.unit.scale for figure in used if figure.unit.kind not in (*FRACTIONS, Kind.PER_SHARE)}) > 1,
-    }
-    return {doubt for doubt in doubts if doubts[doubt]}
 
 
 def _without_rounded(plans: list[Plan]) -> list[Plan]:
@@ -173,20 +162,18 @@ class Planner:
             result = apply(operator, second, first) if comparison.is_reversed else apply(operator, first, second)
         return Plan(result, left.support + right.support + flagged(f"comparison {comparison.operator}"))
 
-    def _named(self, request: Request, name: list[str], dropped: frozenset[str] = frozenset()) -> Request:
+    def _of_part(self, request: Request, name: str, dropped: Stems = frozenset()) -> Request:
         """The request for one part. In a share, the whole stays as it is."""
         if request.measure is None:
-            return replace(request, measure=Name(tuple(name)))
-        first = next(names(request.measure))
-        own = [token for token in first.tokens if not dropped.intersection(stems([token]))]
-        narrowed = replace(first, tokens=("_".join(name), *own), borrowed=())
+            return replace(request, measure=Name(tuple(tokens(name))))
+        first, part = next(names(request.measure)), frozenset(stems_of(name)) - NEUTRAL
 
-        def of_part(one: Name) -> Name:
-            is_own = {"its", "own"}.intersection(one.tokens) or any(flag in ("any margin", "own formula") for flag in request.flags)
-            return narrowed if one is first else Name(("_".join(name), *one.tokens)) if is_own else replace(one, borrowed=narrowed.tokens)
+        def narrowed(one: Name) -> Name:
+            is_whole = one is not first and "share" in request.flags and not {"its", "own"}.intersection(one.tokens)
+            kept = tuple(token for token in one.tokens if not dropped.intersection(stems([token])))
+            return one if is_whole else Name(kept, one.borrowed if one is not first else (), part)
 
-        self.marks.proper.update(name)
-        return replace(request, measure=with_names(request.measure, of_part))
+        return replace(request, measure=with_names(request.measure, narrowed))
 
     def _options(self, choice: Choice) -> Iterator[tuple[dict[str, Callable[[], Found]], float]]:
         """Sets of things to choose from, each with how well it fits the question."""
@@ -200,7 +187,7 @@ class Planner:
         if choice.among == "names":
             written = {" ".join(tokens(label)): label for label in sorted(company.indexes[0].labels)}
             spoken = [" ".join(unjoined(option.split())).removeprefix("the ") for option in choice.options]
-            yield {written.get(name, name): partial(self.request, self._named(request, name.split())) for name in spoken}, 0.0
+            yield {written.get(name, name): partial(self.request, self._of_part(request, name)) for name in spoken}, 0.0
         elif choice.among == "periods":
             length = 3 if "quarter" in choice.options[0] else 12
             clock, plain = Clock(company.calendar, company.latest), replace(request, timing=Timing())
@@ -220,7 +207,7 @@ class Planner:
             sort = frozenset(stems(unjoined(choice.options[0].split())))
             for parts, fit in likeliest_parts(company.indexes[0], sort, choice.count, measure)[:_SETS_TRIED]:
                 dropped = measure.words | measure.loose if measure and measure.term else frozenset()
-                yield {part: partial(self.request, self._named(request, tokens(part), dropped)) for part in parts}, fit
+                yield {part: partial(self.request, self._of_part(request, part, dropped)) for part in parts}, fit
 
     def _choice(self, choice: Choice) -> Plan:
         plans: list[tuple[float, Plan]] = []
@@ -260,11 +247,9 @@ class Planner:
             plan = self._comparison(reading) if isinstance(reading, Comparison) else self._choice(reading)
         if plan.result.is_constant:
             raise NotFound("the question names no figure")
-        flags = self.question.brief.flags | _doubts(plan)
-        formulas = [one for one in self.question.brief.definitions if not all(isinstance(f, Name) for f in one.formulas)]
-        if self.question.brief.definitions and not plan.support.flags & {"own definition", "own formula", "pointer"}:
-            flags.add("unused definition" if formulas else "unused pointer")
-        return replace(plan, reading=reading, support=plan.support + flagged(*flags))
+        if is_other_sort(plan, self.question):
+            raise NotFound("the report has figures for this, but not in the form that is asked for")
+        return replace(plan, reading=reading, features=doubts(plan, self.question))
 
     def plans(self) -> tuple[list[Plan], list[NotFound | CannotCalculate]]:
         """A plan for each reading that has one, and why the others have none."""

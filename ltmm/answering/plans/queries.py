@@ -1,6 +1,7 @@
 """The queries that a name in a question may stand for."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice, product
 from typing import NamedTuple
 
 from ltmm.answering.companies import Company
@@ -10,12 +11,12 @@ from ltmm.answering.language.formula import Name
 from ltmm.answering.language.glossary import Glossary
 from ltmm.answering.language.words import NEUTRAL, ORDINARY, PLACES, stem, stems, tokens
 from ltmm.answering.question import cues
-from ltmm.answering.question.marking import unjoined
+from ltmm.answering.question.marking import has_content, unjoined
 
 _WHOLE = {"total", "consolidated", "overall", "worldwide", "company", "group"}
 # What follows one of these says whose figure is meant.
 _NARROWING = {"from", "in", "for", "of", "by", "at", "on", "to", "excluding", "without"}
-_SHORTEST_CLIPPING = 3
+_SHORTEST_CLIPPING, _MOST_EXPANSIONS = 3, 5
 
 
 class Option(NamedTuple):
@@ -30,18 +31,18 @@ class Queries:
         self.company, self.glossary, self.finder, self.proper = company, glossary, finder, proper
         self.index = company.indexes[0]
 
-    def _spelled_out(self, token: str) -> list[str]:
-        """What an acronym or a clipped word stands for in this report."""
+    def _spelled_out(self, token: str) -> list[list[str]]:
+        """What an acronym or a clipped word may stand for in this report."""
         if token in self.finder.common or token in ORDINARY or not stem(token) or token in self.glossary.vocabulary:
-            return [token]
+            return [[token]]
         for index in self.company.indexes:
             if (letters := token.replace("&", "")) in index.acronyms:
-                return tokens(index.acronyms[letters])
+                return [tokens(index.acronyms[letters])]
             if len(token) >= _SHORTEST_CLIPPING and stem(token) not in index.by_name:
                 longer = {stem(word): word for word in index.vocabulary if word.startswith(token)}
-                if len(longer) == 1:
-                    return list(longer.values())
-        return [token]
+                if 0 < len(longer) <= _MOST_EXPANSIONS:
+                    return [[word] for word in longer.values()]
+        return [[token]]
 
     def _abbreviated(self, found: list[str]) -> list[str]:
         text = f" {' '.join(found)} "
@@ -78,7 +79,11 @@ class Queries:
             if not (plain.words or plain.loose or with_term):
                 plain = plain._replace(loose=plain.hints - self.index.own_words)
             if plain.words or plain.loose:
-                yield Option(plain, 0.7 if with_term else 1.0)
+                # `China sales` is money, even where the row does not have the term's name.
+                heads = [o.term for o in self.glossary.occurrences(found) if not any(map(has_content, found[o.end :]))]
+                kind = heads[0].kind if heads and not heads[0].is_metric and self._has_term(found) else None
+                prior = 1.0 if not with_term else 0.7 if self._has_term(found) else 0.4
+                yield Option(plain._replace(kind=kind), prior, "ignored a verb" * (prior < 0.5))
 
     def _own(self, found: Sequence[str]) -> Iterator[Option]:
         modifiers, objects = self._roles(found)
@@ -88,10 +93,11 @@ class Queries:
         everyday = (plain & self.finder.everyday) - modifiers - cues.WORDS
         strict = list(self._strict(found, everyday))
         yield from strict
-        # An ordinary word names a part if a row has it for its whole name: `Products`.
-        rows = {stem(token) for token in modifiers & ORDINARY if frozenset(stems([token])) in self.index.label_stems}
+        # Ordinary words name a part if a row has them for its name: `Products`, `Finished goods`.
+        ordinary = frozenset(stems(modifiers & ORDINARY)) - NEUTRAL
         for query, prior, _ in strict:
-            if parts := rows & query.hints - NEUTRAL:
+            parts = ordinary & query.hints
+            if parts and any(parts <= label and len(label - parts - query.said) < 3 for label in self.index.label_stems):
                 yield Option(query._replace(words=query.words | parts, hints=query.hints - parts), 1.3 * prior)
         # Words that are no part of the name: `how steep was`, `for the year as a whole`.
         idle = plain - modifiers - ORDINARY - cues.WORDS - (objects - self.finder.everyday)
@@ -119,9 +125,10 @@ class Queries:
             return
         # `The US share of Humira sales` is Humira's, but `Europe and Asia revenue` is not Asia's.
         proper = frozenset(stems(self.proper))
-        for kept, prior in (lender.words, 1.8), (lender.words - PLACES, 1.7), (lender.words - proper, 1.6):
-            if kept and (kept == lender.words or own.words & PLACES or prior < 1.7):
-                yield Option(own._replace(words=own.words | kept), prior, "borrows words")
+        lent = lender.words | lender.loose
+        for kept, prior in (lent, 1.9), (lent - PLACES if own.words & PLACES else lent, 1.8), (lent - proper, 1.7):
+            if kept:
+                yield Option(own._replace(words=own.words | kept, kind=lender.kind), prior, "borrows words")
         if lender.term:
             yield Option(own, 1.4, "borrows a term")
 
@@ -138,10 +145,10 @@ class Queries:
                 continue
             proper = lender.words & frozenset(stems(self.proper))
             for query, _, flag in own:
-                is_other_term = query.term and lender.term and query.term is not lender.term
+                is_other_term = query.term and self._has_term(lent) and query.term is not lender.term
                 if is_other_term and not flag and not query.words and proper and not _WHOLE.intersection(found):
                     yield Option(query._replace(words=proper), 1.2, "borrows words")
-                elif not flag and query.words and lender.term and not is_other_term and (more := proper - query.words):
+                elif not flag and query.words and lender.term is query.term and (more := proper - query.words):
                     yield Option(query._replace(words=query.words | more), 1.2, "borrows words")
                 elif not flag and lender.term and not query.term and not self._is_one_term(found):
                     yield Option(query._replace(term=lender.term), 0.9, "borrows a term")
@@ -151,11 +158,13 @@ class Queries:
 
     def of_name(self, name: Name) -> list[Option]:
         found = unjoined(name.tokens)
-        spelled = [word for token in found for word in self._spelled_out(token)]
+        spellings = islice(product(*map(self._spelled_out, found)), _MOST_EXPANSIONS)
+        spelled = [[word for words in spelling for word in words] for spelling in spellings]
         options: list[Option] = []
-        for variant in dict.fromkeys(map(tuple, (found, spelled, self._abbreviated(found)))):
+        for variant in dict.fromkeys(map(tuple, (found, *spelled, self._abbreviated(found)))):
             own = list(self._own(variant))
-            options += own
-            if name.borrowed:
-                options += self._borrowing(list(variant), unjoined(name.borrowed), own)
+            borrowing = list(self._borrowing(list(variant), unjoined(name.borrowed), own)) if name.borrowed else []
+            # `Europe` after `operating margin` is Europe's margin, and not just any figure of Europe's.
+            leans = any(option.query.term for option in borrowing) and not any(option.query.term for option in own)
+            options += [option._replace(prior=option.prior * (0.4 if leans else 1)) for option in own] + borrowing
         return options

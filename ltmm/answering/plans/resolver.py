@@ -23,7 +23,7 @@ from ltmm.answering.finder.rounding import agree, rounds_to
 from ltmm.answering.finder.query import Query
 from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number
 from ltmm.answering.language.glossary import Glossary, Term
-from ltmm.answering.language.words import ORDINARY, stem, stems_of
+from ltmm.answering.language.words import NEUTRAL, ORDINARY, stem, stems, stems_of
 from ltmm.answering.plans.look_up import LIKELY, LookUp
 from ltmm.answering.plans.plan import Found, NotFound, Support, flagged
 from ltmm.answering.plans.queries import Option, Queries
@@ -39,7 +39,9 @@ _DAYS_IN_A_YEAR = 365
 # Definitions may refer to others only so deep.
 _DEEPEST = 6
 # The prior of `A and B` as a sum, against a row of that name.
-_AS_A_LIST = 1.1
+_AS_A_LIST, _ONE_ROW_FOR_A_LIST = 0.85, 0.3
+# Of two ways to read a name, the one that a table has is preferred.
+_FROM_PROSE = 0.7
 # Values further apart than this are unlikely to be one metric under two definitions.
 _SAME_METRIC = 0.15
 # A measure with these words is the company's own, and no standard formula gives it. Revenue has no such variant.
@@ -71,7 +73,8 @@ def best_of(attempts: Iterable[tuple[Callable[[], Found], float]]) -> Found:
         except (NotFound, CannotCalculate) as error:
             failure = failure or error
             continue
-        if (score := weight * found.support.weakest) > best_score:
+        score = weight * found.support.weakest * (_FROM_PROSE if "from prose" in found.support.flags else 1)
+        if score > best_score:
             best, best_score = found, score
     if best is None:
         raise failure or NotFound("the question names no figure")
@@ -81,14 +84,8 @@ def best_of(attempts: Iterable[tuple[Callable[[], Found], float]]) -> Found:
 def _of_kind(query: Query, kind: Kind, glossary: Glossary) -> Query:
     """A term knows its own kind, unless a percentage or a count of it is asked for."""
     if kind == Kind.COUNT and query.term is glossary.named("share repurchases"):
-        return query._replace(term=glossary.named("shares repurchased"))
-    return query if kind == Kind.NUMBER and query.term else query._replace(kind=kind)
-
-
-def _opening(period: Period | None) -> Period:
-    if period is None:
-        raise NotFound("the report gives no dates to compare")
-    return period.earlier(period.length or 12)
+        return query._replace(term=glossary.named("number of shares repurchased"))
+    return query if kind == Kind.NUMBER and (query.term or query.kind) else query._replace(kind=kind)
 
 
 class Resolver:
@@ -126,7 +123,7 @@ class Resolver:
             found = self.formula(formula, periods, inner)
             quantities = [as_result(quantity, term.kind) for quantity in found.quantities]
             flags = frozenset(["own definition" if term.is_users else "metric" if term.is_metric else "computed item"])
-            return Found(quantities, Support((), flags, (f"{term.name} = {text}",)) + found.support)
+            return Found(quantities, Support((), flags, (f"{term.name} = {text}",), (), query.said, frozenset([term.name])) + found.support)
 
         attempts = zip(term.formulas, term.definitions, strict=True)
         return best_of((partial(by, formula, text), 0.6**rank) for rank, (formula, text) in enumerate(attempts))
@@ -181,6 +178,7 @@ class Resolver:
         if name.tokens == ("days",):
             lengths = ((period.length if period else 0) or 12 for period in periods)
             return Found([constant(_DAYS_IN_A_YEAR * length / 12) for length in lengths])
+        scope = replace(scope, words=scope.words | name.part)
         if companies := numbers_of(" ".join(name.tokens), "c"):
             scope = replace(scope, company=self.marks.companies[companies[0]])
         if own := self._own_periods(name, periods, scope):
@@ -192,6 +190,11 @@ class Resolver:
             options = [option._replace(query=_of_kind(option.query, kind, self.glossary)) for option in options]
         attempts = [(partial(self._query, option, periods, scope, what), option.prior) for option in options]
         if not self.glossary.named(" ".join(name.tokens)) and (items := listed(name)):
+            # Terms that are listed are each a line of their own, unless the report has one row for them.
+            is_one_row = frozenset(stems(unjoined(name.tokens))) - NEUTRAL in scope.company.indexes[0].label_stems
+            terms = [item for item in items if any(not one.is_verb for one in self.glossary.occurrences(unjoined(item.tokens)))]
+            weight = _ONE_ROW_FOR_A_LIST if len(terms) > 1 and not is_one_row else 1.0
+            attempts = [(attempt, weight * prior) for attempt, prior in attempts]
             attempts.append((partial(self._sum, items, periods, scope, kind), _AS_A_LIST))
         return best_of(sorted(attempts, key=lambda attempt: -attempt[1]))
 
@@ -210,16 +213,23 @@ class Resolver:
         own = self._own_periods(operand, periods, scope) if isinstance(operand, Name) else []
         if own and isinstance(operand, Name):
             operand = replace(operand, tokens=tuple(token for token in operand.tokens if not token.startswith("@p")))
-        spans: list[list[Period | None]] = [
-            list(own) if len(own) > 1 else [_opening(own[0] if own else period), own[0] if own else period]
-            for period in periods
-        ]
-        needed = list(dict.fromkeys(period for span in spans for period in (span[:1] if function.name == "prior" else span)))
+        ends = [own[0] if own else period for period in periods]
+        if len(own) > 1:
+            return self._between(function.name, operand, [list(own)] * len(periods), scope)
+        if not all(ends):
+            raise NotFound("the report gives no dates to compare")
+        # A balance is compared with the period's opening one, and a flow with that of a year earlier.
+        openings = [[end.earlier(end.length or 12)._replace(length=0), end] for end in ends if end]
+        years = [[end.earlier(12), end] for end in ends if end]
+        return best_of((partial(self._between, function.name, operand, spans, scope), weight) for spans, weight in ((openings, 1.0), (years, 0.9)))
+
+    def _between(self, name: str, operand: Formula, spans: list[list[Period]], scope: Scope) -> Found:
+        needed = list(dict.fromkeys(period for span in spans for period in (span[:1] if name == "prior" else span)))
         found = self.formula(operand, needed, scope)
         values = dict(zip(needed, found.quantities, strict=True))
-        if function.name == "prior":
+        if name == "prior":
             return Found([values[span[0]] for span in spans], found.support)
-        if function.name == "change":
+        if name == "change":
             return Found([apply("subtract", values[span[-1]], values[span[0]]) for span in spans], found.support)
         return Found([mean([values[period] for period in span]) for span in spans], found.support)
 

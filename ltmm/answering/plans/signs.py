@@ -46,6 +46,7 @@ def counted(line: Line, figure: Figure, term: Term | None = None) -> Quantity:
     if sign == "cost":
         return of_figure(figure, _as_cost(line, figure))
     named = line.name | line.aside if line.name & (_PROFIT | _LOSS) else line.heading
-    if sign == "profit" and named & _LOSS and not named & _PROFIT:
+    is_a_loss = named & _LOSS and not named & _PROFIT if line.row else figure is line.first and line.lead & _LOSS and not line.lead & _PROFIT
+    if sign == "profit" and is_a_loss:
         return of_figure(figure, -abs(figure.value))
     return of_figure(figure, -figure.value if sign is None and _is_printed_as_a_deduction(line) else None)

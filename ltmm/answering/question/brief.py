@@ -27,6 +27,7 @@ _ASIDE = re.compile(
 _EXCLUSION = re.compile(r"(?:and |but )?(?:not|rather than|instead of|ignor\w+|leav\w+|don|do not|no|with no|without netting)\b")
 _CONDITION = re.compile(r"(?:and )?(?:after|before|including|all in|with)\b")
 _PLACE = re.compile(r"(?:for|in|within|inside|at|from|outside) (?!my\b|our\b|this\b|that\b|an?\b)")
+_RELATIVE = re.compile(r"which (?:is|are|we|i|the|it)\b")
 _PERIODS = re.compile(r"\b(?:years|quarters)\b")
 _VERBS = (
     r"give|calculate|compute|tell|show|report|state|express|add|sum|work out|find|get|pull|take|derive|provide|"
@@ -76,8 +77,17 @@ class _Reader:
 
         return f" {' '.join(token for position, token in enumerate(found) if stays(position, token))} "
 
-    def _without_brackets(self, text: str) -> str:
-        """Brackets after a name hold its formula, or an aside. Those of a formula stay."""
+    def _without_remarks(self, text: str) -> str:
+        """Without the brackets that follow a word and hold no arithmetic."""
+
+        def replaced(match: re.Match[str]) -> str:
+            is_remark = not OPERATORS.search(f" {match[1]}")
+            return self._aside(match[1], keeps_periods="@p" not in text.replace(match[1], "")) if is_remark else match[0]
+
+        return " ".join(re.sub(r"(?<=\w )(?<!\bx )(?<!\bby )(?<!\bas )(?<!\bover )\(([^()]*)\)", replaced, text).split())
+
+    def _without_formulas(self, text: str) -> str:
+        """Brackets after a name may hold its formula. Those inside a formula stay."""
         if re.search(r"[-+*/] [(\[]|[)\]] (?:[-+*/]|x|divided|over|times) ", text):
             return text
 
@@ -85,12 +95,12 @@ class _Reader:
             if OPERATORS.search(f" {match[2]}") and has_content(match[1]) and (found := unnamed(match[2], self.marks)):
                 self.brief.definitions.append(found)
                 return match[1]
-            return match[1] + self._aside(match[2], keeps_periods="@p" not in text.replace(match[2], ""))
+            return f"{match[1]} {match[2]} "
 
         return re.sub(r"([^(]*)\(([^()]*)\)", replaced, text)
 
     def _is_aside(self, clause: str, others: str) -> bool:
-        if cues.ASKS.search(clause) and not re.match(r"which(?! .*\b(?:had|has|was|is|grew|made)\b)", clause):
+        if cues.ASKS.search(clause) and not (_RELATIVE.match(clause) and cues.ASKS.search(others) or _RELATIVE.match(clause) and _REQUEST.search(others)):
             return False
         if _ASIDE.match(clause) and not _NEED.match(clause):
             return True
@@ -104,10 +114,11 @@ class _Reader:
         is_pointer = _ASIDE.match(clause) and self._names_a_term(clause)
         if (is_pointer or (names_a_metric and not cues.ASKS.search(clause))) and (found := unnamed(clause, self.marks)):
             self.brief.definitions.append(found)
-            return self._aside(re.sub(r"[^@\s]\S*", "", clause), "@p" not in others)
-        if _EXCLUSION.match(clause):
+            return self._aside(" ".join(re.findall(r"@\w+", clause)), "@p" not in others)
+        only_periods = OPERATORS.search(f" {clause}") and not has_content(OPERATORS.sub(" ", f" {clause}"))
+        if _EXCLUSION.match(clause) or (only_periods and "@p" in others):
             return ""
-        if _CONDITION.match(clause) and self._names_a_term(others):
+        if _CONDITION.match(clause) and (self._names_a_term(others) or cues.ASKS.search(others)):
             self.brief.flags.add("ignored a condition")
             return self._aside(clause, "@p" not in others)
         if self._is_aside(clause, others):
@@ -118,20 +129,22 @@ class _Reader:
     def _core(self, text: str) -> str:
         text = _SOURCE.sub(lambda source: self._aside(source[0], False), text.removesuffix("?").strip())
         clauses = re.split(r" [,:] ", " ".join(text.split()))
-        is_procedure = OPERATORS.search(f" {text}") and not cues.ASKS.search(text) and _REQUEST.match(text)
+        steps = re.sub(r"^(?:(?:for|in|from|each|of|the|and|,|@\w+) )+", "", text)
+        is_procedure = OPERATORS.search(f" {text}") and not cues.ASKS.search(text) and re.match(rf"start|{_VERBS}", steps)
         if is_procedure and (found := unnamed(text, self.marks)):
             self.brief.definitions.append(found)
-            return " ".join(re.findall(r"@\w+", text.replace(found.text, " ")))
+            rest = text.replace(found.text, " ")
+            return " ".join(re.findall(rf"@\w+|{cues.AVERAGE.pattern}|{cues.CHANGE.pattern}|{cues.GROWTH.pattern}", rest))
         kept = [self._clause(clause, " , ".join(clauses[:i] + clauses[i + 1 :])) if len(clauses) > 1 or _NEED.match(clause) else clause for i, clause in enumerate(clauses)]
         return " ".join(" , ".join(filter(str.strip, kept)).split())
 
     def _parts(self, sentences: list[str]) -> Iterator[str]:
         for sentence in sentences:
-            text, definitions = take_named(self.brief.instructions.take_from(sentence), self.marks)
+            text, definitions = take_named(self._without_remarks(self.brief.instructions.take_from(sentence)), self.marks)
             self.brief.definitions += definitions
             # `Divide A by B and give me the result` says how, and then asks.
-            first, *rest = _ASKING_AGAIN.split(self._without_brackets(text), maxsplit=1)
-            is_apart = rest and _REQUEST.search(first) and OPERATORS.search(f" {first}") and not re.match(r"add\b", first)
+            first, *rest = _ASKING_AGAIN.split(self._without_formulas(text), maxsplit=1)
+            is_apart = rest and _REQUEST.search(first) and OPERATORS.search(f" {first}") and not re.search(r"\b(?:them|it|the total|the sum) as\b", rest[0])
             parts = [first, *rest] if is_apart else [" , ".join([first, *rest])]
             yield from filter(None, (" ".join(part.split()) for part in parts))
 

@@ -134,6 +134,9 @@ def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
     listed = next(filter(None, (pattern.search(text) for pattern in _ALTERNATIVES)), None)
     sort = _SUPERLATIVE_SORT.search(text) or _NOUN.search(text)
     noun, count = sort["noun"] if sort else "", sort and sort.groupdict().get("count")
+    # In `which segment's EBITA fell`, the measure follows the noun.
+    if own := re.match(rf".*?\b{_SORTS}\b", noun):
+        noun = own[0]
     is_timed = re.search(r"\bwhen\b|\bwhich (?:\w+ ){0,5}?(?:year|quarter|period|month)s?\b(?! over)|\byears\b.*\bwhich\b", text)
     options: tuple[str, ...] = ()
     # `Which quarter of 2023` is marked as one period, with the word `quarter` in it.

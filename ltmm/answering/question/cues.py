@@ -4,39 +4,65 @@ import re
 
 
 def _any(words: str) -> re.Pattern[str]:
-    """Words and phrases with `|` between them."""
-    return re.compile(rf"(?<![\w@])(?:{' '.join(words.split()).replace('| ', '|')})(?!\w)")
+    """Words and phrases with commas between them."""
+    return re.compile(rf"(?<![\w@])(?:{words.replace(', ', '|')})(?!\w)")
 
 
-RISE = _any("""increase[ds]?| increasing| rise| rises| rose| risen| rising| (?<!add )(?<!added )(?<!give )(?<!gave )up| gain(?:ed)?| climb(?:ed)?| jump(?:ed)?|
-    expand(?:ed)?| expansion| widen(?:ed)?| improve[ds]?| improvement| recover(?:y|ed)?| build| built| added(?! up| together| back)| incremental| regain(?:ed)?| soar(?:ed)?| surge[ds]?|
-    stepped| ramp(?:ed)?| raised?| uplift| accelerated?""")
-FALL = _any("""decrease[ds]?| decreasing| decline[ds]?| declining| fall| falls| fell| fallen| falling| drop(?:ped|s)?| down|
-    shr[iau]nk(?:ing)?| cut| reduced?| reduction| contracted| contraction| compress(?:ed|ion)?| narrow(?:ed)?|
-    ero(?:ded?|sion)| slip(?:ped)?| slid| slide| dip(?:ped)?| deteriorat(?:ed?|ion)| worsen(?:ed)?| lose| lost| g[ai]ve up|
-    tumbled?| plunged?| slump(?:ed)?| sank| sink| disappear(?:ed)?| burn(?:ed|t)?(?: through)?| shed""")
-CHANGE = _any("""change[ds]?| delta| move[ds]?| movement| swing| swung| variance| variation| shift(?:ed)?| fluctuation|
-    differ(?:ence|ed)?| trend(?:ed)?""")
-GROWTH = _any("grow| grows| grew| grown| growing| growth| how (?:fast|quickly|rapidly)| what (?:rate|pace)")
-OVER_A_YEAR = _any("yoy| qoq| sequential(?:ly)?")
-AGAINST = _any("versus| against| compared?(?: with| to)?| relative to| than")
-COMPOUND = _any("cagr| compound(?:ed|ing)?(?: annual)?| annuali[sz]ed")
-AVERAGE = _any("average[ds]?| averaging| mean")
-SUM = _any("""sum(?:med)?(?: up)?| add(?: up| together)?| added (?:up|together)| combined?| together| cumulative(?:ly)?|
-    aggregate| altogether| tally""")
+RISE = _any(
+    "increase[ds]?, increasing, rise, rises, rose, risen, rising, "
+    "(?<!add )(?<!added )(?<!give )(?<!gave )up, gain(?:ed)?, climb(?:ed)?, jump(?:ed)?, expand(?:ed)?, "
+    "expansion, widen(?:ed)?, improve[ds]?, improvement, recover(?:y|ed)?, build, built, "
+    "added(?! up| together| back), incremental, regain(?:ed)?, soar(?:ed)?, surge[ds]?, stepped, "
+    "ramp(?:ed)?, uplift, accelerated?"
+)
+FALL = _any(
+    "decrease[ds]?, decreasing, decline[ds]?, declining, fall, falls, fell, fallen, falling, "
+    "drop(?:ped|s)?, down, shr[iau]nk(?:ing)?, cut, reduced?, reduction, contracted, contraction, "
+    "compress(?:ed|ion)?, narrow(?:ed)?, ero(?:ded?|sion), slip(?:ped)?, slid, slide, dip(?:ped)?, "
+    "deteriorat(?:ed?|ion), worsen(?:ed)?, lose, lost, g[ai]ve up, tumbled?, plunged?, slump(?:ed)?, "
+    "sank, sink, disappear(?:ed)?, burn(?:ed|t)?(?: through)?, shed"
+)
+CHANGE = _any(
+    "change[ds]?, delta, move[ds]?, movement, swing, swung, variance, variation, shift(?:ed)?, "
+    "fluctuation, differ(?:ence|ed)?, trend(?:ed)?"
+)
+GROWTH = _any(
+    "grow, grows, grew, grown, growing, growth, how (?:fast|quickly|rapidly), what (?:rate|pace)"
+)
+OVER_A_YEAR = _any("yoy, qoq, sequential(?:ly)?")
+AGAINST = _any("versus, against, compared?(?: with| to)?, relative to, than")
+COMPOUND = _any("cagr, compound(?:ed|ing)?(?: annual)?, annuali[sz]ed")
+AVERAGE = _any("average[ds]?, averaging, mean")
+SUM = _any(
+    "sum(?:med)?(?: up)?, add(?: up| together)?, added (?:up|together), combined?, together, "
+    "cumulative(?:ly)?, aggregate, altogether, tally"
+)
 TOTAL = _any("total(?:ed|led|s)?")
-HIGHEST = _any("""highest| largest| biggest| greatest| most| best| top| strongest| fastest| maximum| max| peak(?:ed)?|
-    fattest| widest| richest| leading| led| steepest| sharpest""")
-LOWEST = _any("lowest| smallest| least| worst| weakest| slowest| thinnest| fewest| minimum| min| narrowest| trough")
-MORE = _any("more| higher| larger| bigger| greater| better| stronger| faster| wider| quicker| ahead(?: of)?| above| over")
-LESS = _any("less| fewer| lower| smaller| worse| weaker| slower| thinner| narrower| behind| below| under| short of")
-EXCEEDS = _any("""exceed(?:s|ed)?| cover(?:s|ed)?| outpaced?| outgr[eo]w| outstrip(?:ped)?| surpass(?:ed)?| top(?:ped)?|
-    beat| overt(?:ake|aken|ook)| outweigh(?:ed)?| fund(?:ed)?| outspend| outsell| outearn""")
+HIGHEST = _any(
+    "highest, largest, biggest, greatest, most, best, top, strongest, fastest, maximum, max, "
+    "peak(?:ed)?, fattest, widest, richest, leading, led, steepest, sharpest"
+)
+LOWEST = _any(
+    "lowest, smallest, least, worst, weakest, slowest, thinnest, fewest, minimum, min, narrowest, "
+    "trough"
+)
+MORE = _any(
+    "more, higher, larger, bigger, greater, better, stronger, faster, wider, quicker, ahead(?: of)?, "
+    "above, over"
+)
+LESS = _any(
+    "less, fewer, lower, smaller, worse, weaker, slower, thinner, narrower, behind, below, under, "
+    "short of"
+)
+EXCEEDS = _any(
+    "exceed(?:s|ed)?, cover(?:s|ed)?, outpaced?, outgr[eo]w, outstrip(?:ped)?, surpass(?:ed)?, "
+    "top(?:ped)?, beat, overt(?:ake|aken|ook), outweigh(?:ed)?, fund(?:ed)?, outspend, outsell, outearn"
+)
 
 IN_PERCENT = _any("percent(?: wise| terms)?")
-IN_POINTS = _any("basis points?| percent points?| p?pts?| pp| points")
+IN_POINTS = _any("basis points?, percent points?, p?pts?, pp, points")
 IN_MONEY = re.compile(r"\b(?:dollars?|euros?|pounds|usd|absolute|what amount|millions|billions|thousands)\b|[$€£]")
-HOW_MANY = _any("how many| number of| count")
+HOW_MANY = _any("how many, number of, count")
 SHARE = "percent|share|portion|proportion|fraction|part|slice|mix|weight|contribution|piece|chunk"
 
 # In these, `up` and `down` are no direction.
@@ -44,16 +70,18 @@ PHRASAL = re.compile(
     r"(?:(?<=\bpull)|(?<=\blook)|(?<=\btied)|(?<=\bmake)|(?<=\bmakes)|(?<=\bmade)|(?<=\btake)|(?<=\btook)|(?<=\bend)"
     r"|(?<=\bended)|(?<=\bbreak)|(?<=\bshow)|(?<=\bate)|(?<=\beat)|(?<=\beaten)|(?<=\bused)|(?<=\bsum)) (?:up|down)\b"
 )
-REFERS_BACK = _any("that| it| this| those")
-ASKS = _any("what| whats| how| which| who| whose| when| where")
+REFERS_BACK = _any("that, it, this, those")
+ASKS = _any("what, whats, how, which, who, whose, when, where")
 WHICH = re.compile(r"(?:^|[,:] |\b(?:in|of|for|tell me|know) )(?:where (?=was|were|is|did).*(?:best|worst|est\b)|which|who|whose|when|what (?=(?:fiscal )?(?:year|quarter)\b))")
 YES_OR_NO = re.compile(r"(?:^|[,:] |^(?:and|so|ok) )(?:is|are|was|were|did|does|has|have|had|do)\b(?! you| we| i\b)")
 NO_NUMBER = re.compile(r"^(?:why|explain|describe|summari[sz]e|what (?:drove|caused|drives|explains))\b")
 
 # Words of arithmetic that no pattern here reads. They send a question to the generator.
-OTHER_ARITHMETIC = _any("""ratio| rate| return| roi| per| times| multiple| percent| portion| proportion| fraction| share| if|
-    assuming| would| will| without| excluding| including| range| net| gap| outperform(?:ed)?| plus| minus| implied|
-    considering| expected| and| between| after| before| next| value| cost| price""")
+OTHER_ARITHMETIC = _any(
+    "ratio, rate, return, roi, per, times, multiple, percent, portion, proportion, fraction, share, if, "
+    "assuming, would, will, without, excluding, including, range, net, gap, outperform(?:ed)?, plus, "
+    "minus, implied, considering, expected, and, between, after, before, next, value, cost, price"
+)
 ALL = [RISE, FALL, CHANGE, GROWTH, OVER_A_YEAR, AGAINST, COMPOUND, AVERAGE, SUM, TOTAL, HIGHEST, LOWEST, MORE, LESS]
 ALL += [EXCEEDS, OTHER_ARITHMETIC]
 WORDS = frozenset(re.findall(r"[a-z]{4,}", " ".join([SHARE, *(pattern.pattern for pattern in ALL)])))

@@ -13,19 +13,19 @@ from ltmm.answering.question.timing import read_timing
 _AS = r"(?:defined?|defines|calculated|computed|measured|taken)(?: here| it| this)? as"
 # The head stays in the question. The name is the end of the head, or of the words before it.
 _DEFINING = [
-    re.compile(r"(?P<head>.*\b(?:defin|treat|calculat|comput|measur|estimat|tak|us|count)(?:e|es|s|ing)? (?P<name>[^,]+?)) as (?!an? (?:percent|share)|reported)(?P<formula>.+)"),
+    re.compile(r"(?P<head>.*\b(?:defin|treat|calculat|comput|measur|estimat|tak|us|count)(?:e|es|s|ing)? (?P<name>[^,]+?)) as (?!an? (?:percent|share|ratio|proportion|fraction|multiple)|reported|of\b)(?P<formula>.+)"),
     re.compile(rf"(?P<head>.*?(?P<name>[^,:]+?))(?: [,(])? (?:by which \w+ mean|which (?:\w+ )?{_AS}|(?:is |are |should be )?(?:here )?{_AS}|means|meaning|equals|=) (?P<formula>.+)"),
     re.compile(r"(?P<head>.*?(?P<name>[^,:]+?)) (?:here )?(?:is|are|being) (?:simply |just )?(?P<formula>.+)"),
 ]
 _FURTHER = re.compile(r" (?:, )?(?:where|and|with) (?=(?:[\w&]+ ){1,4}(?:=|is|being|means|(?:taken|defined) as) )")
 _POINTING = re.compile(
     r"\b(?:tak(?:e|ing)|us(?:e|es|ing)|start(?:ing)? (?:from|with)|count(?:ing)?(?: only)?|comput(?:e|ing)|calculate|work out|"
-    r"look(?:ing)? at|going by|(?=add |divide |subtract |strip )|just|i e|ie|namely|that is) "
+    r"look(?:ing)? at|going by|(?=add |divide |subtract |strip )|just|i e|ie|namely|(?:that|which) is) "
 )
 # Clauses after a formula that only comment on it.
 _COMMENT = re.compile(
     r" (?:, (?:and |but |then )?(?:both|all|each|with|straight|not|ignor\w+|leav\w+|without|as|so|which|where|no|for the year|"
-    r"take the|quote|express|give|tell|show|state|report|answer|by|what|how)\b|(?:rather than|instead of|and the \w+ are)\b).*"
+    r"take the|quote|express|give|tell|show|state|report|answer|by|what|how)\b|(?:rather than|instead of|and the \w+ are|with no|and without|and (?:round|give|tell|answer))\b|, and subtract the @p).*"
 )
 _LEAD_IN = re.compile(r"^(?:(?:where|with|and|so|our|my|we|i|the|this|that|each|year|here|simply|calculate|compute|work|out) )+")
 _NO_NAME = re.compile(r"^(?:it|this|that|(?:\w+ )?(?:formula|measure|definition|rule|policy|metric|ratio|test))$")
@@ -52,6 +52,7 @@ def _unbalanced(text: str) -> str:
 
 def _definition(name: str, text: str, marks: Marks) -> Definition | None:
     text = _unbalanced(_COMMENT.sub("", text.strip(" ?:,")))
+    text = re.sub(r"(?: (?:and|,|:))+$|\bfor the \d+ weeks then ended\b", "", " ".join(text.split()))
     name = " ".join(token for token in re.sub(r"\(.*", "", name).split() if token[0] != "@")
     name = _LEAD_IN.sub("", f"{name} ").strip()
     if not any(marks.glossary.occurrences(unjoined(text.split()))) and not marks.labels_in(text) and len(text) > 20:
@@ -98,7 +99,8 @@ def unnamed(text: str, marks: Marks) -> Definition | None:
     pointing = _POINTING.search(f"{text} ")
     if not pointing and not OPERATORS.search(f" {text}"):
         return None
-    found = _definition("", text[pointing.end() :] if pointing else text, marks)
+    # In `work out ROIC our way: A divided by B`, the formula follows the colon.
+    found = _definition("", (text[pointing.end() :] if pointing else text).rpartition(" : ")[2], marks)
     if found and not pointing and all(isinstance(formula, Name) for formula in found.formulas):
         return None
     return found

@@ -4,6 +4,7 @@ The patterns that read a question work on this form, so that no word inside a na
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -12,12 +13,14 @@ from rapidfuzz.distance import OSA
 
 from ltmm.answering.companies import Company
 from ltmm.answering.language.glossary import Glossary
-from ltmm.answering.language.words import ORDINARY, STOP, stem, stems, tokens
+from ltmm.answering.language.words import NEUTRAL, ORDINARY, STOP, stem, stems, tokens
 from ltmm.quantities.phrases import Phrase, phrases
 
-_SENTENCE_END = re.compile(r"(?<!\b[A-Z]\.)(?<!\bvs\.)(?<!\b(?:adj|avg|Adj|Avg|Inc|i\.e|e\.g)\.)(?<=[.?!;])\s+|\n")
+_SENTENCE_END = re.compile(r"(?<!\b[A-Z]\.)(?<!\bvs\.)(?<!\b[a-z]\.[a-z]\.)(?<!\b(?:adj|avg|Adj|Avg|Inc|i\.e|e\.g)\.)(?<=[.?!;])\s+|\n")
 _CAPITALISED = re.compile(r"(?<=\S)\s+\W?([^\W\d_]*[A-Z][\w&]*)")
 _FORMS = re.compile(r"\b(?:form )?(?:10|20|8)-?[KQF]s?\b", re.IGNORECASE)
+_TWELVE_MONTHS_AGO = re.compile(r"\b(?:twelve|12) months (?:ago|before|earlier)\b", re.IGNORECASE)
+_EITHER_WAY = re.compile(r"increase ?(?:/|or)? ?\(?decrease\)?", re.IGNORECASE)
 _LONGEST_LABEL = 8
 # Shorter words are too often one letter away from another.
 _SHORTEST_MISSPELLING = 5
@@ -79,6 +82,15 @@ class Marks:
         self.corrected = True
         return near[0][0]
 
+    def _without_joining_slashes(self, found: list[str]) -> list[str]:
+        """One between two names that are no terms, as in `Africa/Eurasia`, does not divide."""
+
+        def is_name(token: str) -> bool:
+            return token in self.proper and token not in self.glossary.vocabulary
+
+        sides = zip(["", *found], found, [*found[1:], ""], strict=False)
+        return [token for before, token, after in sides if not (token == "/" and is_name(before) and is_name(after))]
+
     def _with_terms(self, found: list[str]) -> list[str]:
         for occurrence in reversed(list(self.glossary.occurrences(found))):
             words = found[occurrence.start : occurrence.end]
@@ -88,19 +100,23 @@ class Marks:
 
     def mark(self, text: str, cues: frozenset[str]) -> list[str]:
         """Each sentence in marked form. `cues` are the words of operations, which may be misspelt too."""
+        text = _EITHER_WAY.sub("change", text)
         text = _FORMS.sub(" filing ", text.replace("@", " at ").replace("_", " "))
-        for phrase in reversed(found := phrases(text)):
-            number = len(self.periods) + found.index(phrase)
-            # A month's abbreviation may have taken the full stop with it.
-            text = f"{text[: phrase.start]} @p{number} {text[phrase.end :]}"
-        self.periods += found
+        text = _TWELVE_MONTHS_AGO.sub("a year earlier", text)
+        # One piece of text may name several periods, as the second year of `Q1 and Q2 of 2023 and 2024` does.
+        marks: dict[tuple[int, int], list[str]] = defaultdict(list)
+        for phrase in phrases(text):
+            marks[phrase.start, phrase.end].append(f"@p{len(self.periods)}")
+            self.periods.append(phrase)
+        for (start, end), own in sorted(marks.items(), reverse=True):
+            text = f"{text[:start]} {' '.join(own)} {text[end:]}"
         sentences = []
         for sentence in filter(str.strip, _SENTENCE_END.split(text)):
-            self.proper.update(tokens(" ".join(_CAPITALISED.findall(sentence))))
+            self.proper.update(set(tokens(" ".join(_CAPITALISED.findall(sentence)))) - STOP)
             if sentence.lstrip()[0].isupper():
                 self.proper.update(set(tokens(sentence.split()[0])) - self.common - ORDINARY - STOP - cues)
             words = [self._spelled(token, cues) for token in self._with_companies(tokens(sentence), sentence)]
-            sentences.append(" ".join(self._with_terms(words)) + " ?" * sentence.rstrip().endswith("?"))
+            sentences.append(" ".join(self._with_terms(self._without_joining_slashes(words))) + " ?" * sentence.rstrip().endswith("?"))
         return sentences
 
     def labels_in(self, text: str) -> list[tuple[int, int]]:
@@ -108,10 +124,10 @@ class Marks:
         found, spans, start = text.split(), [], 0
         indexes = [index for company in self.companies for index in company.indexes]
         while start < len(found):
-            ends = range(min(start + _LONGEST_LABEL, len(found)), start, -1) if stem(found[start]) else ()
+            ends = range(min(start + _LONGEST_LABEL, len(found)), start, -1) if stem(found[start]) and stem(found[start]) not in NEUTRAL - {"total", "net"} else ()
             for end in ends:
                 words = frozenset(stems(unjoined(found[start:end])))
-                is_whole = stem(found[end - 1]) and not any(token[0] == "@" for token in found[start:end])
+                is_whole = stem(found[end - 1]) and stem(found[end - 1]) not in NEUTRAL and not any(token[0] == "@" for token in found[start:end])
                 if is_whole and found[start] not in ("percent", "change", "increase", "decrease") and any(words - index.own_words in index.label_stems for index in indexes):
                     spans.append((start, end))
                     start = end - 1

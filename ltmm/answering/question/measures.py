@@ -21,7 +21,7 @@ _IN_PERCENT = re.compile(r"\b(?:in|as an?) (?:percent|proportion|fraction)(?: te
 _RATIOS = [
     re.compile(r"\bratio (?:of|between) (.+?) (?:to|and|over|versus) (.+)"),
     re.compile(r"\bhow many times(?: over)? (.+?) (?:cover(?:ed|s)?|exceed(?:ed)?|than) (.+)"),
-    re.compile(r"(.+?) (?:how many times|what multiple of|as a multiple of|multiple of) (.+)"),
+    re.compile(r"(.+?) (?:how many times|what multiple of|as a (?:multiple|ratio) (?:of|to)|multiple of) (.+)"),
     re.compile(r"(.+?) to (.+?) (?:ratio|multiple)\b(.*)"),
 ]
 _WEAK_RATIO = re.compile(r"(.+?) (?:to|per|relative to|for every|for each) (?!@p)(.+)")
@@ -60,7 +60,7 @@ def _shares(text: str) -> Iterator[Measure]:
     if match := _WHAT_SHARE.search(plain):
         before, rest = (cues.without(side, cues.IN_PERCENT) for side in (plain[: match.start()], plain[match.end() :]))
         for link in list(_LINK.finditer(rest))[:4]:
-            if _refers_to_something(part := rest[link.end() :]):
+            if _refers_to_something(part := rest[link.end() :]) or ("@p" in part and "@p" in rest[: link.start()]):
                 yield from _quotients(part, f"{before} {rest[: link.start()]}", kind, "share")
     elif _BARE_SHARE.search(text):
         yield from _quotients(cues.without(text, _BARE_SHARE, cues.IN_PERCENT), "total", kind, "share of no named whole")
@@ -80,6 +80,8 @@ def _ratios(text: str) -> Iterator[Measure]:
 
 def _margins(text: str) -> Iterator[Measure]:
     """Any profit that the glossary has no margin for, over the revenue of the same part of the company."""
+    if re.match(r"what margin (?:is|does|was) that\b", text):
+        yield from _quotients("that", "revenue", Kind.PERCENT, "share")
     match = _MARGIN.match(cues.without(text, cues.IN_PERCENT))
     if match and _refers_to_something(match["profit"]):
         top = next(spelled_out(f"{match['part']} {match['profit']} {match['rest']}"), None)

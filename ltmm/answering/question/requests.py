@@ -111,7 +111,7 @@ class RequestReader:
             own[kind] = len(set(named)) > 1 and (kind == "c" or operation == Operation.VALUE)
 
         def unmarked(name: Name) -> Name:
-            return replace(name, tokens=tuple(t for t in name.tokens if t[0] != "@" or own[t[1]]))
+            return replace(name, tokens=tuple(t for t in name.tokens if not (mark := re.fullmatch(r"@([pc])\d+", t)) or own[mark[1]]))
 
         formula = with_names(measure.formula, unmarked)
         if isinstance(formula, Name) and not self.names_something(formula):

@@ -18,13 +18,14 @@ _YEAR_AGO = re.compile(
     rf"(?:(?P<last>last)|prior|previous|preceding) {_SPAN}(?:year(?: period| quarter)?\b|(?=@p))"
     r"|\b(?:the )?(?:prior|previous) period\b|\b(?:the )?same (?:period|quarter) (?:of|in) (?=@p)|\byear (?:ago|earlier)(?: period| quarter)?\b"
 )
-_TWELVE_MONTHS = re.compile(r"\bthan @p\d+ (?:before|earlier|ago)\b|\b(?:over|in|during) the past (?:@p\d+|year)")
+_TWELVE_MONTHS = re.compile(r"\b(?:over|in|during) the past (?:@p\d+|year)")
 _QUARTER_AGO = re.compile(r"\b(?:the )?(?:prior|previous|preceding|(?<=versus )last) quarter\b|\bthe quarter before\b")
 _OPENING = re.compile(rf"\b(?:the )?(?:start|beginning) of (?:the )?(?:{_SPAN}year\b|(?=@p))")
 _RUN = re.compile(
     rf"\b(?:(?:last|past|latest|trailing|all|these|those) )?(?P<count>{COUNT}|both) (?:most recent )?{_SPAN}"
     r"(?P<unit>year|quarter)s?\b(?: period)?"
 )
+_COUNTED = re.compile(rf"\b(?P<count>{COUNT}) @p(?P<number>\d+)")
 _CURRENT = re.compile(rf"\b(?:this|the|latest|current|recent|last) {_SPAN}(?P<unit>quarter|year)\b")
 _RANGE = re.compile(r"@p\d+ (?:to|through|thru|until|-) (?:the )?@p\d+|between @p\d+ and (?:the )?@p\d+")
 
@@ -81,6 +82,9 @@ def read_timing(text: str, periods: Sequence[Phrase]) -> tuple[Timing, str]:
     if match := _RUN.search(text) or _CURRENT.search(text):
         count = count_of(match["count"]) if match.re is _RUN else 0
         timing = replace(timing, count=count, length=3 if match["unit"] == "quarter" else 12)
+    elif (match := _COUNTED.search(text)) and periods[int(match["number"])].length == 12:
+        timing = replace(timing, count=count_of(match["count"]), length=12)
+        text = text.replace(match[0], f"@p{match['number']}")
     text = _CURRENT.sub(" ", _RUN.sub(" ", text))
     text = re.sub(r"(@p\d+) - (?=@p)", r"\1 to ", re.sub(r"\bsince\b", " ", text))
     return replace(timing, is_opening=bool(is_opening)), " ".join(text.split())
@@ -136,12 +140,14 @@ class Clock:
     def named(self, timing: Timing) -> list[Period]:
         mentions = _whole([self.calendar.mention(phrase) for phrase in timing.phrases])
         latest = self.latest or Period(0)
-        if timing.like and (before := self.single(timing.like)):
+        if (earlier := timing.like or timing.against) and (before := self.single(earlier)):
             latest = latest._replace(year=before[0].year)
             part = {"month": before[0].month, "length": before[0].length}
             mentions = [m._replace(**part) if m.month is None and m.length is None else m for m in mentions]
         anchor = max((Period(m.year, m.month or 12) for m in mentions if m.year), default=latest)
-        periods = {_completed(mention, min(anchor, latest) if latest.year else anchor) for mention in mentions}
+        dated = [m for m in mentions if m.year and m.month]
+        anchor = min(anchor, latest) if dated and latest.year else anchor if not latest.year else latest
+        periods = {_completed(mention, anchor) for mention in mentions}
         periods.update(self.single(timing.against)[:1] if timing.against else ())
         return sorted(period.earlier(timing.shift) for period in periods)
 

@@ -1,0 +1,75 @@
+"""What a plan leaves of its question unexplained, and results that are seldom right, as features for the chooser."""
+
+import re
+
+from ltmm.answering.calculation import FRACTIONS, figures
+from ltmm.answering.language.formula import Name
+from ltmm.answering.language.words import ORDINARY, PLACES, stem, stems
+from ltmm.answering.plans.plan import Plan
+from ltmm.answering.question import cues
+from ltmm.answering.question.marking import unjoined
+from ltmm.answering.question.reader import Question
+from ltmm.answering.question.timing import read_timing
+from ltmm.quantities.units import PERCENTAGES, Kind
+
+_SMALLEST_FRACTION, _LARGEST_PERCENTAGE, _LARGEST_RATIO = 0.0005, 5, 500
+_WANTS_A_FRACTION = re.compile(rf"\b(?:{cues.SHARE}|points|times|multiple)\b(?! of @p)|(?:margin|ratio|rate)\b")
+_OPERATIONS = re.compile(rf"\b(?:{cues.SHARE}|points|basis|plus|minus|less|divided|times|over|ratio|multiple|between|dollars)\b")
+
+
+def _left_over(plan: Plan, question: Question) -> dict[str, float]:
+    brief, marks, support = question.brief, question.marks, plan.support
+    _, core = read_timing(brief.core, marks.periods)
+    words = unjoined(cues.without(core, *cues.ALL[:-1], _OPERATIONS).split())
+    left = {word for word in words if stem(word) and word not in ORDINARY and stem(word) not in support.explained}
+    names = {word for word in left if word in marks.proper or stem(word) in PLACES}
+
+    def unused_terms(text: str) -> int:
+        found = unjoined(text.split())
+        named = (one for one in marks.glossary.occurrences(found) if not one.is_verb and one.term.name not in support.terms)
+        return sum(not support.explained.issuperset(stems(found[one.start : one.end])) for one in named)
+
+    is_choice = plan.name is not None
+    return {
+        "words left over": 0 if is_choice else min(len(left), 3),
+        "names left over": 0 if is_choice else min(len(names), 2),
+        "terms left over": min(unused_terms(core), 2),
+        "terms left in asides": min(unused_terms(" ".join(brief.hints)), 2),
+        "terms left in definitions": min(sum(unused_terms(one.text) for one in brief.definitions), 2),
+        "terms left in the background": min(unused_terms(" ".join(brief.background)), 3),
+    }
+
+
+def is_other_sort(plan: Plan, question: Question) -> bool:
+    """An amount never answers `what percentage`."""
+    core, is_amount = question.brief.core, plan.result.unit.kind in (Kind.MONEY, Kind.COUNT)
+    wants_share = re.search(r"\b(?:what|as an?|as) (?:percent|share|portion|proportion|fraction)\b", core)
+    return bool(wants_share) and is_amount and not isinstance(plan.value, str)
+
+
+def doubts(plan: Plan, question: Question) -> dict[str, float]:
+    brief, result, flags = question.brief, plan.result, plan.support.flags
+    kind, is_number = result.unit.kind, not isinstance(plan.value, str)
+    is_share = any(flag.startswith("share") for flag in flags) and "operation value" in flags
+    largest = _LARGEST_PERCENTAGE if kind in PERCENTAGES else _LARGEST_RATIO
+    scales = {figure.unit.scale for figure in figures(result) if figure.unit.kind == Kind.MONEY}
+    uses_definition = flags & {"own definition", "own formula", "pointer"}
+    has_formula = any(not isinstance(formula, Name) for one in brief.definitions for formula in one.formulas)
+    asked = " ".join([brief.core, *brief.after])
+    wants_money = brief.instructions.scale is not None or bool(cues.IN_MONEY.search(brief.core))
+    wants_fraction = bool(_WANTS_A_FRACTION.search(asked))
+    return {
+        "share outside the whole": is_share and not 0 < result.value < 1,
+        "extreme fraction": kind in FRACTIONS and not _SMALLEST_FRACTION < abs(result.value) < largest,
+        "mixed scales": len(scales) > 1,
+        "unused definition": has_formula and not uses_definition,
+        "unused pointer": bool(brief.definitions) and not has_formula and not uses_definition,
+        "amount for a fraction": is_number and wants_fraction and not wants_money and kind in (Kind.MONEY, Kind.COUNT, Kind.NUMBER),
+        "fraction for an amount": is_number and wants_money and not wants_fraction and kind in FRACTIONS,
+        "money for a count": is_number and bool(re.search(r"\bhow many\b", brief.core)) and not wants_money and kind == Kind.MONEY,
+        "number for a name": is_number and bool(cues.WHICH.search(brief.core)),
+        "bare number": is_number and kind == Kind.NUMBER,
+        "long question": min(len(question.text) / 300, 1.5),
+        **dict.fromkeys(brief.flags, 1.0),
+        **_left_over(plan, question),
+    }
