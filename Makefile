@@ -8,6 +8,7 @@
 #   REDO=1   move models whose settings changed to <run>/superseded/, and train them again
 #   RETRAIN  a member to move there and train again, with what was built on it
 #   STUDY, ONLY, OTHERS  for ablations: a YAML file, names of experiments, and converted files to predict
+#   FILINGS, QUESTIONS   for finder and chooser: folders of filings, and question files
 
 PYTHON ?= python3
 BIN := .venv/bin
@@ -21,7 +22,7 @@ OPTIONS = $(strip $(if $(DEVICES),hardware.devices=$(DEVICES)) $(foreach setting
 	$(if $(filter 1,$(REDO)),--redo) $(foreach member,$(RETRAIN),$(call option,retrain,$(member)))) \
 	$(call option,profile,$(PROFILE)) $(call option,data,$(DATA)) $(call option,run,$(RUN))
 
-.PHONY: demo adv-split train-all ensemble-submit ablations bundle notebooks test lint bench install
+.PHONY: demo adv-split train-all ensemble-submit ablations bundle finder chooser notebooks test lint bench install
 .NOTPARALLEL:
 
 demo: override PROFILE = demo
@@ -45,6 +46,18 @@ bundle: $(INSTALLED)
 	mkdir -p build && swap=$$(mktemp -d build/bundled.XXXXXX) && \
 	$(BIN)/ltmm export $$swap/new --compact $(call option,model,$(or $(RUN),checkpoints/bundled)) && \
 	mv ltmm/bundled $$swap/old && mv $$swap/new ltmm/bundled && echo "The old model is in $$swap/old"
+
+# Each learns a file of `ask` and swaps it in. The old one stays in build/.
+learn = mkdir -p build && swap=$$(mktemp -d build/$(1).XXXXXX) && \
+	$(BIN)/python -m ltmm.answering.learn $(1) $$swap/new.json $(3) && \
+	mv $(2) $$swap/old.json && mv $$swap/new.json $(2) && echo "The old $(1) is in $$swap/old.json"
+
+finder: $(INSTALLED)
+	$(call learn,finder,ltmm/answering/finder/finder.json,$(call quote,$(call home,$(FILINGS))))
+
+chooser: $(INSTALLED)
+	$(call learn,chooser,ltmm/answering/chooser.json,$(foreach file,$(QUESTIONS),$(call option,questions+,$(file))) \
+		$(foreach folder,$(FILINGS),$(call option,folders+,$(folder))))
 
 # Executes them into build/notebooks/. OUTPUT=notebooks replaces the saved outputs instead.
 notebooks: $(INSTALLED)

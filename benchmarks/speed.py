@@ -26,8 +26,9 @@ from ltmm.data.scores import FactScores, read_outputs
 from ltmm.files import read_json, read_versioned
 from ltmm.pipeline.models import KINDS
 from ltmm.pipeline.sources import Sources, default_data
+from ltmm.process import rare_collections
 from ltmm.training.batching import Item, chunks
-from ltmm.training.hardware import Hardware, rare_collections
+from ltmm.training.hardware import Hardware
 from ltmm.training.quiet import quiet_libraries
 from ltmm.training.trainer import fit
 

@@ -80,8 +80,10 @@ def _parser() -> ArgumentParser:
             )
 
     sub = command("ask", "Answer questions about a report, and show the working.")
-    sub.add_argument("report", help="an XLSX, CSV, TSV, HTML, Markdown or text file")
-    sub.add_argument("questions", nargs="+", help="each in quotation marks")
+    sub.add_argument("report", help="a PDF, HTML, XLSX, CSV, TSV, Markdown or text file, or a folder of them")
+    sub.add_argument("questions", nargs="*", help="each in quotation marks; with none, a prompt opens")
+    sub.add_argument("--with", action="append", default=[], metavar="FILE", help="another report; may be repeated")
+    sub.add_argument("--glossary", metavar="FILE", help="a YAML file of your own line items and metrics")
     sub.add_argument("--model", help=MODEL_HELP)
     sub.add_argument("--json", action="store_true", help="print JSON")
     sub.add_argument("--html", metavar="FILE", help="also write a page with the figures highlighted")
@@ -129,23 +131,37 @@ def default_profile() -> str:
     return "gpu" if usable_gpus() else "cpu"
 
 
-def _ask(options: Any) -> str:
-    from ltmm.answering.wording import check_questions
+def _print(text: str) -> None:
+    encoding = sys.stdout.encoding or "utf-8"  # A report's text may not fit the terminal's.
+    try:
+        print(text.encode(encoding, "replace").decode(encoding), flush=True)
+    except BrokenPipeError:  # The reader, such as `head`, has had enough.
+        os._exit(141)
+
+
+def _ask(options: Any) -> str | None:
+    from ltmm.answering.analyst import Analyst
+    from ltmm.answering.prompt import converse
+    from ltmm.answering.question.reader import check_questions
+    from ltmm.files import check_replaceable, write_output
     from ltmm.reports.report import read_report
 
-    # Bad input is refused before the model's libraries take their seconds to load.
-    check_questions(options.questions)
-    report = read_report(options.report)
+    # Bad input is refused before the report is read.
+    check_questions(options.questions or [])
     if options.html:
-        from ltmm.answering.page import check_replaceable
-
-        check_replaceable(Path(options.html))
-    from ltmm.answering.analyst import Analyst
-    from ltmm.files import write_text
-
-    answers = Analyst(options.model).ask(report, options.questions)
-    if options.html:
-        write_text(Path(options.html), answers.to_html())
+        check_replaceable(Path(options.html), "ltmm ask")
+    analyst = Analyst(options.model, glossary=options.glossary)
+    report = read_report([options.report, *options["with"]])
+    for problem in report.problems:
+        print(f"ltmm: not read: {problem}", file=sys.stderr)
+    answers = analyst.ask(report, options.questions or [])
+    for answer in converse(analyst, report) if not options.questions else ():
+        _print(json.dumps(answer.to_dict()) if options.json else f"{answer}\n")
+        answers.append(answer)
+    if options.html and answers:
+        write_output(Path(options.html), answers.to_html(), "ltmm ask")
+    if not options.questions:
+        return None
     return json.dumps([answer.to_dict() for answer in answers], indent=1) if options.json else str(answers)
 
 
@@ -257,8 +273,4 @@ def main(arguments: Sequence[str] | None = None) -> None:
         print("ltmm: interrupted; the same command continues from here", file=sys.stderr)
         sys.exit(130)
     if output and first:
-        encoding = sys.stdout.encoding or "utf-8"  # A report's text may not fit the terminal's.
-        try:
-            print(output.encode(encoding, "replace").decode(encoding), flush=True)
-        except BrokenPipeError:  # The reader, such as `head`, has had enough.
-            os._exit(141)
+        _print(output)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, overload
 
 from ltmm.answering.answer import Answer, Answers, fact_of
-from ltmm.answering.calculation import CannotCalculate
+from ltmm.answering.calculation import CannotCalculate, figures
 from ltmm.answering.chooser import bundled_chooser
 from ltmm.answering.companies import companies_of
 from ltmm.answering.finder.model import bundled_finder
@@ -15,10 +15,12 @@ from ltmm.answering.generator.topic import is_page
 from ltmm.answering.language.glossary import read_glossary, standard_glossary
 from ltmm.answering.plans.plan import NotFound, Plan
 from ltmm.answering.plans.planner import Planner
+from ltmm.answering.question import cues
 from ltmm.answering.question.marking import Marks
 from ltmm.answering.question.reader import Question, check_questions, read_question
 from ltmm.answering.working import explain
 from ltmm.errors import LtmmError
+from ltmm.process import rare_collections
 from ltmm.reports.figures import Report
 from ltmm.reports.report import read_report
 
@@ -39,6 +41,14 @@ class Attempt:
     question: Question
     plans: list[Plan] = field(default_factory=list)
     failures: list[NotFound | CannotCalculate] = field(default_factory=list)
+
+    @property
+    def failure(self) -> NotFound | CannotCalculate:
+        """Why there is no answer, if no plan is good enough."""
+        if cues.NO_NUMBER.match(self.question.brief.core):
+            return NotFound("only a number, a name, a period, or yes or no can be given")
+        nearest = [figure for plan in self.plans if not plan.is_generated for figure in figures(plan.result)]
+        return next(iter(self.failures), NotFound("nothing in the report fits the question well enough", nearest[:3]))
 
     @property
     def is_page(self) -> bool:
@@ -87,13 +97,15 @@ class Analyst:
         if plan and confidence >= WORTH_SHOWING:
             answer, reading = explain(question, plan, confidence), plan.reading
         else:
-            failure = next(iter(attempt.failures), NotFound("nothing in the report fits the question well enough"))
+            failure = attempt.failure
             nearest = tuple(map(fact_of, failure.nearest if isinstance(failure, NotFound) else ()))
-            answer = Answer(question.text, f"{failure}.", reason=f"{failure}.", alternatives=nearest)
+            reason = f"{failure}." + " Parts of the report could not be read." * bool(attempt.report.problems)
+            answer = Answer(question.text, reason, reason=reason, alternatives=nearest)
             reading = None
         reading = reading or next(iter(question.readings), None)
         return replace(answer, report=attempt.report, context=(question.marks, reading) if reading else None)
 
+    @rare_collections()
     def ask(self, report: Report, questions: Sequence[str], after: Answer | None = None) -> Answers:
         """Each question follows up `after`, if that is given."""
         check_questions(questions)

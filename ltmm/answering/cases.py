@@ -1,7 +1,7 @@
 """Questions with known answers, for fitting the chooser and for the benchmarks. docs/model-card.md has the format."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -52,12 +52,19 @@ def _report(*files: Path) -> Report:
     return read_report(list(files))
 
 
-def read_cases(path: Path, folder: Path | None = None) -> Iterator[Case]:
-    """The cases' files are in `folder`, or else beside the question file."""
+def _located(file: Path, folders: Sequence[Path]) -> Path:
+    for folder in folders:
+        if (folder / file).is_file():
+            return folder / file
+    raise ValueError(f"{file} is not in {' or '.join(map(str, folders))}")
+
+
+def read_cases(path: Path, folders: Sequence[Path] = ()) -> Iterator[Case]:
+    """The cases' files are beside the question file, or in one of the `folders`."""
     for number, line in enumerate(path.read_text(encoding="utf-8-sig").splitlines(), 1):
         try:
             if line.strip():
                 case = Case.model_validate_json(line)
-                yield case.model_copy(update={"files": [(folder or path.parent) / file for file in case.files]})
+                yield case.model_copy(update={"files": [_located(file, [path.parent, *folders]) for file in case.files]})
         except ValueError as error:
             raise LtmmError(f"{path}: line {number}: {describe(error)}") from error

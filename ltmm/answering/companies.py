@@ -1,18 +1,23 @@
 """Whose figures a report holds, and what a question may call them."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from ltmm.answering.finder.index import Index
-from ltmm.answering.language.words import STOP, tokens
+from ltmm.answering.finder.model import bundled_finder
+from ltmm.answering.language.words import PLACES, STOP, stems_of, tokens
 from ltmm.quantities.periods import Calendar, Period
-from ltmm.quantities.phrases import without_periods
+from ltmm.quantities.phrases import phrases, without_periods
 from ltmm.reports.figures import Document, Report
 
 _LEGAL = set(tokens("the inc incorporated corp corporation co company companies plc ltd limited llc lp sa ag nv se"))
 _GENERIC = set(tokens("group holdings international platforms technologies systems com"))
+_NAME = re.compile(r"\b[A-Z][A-Za-z]{2,}\b")
+_MENTIONS_OF_A_SUBJECT = 3
 
 
 def _name_tokens(name: str) -> tuple[str, ...]:
@@ -55,6 +60,16 @@ class Company:
         return same_name or not self.tickers.isdisjoint(entity.tickers)
 
 
+def _subject(index: Index) -> str:
+    """The name that a page without a cover keeps speaking of, and that none of its rows has."""
+    prose = " ".join(sentence.text for sentence in index.document.sentences)
+    common = bundled_finder().common
+    names = Counter(name for name in _NAME.findall(prose) if name.lower() not in common and not phrases(name))
+    unlisted = [name for name in names if not any(s in index.by_name or s in PLACES for s in stems_of(name))]
+    subject = max(unlisted, key=names.__getitem__, default="")
+    return subject if names[subject] >= _MENTIONS_OF_A_SUBJECT else ""
+
+
 def _companies(report: Report) -> list[Company]:
     companies: list[Company] = []
     undated = Period(0)
@@ -64,6 +79,9 @@ def _companies(report: Report) -> list[Company]:
             companies.append(company := Company(document.entity.name, []))
         company.indexes.append(Index(document))
         company.tickers.update(document.entity.tickers)
+    if len(report.documents) == 1 and not companies[0].name:
+        companies[0].name = _subject(companies[0].indexes[0])
+        return companies
     named = [company for company in companies if company.name]
     unnamed = next((company for company in companies if not company.name), None)
     if unnamed is None:

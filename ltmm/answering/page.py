@@ -3,19 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from pathlib import Path
 
 import jinja2
 
 from ltmm.answering.answer import Answer
-from ltmm.errors import LtmmError
-from ltmm.reports.report import Report, Sentence
+from ltmm.reports.figures import Report, Sentence, Table
 
 Marks = dict[tuple[int, int], list[int]]
-"""For places in one table or sentence, the numbers of the answers that use them."""
+"""For positions in one table or sentence, the numbers of the answers that use them."""
 # A notebook shows only the rows in use, if a table has more than these.
 _SHORT_TABLE = 15
-_OWN = b'<meta name="generator" content="ltmm">'
 
 
 @cache
@@ -24,14 +21,8 @@ def _template() -> jinja2.Template:
     return jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True).get_template("page.html")
 
 
-def check_replaceable(path: Path) -> None:
-    """A page of answers may replace an earlier one, but never the report or any other file."""
-    if path.exists() and not (path.is_file() and _OWN in path.read_bytes()[:400]):
-        raise LtmmError(f"{path}: exists and is not a page of answers; name another file")
-
-
 def _pieces(sentence: Sentence, marks: Marks) -> Iterator[tuple[str, tuple[int, int] | None]]:
-    """The sentence's text in order, with the place of each marked piece."""
+    """The sentence's text in order, with the position of each marked piece."""
     position = 0
     for start, end in sorted(marks):
         yield sentence.text[position:start], None
@@ -42,13 +33,22 @@ def _pieces(sentence: Sentence, marks: Marks) -> Iterator[tuple[str, tuple[int, 
 
 def render(answers: Sequence[Answer], whole: bool) -> str:
     """A page with the `whole` report, or a fragment with only what the answers use."""
-    reports: dict[Report, dict[int, Marks]] = {}
+    reports: list[Report] = list(dict.fromkeys(answer.report for answer in answers if answer.report))
+    marks: dict[Table | Sentence, Marks] = defaultdict(lambda: defaultdict(list))
     for number, answer in enumerate(answers, 1):
-        if answer.report:
-            marks = reports.setdefault(answer.report, defaultdict(lambda: defaultdict(list)))
-            for figure in answer.figures:
-                marks[figure.item][figure.place].append(number)
-    numbers = {report: n for n, report in enumerate(reports)}
+        for figure in answer.figures:
+            marks[figure.item][figure.position].append(number)
+    numbers = {item: number for number, item in enumerate(marks)}
+
+    def anchor(item: Table | Sentence, position: tuple[int, int]) -> str:
+        return f"figure-{numbers[item]}-{position[0]}-{position[1]}"
+
     return _template().render(
-        answers=answers, reports=reports, numbers=numbers, whole=whole, pieces=_pieces, short=_SHORT_TABLE
+        answers=answers,
+        documents=list(dict.fromkeys(document for report in reports for document in report.documents)),
+        marks=marks,
+        whole=whole,
+        anchor=anchor,
+        pieces=_pieces,
+        short=_SHORT_TABLE,
     )

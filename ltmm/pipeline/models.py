@@ -26,6 +26,7 @@ from ltmm.generators.transformer import TransformerGenerator
 from ltmm.generators.vote import FALLBACK, Vote
 from ltmm.pipeline.probes import recorded
 from ltmm.pipeline.run import LEDGER, Run
+from ltmm.process import rare_collections
 from ltmm.program.language import Program, parse
 from ltmm.retrievers.baseline import BaselineRetriever
 from ltmm.retrievers.contextual import ContextualRetriever
@@ -34,7 +35,7 @@ from ltmm.retrievers.prompt import PromptRetriever
 from ltmm.retrievers.stacker import Stacker
 from ltmm.training import probe
 from ltmm.training.batching import chunks
-from ltmm.training.hardware import Hardware, on_first, rare_collections
+from ltmm.training.hardware import Hardware, on_first
 from ltmm.training.member import Member
 from ltmm.training.quiet import quiet_libraries
 

@@ -18,7 +18,8 @@ import torch
 from ltmm.errors import LtmmError
 from ltmm.pipeline import probes
 from ltmm.pipeline.run import Run, Stage, peak_memory_gb
-from ltmm.training.hardware import on_first, rare_collections
+from ltmm.process import rare_collections
+from ltmm.training.hardware import on_first
 from ltmm.training.quiet import quiet_libraries
 
 log = logging.getLogger(__name__)

@@ -1,6 +1,5 @@
 """The device, the precision that suits it, and the few things that processes must agree on."""
 
-import gc
 import logging
 import math
 import os
@@ -17,7 +16,7 @@ from lightning_fabric import Fabric
 
 from ltmm.config import HardwareSettings
 from ltmm.errors import LtmmError, describe
-from ltmm.training.process import while_working
+from ltmm.process import while_working
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -54,17 +53,6 @@ def usable_gpus() -> int:
 def send(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
     """Copy to the device without waiting for the work that it has queued."""
     return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor
-
-
-@while_working
-def rare_collections() -> Iterator[None]:
-    """Pages are millions of small tuples without cycles. Scanning them takes longer than making them."""
-    before = gc.get_threshold()
-    gc.set_threshold(200_000, 50, 100)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*before)
 
 
 @while_working

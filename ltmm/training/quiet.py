@@ -10,7 +10,7 @@ import pytorch_lightning  # noqa: F401  (Sets its log levels when it is first im
 import transformers
 from huggingface_hub import utils as hub
 
-from ltmm.training.process import while_working
+from ltmm.process import while_working
 
 _LIBRARIES = ("transformers", "pytorch_lightning", "lightning_fabric", "huggingface_hub")
 

@@ -16,6 +16,7 @@ from ltmm import Ensemble, LtmmError, cli, read_examples
 from ltmm.config import HardwareSettings
 from ltmm.pipeline.run import Run, Stage
 from ltmm.pipeline.schedule import run_stages
+from ltmm.process import rare_collections
 from ltmm.retrievers.lexical import LexicalRetriever
 from ltmm.training import hardware
 
@@ -109,7 +110,7 @@ def test_the_users_process_keeps_its_settings(finished, small, caplog):
 
 def test_calls_that_overlap_as_threads_do_give_the_collector_back():
     before = gc.get_threshold()
-    calls = hardware.rare_collections(), hardware.rare_collections()
+    calls = rare_collections(), rare_collections()
     for call in calls:
         call.__enter__()
     for call in calls:

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Set
 from typing import NamedTuple
 
+from ltmm.answering.finder.candidates import figure_for
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line
-from ltmm.answering.finder.candidates import figure_for
 from ltmm.answering.finder.query import Query, of_words, readings
 from ltmm.answering.language.glossary import Term, standard_glossary
 from ltmm.answering.language.words import NEUTRAL, ORDINARY, stem, stems, stems_of, tokens

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
+from ltmm.answering.finder.candidates import candidate_lines, dated_features
 from ltmm.answering.finder.examples import Example, Examples, Fact, facts_of, read_facts
 from ltmm.answering.finder.features import Features, line_features
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Stems
-from ltmm.answering.finder.candidates import candidate_lines, dated_features
 from ltmm.answering.finder.model import as_matrix
 from ltmm.answering.finder.rounding import agree
 from ltmm.answering.language.glossary import standard_glossary

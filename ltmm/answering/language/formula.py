@@ -69,7 +69,7 @@ def _parser() -> lark.Lark:
 
 
 def _formula(tree: lark.Tree) -> Formula:
-    first, *others = tree.children
+    first = tree.children[0]
     if tree.data == "name":
         return Name(tuple(str(first).split()))
     if tree.data == "number":

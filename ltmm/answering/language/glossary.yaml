@@ -19,7 +19,8 @@ items:
     names: >-
       sales, net sales, net revenue, total revenue, total sales, turnover, top line, topline, operating revenue,
       sales to customers, sales and other operating revenue, revenue from operations, revenue from contracts with customers,
-      total income, sales and revenues
+      total income, sales and revenues,
+      revenues net of interest expense
     verbs: bring in, brought in, sell, sold, take in, took in, pull in, pulled in
     statement: income
     concepts: >-
@@ -110,6 +111,15 @@ items:
     names: finance income, interest receivable and similar income, interest and dividend income
     statement: income
     concepts: InvestmentIncomeInterest InvestmentIncomeInterestAndDividend
+  net interest income:
+    names: nii
+    statement: income
+    concepts: InterestIncomeExpenseNet
+  provision for credit losses:
+    names: loan loss provision, provision for loan losses, credit loss expense, bad debt expense
+    statement: income
+    sign: cost
+    concepts: ProvisionForLoanLeaseAndOtherLosses ProvisionForDoubtfulAccounts
   other income:
     names: other income expense, nonoperating income, other nonoperating income, other income and expense
     statement: income
@@ -324,7 +334,7 @@ items:
     statement: balance
     concepts: StockholdersEquity StockholdersEquityIncludingPortionAttributableToNoncontrollingInterest
   total equity:
-    names: total equity including noncontrolling interests, equity including noncontrolling interests
+    names: total equity including noncontrolling interests, total equity including minority interests, equity including noncontrolling interests
     statement: balance
     concepts: StockholdersEquityIncludingPortionAttributableToNoncontrollingInterest StockholdersEquity
   total liabilities and equity:

@@ -1,6 +1,5 @@
 """A question's own definitions as terms, which win over the glossary's."""
 
-from dataclasses import replace
 
 from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number, names
 from ltmm.answering.language.glossary import Glossary, Term, overriding

@@ -41,8 +41,10 @@ def _left_over(plan: Plan, question: Question) -> dict[str, float]:
 
 
 def is_other_sort(plan: Plan, question: Question) -> bool:
-    """An amount never answers `what percentage`."""
+    """An amount never answers `what percentage`, nor a number `which`."""
     core, is_amount = question.brief.core, plan.result.unit.kind in (Kind.MONEY, Kind.COUNT)
+    if cues.WHICH.match(core) and not core.startswith("when") and not isinstance(plan.value, str):
+        return True
     wants_share = re.search(r"\b(?:what|as an?|as) (?:percent|share|portion|proportion|fraction)\b", core)
     return bool(wants_share) and is_amount and not isinstance(plan.value, str)
 
@@ -58,6 +60,8 @@ def doubts(plan: Plan, question: Question) -> dict[str, float]:
     asked = " ".join([brief.core, *brief.after])
     wants_money = brief.instructions.scale is not None or bool(cues.IN_MONEY.search(brief.core))
     wants_fraction = bool(_WANTS_A_FRACTION.search(asked))
+    how_much_grown = bool(cues.HOW_MUCH_GROWN.search(brief.core)) and not (wants_money or cues.IN_PERCENT.search(asked))
+    is_balance = all(figure.period and not figure.period.length for figure in figures(result))
     return {
         "share outside the whole": is_share and not 0 < result.value < 1,
         "extreme fraction": kind in FRACTIONS and not _SMALLEST_FRACTION < abs(result.value) < largest,
@@ -68,6 +72,9 @@ def doubts(plan: Plan, question: Question) -> dict[str, float]:
         "fraction for an amount": is_number and wants_money and not wants_fraction and kind in FRACTIONS,
         "money for a count": is_number and bool(re.search(r"\bhow many\b", brief.core)) and not wants_money and kind == Kind.MONEY,
         "number for a name": is_number and bool(cues.WHICH.search(brief.core)),
+        "`how much` grown, as a rate": how_much_grown and "operation growth" in flags,
+        "`how much` a balance has grown, as a rate": how_much_grown and "operation growth" in flags and is_balance,
+        "`how much` a flow has grown, as an amount": how_much_grown and "operation change" in flags and not is_balance,
         "bare number": is_number and kind == Kind.NUMBER,
         "long question": min(len(question.text) / 300, 1.5),
         **dict.fromkeys(brief.flags, 1.0),

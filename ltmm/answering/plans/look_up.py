@@ -1,6 +1,7 @@
 """One query's figures for some periods, from whichever of a company's documents has them."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +11,9 @@ from ltmm.answering.companies import Company
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line
 from ltmm.answering.finder.model import Candidate, Finder
-from ltmm.answering.finder.rounding import agree, resolution
 from ltmm.answering.finder.query import Query
+from ltmm.answering.finder.rounding import agree, resolution
+from ltmm.answering.language.words import NEUTRAL, stems_of
 from ltmm.answering.plans.plan import Found, NotFound, Support, flagged
 from ltmm.answering.plans.signs import counted
 from ltmm.quantities.periods import Period
@@ -23,6 +25,9 @@ POSSIBLE, LIKELY = 0.1, 0.5
 # A rival has at least this share of the winner's probability.
 _RIVAL = 0.4
 _GROUPS_TRIED, _NEAREST = 6, 3
+# An amount whose last digit is more than this share of it is only a rough one.
+_ROUGH = 0.005
+_LOSING = frozenset(stems_of("loss lose lost"))
 
 
 class Match(NamedTuple):
@@ -62,6 +67,43 @@ def _derivations(period: Period) -> Iterator[list[tuple[str, Period]]]:
     for step in 6, 3:
         if length > step and length % step == 0:
             yield [("add", period._replace(length=step).earlier(back)) for back in range(length - step, -1, -step)]
+
+
+def _coverage(periods: list[Period], candidate: Candidate) -> int:
+    return sum(candidate.line.at(period) is not None for period in periods)
+
+
+def _support(query: Query, match: Match, chosen: Candidate) -> Support:
+    line, figure, index = chosen.line, chosen.figure, match.index
+    asked = query.words | query.loose | query.hints
+    in_statement = any(candidate.line.statement for candidate in match.candidates)
+    home = query.term.statement if query.term and not query.words else None
+    has_home = home is not None and any(table.statement == home for table in index.tables)
+    is_only_near = not all(map(line.names, query.words))
+    flags = {
+        "in a statement": in_statement,
+        "outside its statement": has_home and not in_statement,
+        "printed once": len(match.candidates) == 1 and not in_statement,
+        "from prose": not line.row,
+        "from prose, with no term": not line.row and not query.term,
+        "a change in prose": line.is_change,
+        "undated": figure.period is None,
+        "no term": query.term is None,
+        "named as asked": bool(line.row) and line.name - NEUTRAL == (query.said | query.words) - NEUTRAL,
+        "loose word missing": not all(map(line.has, query.loose)),
+        "word only near": is_only_near,
+        "word only near in prose": is_only_near and not line.row,
+        "row says more": bool(line.row and line.name - index.own_words - asked.union(*query.names)) and not in_statement,
+        "column says more": bool(line.column - index.own_words - asked.union(*query.names)),
+        "few digits": figure.unit.kind == Kind.MONEY and resolution(figure) > _ROUGH * abs(figure.value),
+    }
+    return Support(
+        (match.probability,),
+        frozenset(flag for flag in flags if flags[flag]),
+        rivals=tuple(match.rivals),
+        explained=query.said.union(filter(line.has, asked)),
+        terms=frozenset([query.term.name] if query.term else []),
+    )
 
 
 class LookUp:
@@ -115,42 +157,20 @@ class LookUp:
         """As many of the periods as the report prints, from as few lines as possible."""
         found: dict[Period | None, Quantity] = {}
         support = Support()
+        # Asked for as `credit losses`, a loss is a size, and no negative profit.
+        term = None if query.said and query.said <= _LOSING else query.term
         for period in reversed(periods):
             if period in found or not (match := self.match(query, period)):
                 continue
-
-            def covered(candidate: Candidate, index: Index = match.index) -> dict[Period | None, Figure]:
-                dated = ((other, candidate.line.at(other)) for other in periods if other and other not in found)
-                return {other: figure for other, figure in dated if figure}
-
-            chosen = max(match.candidates, key=lambda candidate: len(covered(candidate)))
-            own = covered(chosen) | {period: chosen.figure}
+            wanted = [other for other in periods if other and other not in found]
+            chosen = max(match.candidates, key=partial(_coverage, wanted))
+            # An undated figure can stand for one period only.
             if not chosen.figure.period and any(chosen.figure is quantity.figure for quantity in found.values()):
                 continue
-            flags = {
-                "several lines": bool(found),
-                "from prose": not chosen.line.row,
-                "undated": chosen.figure.period is None,
-                "in a statement": any(candidate.line.statement for candidate in match.candidates),
-                "loose word missing": not all(map(chosen.line.has, query.loose)),
-                "no term": query.term is None,
-                "word only near": not all(map(chosen.line.names, query.words)),
-                "word only near in prose": not chosen.line.row and not all(map(chosen.line.names, query.words)),
-                "a change in prose": chosen.line.is_change,
-                "row says more": bool(chosen.line.row) and bool(chosen.line.name - match.index.own_words - query.words - query.loose - query.hints) and not query.term,
-                "column says more": bool(chosen.line.column - match.index.own_words - query.words - query.loose - query.hints - frozenset().union(*query.names)),
-                "printed once": len(match.candidates) == 1 and not chosen.line.statement,
-                "few digits": resolution(chosen.figure) > 0.005 * abs(chosen.figure.value) and chosen.figure.unit.kind == Kind.MONEY,
-            }
-            found |= {other: counted(chosen.line, figure, query.term) for other, figure in own.items()}
-            asked = query.words | query.loose | query.hints
-            support += Support(
-                (match.probability,),
-                frozenset(flag for flag in flags if flags[flag]),
-                rivals=tuple(match.rivals),
-                explained=query.said.union(filter(chosen.line.has, asked)),
-                terms=frozenset([query.term.name] if query.term else []),
-            )
+            support += _support(query, match, chosen) + flagged(*["several lines"] * bool(found))
+            dated = {other: figure for other in wanted if (figure := chosen.line.at(other))}
+            for other, figure in (dated | {period: chosen.figure}).items():
+                found[other] = counted(chosen.line, figure, term)
         return found, support
 
     def _derived(self, query: Query, period: Period) -> Found | None:

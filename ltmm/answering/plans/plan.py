@@ -58,7 +58,7 @@ class Found:
     """A quantity for each period that was asked for."""
 
     quantities: list[Quantity]
-    support: Support = Support()  # noqa: RUF009  (It is frozen.)
+    support: Support = Support()
 
     def given(self, support: Support) -> "Found":
         return Found(self.quantities, self.support + support)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import combinations, permutations
 
 from ltmm.answering.calculation import (
     FRACTIONS,
@@ -19,8 +20,8 @@ from ltmm.answering.calculation import (
 from ltmm.answering.companies import Company
 from ltmm.answering.finder.lines import Stems
 from ltmm.answering.finder.model import Finder
-from ltmm.answering.finder.rounding import agree, rounds_to
 from ltmm.answering.finder.query import Query
+from ltmm.answering.finder.rounding import agree, rounds_to
 from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number
 from ltmm.answering.language.glossary import Glossary, Term
 from ltmm.answering.language.words import NEUTRAL, ORDINARY, stem, stems, stems_of
@@ -32,7 +33,7 @@ from ltmm.answering.question.marking import Marks, numbers_of, unjoined
 from ltmm.answering.question.timing import Clock, Timing
 from ltmm.quantities.periods import Period
 from ltmm.quantities.units import Kind
-from ltmm.reports.figures import Sentence, Statement, Table
+from ltmm.reports.figures import Figure, Sentence, Statement, Table
 
 Periods = Sequence[Period | None]
 _DAYS_IN_A_YEAR = 365
@@ -44,6 +45,7 @@ _AS_A_LIST, _ONE_ROW_FOR_A_LIST = 0.85, 0.3
 _FROM_PROSE = 0.7
 # Values further apart than this are unlikely to be one metric under two definitions.
 _SAME_METRIC = 0.15
+_NEARLY_AS_SURE, _MUCH_SURER = 0.15, 0.3
 # A measure with these words is the company's own, and no standard formula gives it. Revenue has no such variant.
 _OWN_MEASURE = frozenset(stems_of("adjusted core underlying"))
 
@@ -79,6 +81,21 @@ def best_of(attempts: Iterable[tuple[Callable[[], Found], float]]) -> Found:
     if best is None:
         raise failure or NotFound("the question names no figure")
     return best
+
+
+def of_number(number: Number) -> Quantity:
+    return constant(number.value, Kind.PERCENT if number.is_percent else Kind.NUMBER)
+
+
+def _repeats(first: Quantity, second: Quantity) -> bool:
+    """Whether the second has only figures that the first has, though perhaps from another place."""
+    used, added = list(figures(first)), list(figures(second))
+
+    def is_used(figure: Figure) -> bool:
+        elsewhere = (other for other in used if other.item is not figure.item and other.period == figure.period)
+        return figure in used or any(figure.value and agree(figure, other) for other in elsewhere)
+
+    return bool(added) and all(map(is_used, added))
 
 
 def _of_kind(query: Query, kind: Kind, glossary: Glossary) -> Query:
@@ -150,7 +167,8 @@ class Resolver:
             sure = max(shown.support.weakest, found.support.probability)
             return Found(found.quantities, replace(found.support, probabilities=(sure,), rivals=()) + flagged("confirmed"))
         is_close = math.isclose(*(quantity.value for quantity in pairs[-1]), rel_tol=_SAME_METRIC)
-        if shown.support.weakest > found.support.weakest + (-0.15 if is_close else 0.3):
+        is_named = "named as asked" in shown.support.flags
+        if shown.support.weakest > found.support.weakest + (-_NEARLY_AS_SURE if is_close or is_named else _MUCH_SURER):
             return shown.given(flagged("printed metric", "formula disagrees"))
         return found.given(Support((), frozenset(["print disagrees"]), (), tuple(figures(shown.quantities[-1]))))
 
@@ -191,7 +209,10 @@ class Resolver:
         attempts = [(partial(self._query, option, periods, scope, what), option.prior) for option in options]
         if not self.glossary.named(" ".join(name.tokens)) and (items := listed(name)):
             # Terms that are listed are each a line of their own, unless the report has one row for them.
-            is_one_row = frozenset(stems(unjoined(name.tokens))) - NEUTRAL in scope.company.indexes[0].label_stems
+            own = [frozenset(stems(unjoined(item.tokens))) - NEUTRAL for item in items]
+            is_one_row = not any(one <= other for one, other in permutations(own, 2)) and any(
+                label.issuperset(frozenset().union(*own)) for label in scope.company.indexes[0].label_stems
+            )
             terms = [item for item in items if any(not one.is_verb for one in self.glossary.occurrences(unjoined(item.tokens)))]
             weight = _ONE_ROW_FOR_A_LIST if len(terms) > 1 and not is_one_row else 1.0
             attempts = [(attempt, weight * prior) for attempt, prior in attempts]
@@ -201,7 +222,7 @@ class Resolver:
     def _sum(self, items: list[Name], periods: Periods, scope: Scope, kind: Kind | None) -> Found:
         amount = None if kind == Kind.PERCENT else kind or Kind.NUMBER
         found = [self._name(item, periods, scope, amount) for item in items]
-        if len({figure for one in found for figure in figures(one.quantities[-1])}) < len(found):
+        if any(_repeats(first.quantities[-1], second.quantities[-1]) for first, second in combinations(found, 2)):
             raise NotFound("the question's names lead to one figure")
         totals = [total(quantities) for quantities in zip(*(one.quantities for one in found), strict=True)]
         return Found(totals, sum((one.support for one in found), flagged("list as a sum")))
@@ -245,15 +266,14 @@ class Resolver:
             if not is_optional:
                 raise
             return left
-        used, added = (set(figures(side.quantities[-1])) for side in (left, right))
-        repeats = bool(added) and all(any(agree(one, other) and one.period == other.period for other in used) for one in added)
+        repeats = _repeats(left.quantities[-1], right.quantities[-1])
         # A part of a statement's line is in that statement too.
         is_elsewhere = "in a statement" in left.support.flags - right.support.flags
         if is_optional and (repeats or is_elsewhere):
             return left
         if is_optional and right.support.weakest < LIKELY:
             return left.given(Support((1 - right.support.weakest,)))
-        if added and added == used and formula.operator != "multiply":
+        if repeats and _repeats(right.quantities[-1], left.quantities[-1]) and formula.operator != "multiply":
             raise NotFound("the question's two names lead to one figure")
         pairs = zip(left.quantities, right.quantities, strict=True)
         return Found([apply(formula.operator, *pair) for pair in pairs], left.support + right.support)
@@ -261,8 +281,8 @@ class Resolver:
     def formula(self, formula: Formula, periods: Periods, scope: Scope, kind: Kind | None = None) -> Found:
         """`kind` is what the result must be."""
         match formula:
-            case Number(value, is_percent):
-                return Found([constant(value, Kind.PERCENT if is_percent else Kind.NUMBER)] * len(periods))
+            case Number():
+                return Found([of_number(formula)] * len(periods))
             case Name():
                 found = self._name(formula, periods, scope, kind)
             case Function():

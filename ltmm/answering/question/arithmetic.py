@@ -96,7 +96,7 @@ def _parsed(text: str) -> Formula | None:
 
 
 def says_something(text: str) -> bool:
-    return has_content(text) or bool(re.search(r"\b(?:that|its?|this|total|cash|[de])\b|@[cp]", text))
+    return has_content(text) or bool(re.search(r"\b(?:that|its?|this|they|total|cash|[de])\b|@[cp]", text))
 
 
 def lending(formula: Formula, lenders: list[Name]) -> Formula:

@@ -59,6 +59,8 @@ class Brief:
 class _Reader:
     def __init__(self, marks: Marks) -> None:
         self.marks, self.brief = marks, Brief()
+        self.steps: set[str] = set()
+        """Those parts of sentences that only lead up to what their other part asks."""
 
     def _names_a_term(self, text: str) -> bool:
         return any(not found.is_verb for found in self.marks.glossary.occurrences(unjoined(text.split())))
@@ -100,7 +102,7 @@ class _Reader:
         return re.sub(r"([^(]*)\(([^()]*)\)", replaced, text)
 
     def _is_aside(self, clause: str, others: str) -> bool:
-        if cues.ASKS.search(clause) and not (_RELATIVE.match(clause) and cues.ASKS.search(others) or _RELATIVE.match(clause) and _REQUEST.search(others)):
+        if cues.ASKS.search(clause) and not ((_RELATIVE.match(clause) and cues.ASKS.search(others)) or (_RELATIVE.match(clause) and _REQUEST.search(others))):
             return False
         if _ASIDE.match(clause) and not _NEED.match(clause):
             return True
@@ -145,11 +147,14 @@ class _Reader:
             # `Divide A by B and give me the result` says how, and then asks.
             first, *rest = _ASKING_AGAIN.split(self._without_formulas(text), maxsplit=1)
             is_apart = rest and _REQUEST.search(first) and OPERATORS.search(f" {first}") and not re.search(r"\b(?:them|it|the total|the sum) as\b", rest[0])
+            self.steps.update([" ".join(first.split())] if is_apart else [])
             parts = [first, *rest] if is_apart else [" , ".join([first, *rest])]
             yield from filter(None, (" ".join(part.split()) for part in parts))
 
     def _urgency(self, sentence: str) -> float:
         """How much a sentence looks like the one that asks."""
+        if sentence in self.steps:
+            return 0.0
         asks = sentence.endswith("?") or bool(re.search(r"(?:^|[,:] )(?:by )?(?:what|how|which)\b", sentence))
         is_request = bool(_REQUEST.search(sentence))
         has_subject = self._names_a_term(sentence) or any(d.name and d.name in sentence for d in self.brief.definitions)

@@ -8,13 +8,22 @@ from ltmm.answering.language.formula import Name, Number
 from ltmm.answering.question import cues
 from ltmm.answering.question.arithmetic import lending
 from ltmm.answering.question.marking import has_content, numbers_of
-from ltmm.answering.question.requests import Choice, Comparison, Operation, Request, RequestReader, inherit
+from ltmm.answering.question.requests import (
+    Choice,
+    Comparison,
+    Count,
+    Operation,
+    Request,
+    RequestReader,
+    inherit,
+)
 from ltmm.answering.question.timing import COUNT, count_of, read_timing
 from ltmm.quantities.amounts import SCALE
 from ltmm.quantities.units import Kind, scale_of
 
 _BETWEEN = re.compile(r"\b(?:difference|gap|spread) (?:(?:in|of) (.+?) )?between (.+) and (.+)")
 _THRESHOLD = re.compile(rf"[$€£]? ?(\d[\d,.]*)(?: ?(percent|x|times|{SCALE}))?(?!\w)")
+_HOW_MANY_PERIODS = re.compile(r"\bhow many (?:of the )?(?:fiscal )?(?P<unit>year|quarter)s\b")
 _ENOUGH = re.compile(r"\b(?:enough|sufficient(?:ly)?|fully|comfortably|able)\b")
 _SIGNS = re.compile(r"\b(?:(?P<above>positive|in the black)|negative|in the red|(?:at )?a loss|lose money|unprofitable)\b")
 _PROFIT = re.compile(r"\b(?:profitable|(?:make|turn|post) an?(?= (?:\w+ )?\w*profit)|make money)\b")
@@ -118,6 +127,16 @@ def yes_or_no(text: str, reader: RequestReader) -> Iterator[Comparison]:
         for request in reader.requests(text + " change" * bool(cues.MORE.search(text) or cues.LESS.search(text))):
             if request.operation in (Operation.CHANGE, Operation.GROWTH):
                 yield Comparison("greater", replace(request, operation=Operation.CHANGE), Number(0), is_fall)
+
+
+def counts(text: str, reader: RequestReader) -> Iterator[Count]:
+    """`In how many years did sales exceed $5 million?`"""
+    counted = _HOW_MANY_PERIODS.search(text)
+    sides = _sides(text[counted.end() :]) if counted else None
+    if counted and sides and (threshold := _threshold(sides[1])):
+        marks = re.findall(r"@\w+", f"{text[: counted.start()]} {sides[1]}")
+        for request in reader.requests(" ".join([sides[0], *marks])):
+            yield Count(request, threshold, sides[2], 3 if counted["unit"] == "quarter" else 12)
 
 
 def asks_which(text: str) -> bool:

@@ -29,6 +29,7 @@ CHANGE = _any(
 GROWTH = _any(
     "grow, grows, grew, grown, growing, growth, how (?:fast|quickly|rapidly), what (?:rate|pace)"
 )
+HOW_MUCH_GROWN = re.compile(r"\bhow much\b.*\bgr[eo]wn?\b")
 OVER_A_YEAR = _any("yoy, qoq, sequential(?:ly)?")
 AGAINST = _any("versus, against, compared?(?: with| to)?, relative to, than")
 COMPOUND = _any("cagr, compound(?:ed|ing)?(?: annual)?, annuali[sz]ed")
@@ -70,7 +71,7 @@ PHRASAL = re.compile(
     r"(?:(?<=\bpull)|(?<=\blook)|(?<=\btied)|(?<=\bmake)|(?<=\bmakes)|(?<=\bmade)|(?<=\btake)|(?<=\btook)|(?<=\bend)"
     r"|(?<=\bended)|(?<=\bbreak)|(?<=\bshow)|(?<=\bate)|(?<=\beat)|(?<=\beaten)|(?<=\bused)|(?<=\bsum)) (?:up|down)\b"
 )
-REFERS_BACK = _any("that, it, this, those")
+REFERS_BACK = _any("that, it, this, those, they, them")
 ASKS = _any("what, whats, how, which, who, whose, when, where")
 WHICH = re.compile(r"(?:^|[,:] |\b(?:in|of|for|tell me|know) )(?:where (?=was|were|is|did).*(?:best|worst|est\b)|which|who|whose|when|what (?=(?:fiscal )?(?:year|quarter)\b))")
 YES_OR_NO = re.compile(r"(?:^|[,:] |^(?:and|so|ok) )(?:is|are|was|were|did|does|has|have|had|do)\b(?! you| we| i\b)")

@@ -65,14 +65,14 @@ def _definition(name: str, text: str, marks: Marks) -> Definition | None:
 def _named(clause: str, marks: Marks) -> tuple[str, Definition] | None:
     for pattern in _DEFINING:
         match = pattern.match(clause)
-        if not match or cues.ASKS.search(match["name"]) and pattern is _DEFINING[-1]:
+        if not match or (cues.ASKS.search(match["name"]) and pattern is _DEFINING[-1]):
             continue
         # A mere `is` defines only with arithmetic after it, or for a letter.
         is_explicit = pattern is not _DEFINING[-1] or len(match["name"].split()[-1]) == 1
-        if is_explicit or OPERATORS.search(f" {_COMMENT.sub('', match['formula'])}"):
-            if found := _definition(match["name"], match["formula"], marks):
-                comment = _COMMENT.search(match["formula"])
-                return match["head"] + (comment[0] if comment else " ?" * clause.endswith("?")), found
+        defines = is_explicit or OPERATORS.search(f" {_COMMENT.sub('', match['formula'])}")
+        if defines and (found := _definition(match["name"], match["formula"], marks)):
+            comment = _COMMENT.search(match["formula"])
+            return match["head"] + (comment[0] if comment else " ?" * clause.endswith("?")), found
     return None
 
 

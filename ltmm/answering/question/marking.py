@@ -102,6 +102,7 @@ class Marks:
         """Each sentence in marked form. `cues` are the words of operations, which may be misspelt too."""
         text = _EITHER_WAY.sub("change", text)
         text = _FORMS.sub(" filing ", text.replace("@", " at ").replace("_", " "))
+        text = re.sub(r"(?i)\b(trailing (?:twelve|12)[- ]month)\b", r"\1s", text)
         text = _TWELVE_MONTHS_AGO.sub("a year earlier", text)
         # One piece of text may name several periods, as the second year of `Q1 and Q2 of 2023 and 2024` does.
         marks: dict[tuple[int, int], list[str]] = defaultdict(list)

@@ -14,7 +14,7 @@ _AS_SHARE = re.compile(rf"\b(?:as |is |was |were |are )?(?:an? |what )?(?:(?:(?:
 _WHAT_SHARE = re.compile(rf"\b(?:(?:{cues.SHARE}) )+of\b|\bhow much of\b")
 _FRONTED = re.compile(rf"^(?:out of|of|within|inside) (.+?) , (?:what (?:{cues.SHARE})|how much)\b(?! of)(.+)$")
 _LINK = re.compile(
-    r"\b(?:is|are|was|were|did|do|does|came|comes?|went|goes|from|sits?|sat|consist\w*|belong\w*|relat\w+|(?=that)|in)\b"
+    r"\b(?:is|are|was|were|did|do|does|came|comes?|went|goes|from|sits?|sat|consist\w*|belong\w*|relat\w+|(?=that|they)|in)\b"
 )
 _BARE_SHARE = re.compile(r"\b(?:share|mix|proportion|penetration|as an? percent)\b")
 _IN_PERCENT = re.compile(r"\b(?:in|as an?) (?:percent|proportion|fraction)(?: terms| wise)?$|\bpercent wise\b")
@@ -45,7 +45,7 @@ def _quotients(top: str, bottom: str, kind: Kind | None, flag: str) -> Iterator[
 
 
 def _refers_to_something(text: str) -> bool:
-    return has_content(text) or bool(re.search(r"\b(?:that|its?|this)\b", text))
+    return has_content(text) or bool(re.search(r"\b(?:that|its?|this|they)\b", text))
 
 
 def _shares(text: str) -> Iterator[Measure]:
@@ -68,7 +68,7 @@ def _shares(text: str) -> Iterator[Measure]:
 
 def _ratios(text: str) -> Iterator[Measure]:
     kind = Kind.PERCENT if cues.IN_PERCENT.search(text) else None
-    for pattern in (*_RATIOS, _WEAK_RATIO):
+    for pattern in _RATIOS if re.search(r"\badd\b", text) else (*_RATIOS, _WEAK_RATIO):
         if match := pattern.search(cues.without(text, cues.IN_PERCENT)):
             before = match.string[: match.start()]
             top, *others = (cues.without(side, _RATIO_WORDS) for side in match.groups())

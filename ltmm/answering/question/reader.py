@@ -7,9 +7,18 @@ from dataclasses import dataclass, replace
 from ltmm.answering.language.formula import names
 from ltmm.answering.question import cues
 from ltmm.answering.question.brief import Brief, read_brief
-from ltmm.answering.question.comparisons import asks_which, choices, differences, yes_or_no
+from ltmm.answering.question.comparisons import asks_which, choices, counts, differences, yes_or_no
 from ltmm.answering.question.marking import Marks
-from ltmm.answering.question.requests import Choice, Comparison, Operation, Reading, Request, RequestReader, inherit
+from ltmm.answering.question.requests import (
+    Choice,
+    Comparison,
+    Count,
+    Operation,
+    Reading,
+    Request,
+    RequestReader,
+    inherit,
+)
 from ltmm.answering.question.scene import Scene, with_letters_inlined
 from ltmm.errors import LtmmError
 
@@ -49,7 +58,7 @@ def request_of(reading: Reading) -> Request:
 def _with_request(reading: Reading, request: Request) -> Reading:
     if isinstance(reading, Request):
         return request
-    if isinstance(reading, Choice):
+    if isinstance(reading, Choice | Count):
         return replace(reading, request=request)
     left, right = reading.left, reading.right
     # What the right side took from the left, it takes from the new left.
@@ -60,7 +69,9 @@ def _with_request(reading: Reading, request: Request) -> Reading:
 
 
 def _readings(text: str, reader: RequestReader) -> Iterator[Reading]:
-    if asks_which(text):
+    if counted := list(counts(text, reader)):
+        yield from counted
+    elif asks_which(text):
         yield from choices(text, reader)
     elif cues.YES_OR_NO.search(text) and not cues.ASKS.search(text):
         yield from yes_or_no(text, reader)
@@ -100,9 +111,13 @@ def read_question(text: str, marks: Marks, earlier: Reading | None = None) -> Qu
         request = request_of(reading)
         parts = list(names(request.measure)) if request.measure else []
         is_partial = not parts or not all(map(reader.names_something, parts)) or bool(cues.REFERS_BACK.search(core))
-        is_fragment = not cues.ASKS.search(core) and not request.timing
+        has_term = bool(request.measure and reader.names_a_term(request.measure))
+        is_fragment = not (cues.ASKS.search(core) or request.timing or has_term)
         if earlier and (_CONTINUES.match(brief.core) or is_partial or is_fragment):
-            readings.append(_following(reading, earlier))
+            followed = _following(reading, earlier)
+            # Words that change nothing were not understood.
+            if replace(request_of(followed), flags=frozenset()) != replace(request_of(earlier), flags=frozenset()) or not isinstance(reading, Request):
+                readings.append(followed)
         else:
             readings += (_with_request(reading, completed) for completed in scene.completed(request))
     return Question(text, marks, brief, list(dict.fromkeys(readings))[:_MOST_READINGS])

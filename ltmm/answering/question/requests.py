@@ -7,11 +7,10 @@ from enum import StrEnum
 
 from ltmm.answering.language.formula import Formula, Name, Number, names, with_names
 from ltmm.answering.question import cues
-from ltmm.answering.question.measures import Measure, measures
 from ltmm.answering.question.marking import Marks, has_content, numbers_of, unjoined
+from ltmm.answering.question.measures import Measure, measures
 from ltmm.answering.question.timing import Timing, read_timing
 from ltmm.quantities.units import Kind
-
 
 
 class Operation(StrEnum):
@@ -23,6 +22,9 @@ class Operation(StrEnum):
     AVERAGE = "average"
     HIGHEST = "highest"
     LOWEST = "lowest"
+
+
+CHANGES = (Operation.CHANGE, Operation.GROWTH, Operation.COMPOUND_GROWTH)
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,18 @@ class Choice:
     """Whether it asks which one rose or fell at all."""
 
 
-Reading = Request | Comparison | Choice
+@dataclass(frozen=True)
+class Count:
+    """In how many periods a measure is above a threshold, or below it."""
+
+    request: Request
+    threshold: Number
+    is_below: bool
+    length: int
+    """Of the periods, in months."""
+
+
+Reading = Request | Comparison | Choice | Count
 
 
 def _change(text: str, instructions: str, wants_money: bool) -> tuple[Operation, str]:
@@ -91,13 +104,16 @@ class RequestReader:
             return
         is_dated = len(timing.phrases) > 1 or timing.months_back or timing.since
         if moves or (compares and is_dated and not cues.SUM.search(text) and not re.search(r"\bless (?!than)", text)):
-            yield _change(text, self.instructions, self.wants_money)
+            operation, rest = _change(text, self.instructions, self.wants_money)
+            yield operation, rest
+            if operation == Operation.GROWTH and cues.HOW_MUCH_GROWN.search(text) and not cues.IN_PERCENT.search(f"{text} {self.instructions}"):
+                yield Operation.CHANGE, rest
             return
         undated = text
         for operation, cue in (Operation.AVERAGE, cues.AVERAGE), (Operation.HIGHEST, cues.HIGHEST), (Operation.LOWEST, cues.LOWEST):
             if cue.search(text):
                 yield operation, cues.without(re.sub(r"\b(?:simple|plain|yearly)\b", " ", undated), cue)
-        if cues.SUM.search(text) and re.search(r"\bcumulative", text) or several and (cues.SUM.search(text) or cues.TOTAL.search(text)) and not cues.AVERAGE.search(text):
+        if (cues.SUM.search(text) and re.search(r"\bcumulative", text)) or (several and (cues.SUM.search(text) or cues.TOTAL.search(text)) and not cues.AVERAGE.search(text)):
             yield Operation.SUM, undated
         yield Operation.VALUE, undated
 
@@ -124,14 +140,15 @@ class RequestReader:
         return any(any(self.marks.glossary.occurrences(unjoined(name.tokens))) for name in names(formula))
 
     def names_something(self, name: Name) -> bool:
-        return has_content(" ".join(name.tokens)) or self.names_a_term(name)
+        text = " ".join(name.tokens)
+        return has_content(text) or self.names_a_term(name) or bool(self.marks.labels_in(text))
 
     def requests(self, text: str) -> Iterator[Request]:
         timing, untimed = read_timing(text, self.marks.periods)
         for operation, rest in self._operations(untimed, timing):
             rest = re.sub(r"(?:between|from) (?:the )?(@p\d+) (?:and|to) |(@p\d+) (?:, and|and|,|to) (?=(?:the )?@p)", r"\1\2 ", rest)
             rest = re.sub(r"\b(?:between|(?:for|in) each of|of the (?:two|three|four|five))\b(?= @p|$| the @p)", " ", rest)
-            rest = re.sub(r"(@c\d+) (?:, and|and|,|or) (?=@c)", r"\1 ", rest)
+            rest = re.sub(r"(@c\d+) (?:, and|and|,|or|versus) (?=@c)", r"\1 ", rest)
             counts = operation == Operation.VALUE and cues.HOW_MANY.search(rest) and not cues.IN_MONEY.search(rest)
             wants_amount = (self.wants_money or cues.IN_MONEY.search(rest)) and not cues.IN_PERCENT.search(rest)
             rest = re.sub(r"\bhow much of\b", " ", rest) if wants_amount else rest

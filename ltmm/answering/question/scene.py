@@ -13,7 +13,7 @@ from ltmm.answering.question.marking import Marks, numbers_of, unjoined
 from ltmm.answering.question.requests import Operation, Request, inherit
 from ltmm.answering.question.timing import Timing, read_timing
 
-_POINTS_BACK = re.compile(r"\b(?:its?|that|this|there|their)\b")
+_POINTS_BACK = re.compile(r"\b(?:its?|that|this|there|their|they)\b")
 
 
 def _proper_labels(text: str, marks: Marks) -> list[str]:

@@ -20,7 +20,7 @@ _YEAR_AGO = re.compile(
 )
 _TWELVE_MONTHS = re.compile(r"\b(?:over|in|during) the past (?:@p\d+|year)")
 _QUARTER_AGO = re.compile(r"\b(?:the )?(?:prior|previous|preceding|(?<=versus )last) quarter\b|\bthe quarter before\b")
-_OPENING = re.compile(rf"\b(?:the )?(?:start|beginning) of (?:the )?(?:{_SPAN}year\b|(?=@p))")
+_OPENING = re.compile(rf"\b(?:the )?(?:start|beginning) of (?:the )?(?:{_SPAN}year\b|(?=@p))|\b(?:the )?end of (?:the )?(?:last|prior|previous) {_SPAN}year\b")
 _RUN = re.compile(
     rf"\b(?:(?:last|past|latest|trailing|all|these|those) )?(?P<count>{COUNT}|both) (?:most recent )?{_SPAN}"
     r"(?P<unit>year|quarter)s?\b(?: period)?"
@@ -70,6 +70,7 @@ def read_timing(text: str, periods: Sequence[Phrase]) -> tuple[Timing, str]:
         is_range=bool(_RANGE.search(text)),
     )
     text = re.sub(rf"\bover (?=(?:the )?(?:last |past )?(?:@p|{COUNT} |year|quarter|period))", "for ", text)
+    text, is_opening = _OPENING.subn(" ", text)
     if match := _YEARS_AGO.search(text):
         timing = replace(timing, months_back=12 * count_of(match["count"] or "one"))
     elif match := _YEAR_AGO.search(text):
@@ -78,7 +79,6 @@ def read_timing(text: str, periods: Sequence[Phrase]) -> tuple[Timing, str]:
         timing = replace(timing, months_back=3, length=3)
     for pattern in _YEARS_AGO, _YEAR_AGO, _QUARTER_AGO:
         text = pattern.sub(" ", text)
-    text, is_opening = _OPENING.subn(" ", text)
     if match := _RUN.search(text) or _CURRENT.search(text):
         count = count_of(match["count"]) if match.re is _RUN else 0
         timing = replace(timing, count=count, length=3 if match["unit"] == "quarter" else 12)

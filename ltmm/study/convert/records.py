@@ -14,10 +14,10 @@ from ltmm.generators.options import ALWAYS_CONSTANT, Key, fact_keys, operand_key
 from ltmm.program.execute import execute
 from ltmm.program.grammar import MAX_STEPS
 from ltmm.program.language import CONSTANTS, InvalidProgram, Program, Step, reference, unparse
-from ltmm.reports.layout import Block
-from ltmm.reports.model_form import for_model, table_for_model
 from ltmm.reports.document import assemble
 from ltmm.reports.figures import Document, Sentence, Table
+from ltmm.reports.layout import Block
+from ltmm.reports.model_form import for_model, table_for_model
 from ltmm.study.convert.formulas import LeftOut
 
 _CONSTANT = {operand_key(constant): constant for constant in CONSTANTS}

@@ -1,5 +1,6 @@
 """Settings that reach the whole process. ltmm holds them while it works, and then gives the user's back."""
 
+import gc
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -31,3 +32,14 @@ def while_working(change: Callable[[], Iterator[None]]) -> Callable[[], Any]:
                     held.close()
 
     return shared
+
+
+@while_working
+def rare_collections() -> Iterator[None]:
+    """Pages are millions of small objects that stay. Scanning them takes longer than making them."""
+    before = gc.get_threshold()
+    gc.set_threshold(200_000, 50, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)

@@ -1,0 +1,150 @@
+"""Plans that set several things side by side: `which`, and `in how many years`."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from ltmm.answering.calculation import CannotCalculate, apply, constant, figures
+from ltmm.answering.companies import Company
+from ltmm.answering.finder.lines import Stems
+from ltmm.answering.language.formula import Name, names, with_names
+from ltmm.answering.language.words import NEUTRAL, stems, stems_of, tokens
+from ltmm.answering.plans.evaluator import Evaluator
+from ltmm.answering.plans.parts import likeliest_parts
+from ltmm.answering.plans.plan import Found, NotFound, Plan, Support, flagged
+from ltmm.answering.plans.resolver import of_number
+from ltmm.answering.question.marking import unjoined
+from ltmm.answering.question.requests import CHANGES, Choice, Count, Request
+from ltmm.answering.question.timing import Clock, Timing
+from ltmm.quantities.periods import Period
+from ltmm.quantities.units import Kind
+
+Options = dict[str, Callable[[], Found]]
+_ORDINALS = ("First", "Second", "Third", "Fourth")
+_SETS_TRIED = 4
+# How much the finder's doubt about a set's figures counts, against the set's fit to the question.
+_DOUBT_WEIGHT = 2
+
+
+def _period_name(period: Period) -> str:
+    if period.length == 3 and period.month % 3 == 0:
+        quarter = period.month // 3
+        return f"{_ORDINALS[quarter - 1]} quarter{f' of {period.year}' * bool(period.year)} (Q{quarter})"
+    return str(period.year if period.length == 12 else period)
+
+
+def _of_part(request: Request, name: str, dropped: Stems = frozenset()) -> Request:
+    """The request for one part. In a share, the whole stays as it is."""
+    if request.measure is None:
+        return replace(request, measure=Name(tuple(tokens(name))))
+    first, part = next(names(request.measure)), frozenset(stems_of(name)) - NEUTRAL
+
+    def narrowed(one: Name) -> Name:
+        is_whole = one is not first and "share" in request.flags and not {"its", "own"}.intersection(one.tokens)
+        kept = tuple(token for token in one.tokens if not dropped.intersection(stems([token])))
+        return one if is_whole else Name(kept, one.borrowed if one is not first else (), part)
+
+    return replace(request, measure=with_names(request.measure, narrowed))
+
+
+def _periods(request: Request, length: int, company: Company, evaluator: Evaluator) -> Options:
+    """Those that the question names, or else all that the report shows."""
+    clock, timing = Clock(company.calendar, company.latest), request.timing
+    end = next(iter(clock.single(replace(timing, length=length, count=0))), None)
+    periods = next(iter(clock.series(timing)), None)
+    if not periods and end:
+        periods = evaluator.shown(replace(request, timing=Timing()), company, end._replace(length=length))
+        if length == 3 and timing.phrases:
+            periods = [period for period in periods if period.year == end.year]
+        elif request.operation in CHANGES:
+            periods = periods[1:]
+    spans = {period: [period.earlier(12), period] if request.operation in CHANGES else [period] for period in periods or ()}
+    return {_period_name(period): partial(evaluator.over, request, company, span) for period, span in spans.items()}
+
+
+def _companies(request: Request, evaluator: Evaluator) -> Options:
+    companies = evaluator.marks.companies
+    whole = [number for number, company in enumerate(companies) if not company.is_a_file]
+    numbers = request.companies if len(request.companies) > 1 else whole
+    return {companies[n].name: partial(evaluator.request, replace(request, companies=(n,))) for n in numbers}
+
+
+def _parts(choice: Choice, company: Company, evaluator: Evaluator) -> Iterator[tuple[Options, float]]:
+    request = choice.request
+    first = next(names(request.measure)) if request.measure else Name(())
+    measure = next((option.query for option in evaluator.resolver.options(first, evaluator.scope(company))), None)
+    sort = frozenset(stems(unjoined(choice.options[0].split())))
+    # The words that picked the set, as `subscription` does, need not stand with each of its parts.
+    dropped = measure.words | measure.loose if measure and measure.term else frozenset()
+    for parts, fit in likeliest_parts(company.indexes[0], sort, choice.count, measure)[:_SETS_TRIED]:
+        yield {part: partial(evaluator.request, _of_part(request, part, dropped)) for part in parts}, fit
+
+
+def _sets(choice: Choice, evaluator: Evaluator) -> Iterator[tuple[Options, float]]:
+    """Things to choose from, each set with how well it fits the question, best first."""
+    request = choice.request
+    if choice.among == "companies":
+        yield _companies(request, evaluator), 0.0
+        return
+    company = evaluator.companies(request)[0]
+    if choice.among == "names":
+        written = {" ".join(tokens(label)): label for label in sorted(company.indexes[0].labels)}
+        spoken = [" ".join(unjoined(option.split())).removeprefix("the ") for option in choice.options]
+        yield {written.get(name, name): partial(evaluator.request, _of_part(request, name)) for name in spoken}, 0.0
+    elif choice.among == "periods":
+        yield _periods(request, 3 if choice.options == ("quarter",) else 12, company, evaluator), 0.0
+    else:
+        yield from _parts(choice, company, evaluator)
+
+
+def _joint_support(found: dict[str, Found], flag: str) -> Support:
+    """One doubtful figure among many seldom changes the winner, so the typical probability counts."""
+    typical = math.prod(one.support.weakest for one in found.values()) ** (1 / len(found))
+    return replace(sum((one.support for one in found.values()), flagged(flag)), probabilities=(typical,), rivals=())
+
+
+def _ranked(choice: Choice, options: Options) -> Plan:
+    found = {name: attempt() for name, attempt in options.items()}
+    compared = [(name, one.quantities[0]) for name, one in found.items()]
+    compared.sort(key=lambda pair: pair[1].value, reverse=choice.wants_largest)
+    if len({frozenset(figures(quantity)) for _, quantity in compared}) < max(len(compared), 2):
+        raise NotFound("the report lists nothing to choose from")
+    (name, winner), (runner_up, second) = compared[:2]
+    for _, quantity in compared[1:]:
+        apply("subtract", winner, quantity)  # Refuses units that cannot be compared.
+    if winner.value == second.value:
+        raise NotFound(f"{name} and {runner_up} are level")
+    moved = [name for name, quantity in compared if (quantity.value > 0) == choice.wants_largest]
+    if choice.only_one and len(moved) != 1:
+        raise NotFound(f"{' and '.join(moved) or 'none'} did, of {', '.join(found)}")
+    return Plan(winner, _joint_support(found, f"choice among {choice.among}"), None, name, compared)
+
+
+def choose(choice: Choice, evaluator: Evaluator) -> Plan:
+    best, best_score = None, -math.inf
+    failures: list[NotFound | CannotCalculate] = []
+    for options, fit in _sets(choice, evaluator):
+        if fit <= best_score:
+            break
+        try:
+            plan = _ranked(choice, options)
+        except (NotFound, CannotCalculate) as failure:
+            failures.append(failure)
+            continue
+        if (score := fit + _DOUBT_WEIGHT * math.log(plan.support.weakest)) > best_score:
+            best, best_score = plan, score
+    if best is None:
+        raise next(iter(failures), NotFound("the report lists nothing to choose from"))
+    return replace(best, support=best.support + flagged(*["a better set failed"] * bool(failures)))
+
+
+def count(reading: Count, evaluator: Evaluator) -> Plan:
+    options = _periods(reading.request, reading.length, evaluator.companies(reading.request)[0], evaluator)
+    found = {name: attempt() for name, attempt in options.items()}
+    if len(found) < 2:
+        raise NotFound("the report has this for no more than one period")
+    threshold, compared = of_number(reading.threshold), [(name, one.quantities[0]) for name, one in found.items()]
+    pairs = ((threshold, value) if reading.is_below else (value, threshold) for _, value in compared)
+    total = sum(apply("greater", *pair).value for pair in pairs)
+    return Plan(constant(total, Kind.COUNT), _joint_support(found, "count of periods"), compared=compared)
