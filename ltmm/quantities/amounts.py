@@ -15,7 +15,7 @@ _POINTS = r"(?i:p?pts?\b\.?|pp\b|(?:percentage[ -])?points?\b)"
 _MINUS = "[-−–‒]"
 _DIGITS = r"\d{1,3}(?:[ '’]\d{3}){1,6}(?:[.,]\d{1,20})?|\d{0,20}(?:[.,]\d{1,20}){1,7}|\d{1,20}\.?"
 _SUPERSCRIPT = "[*†‡⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾]"
-_NOTE = rf"(?: ?(?:{_SUPERSCRIPT}|\((?:[a-zA-Z]|\d{{1,2}})\)|\[\w{{1,2}}\]),?)"
+_NOTE = rf"(?: ?(?:{_SUPERSCRIPT}|\((?:[a-zA-Z]|\d{{1,2}}|\d(?:,\d)+)\)|\[\w{{1,2}}\]),?)"
 _SIGN = rf"(?:(?:{CURRENCY}|{_MINUS}|[(+]) ?){{0,3}}"
 _AMOUNT = re.compile(
     rf"(?P<before>{_SIGN})(?:(?P<digits>{_DIGITS})(?:[eE](?P<power>[-+]?\d\d?))?|[-−–‒—]{{1,3}}|(?i:nil))"
@@ -35,6 +35,7 @@ _IN_PROSE = re.compile(
 )
 _TRAILING_NOTES = re.compile(rf"(?<=[^\s(]){_NOTE}{{1,4}}(?=:?$)")
 _YEAR = re.compile(r"(?:19[5-9]|20[0-6])\d")
+_YEAR_WITH_UNITS = re.compile(rf"{_YEAR.pattern} (?:%|(?:{CURRENCY}) ?{_SCALE})")
 _GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _WELL_FORMED = {
     mark: re.compile(rf"(?:\d*|[1-9]\d{{0,2}}(?:[{group} '’]\d{{2,3}})*[{group} '’]\d{{3}})(?:[{mark}]\d*)?")
@@ -86,8 +87,8 @@ def _match(text: str) -> re.Match[str] | None:
     if not match:
         return None
     digits = match["digits"] or ""
-    if digits == "000":
-        return None  # `£000` states a scale.
+    if digits == "000" or _YEAR_WITH_UNITS.fullmatch(text):
+        return None  # `£000` and `2019 €m` are headers that state units.
     return match if any(form.fullmatch(digits) for form in _WELL_FORMED.values()) else None
 
 

@@ -30,7 +30,7 @@ _WHOLE = r"(?![\d%]|[.,]\d{1,3}\b)"
 _YEAR = rf"(?:19[5-9]|20[0-6])\d{_WHOLE}"
 _DAY = rf"(?:3[01]|[12]\d|0?[1-9]){_WHOLE}"
 _SHORT_YEAR = rf"(?:[ -]?['’]?(?P<year>{_YEAR}|\d\d{_WHOLE}(?![- ](?:week|month)))[aebfp]?)"
-_ENDED = r"(?=,? (?:periods? )?end(?:ed|ing)\b)"
+_ENDED = r"(?=,?[ -](?:periods? )?end(?:ed|ing)\b)"
 # The first that fits is taken. Each has the fields of `Phrase` that its groups do not give.
 _PARTS: list[tuple[str, dict[str, Any]]] = [
     (rf"(?P<year>{_YEAR})-(?P<month>0[1-9]|1[0-2])-(?P<day>{_DAY})", {}),

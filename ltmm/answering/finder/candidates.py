@@ -104,6 +104,12 @@ def _is_whole(query: Query, line: Line, index: Index) -> bool:
     return line.name | line.column <= explained and all(map(line.names, asked))
 
 
+def _is_named(query: Query, line: Line) -> bool:
+    """Whether its row, column and heading have the query's words and a name of its term."""
+    own = line.name | line.column | line.heading
+    return query.words <= own and (not query.term or any(name <= own for name in query.names))
+
+
 def dated_features(
     query: Query, lines: Iterable[Line], period: Period | None, index: Index
 ) -> list[tuple[Line, Figure, Features]]:
@@ -116,10 +122,17 @@ def dated_features(
         by_name[line.name - NEUTRAL] = max(by_name[line.name - NEUTRAL], abs(figure.value))
         if _is_whole(query, line, index):
             wholes[line.item] = max(wholes[line.item], abs(figure.value))
+    counts = (abs(figure.value) for line, figure in found if figure.unit.kind == Kind.COUNT and any(name <= line.aside | line.name for name in [*query.names, query.words] if name))
+    largest_count = max(counts, default=None)
+    sizes = (abs(figure.value) for line, figure in found if line.row and _is_named(query, line))
+    largest_named = max(sizes, default=0.0)
     dated = []
     for line, figure in found:
         features = figure_features(query, figure, index)
         features["largest of its name"] = abs(figure.value) == by_name[line.name - NEUTRAL]
+        features["largest count"] = figure.unit.kind == Kind.COUNT and abs(figure.value) == largest_count
+        # Beside the real figure, a filing has its adjustments and eliminations under the same words.
+        features["digits short of the largest"] = min(math.log10(max(largest_named / (abs(figure.value) or 1), 1)), 3)
         features["less than a whole in its table"] = abs(figure.value) < wholes[line.item]
         dated.append((line, figure, features))
     return dated

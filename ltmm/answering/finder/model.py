@@ -19,7 +19,7 @@ from ltmm.reports.figures import Figure
 
 BUNDLED = Path(__file__).with_name("finder.json")
 # Tags say nothing of how a question was put, so these are set, and not learnt.
-_BESIDE, _AS_ASKED, _OTHER_BASIS = 0.7, 1.0, -2.0
+_BESIDE, _AS_ASKED, _OTHER_BASIS, _EVERY_PERIOD = 0.7, 1.0, -2.0, 1.0
 _BASES = frozenset(stems_of("basic diluted"))
 
 
@@ -30,11 +30,17 @@ class Candidate(NamedTuple):
 
 
 def _preference(query: Query, line: Line, index: Index) -> float:
-    """For the table of the figure that it is set against, and for the very name that the question uses."""
+    """For the table of the figure that it is set against, the question's very name, and all of its periods."""
     said = query.said - index.own_words
     is_as_asked = len(said) > 1 and said == line.name - index.own_words
     lacks_basis = not all(map(line.names, said & _BASES))
-    return _BESIDE * (line.item in query.beside) + _AS_ASKED * is_as_asked + _OTHER_BASIS * lacks_basis
+    has_every_period = len(query.periods) > 1 and all(map(line.at, query.periods))
+    return (
+        _BESIDE * (line.item in query.beside)
+        + _AS_ASKED * is_as_asked
+        + _OTHER_BASIS * lacks_basis
+        + _EVERY_PERIOD * has_every_period
+    )
 
 
 def as_matrix(rows: list[Features], columns: dict[str, int]) -> np.ndarray:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ltmm.answering.finder.lines import Stems
 from ltmm.answering.language.glossary import Glossary, Term
 from ltmm.answering.language.words import ORDINARY, stem, stems
+from ltmm.quantities.periods import Period
 from ltmm.quantities.units import Kind
 from ltmm.reports.figures import Sentence, Statement, Table
 
@@ -23,6 +24,8 @@ class Query(NamedTuple):
     kind: Kind | None = None
     """`NUMBER` stands for anything but a percentage."""
     statement: Statement | None = None
+    periods: tuple[Period, ...] = ()
+    """All that are wanted, which one line had best give."""
     beside: frozenset[Table | Sentence] = frozenset()
     """Where the figure that it will be set against stands."""
 

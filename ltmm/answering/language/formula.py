@@ -20,7 +20,7 @@ _GRAMMAR = r"""
     | FUNCTION atom -> function
 
 NUMBER.3: /\d+(\.\d+)?( percent)?(?= *([-+*\/)\]]|$))/
-FUNCTION.2: /(average|prior|change in|change)(?= +[^-+*\/)\] ])/
+FUNCTION.2: /(average|prior|change in|change|growth)(?= +[^-+*\/)\] ])/
 PHRASE: /[^-+*\/()\[\] ][^-+*\/()\[\]]*/
 %ignore " "
 """
@@ -52,7 +52,7 @@ class Arithmetic:
 @dataclass(frozen=True)
 class Function:
     name: str
-    """`average` of the opening and closing value, `prior` for the opening one, their `change`, or `optional`."""
+    """`average` of the opening and closing value, `prior` for the opening one, their `change` or `growth`, or `optional`."""
     operand: "Formula"
 
 

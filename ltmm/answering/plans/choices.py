@@ -108,13 +108,13 @@ def _ranked(choice: Choice, options: Options) -> Plan:
     found = {name: attempt() for name, attempt in options.items()}
     compared = [(name, one.quantities[0]) for name, one in found.items()]
     compared.sort(key=lambda pair: pair[1].value, reverse=choice.wants_largest)
-    if len({frozenset(figures(quantity)) for _, quantity in compared}) < max(len(compared), 2):
+    if len({frozenset(figures(quantity)) for _, quantity in compared}) < max(len(compared), choice.rank, 2):
         raise NotFound("the report lists nothing to choose from")
-    (name, winner), (runner_up, second) = compared[:2]
+    name, winner = compared[choice.rank - 1]
     for _, quantity in compared[1:]:
         apply("subtract", winner, quantity)  # Refuses units that cannot be compared.
-    if winner.value == second.value:
-        raise NotFound(f"{name} and {runner_up} are level")
+    if len(level := [other for other, quantity in compared if quantity.value == winner.value]) > 1:
+        raise NotFound(f"{' and '.join(level)} are level")
     moved = [name for name, quantity in compared if (quantity.value > 0) == choice.wants_largest]
     if choice.only_one and len(moved) != 1:
         raise NotFound(f"{' and '.join(moved) or 'none'} did, of {', '.join(found)}")

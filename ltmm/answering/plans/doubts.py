@@ -1,5 +1,6 @@
 """What a plan leaves of its question unexplained, and results that are seldom right, as features for the chooser."""
 
+import math
 import re
 
 from ltmm.answering.calculation import FRACTIONS, figures
@@ -7,6 +8,7 @@ from ltmm.answering.language.formula import Name
 from ltmm.answering.language.words import ORDINARY, PLACES, stem, stems
 from ltmm.answering.plans.plan import Plan
 from ltmm.answering.question import cues
+from ltmm.answering.question.arithmetic import OPERATORS
 from ltmm.answering.question.marking import unjoined
 from ltmm.answering.question.reader import Question
 from ltmm.answering.question.timing import read_timing
@@ -60,8 +62,6 @@ def doubts(plan: Plan, question: Question) -> dict[str, float]:
     asked = " ".join([brief.core, *brief.after])
     wants_money = brief.instructions.scale is not None or bool(cues.IN_MONEY.search(brief.core))
     wants_fraction = bool(_WANTS_A_FRACTION.search(asked))
-    how_much_grown = bool(cues.HOW_MUCH_GROWN.search(brief.core)) and not (wants_money or cues.IN_PERCENT.search(asked))
-    is_balance = all(figure.period and not figure.period.length for figure in figures(result))
     return {
         "share outside the whole": is_share and not 0 < result.value < 1,
         "extreme fraction": kind in FRACTIONS and not _SMALLEST_FRACTION < abs(result.value) < largest,
@@ -72,9 +72,13 @@ def doubts(plan: Plan, question: Question) -> dict[str, float]:
         "fraction for an amount": is_number and wants_money and not wants_fraction and kind in FRACTIONS,
         "money for a count": is_number and bool(re.search(r"\bhow many\b", brief.core)) and not wants_money and kind == Kind.MONEY,
         "number for a name": is_number and bool(cues.WHICH.search(brief.core)),
-        "`how much` grown, as a rate": how_much_grown and "operation growth" in flags,
-        "`how much` a balance has grown, as a rate": how_much_grown and "operation growth" in flags and is_balance,
-        "`how much` a flow has grown, as an amount": how_much_grown and "operation change" in flags and not is_balance,
+        "change with no unit asked for": "operation change" in flags and kind not in FRACTIONS and not wants_money,
+        "negative ratio": kind in (Kind.RATIO, Kind.DAYS) and result.value < 0 and "operation value" in flags,
+        "beyond a whole": kind == Kind.PERCENT and abs(result.value) > 1 and "operation value" in flags,
+        "a quotient with no unit": kind == Kind.RATIO and "metric" not in flags and bool(cues.IN_PERCENT.search(asked)),
+        "figures of unlike periods": len({figure.period[:2] for figure in figures(result) if figure.period}) > 1 and flags >= {"operation value", "own formula"},
+        "steps left over": min(len(OPERATORS.findall(f" {' '.join([brief.core, *brief.background])}")), 3) * (not result.operator),
+        "many figures": math.log(max(len(list(figures(result))), 1)),
         "bare number": is_number and kind == Kind.NUMBER,
         "long question": min(len(question.text) / 300, 1.5),
         **dict.fromkeys(brief.flags, 1.0),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from ltmm.answering import calculation
-from ltmm.answering.calculation import CannotCalculate, apply
+from ltmm.answering.calculation import FRACTIONS, CannotCalculate, apply
 from ltmm.answering.companies import Company
 from ltmm.answering.finder.model import Finder
 from ltmm.answering.language.formula import Name
@@ -51,14 +51,20 @@ class Evaluator:
         kinds = [request.kind] if request.kind or request.operation == Operation.VALUE else [Kind.NUMBER, None]
         found = best_of((partial(resolve, kind), _LESS_LIKELY**rank) for rank, kind in enumerate(kinds))
         values, operation = found.quantities, request.operation
+        is_flow = any(figure.period and figure.period.length for figure in calculation.figures(values[-1]))
+        is_rate = operation == Operation.GROWTH or (operation == Operation.GROWN and is_flow)
         if operation == Operation.COMPOUND_GROWTH and periods[0] and periods[-1]:
             result = calculation.compound_growth(values[0], values[-1], periods[-1].months_after(periods[0]) / 12)
-        elif operation == Operation.GROWTH and values[-1].unit.kind != Kind.PERCENT:
+        elif is_rate and values[-1].unit.kind != Kind.PERCENT:
             result = calculation.growth(values[0], values[-1])
         elif operation in CHANGES:
             result = apply("subtract", values[-1], values[0])
         elif operation in (Operation.HIGHEST, Operation.LOWEST):
             result = (max if operation == Operation.HIGHEST else min)(values, key=lambda quantity: quantity.value)
+        elif operation == Operation.SUM and all(value.operator == "divide" and value.unit.kind in FRACTIONS for value in values):
+            # Ratios do not add up. Over several periods, one is the ratio of the totals.
+            totals = map(calculation.total, zip(*(value.operands for value in values), strict=True))
+            result = calculation.as_kind(apply("divide", *totals), values[-1].unit.kind)
         else:
             result = calculation.mean(values) if operation == Operation.AVERAGE else calculation.total(values)
         return Found([result], found.support)

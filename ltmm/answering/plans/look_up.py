@@ -24,9 +24,9 @@ from ltmm.reports.figures import Figure, Statement
 POSSIBLE, LIKELY = 0.1, 0.5
 # A rival has at least this share of the winner's probability.
 _RIVAL = 0.4
-_GROUPS_TRIED, _NEAREST = 6, 3
+_GROUPS_TRIED, _NEAREST, _OTHERS = 6, 3, 12
 # An amount whose last digit is more than this share of it is only a rough one.
-_ROUGH = 0.005
+_ROUGH, _FAR = 0.005, 20
 _LOSING = frozenset(stems_of("loss lose lost"))
 
 
@@ -37,6 +37,7 @@ class Match(NamedTuple):
     probability: float
     rivals: list[Figure]
     index: Index
+    others: list[Candidate]
 
 
 def _best_match(ranked: list[Candidate], index: Index) -> Match | None:
@@ -52,7 +53,7 @@ def _best_match(ranked: list[Candidate], index: Index) -> Match | None:
     likely = [candidate for candidate in winner if candidate.probability >= 0.01 * best] or winner
     finest = min(resolution(candidate.figure) for candidate in likely)
     winner = [candidate for candidate in likely if resolution(candidate.figure) <= 10 * finest]
-    return Match(winner, best, list(dict.fromkeys(rivals)), index)
+    return Match(winner, best, list(dict.fromkeys(rivals)), index, ranked[:_OTHERS])
 
 
 def _derivations(period: Period) -> Iterator[list[tuple[str, Period]]]:
@@ -95,6 +96,7 @@ def _support(query: Query, match: Match, chosen: Candidate) -> Support:
         "word only near in prose": is_only_near and not line.row,
         "row says more": bool(line.row and line.name - index.own_words - asked.union(*query.names)) and not in_statement,
         "column says more": bool(line.column - index.own_words - asked.union(*query.names)),
+        "a namesake is far larger": any(rival.line.name == line.name and abs(rival.figure.value) > _FAR * abs(figure.value) for rival in match.others) and not in_statement,
         "few digits": figure.unit.kind == Kind.MONEY and resolution(figure) > _ROUGH * abs(figure.value),
     }
     return Support(
@@ -113,7 +115,7 @@ class LookUp:
         self._matches: dict[tuple[Query, Period | None], Match | None] = {}
 
     def _ranked(self, query: Query, period: Period | None, index: Index, only: Statement | None = None) -> list[Candidate]:
-        key = query._replace(statement=None, beside=frozenset()), index
+        key = query._replace(statement=None, periods=(), beside=frozenset()), index
         if key not in self._lines:
             self._lines[key] = self.finder.lines(*key)
         lines = {line: own for line, own in self._lines[key].items() if only in (None, line.statement)}
@@ -192,6 +194,7 @@ class LookUp:
 
     def find(self, query: Query, periods: Sequence[Period | None], what: str) -> Found:
         """`what` names the query in a refusal."""
+        query = query._replace(periods=tuple(filter(None, periods)))
         is_weak = [period for period in periods if period and not ((m := self.match(query, period)) and m.probability >= LIKELY)]
         derived = {}
         for period in is_weak if len(is_weak) < len(periods) or len(periods) < 3 else ():

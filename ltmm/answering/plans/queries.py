@@ -12,10 +12,12 @@ from ltmm.answering.language.glossary import Glossary
 from ltmm.answering.language.words import NEUTRAL, ORDINARY, PLACES, stem, stems, tokens
 from ltmm.answering.question import cues
 from ltmm.answering.question.marking import has_content, unjoined
+from ltmm.reports.figures import Statement
 
 _WHOLE = {"total", "consolidated", "overall", "worldwide", "company", "group"}
 # What follows one of these says whose figure is meant.
 _NARROWING = {"from", "in", "for", "of", "by", "at", "on", "to", "excluding", "without"}
+_PAYING = {"pay", "paid", "paying"}
 _SHORTEST_CLIPPING, _MOST_EXPANSIONS = 3, 5
 
 
@@ -26,10 +28,15 @@ class Option(NamedTuple):
     flag: str = ""
 
 
+def _namings(query: Query, found: Sequence[str]) -> list[list[str]]:
+    return [[token for token in found if stem(token) in query.said], [query.term.name] if query.term else []]
+
+
 class Queries:
     def __init__(self, company: Company, glossary: Glossary, finder: Finder, proper: set[str]) -> None:
         self.company, self.glossary, self.finder, self.proper = company, glossary, finder, proper
         self.index = company.indexes[0]
+        self.part_words = frozenset(stems(proper)) | PLACES
 
     def _spelled_out(self, token: str) -> list[list[str]]:
         """What an acronym or a clipped word may stand for in this report."""
@@ -74,6 +81,16 @@ class Queries:
                 yield Option(query._replace(term=self.glossary.named("operating income")), 0.9)
         plain = of_words(None, found, everyday)
         is_term_alone = any(not (query.words or query.loose) for query in with_term)
+        is_part = bool(plain.words) and plain.words | plain.loose <= self.part_words and not with_term
+        if is_part:
+            # A segment or a product with nothing else stands for its revenue.
+            yield Option(plain._replace(term=self.glossary.named("revenue")), 1.05, "assumes revenue")
+        for query in with_term if _PAYING.intersection(found) else ():
+            # What was paid is in the cash flow statement, and not the expense or the asset itself.
+            if paid := next(filter(None, (self.glossary.named(f"{' '.join(said)} paid") for said in _namings(query, found))), None):
+                yield Option(query._replace(term=paid), 1.3)
+            elif query.term and query.term.statement == Statement.BALANCE_SHEET:
+                yield Option(plain._replace(words=plain.words | query.said, statement=Statement.CASH_FLOW), 1.3)
         if not is_term_alone or not self._has_term(found):
             # With no other word, the everyday ones are the name: `Land`, `Units`.
             if not (plain.words or plain.loose or with_term):
@@ -140,7 +157,7 @@ class Queries:
         if not self._has_term(found) and (term := self.glossary.named(" ".join([*found, *head]))):
             yield Option(Query(term), 2.0)
         for lender in lenders:
-            if not self._has_term(found):
+            if not self._has_term(found) and not self._is_one_term(found):
                 yield from self._completing(found, lender)
                 continue
             proper = lender.words & frozenset(stems(self.proper))
@@ -165,6 +182,6 @@ class Queries:
             own = list(self._own(variant))
             borrowing = list(self._borrowing(list(variant), unjoined(name.borrowed), own)) if name.borrowed else []
             # `Europe` after `operating margin` is Europe's margin, and not just any figure of Europe's.
-            leans = any(option.query.term for option in borrowing) and not any(option.query.term for option in own)
+            leans = any(option.query.term for option in borrowing) and not any(self.glossary.occurrences(variant))
             options += [option._replace(prior=option.prior * (0.4 if leans else 1)) for option in own] + borrowing
         return options

@@ -14,6 +14,7 @@ from ltmm.answering.calculation import (
     as_kind,
     constant,
     figures,
+    growth,
     mean,
     total,
 )
@@ -122,7 +123,7 @@ class Resolver:
                     words=option.query.words | scope.words - (_OWN_MEASURE if option.query.term is revenue else frozenset()),
                     loose=option.query.loose | scope.loose,
                     hints=option.query.hints | scope.hints,
-                    statement=scope.statement,
+                    statement=scope.statement or option.query.statement,
                     beside=scope.beside,
                 )
             )
@@ -139,6 +140,8 @@ class Resolver:
         def by(formula: Formula, text: str) -> Found:
             found = self.formula(formula, periods, inner)
             quantities = [as_result(quantity, term.kind) for quantity in found.quantities]
+            if term.kind in (*FRACTIONS, Kind.DAYS) and quantities[-1].unit.kind == Kind.MONEY:
+                raise CannotCalculate(f"the formula for {term.name} gives money")
             flags = frozenset(["own definition" if term.is_users else "metric" if term.is_metric else "computed item"])
             return Found(quantities, Support((), flags, (f"{term.name} = {text}",), (), query.said, frozenset([term.name])) + found.support)
 
@@ -242,7 +245,7 @@ class Resolver:
         # A balance is compared with the period's opening one, and a flow with that of a year earlier.
         openings = [[end.earlier(end.length or 12)._replace(length=0), end] for end in ends if end]
         years = [[end.earlier(12), end] for end in ends if end]
-        return best_of((partial(self._between, function.name, operand, spans, scope), weight) for spans, weight in ((openings, 1.0), (years, 0.9)))
+        return best_of((partial(self._between, function.name, operand, spans, scope), weight) for spans, weight in ((openings, 0.5 if function.name == "growth" else 1.0), (years, 0.9)))
 
     def _between(self, name: str, operand: Formula, spans: list[list[Period]], scope: Scope) -> Found:
         needed = list(dict.fromkeys(period for span in spans for period in (span[:1] if name == "prior" else span)))
@@ -250,6 +253,8 @@ class Resolver:
         values = dict(zip(needed, found.quantities, strict=True))
         if name == "prior":
             return Found([values[span[0]] for span in spans], found.support)
+        if name == "growth":
+            return Found([growth(values[span[0]], values[span[-1]]) for span in spans], found.support)
         if name == "change":
             return Found([apply("subtract", values[span[-1]], values[span[0]]) for span in spans], found.support)
         return Found([mean([values[period] for period in span]) for span in spans], found.support)

@@ -1,8 +1,9 @@
 """The sign with which a figure counts, which is not always the one that it is printed with."""
 
 import re
+from collections.abc import Sequence
 
-from ltmm.answering.calculation import Quantity, of_figure
+from ltmm.answering.calculation import Quantity, of_figure, size
 from ltmm.answering.finder.lines import Line
 from ltmm.answering.language.glossary import Term
 from ltmm.answering.language.words import stems_of
@@ -17,6 +18,12 @@ _COST = frozenset(stems_of("cost expense charge purchases payments paid repaymen
 # In `Provision for (benefit from) taxes`, the brackets say what a figure in brackets is.
 _BRACKETS_ARE_CREDITS = re.compile(r"\((?:[^)]*\b)?(?:benefit|income|credit|recover\w+|gains?|reversals?)\b", re.IGNORECASE)
 _BRACKETS_ARE_COSTS = re.compile(r"\((?:expense|provision|cost|charge)", re.IGNORECASE)
+# Losses that are set against later taxes are an asset, and no year's result.
+_TAX_ASSET = re.compile(r"\bcarr(?:y|ied)[- ]?(?:forward|over|back)|\bdeferred (?:income )?tax", re.IGNORECASE)
+_INWARD = r"(?:income|earnings|profits?|gains?|surplus|inflows?|provided(?: by)?|generated(?: by| from)?)"
+_OUTWARD = r"(?:loss(?:es)?|deficits?|outflows?|burn|used (?:in|for|by))"
+_NAMES_A_LOSS = re.compile(rf"\b{_OUTWARD}\b")
+_NAMES_BOTH = re.compile(rf"\b(?:{_INWARD}\W+(?:or |and )?{_OUTWARD}|{_OUTWARD}\W+(?:or |and )?{_INWARD})\b")
 
 
 def _as_cost(line: Line, figure: Figure) -> float:
@@ -40,13 +47,30 @@ def _is_printed_as_a_deduction(line: Line) -> bool:
     return len(line.figures) > 1 and not (words | around) & _SIGNED
 
 
+def _is_a_loss(line: Line, figure: Figure) -> bool:
+    if line.row:
+        named = line.name | line.aside if line.name & (_PROFIT | _LOSS) else line.heading
+        texts = [line.row.name, *line.row.headings]
+    else:
+        named = line.lead if figure is line.first else frozenset()
+        texts = [line.label]
+    return bool(named & _LOSS) and not named & _PROFIT and not any(map(_TAX_ASSET.search, texts))
+
+
+def as_named(series: Sequence[Quantity], question: str) -> list[Quantity]:
+    """The values whose growth a question means. A loss that doubles has grown, though net income has fallen."""
+    words = question.replace("_", " ").lower()
+    is_of_a_loss = _NAMES_A_LOSS.search(words) and not _NAMES_BOTH.search(words)
+    if is_of_a_loss and all(quantity.value <= 0 for quantity in series):
+        return list(map(size, series))
+    return list(series)
+
+
 def counted(line: Line, figure: Figure, term: Term | None = None) -> Quantity:
     """A cost counts by its size however it is printed, and a loss as negative."""
     sign = term.sign if term else None
     if sign == "cost":
         return of_figure(figure, _as_cost(line, figure))
-    named = line.name | line.aside if line.name & (_PROFIT | _LOSS) else line.heading
-    is_a_loss = named & _LOSS and not named & _PROFIT if line.row else figure is line.first and line.lead & _LOSS and not line.lead & _PROFIT
-    if sign == "profit" and is_a_loss:
+    if sign == "profit" and _is_a_loss(line, figure):
         return of_figure(figure, -abs(figure.value))
     return of_figure(figure, -figure.value if sign is None and _is_printed_as_a_deduction(line) else None)

@@ -28,13 +28,14 @@ _INFIX = [
     (r"^strip (.+?) out of (.+)$", r"( \2 ) - ( \1 )"),
     (r"^divid(?:e|ing) (.+?) by (.+)$", r"( \1 ) / ( \2 )"),
     (r"^add(?:ing)? (.+?) to (?!property|shareholders)(.+)$", r"\1 + \2"),
-    (r"^add(?:ing)? (?:up |together )?|\bsum of ", ""),
+    (r"^(?:add(?:ing)?|sum) (?:up |together )?|\b(?:the )?sum of ", ""),
     (r"\bwith (.+?) added back\b", r"+ \1"),
     (r"\b(?:less|minus) both (.+?) and ", r"- \1 - "),
     (r"\b(?:the )?average of (?:the )?(?:opening|beginning) and (?:closing|ending)\b", "average"),
     (r"\bthe average of\b", "average"),
-    (r"\b(?:the )?(?:effect of the |yoy |annual )change in\b", "change in"),
-    (r"(?<!_)\b(?:opening|beginning)\b(?! and)", "prior"),
+    (r"\b(?:the )?(?:effect of the |yoy |annual |@p\d+ to @p\d+ )change in\b", "change in"),
+    (r"(?<!pre )\b(?:opening|beginning)\b(?! and| of)", "prior"),
+    (r"\b(?:the )?(?:yoy )?growth (?:rate )?(?:in|of)\b", "growth"),
     (r"\b(?:closing|ending)\b", " "),
     (r"\b(\d+) days\b", r"\1"),
     (r"\bdivided by\b", "÷"),
@@ -42,7 +43,7 @@ _INFIX = [
     (r"\b(?:plus|together with)\b", "+"),
     (r"\b(?:minus|less)\b", "-"),
 ]
-_OVER = re.compile(r"\bover\b(?! (?:the )?(?:@p|two|three|year|period|quarter|$))")
+_OVER = re.compile(r"\bover\b(?! (?:the )?(?:two|three|year|period|quarter|$))")
 _EXCLUDING = re.compile(r"\b(?:excluding|without|net of|not counting|other than)\b")
 _LIST = re.compile(r" (?:, and|and|,) ")
 

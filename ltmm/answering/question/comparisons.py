@@ -9,6 +9,7 @@ from ltmm.answering.question import cues
 from ltmm.answering.question.arithmetic import lending
 from ltmm.answering.question.marking import has_content, numbers_of
 from ltmm.answering.question.requests import (
+    CHANGES,
     Choice,
     Comparison,
     Count,
@@ -24,6 +25,8 @@ from ltmm.quantities.units import Kind, scale_of
 _BETWEEN = re.compile(r"\b(?:difference|gap|spread) (?:(?:in|of) (.+?) )?between (.+) and (.+)")
 _THRESHOLD = re.compile(rf"[$€£]? ?(\d[\d,.]*)(?: ?(percent|x|times|{SCALE}))?(?!\w)")
 _HOW_MANY_PERIODS = re.compile(r"\bhow many (?:of the )?(?:fiscal )?(?P<unit>year|quarter)s\b")
+_RANKS = {"second": 2, "2nd": 2, "third": 3, "3rd": 3}
+_RANK = re.compile(rf"\b(?:{'|'.join(_RANKS)})(?= {cues.HIGHEST.pattern}| {cues.LOWEST.pattern})")
 _ENOUGH = re.compile(r"\b(?:enough|sufficient(?:ly)?|fully|comfortably|able)\b")
 _SIGNS = re.compile(r"\b(?:(?P<above>positive|in the black)|negative|in the red|(?:at )?a loss|lose money|unprofitable)\b")
 _PROFIT = re.compile(r"\b(?:profitable|(?:make|turn|post) an?(?= (?:\w+ )?\w*profit)|make money)\b")
@@ -125,7 +128,7 @@ def yes_or_no(text: str, reader: RequestReader) -> Iterator[Comparison]:
     else:
         is_fall = bool(cues.FALL.search(text) or _is_below(text)) and not cues.RISE.search(text)
         for request in reader.requests(text + " change" * bool(cues.MORE.search(text) or cues.LESS.search(text))):
-            if request.operation in (Operation.CHANGE, Operation.GROWTH):
+            if request.operation in CHANGES:
                 yield Comparison("greater", replace(request, operation=Operation.CHANGE), Number(0), is_fall)
 
 
@@ -147,6 +150,8 @@ def asks_which(text: str) -> bool:
 
 
 def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
+    ordinal = _RANK.search(text)
+    rank, text = (_RANKS[ordinal[0]], text.replace(ordinal[0], " ", 1)) if ordinal else (1, text)
     lowest = bool(cues.LOWEST.search(text) or _is_below(text))
     falls = bool(cues.FALL.search(text) or re.search(r"loss\b", text))
     only_one = not any(cue.search(text) for cue in (cues.HIGHEST, cues.LOWEST, cues.MORE, cues.LESS))
@@ -178,8 +183,10 @@ def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
     as_rate = " in percent" * bool(re.search(r"\b(?:fast|slow)(?:er|est)\b", text))
     text = re.sub(r"\b(?:in )?percent terms\b", "in percent", text)
     rest = cues.without(text, cues.HIGHEST, cues.LOWEST, cues.MORE, cues.LESS, re.compile(r"\b(?:among|between|or)\b"))
+    # Among parts, the largest share is the largest amount.
+    rest = re.sub(rf"\bby (?:{cues.SHARE}) of\b", "by", rest)
     for request in reader.requests(rest + as_rate):
         if request.measure is None:
             request = replace(request, measure=Name(("revenue",)))
         if request.kind == Kind.COUNT or request.operation != Operation.SUM or among != "periods":
-            yield Choice(request, among, lowest == falls, options, count_of(count) if count else 0, only_one)
+            yield Choice(request, among, lowest == falls, options, count_of(count) if count else 0, rank, only_one)

@@ -75,6 +75,7 @@ REFERS_BACK = _any("that, it, this, those, they, them")
 ASKS = _any("what, whats, how, which, who, whose, when, where")
 WHICH = re.compile(r"(?:^|[,:] |\b(?:in|of|for|tell me|know) )(?:where (?=was|were|is|did).*(?:best|worst|est\b)|which|who|whose|when|what (?=(?:fiscal )?(?:year|quarter)\b))")
 YES_OR_NO = re.compile(r"(?:^|[,:] |^(?:and|so|ok) )(?:is|are|was|were|did|does|has|have|had|do)\b(?! you| we| i\b)")
+WANTS_THE_SIZE = re.compile(r"\bhow much\b|\b(?:give|want|need|tell)\b.*\b(?:change|difference|points|percent|figure)\b")
 NO_NUMBER = re.compile(r"^(?:why|explain|describe|summari[sz]e|what (?:drove|caused|drives|explains))\b")
 
 # Words of arithmetic that no pattern here reads. They send a question to the generator.

@@ -24,8 +24,8 @@ _POINTING = re.compile(
 )
 # Clauses after a formula that only comment on it.
 _COMMENT = re.compile(
-    r" (?:, (?:and |but |then )?(?:both|all|each|with|straight|not|ignor\w+|leav\w+|without|as|so|which|where|no|for the year|"
-    r"take the|quote|express|give|tell|show|state|report|answer|by|what|how)\b|(?:rather than|instead of|and the \w+ are|with no|and without|and (?:round|give|tell|answer))\b|, and subtract the @p).*"
+    r" (?:, (?:and |but |then )?(?:both|all|each|with(?! \S+ added)|straight|not|ignor\w+|leav\w+|without|as|so|which|where|no|for the year|"
+    r"take the|quote|express|give|tell|show|state|report|answer|by|what|how)\b|with [^,]*(?:left (?:in|out)|included|excluded)\b|(?:rather than|instead of|and the \w+ are|with no|and without|and (?:round|give|tell|answer))\b|, and subtract the @p).*"
 )
 _LEAD_IN = re.compile(r"^(?:(?:where|with|and|so|our|my|we|i|the|this|that|each|year|here|simply|calculate|compute|work|out) )+")
 _NO_NAME = re.compile(r"^(?:it|this|that|(?:\w+ )?(?:formula|measure|definition|rule|policy|metric|ratio|test))$")

@@ -21,6 +21,10 @@ _CAPITALISED = re.compile(r"(?<=\S)\s+\W?([^\W\d_]*[A-Z][\w&]*)")
 _FORMS = re.compile(r"\b(?:form )?(?:10|20|8)-?[KQF]s?\b", re.IGNORECASE)
 _TWELVE_MONTHS_AGO = re.compile(r"\b(?:twelve|12) months (?:ago|before|earlier)\b", re.IGNORECASE)
 _EITHER_WAY = re.compile(r"increase ?(?:/|or)? ?\(?decrease\)?", re.IGNORECASE)
+# `Current and non-current lease liabilities` are two lines.
+_BOTH_TERMS = re.compile(
+    r"\b(current|short term) and (noncurrent|long term) (?!portion)((?:(?!(?:and|at|in|for|from|to|as|plus|minus|less|together)\b)[a-z]+(?: |$)){1,4})"
+)
 _LONGEST_LABEL = 8
 # Shorter words are too often one letter away from another.
 _SHORTEST_MISSPELLING = 5
@@ -117,6 +121,9 @@ class Marks:
             if sentence.lstrip()[0].isupper():
                 self.proper.update(set(tokens(sentence.split()[0])) - self.common - ORDINARY - STOP - cues)
             words = [self._spelled(token, cues) for token in self._with_companies(tokens(sentence), sentence)]
+            words = _BOTH_TERMS.sub(r"\1 \3 and \2 \3", " ".join(words)).split()
+            if sentence.lstrip()[0].isupper() and any(not start for start, _ in self.labels_in(" ".join(words))):
+                self.proper.update(set(words[:1]) - self.glossary.vocabulary - cues)
             sentences.append(" ".join(self._with_terms(self._without_joining_slashes(words))) + " ?" * sentence.rstrip().endswith("?"))
         return sentences
 

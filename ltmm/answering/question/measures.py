@@ -24,7 +24,7 @@ _RATIOS = [
     re.compile(r"(.+?) (?:how many times|what multiple of|as a (?:multiple|ratio) (?:of|to)|multiple of) (.+)"),
     re.compile(r"(.+?) to (.+?) (?:ratio|multiple)\b(.*)"),
 ]
-_WEAK_RATIO = re.compile(r"(.+?) (?:to|per|relative to|for every|for each) (?!@p)(.+)")
+_WEAK_RATIO = re.compile(r"(.+?) (?:(?<!went )(?<!goes )(?<!due )(?<!paid )(?<!go )to|per|relative to|for every|for each) (?!@p)(.+)")
 _RATIO_WORDS = re.compile(r"\b(?:ratio|multiple|turns|times|higher|larger|bigger|greater)\b")
 _MARGIN = re.compile(r"(?P<part>.*?)(?P<profit>(?:(?:adjusted|operating|segment|core) )*[^\s@]+) margin\b(?P<rest>.*)")
 

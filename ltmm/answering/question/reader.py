@@ -73,7 +73,7 @@ def _readings(text: str, reader: RequestReader) -> Iterator[Reading]:
         yield from counted
     elif asks_which(text):
         yield from choices(text, reader)
-    elif cues.YES_OR_NO.search(text) and not cues.ASKS.search(text):
+    elif cues.YES_OR_NO.search(text) and not (cues.ASKS.search(text) or cues.WANTS_THE_SIZE.search(reader.instructions)):
         yield from yes_or_no(text, reader)
     else:
         compared = list(differences(text, reader))
@@ -82,6 +82,18 @@ def _readings(text: str, reader: RequestReader) -> Iterator[Reading]:
             yield from reader.requests(text)
         if any(cue.search(text) for cue in cues.ALL):
             yield from reader.literal(text)
+
+
+def _all_readings(core: str, reader: RequestReader) -> Iterator[Reading]:
+    """With the report's own names as words, and as wholes, in which `added` or `and` is no operation."""
+    joined = reader.marks.with_labels(core)
+    moves = cues.RISE, cues.FALL, cues.AVERAGE, cues.EXCEEDS, cues.HIGHEST, cues.LOWEST
+    names_a_move = any(cue.search(core) and not cue.search(joined) for cue in moves)
+    if not names_a_move:
+        yield from _readings(core, reader)
+    for reading in _readings(joined, reader) if joined != core else ():
+        request = request_of(reading)
+        yield _with_request(reading, replace(request, flags=request.flags | {"joined labels"}))
 
 
 def _following(reading: Reading, earlier: Reading) -> Reading:
@@ -99,12 +111,7 @@ def read_question(text: str, marks: Marks, earlier: Reading | None = None) -> Qu
     brief.flags |= {"corrected spelling"} if marks.corrected else set()
     reader = RequestReader(marks, " ".join(brief.after), wants_money=brief.instructions.scale is not None)
     core = cues.without(brief.core, _CONTINUES, cues.PHRASAL)
-    found: list[Reading] = [] if cues.NO_NUMBER.match(core) else list(_readings(core, reader))
-    if found or not cues.NO_NUMBER.match(core):
-        joined = marks.with_labels(core)
-        for reading in _readings(joined, reader) if joined != core else ():
-            request = request_of(reading)
-            found.append(_with_request(reading, replace(request, flags=request.flags | {"joined labels"})))
+    found = [] if cues.NO_NUMBER.match(core) else list(_all_readings(core, reader))
     scene = Scene(brief, marks)
     readings: list[Reading] = []
     for reading in found:

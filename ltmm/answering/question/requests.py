@@ -17,6 +17,8 @@ class Operation(StrEnum):
     VALUE = "value"
     CHANGE = "change"
     GROWTH = "growth"
+    GROWN = "grown"
+    """`How much did it grow?` wants a rate for a flow such as sales, and an amount for a balance."""
     COMPOUND_GROWTH = "compound growth"
     SUM = "sum"
     AVERAGE = "average"
@@ -24,7 +26,7 @@ class Operation(StrEnum):
     LOWEST = "lowest"
 
 
-CHANGES = (Operation.CHANGE, Operation.GROWTH, Operation.COMPOUND_GROWTH)
+CHANGES = (Operation.CHANGE, Operation.GROWTH, Operation.GROWN, Operation.COMPOUND_GROWTH)
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ class Choice:
     options: tuple[str, ...] = ()
     """The names, or the words for the sort of part: `operating segments`."""
     count: int = 0
+    rank: int = 1
     only_one: bool = False
     """Whether it asks which one rose or fell at all."""
 
@@ -88,6 +91,8 @@ def _change(text: str, instructions: str, wants_money: bool) -> tuple[Operation,
     as_rate = not in_points and (in_percent or cues.IN_PERCENT.search(instructions) or (is_growth and not in_money))
     moves = cues.RISE, cues.FALL, cues.CHANGE, cues.GROWTH, cues.OVER_A_YEAR, cues.AGAINST, cues.MORE, cues.LESS
     rest = cues.without(cues.without(text, cues.IN_POINTS) if in_points else rest, *moves, cues.HOW_MANY)
+    if as_rate and cues.HOW_MUCH_GROWN.search(text) and not (in_percent or cues.IN_PERCENT.search(instructions)):
+        return Operation.GROWN, rest
     return Operation.GROWTH if as_rate else Operation.CHANGE, rest
 
 
@@ -102,14 +107,11 @@ class RequestReader:
         if cues.COMPOUND.search(text) or (several and cues.AVERAGE.search(text) and cues.GROWTH.search(text)):
             yield Operation.COMPOUND_GROWTH, cues.without(text, cues.COMPOUND, cues.AVERAGE, cues.GROWTH, cues.IN_PERCENT)
             return
-        is_dated = len(timing.phrases) > 1 or timing.months_back or timing.since
+        is_dated = len(timing.phrases) > 1 or timing.months_back or (timing.since and not re.search(r"\bwhat was it\b", text))
         if moves or (compares and is_dated and not cues.SUM.search(text) and not re.search(r"\bless (?!than)", text)):
-            operation, rest = _change(text, self.instructions, self.wants_money)
-            yield operation, rest
-            if operation == Operation.GROWTH and cues.HOW_MUCH_GROWN.search(text) and not cues.IN_PERCENT.search(f"{text} {self.instructions}"):
-                yield Operation.CHANGE, rest
+            yield _change(text, self.instructions, self.wants_money)
             return
-        undated = text
+        undated = cues.without(text, cues.AGAINST) if len(timing.phrases) < 2 and timing.since else text
         for operation, cue in (Operation.AVERAGE, cues.AVERAGE), (Operation.HIGHEST, cues.HIGHEST), (Operation.LOWEST, cues.LOWEST):
             if cue.search(text):
                 yield operation, cues.without(re.sub(r"\b(?:simple|plain|yearly)\b", " ", undated), cue)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ltmm.answering.language.formula import Formula, Name, names, with_names
+from ltmm.answering.language.formula import Arithmetic, Formula, Name, names, with_names
 from ltmm.answering.language.words import stems
 from ltmm.answering.question import cues
 from ltmm.answering.question.brief import Brief
@@ -12,6 +12,7 @@ from ltmm.answering.question.defining import Definition
 from ltmm.answering.question.marking import Marks, numbers_of, unjoined
 from ltmm.answering.question.requests import Operation, Request, inherit
 from ltmm.answering.question.timing import Timing, read_timing
+from ltmm.quantities.units import Kind
 
 _POINTS_BACK = re.compile(r"\b(?:its?|that|this|there|their|they)\b")
 
@@ -77,11 +78,16 @@ class Scene:
         text = " ".join([self.brief.core, *self.brief.after])
         if cues.AVERAGE.search(text):
             return Operation.AVERAGE
-        return Operation.CHANGE if cues.CHANGE.search(text) else Operation.VALUE
+        if cues.CHANGE.search(text):
+            return Operation.CHANGE
+        is_summed = any(re.search(r"\b(?:sum|cumulative)\b", sentence) for sentence in (text, *self.brief.before, *(one.text for one in self.brief.definitions)))
+        return Operation.SUM if is_summed else Operation.VALUE
 
     def _by_definition(self, request: Request, definition: Definition) -> Iterator[Request]:
         own = tuple(_proper_labels(self.brief.core, self.marks) or self.part * bool(_POINTS_BACK.search(self.brief.core)))
         refers_back = request.measure and not isinstance(request.measure, Name) and _POINTS_BACK.search(self.brief.core)
+
+        in_percent = cues.IN_PERCENT.search(" ".join([self.brief.core, *self.brief.after]))
 
         def narrowed(name: Name) -> Name:
             is_said = set(stems(unjoined(own))) <= set(stems(unjoined(name.tokens)))
@@ -90,7 +96,8 @@ class Scene:
 
         for formula, kind, flags in definition.measures:
             flags |= {"pointer" if isinstance(formula, Name) else "own formula"}
-            stated = replace(request, measure=with_names(formula, narrowed), kind=kind or request.kind, flags=flags)
+            wanted = Kind.PERCENT if in_percent and isinstance(formula, Arithmetic) and formula.operator == "divide" else request.kind
+            stated = replace(request, measure=with_names(formula, narrowed), kind=kind or wanted, flags=flags)
             if refers_back:
                 yield replace(inherit(request, stated), timing=request.timing)
             yield stated if not request.measure else replace(stated, flags=flags | {"in place of the question's words"})

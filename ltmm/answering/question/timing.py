@@ -69,7 +69,7 @@ def read_timing(text: str, periods: Sequence[Phrase]) -> tuple[Timing, str]:
         since=bool(re.search(r"\b(?:since|versus|than|against|from|compared? (?:with|to)) (?:the |in |at )*@p", text)),
         is_range=bool(_RANGE.search(text)),
     )
-    text = re.sub(rf"\bover (?=(?:the )?(?:last |past )?(?:@p|{COUNT} |year|quarter|period))", "for ", text)
+    text = re.sub(rf"\bover (?=(?:the )?(?:last |past )?(?:@p\d+(?: (?:[,?)-]|to|and|through|in|by|as|for|from|versus)(?!\w)|$)|{COUNT} |year|quarter|period|same))", "for ", text)
     text, is_opening = _OPENING.subn(" ", text)
     if match := _YEARS_AGO.search(text):
         timing = replace(timing, months_back=12 * count_of(match["count"] or "one"))
