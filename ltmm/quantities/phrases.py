@@ -89,7 +89,20 @@ _PATTERNS = [(re.compile(f"(?:{pattern}){_PART_END}"), fields) for pattern, fiel
 # Trying each pattern at each word would take ten times as long.
 _FIRST_WORDS = [*_MONTH_NUMBERS, *_ORDINALS, *_COUNTS, "twenty", "thirty", "fifty", "fiscal", "financial y"]
 _FIRST_WORDS += ["f[yq]", r"[qh]\d", "quarter", "qtr", "half", "year", "ytd", "full", "end of", "close of"]
-_FIRST_WORDS += ["month", "back", "latter", "final", "mid", "ye", "trailing", "last", "ttm", "ltm", "cy", r"(?<![$€£])(?<!\d[.,])\d"]
+_FIRST_WORDS += [
+    "month",
+    "back",
+    "latter",
+    "final",
+    "mid",
+    "ye",
+    "trailing",
+    "last",
+    "ttm",
+    "ltm",
+    "cy",
+    r"(?<![$€£])(?<!\d[.,])\d",
+]
 _START = re.compile(rf"(?:\b|(?<=\d)(?=fy|[qh]\d))(?:{'|'.join(_FIRST_WORDS)})")
 _JOINS = re.compile(
     r"(?:[ ,'’-]|\b(?:of|the|in|for|periods?|ended|ending|on|at|as|fiscal|year)\b)*|(?<=year) to "

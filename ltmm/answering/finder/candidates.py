@@ -4,17 +4,18 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 
-from ltmm.answering.finder.features import TOTAL, VARIANTS, Features, RowNames, figure_features
+from ltmm.answering.finder.features import TOTAL, Features, RowNames, figure_features
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line, Stems
 from ltmm.answering.finder.query import Query
-from ltmm.answering.language.words import NEUTRAL
+from ltmm.answering.language.words import NEUTRAL, stems_of
 from ltmm.quantities.periods import Period
 from ltmm.quantities.units import MONEY, PERCENTAGES, Kind
 from ltmm.reports.figures import Figure
 
 # Features are worked out for so many rows and sentences, chosen by a rough count of words.
 _ROWS, _SENTENCES = 100, 30
+_CHANGES = frozenset(stems_of("change growth increase decrease variance up down grow grew rise fall"))
 
 
 def _rough_fit(query: Query, line: Line, index: Index) -> float:
@@ -41,10 +42,16 @@ def _fits_kind(query: Query, line: Line) -> bool:
     return (wanted in PERCENTAGES) == (kind in PERCENTAGES)
 
 
+def _asks_for_a_change(query: Query) -> bool:
+    """Some percentages, such as comparable sales, are changes by their nature."""
+    is_a_rate = query.term is not None and query.term.kind in PERCENTAGES and not query.term.is_metric
+    return is_a_rate or not _CHANGES.isdisjoint(query.words | query.loose | query.hints | query.said)
+
+
 def _fits_prose(query: Query, line: Line) -> bool:
     """A sentence may name a product and, in another clause, the whole company's revenue."""
-    if line.is_change and not VARIANTS & (query.words | query.loose | query.hints | query.said):
-        return bool(query.term and query.term.kind in PERCENTAGES)
+    if line.is_change and not _asks_for_a_change(query):
+        return False
     is_short = query.term or len(query.words) < 3
     return all(map(line.names if is_short else line.has, query.words))
 
@@ -52,7 +59,7 @@ def _fits_prose(query: Query, line: Line) -> bool:
 def _fits_row(query: Query, line: Line, index: Index) -> bool:
     """A word of the caption is not this line's if it names another line of the table."""
     others = (word for word in query.words if not line.names(word))
-    if not all(map(line.has, query.words)):
+    if not all(map(line.has, query.words)) or (line.column & _CHANGES and not _asks_for_a_change(query)):
         return False
     return not any(word in other.name or word in other.column for word in others for other in index.by_table[line.item])
 

@@ -89,9 +89,10 @@ def _table_lines(table: Table) -> Iterator[Line]:
         totals[row] = frozenset().union(*below[-_TOTALS_BELOW:])
         below += [content(row.name)] if row.is_total and row.name.lower().startswith(("total", "net")) else []
     for row in table.rows:
-        label = _ASIDE.sub(" ", row.name)
-        name = content(label)
         *outer, heading = row.headings or ("",)
+        # A total with no name of its own is that of its heading.
+        label = _ASIDE.sub(" ", row.name or f"Total {heading}")
+        name = content(label)
         context = content(heading), content(" ".join(outer)), title, caption
         lines: dict[tuple[tuple[str, ...], bool], list[Line]] = {}
         for figure in filter(None, row.figures):

@@ -10,6 +10,7 @@ _GRAMMAR = r"""
 ?sum: product
     | sum "+" product -> add
     | sum "-" product -> subtract
+    | sum "^" product -> exclude
 ?product: atom
     | product "*" atom -> multiply
     | product "/" atom -> divide
@@ -19,9 +20,9 @@ _GRAMMAR = r"""
     | "[" sum "]" -> optional
     | FUNCTION atom -> function
 
-NUMBER.3: /\d+(\.\d+)?( percent)?(?= *([-+*\/)\]]|$))/
+NUMBER.3: /\d+(\.\d+)?( percent)?(?= *([-+*\/^)\]]|$))/
 FUNCTION.2: /(average|prior|change in|change|growth)(?= +[^-+*\/)\] ])/
-PHRASE: /[^-+*\/()\[\] ][^-+*\/()\[\]]*/
+PHRASE: /[^-+*\/^()\[\] ][^-+*\/^()\[\]]*/
 %ignore " "
 """
 
@@ -44,7 +45,7 @@ class Number:
 @dataclass(frozen=True)
 class Arithmetic:
     operator: str
-    """As in the program language."""
+    """As in the program language, or `exclude`, which takes a part from a total and adds a cost back to a profit."""
     left: "Formula"
     right: "Formula"
 

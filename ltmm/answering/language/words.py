@@ -21,7 +21,7 @@ _TOKEN = re.compile(
     r"@[a-z]\d+"  # A question's mark for a period or a company.
     r"|\d+(?:,\d{3})*(?:\.\d+)?(?![^\W_])"
     r"|[^\W_]{1,3}&[^\W_]\b|[^\W_]+"
-    r"|(?<![\w%])[-−–](?!\w)|[%$€£+*×÷/()\[\],:;=#^]"
+    r"|(?<![\w%])[-−–](?!\w)|[%$€£+*×÷/()\[\],:;=#]"
 )
 _SYMBOLS = {"−": "-", "–": "-", "×": "*", "÷": "/", "%": "percent"}
 _stemmer = Stemmer.Stemmer("english", 0)

@@ -4,14 +4,15 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from ltmm.answering.calculation import CannotCalculate, apply, constant, figures
 from ltmm.answering.companies import Company
-from ltmm.answering.finder.lines import Stems
+from ltmm.answering.finder.lines import Stems, content
 from ltmm.answering.language.formula import Name, names, with_names
 from ltmm.answering.language.words import NEUTRAL, stems, stems_of, tokens
 from ltmm.answering.plans.evaluator import Evaluator
-from ltmm.answering.plans.parts import likeliest_parts
+from ltmm.answering.plans.parts import likeliest_parts, names_line_items
 from ltmm.answering.plans.plan import Found, NotFound, Plan, Support, flagged
 from ltmm.answering.plans.resolver import of_number
 from ltmm.answering.question.marking import unjoined
@@ -25,6 +26,16 @@ _ORDINALS = ("First", "Second", "Third", "Fourth")
 _SETS_TRIED = 4
 # How much the finder's doubt about a set's figures counts, against the set's fit to the question.
 _DOUBT_WEIGHT = 2
+# A set whose fit is this close to the best one's is a rival.
+_NEARLY = 0.75
+
+
+class _Set(NamedTuple):
+    """Things to choose from."""
+
+    options: Options
+    fit: float = 0.0
+    support: Support = Support()
 
 
 def _period_name(period: Period) -> str:
@@ -70,30 +81,34 @@ def _companies(request: Request, evaluator: Evaluator) -> Options:
     return {companies[n].name: partial(evaluator.request, replace(request, companies=(n,))) for n in numbers}
 
 
-def _parts(choice: Choice, company: Company, evaluator: Evaluator) -> Iterator[tuple[Options, float]]:
-    request = choice.request
+def _parts(choice: Choice, company: Company, evaluator: Evaluator) -> Iterator[_Set]:
+    request, sort = choice.request, frozenset(stems(unjoined(choice.options[0].split())))
+    if request.measure is None and not names_line_items(sort):
+        request = replace(request, measure=Name(("revenue",)))
     first = next(names(request.measure)) if request.measure else Name(())
     measure = next((option.query for option in evaluator.resolver.options(first, evaluator.scope(company))), None)
-    sort = frozenset(stems(unjoined(choice.options[0].split())))
-    # The words that picked the set, as `subscription` does, need not stand with each of its parts.
-    dropped = measure.words | measure.loose if measure and measure.term else frozenset()
-    for parts, fit in likeliest_parts(company.indexes[0], sort, choice.count, measure)[:_SETS_TRIED]:
-        yield {part: partial(evaluator.request, _of_part(request, part, dropped)) for part in parts}, fit
+    for parts, fit, explained in likeliest_parts(company.indexes[0], sort, choice.count, measure)[:_SETS_TRIED]:
+        # The words that picked the set, as `subscription` does, need not stand with each of its parts.
+        dropped = explained if measure and measure.term else frozenset()
+        options: Options = {part: partial(evaluator.request, _of_part(request, part, dropped)) for part in parts}
+        yield _Set(options, fit, flagged(*["a sort of part that the report lacks"] * bool(sort - explained)))
 
 
-def _sets(choice: Choice, evaluator: Evaluator) -> Iterator[tuple[Options, float]]:
-    """Things to choose from, each set with how well it fits the question, best first."""
+def _sets(choice: Choice, evaluator: Evaluator) -> Iterator[_Set]:
+    """Best first."""
     request = choice.request
+    if request.measure is None and choice.among in ("companies", "periods"):
+        request = replace(request, measure=Name(("revenue",)))
     if choice.among == "companies":
-        yield _companies(request, evaluator), 0.0
+        yield _Set(_companies(request, evaluator))
         return
     company = evaluator.companies(request)[0]
     if choice.among == "names":
         written = {" ".join(tokens(label)): label for label in sorted(company.indexes[0].labels)}
         spoken = [" ".join(unjoined(option.split())).removeprefix("the ") for option in choice.options]
-        yield {written.get(name, name): partial(evaluator.request, _of_part(request, name)) for name in spoken}, 0.0
+        yield _Set({written.get(name, name): partial(evaluator.request, _of_part(request, name)) for name in spoken})
     elif choice.among == "periods":
-        yield _periods(request, 3 if choice.options == ("quarter",) else 12, company, evaluator), 0.0
+        yield _Set(_periods(request, 3 if choice.options == ("quarter",) else 12, company, evaluator))
     else:
         yield from _parts(choice, company, evaluator)
 
@@ -122,21 +137,24 @@ def _ranked(choice: Choice, options: Options) -> Plan:
 
 
 def choose(choice: Choice, evaluator: Evaluator) -> Plan:
-    best, best_score = None, -math.inf
+    scored: list[tuple[float, Plan]] = []
     failures: list[NotFound | CannotCalculate] = []
-    for options, fit in _sets(choice, evaluator):
-        if fit <= best_score:
+    for options, fit, support in _sets(choice, evaluator):
+        if any(fit + _NEARLY < score for score, _ in scored):
             break
         try:
             plan = _ranked(choice, options)
         except (NotFound, CannotCalculate) as failure:
             failures.append(failure)
             continue
-        if (score := fit + _DOUBT_WEIGHT * math.log(plan.support.weakest)) > best_score:
-            best, best_score = plan, score
-    if best is None:
+        plan.support += support + flagged(*["a better set failed"] * bool(failures))
+        scored.append((fit + _DOUBT_WEIGHT * math.log(plan.support.weakest), plan))
+    if not scored:
         raise next(iter(failures), NotFound("the report lists nothing to choose from"))
-    return replace(best, support=best.support + flagged(*["a better set failed"] * bool(failures)))
+    best_score, best = max(scored, key=lambda pair: pair[0])
+    if any(score + _NEARLY > best_score and content(plan.name or "") != content(best.name or "") for score, plan in scored):
+        best.support += flagged("another set fits")
+    return best
 
 
 def count(reading: Count, evaluator: Evaluator) -> Plan:

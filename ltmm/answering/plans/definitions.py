@@ -10,7 +10,7 @@ from ltmm.answering.question.marking import Marks, unjoined
 from ltmm.answering.question.reader import Question
 from ltmm.quantities.units import Kind
 
-_SIGNS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/"}
+_SIGNS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "exclude": "excluding"}
 
 
 def _written(formula: Formula, is_inner: bool = False) -> str:

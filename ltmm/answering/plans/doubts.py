@@ -3,12 +3,11 @@
 import math
 import re
 
-from ltmm.answering.calculation import FRACTIONS, figures
+from ltmm.answering.calculation import FRACTIONS, figures, in_order
 from ltmm.answering.language.formula import Name
-from ltmm.answering.language.words import ORDINARY, PLACES, stem, stems
+from ltmm.answering.language.words import NEUTRAL, ORDINARY, PLACES, stem, stems
 from ltmm.answering.plans.plan import Plan
 from ltmm.answering.question import cues
-from ltmm.answering.question.arithmetic import OPERATORS
 from ltmm.answering.question.marking import unjoined
 from ltmm.answering.question.reader import Question
 from ltmm.answering.question.timing import read_timing
@@ -22,7 +21,8 @@ _OPERATIONS = re.compile(rf"\b(?:{cues.SHARE}|points|basis|plus|minus|less|divid
 def _left_over(plan: Plan, question: Question) -> dict[str, float]:
     brief, marks, support = question.brief, question.marks, plan.support
     _, core = read_timing(brief.core, marks.periods)
-    words = unjoined(cues.without(core, *cues.ALL[:-1], _OPERATIONS).split())
+    telling = cues.without(core, *cues.ALL[:-1], _OPERATIONS)
+    words = unjoined(telling.split())
     left = {word for word in words if stem(word) and word not in ORDINARY and stem(word) not in support.explained}
     names = {word for word in left if word in marks.proper or stem(word) in PLACES}
 
@@ -35,6 +35,9 @@ def _left_over(plan: Plan, question: Question) -> dict[str, float]:
     return {
         "words left over": 0 if is_choice else min(len(left), 3),
         "names left over": 0 if is_choice else min(len(names), 2),
+        "a row's name left over": any(
+            not support.explained.issuperset(frozenset(stems(unjoined(telling.split()[start:end]))) - NEUTRAL) for start, end in marks.labels_in(telling)
+        ) and not is_choice,
         "terms left over": min(unused_terms(core), 2),
         "terms left in asides": min(unused_terms(" ".join(brief.hints)), 2),
         "terms left in definitions": min(sum(unused_terms(one.text) for one in brief.definitions), 2),
@@ -62,6 +65,7 @@ def doubts(plan: Plan, question: Question) -> dict[str, float]:
     asked = " ".join([brief.core, *brief.after])
     wants_money = brief.instructions.scale is not None or bool(cues.IN_MONEY.search(brief.core))
     wants_fraction = bool(_WANTS_A_FRACTION.search(asked))
+    steps = sum(bool(part.operator) for part in in_order(result))
     return {
         "share outside the whole": is_share and not 0 < result.value < 1,
         "extreme fraction": kind in FRACTIONS and not _SMALLEST_FRACTION < abs(result.value) < largest,
@@ -77,7 +81,8 @@ def doubts(plan: Plan, question: Question) -> dict[str, float]:
         "beyond a whole": kind == Kind.PERCENT and abs(result.value) > 1 and "operation value" in flags,
         "a quotient with no unit": kind == Kind.RATIO and "metric" not in flags and bool(cues.IN_PERCENT.search(asked)),
         "figures of unlike periods": len({figure.period[:2] for figure in figures(result) if figure.period}) > 1 and flags >= {"operation value", "own formula"},
-        "steps left over": min(len(OPERATORS.findall(f" {' '.join([brief.core, *brief.background])}")), 3) * (not result.operator),
+        "steps left over": min(max(brief.operators - steps, 0), 3),
+        "formula in the question unused": brief.operators > 0 and bool(brief.background) and not uses_definition,
         "many figures": math.log(max(len(list(figures(result))), 1)),
         "bare number": is_number and kind == Kind.NUMBER,
         "long question": min(len(question.text) / 300, 1.5),

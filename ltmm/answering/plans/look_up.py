@@ -97,7 +97,7 @@ def _support(query: Query, match: Match, chosen: Candidate) -> Support:
         "row says more": bool(line.row and line.name - index.own_words - asked.union(*query.names)) and not in_statement,
         "column says more": bool(line.column - index.own_words - asked.union(*query.names)),
         "a namesake is far larger": any(rival.line.name == line.name and abs(rival.figure.value) > _FAR * abs(figure.value) for rival in match.others) and not in_statement,
-        "few digits": figure.unit.kind == Kind.MONEY and resolution(figure) > _ROUGH * abs(figure.value),
+        "few digits": figure.unit.scale > 1 and resolution(figure) > _ROUGH * abs(figure.value),
     }
     return Support(
         (match.probability,),

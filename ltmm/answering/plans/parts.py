@@ -25,6 +25,27 @@ _REGION = frozenset(stems_of("region geography geographic country market area te
 _SEGMENT = frozenset(stems_of("segment division business unit"))
 _GENERAL = frozenset(stems_of("operating reportable major line category type area stream source"))
 _TOTAL = re.compile(r"^total:? | total$|,? net$|:$", re.IGNORECASE)
+_SEGMENT_ITSELF = frozenset(stems_of("segment"))
+_LINE_ITEMS = frozenset(stems_of("expense cost asset liability"))
+_NO_SORT = frozenset(stems_of("line item category type"))
+
+
+class _Weights(NamedTuple):
+    """What each sign adds to a set's fit, or takes from it."""
+
+    near: float = 2.0
+    context: float = 1.0
+    count: float = 1.5
+    places: float = 3.0
+    terms: float = 3.0
+    headed: float = 2.0
+    segments: float = 1.5
+    depth: float = 0.5
+    size: float = 0.15
+    recurring: float = 0.25
+
+
+_WEIGHTS = _Weights()
 
 
 class Parts(NamedTuple):
@@ -62,7 +83,7 @@ def _lists(table: Table) -> Iterator[tuple[list[str], str, int]]:
         yield from ((names, " ".join(above), len(above)) for above, names in found.items())
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=2)
 def _all_parts(index: Index) -> list[Parts]:
     found = []
     for table in index.tables:
@@ -74,50 +95,75 @@ def _all_parts(index: Index) -> list[Parts]:
     return list(dict.fromkeys(found))
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=2)
 def _headings(index: Index) -> set[Stems]:
     return {content(text) for item in index.document.items for text in item.headings}
 
 
-def _fit(parts: Parts, index: Index, sort: Stems, count: int, measure: Query | None) -> float:
-    table, glossary = parts.table, standard_glossary()
+class Fit(NamedTuple):
+    names: tuple[str, ...]
+    score: float
+    explained: Stems
+    """The question's words that say which set is meant."""
+
+
+def _fit_to_the_sort(parts: Parts, index: Index, sort: Stems, near: Stems, context: Stems) -> float:
     own = [content(name) for name in parts.names]
+    places = sum(bool(words & PLACES) for words in own) / len(own)
+    terms = sum(standard_glossary().named(name) is not None for name in parts.names) / len(own)
+    if sort & _LINE_ITEMS:
+        return _WEIGHTS.near * (sort - _NO_SORT <= parts.above) + bool(parts.table.statement)
+    fit = -_WEIGHTS.terms * terms
+    if sort & _REGION and not sort - _REGION - _SEGMENT - _GENERAL:
+        return fit + _WEIGHTS.places * places - 1
+    if not sort & _SEGMENT:
+        return fit - _WEIGHTS.near * places
+    # A filing discusses each segment under a heading of its own.
+    headed = sum(any(words <= heading and len(heading - words) < 3 for heading in _headings(index)) for words in own)
+    return fit + _WEIGHTS.headed * headed / len(own) + _WEIGHTS.segments * bool(context & _SEGMENT_ITSELF) + 0.5 * bool(near & _SEGMENT) - places
+
+
+def _fit(parts: Parts, index: Index, sort: Stems, count: int, measure: Query | None) -> Fit:
+    table, own = parts.table, [content(name) for name in parts.names]
     near = parts.above | content(table.title) | content(table.header[0])
     context = near.union(content(table.caption), *map(content, table.headings))
-    places = sum(bool(words & PLACES) for words in own) / len(own)
-    terms = sum(glossary.named(name) is not None for name in parts.names) / len(own)
     # The largest parts stand highest in their table, and there are seldom only two.
-    fit = -0.5 * parts.depth + 0.15 * min(len(own), 5)
-    fit += -3 * terms * (not sort & set(stems_of("expense cost asset liability"))) + 1.5 * (len(own) == count)
-    if sort & _REGION and not sort - _REGION - _SEGMENT - _GENERAL:
-        fit += 3 * places - 1
-    elif not sort & _SEGMENT:
-        fit -= 2 * places
-    if sort & _SEGMENT:
-        # A filing discusses each segment under a heading of its own.
-        fit += 2 * sum(any(words <= heading and len(heading - words) < 3 for heading in _headings(index)) for words in own) / len(own)
-        fit += 1.5 * bool(context & set(stems_of("segment"))) + 0.5 * bool(near & _SEGMENT) - places * (not sort & _REGION)
-    for word in (sort | (measure.words if measure else frozenset())) - _REGION - _SEGMENT - _GENERAL:
-        in_names = sum(word in words for words in own) / len(own)
-        fit += 2.0 if word in near or in_names > 0.6 else 1.0 if word in context or in_names else 0.0
-    if measure and measure.term:
+    score = -_WEIGHTS.depth * parts.depth + _WEIGHTS.size * min(len(own), 5) + _WEIGHTS.count * (len(own) == count)
+    score += _fit_to_the_sort(parts, index, sort, near, context)
+    explained = set(sort & (_REGION | _SEGMENT | _GENERAL))
+    for word in (sort | (measure.words if measure else frozenset())) - explained:
+        in_names = sum(word in words for words in own)
+        if word in context or in_names:
+            explained.add(word)
+            score += _WEIGHTS.near if word in near or 2 * in_names > len(own) else _WEIGHTS.context
+    if measure:
         rows = context.union(*(content(row.name) for row in table.rows), *map(content, table.header))
-        fit += any(name <= near for name in measure.term.stem_sets) + any(name <= rows for name in measure.term.stem_sets)
-    return fit
+        score += sum(any(name <= words for name in measure.names) for words in (near, rows))
+    return Fit(parts.names, score, frozenset(explained))
 
 
-def likeliest_parts(index: Index, sort: Stems, count: int, measure: Query | None) -> list[tuple[tuple[str, ...], float]]:
-    """The sets of names that fit words such as `operating segments`, best first, each with its fit."""
-    fits: dict[frozenset[Stems], list[tuple[float, tuple[str, ...]]]] = defaultdict(list)
-    said = measure.words.union(measure.loose, *measure.names) if measure else frozenset()
-    for whole in _all_parts(index):
-        # Neither the total of what is asked about is a part, nor, of `the Optum businesses`, any other business.
-        names = [name for name in whole.names if not content(name) - index.own_words <= said or not content(name) & (measure.words if measure else said)]
-        called = [name for name in names if content(name) > (own := sort - _REGION - _SEGMENT - _GENERAL) and own]
-        parts = whole._replace(names=tuple(called if len(called) > 1 else names))
-        if len(parts.names) < 2:
-            continue
-        fits[frozenset(map(content, parts.names))].append((_fit(parts, index, sort, count, measure), parts.names))
+def _asked_about(parts: Parts, index: Index, sort: Stems, measure: Query | None) -> Parts:
+    """Without the total of what is asked about and, for `the Optum businesses`, without the other businesses."""
+    said = measure.words.union(measure.loose, *measure.names) if measure and measure.words else frozenset()
+    names = [name for name in parts.names if not (content(name) - index.own_words <= said and measure and content(name) & measure.words)]
+    family = sort - _REGION - _SEGMENT - _GENERAL
+    members = [name for name in names if family and content(name) > family]
+    return parts._replace(names=tuple(members if len(members) > 1 else names))
+
+
+def likeliest_parts(index: Index, sort: Stems, count: int, measure: Query | None) -> list[Fit]:
+    """The sets of names that fit words such as `operating segments`, best first."""
+    fits: dict[frozenset[Stems], list[Fit]] = defaultdict(list)
+    for listed in _all_parts(index):
+        parts = _asked_about(listed, index, sort, measure)
+        if len(parts.names) > 1:
+            fits[frozenset(map(content, parts.names))].append(_fit(parts, index, sort, count, measure))
+    best = [(max(found, key=lambda fit: fit.score), len(found)) for found in fits.values()]
     # A real set of segments comes back in table after table.
-    scored = [(max(found)[1], max(found)[0] + 0.25 * min(len(found) - 1, 4)) for found in fits.values()]
-    return sorted(scored, key=lambda pair: -pair[1])
+    scored = [fit._replace(score=fit.score + _WEIGHTS.recurring * min(tables - 1, 4)) for fit, tables in best]
+    return sorted(scored, key=lambda fit: -fit.score)
+
+
+def names_line_items(sort: Stems) -> bool:
+    """Whether the parts are expenses or assets, and so have no revenue of their own."""
+    return bool(sort & _LINE_ITEMS)

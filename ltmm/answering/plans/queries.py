@@ -12,6 +12,7 @@ from ltmm.answering.language.glossary import Glossary
 from ltmm.answering.language.words import NEUTRAL, ORDINARY, PLACES, stem, stems, tokens
 from ltmm.answering.question import cues
 from ltmm.answering.question.marking import has_content, unjoined
+from ltmm.quantities.units import Kind
 from ltmm.reports.figures import Statement
 
 _WHOLE = {"total", "consolidated", "overall", "worldwide", "company", "group"}
@@ -91,6 +92,8 @@ class Queries:
                 yield Option(query._replace(term=paid), 1.3)
             elif query.term and query.term.statement == Statement.BALANCE_SHEET:
                 yield Option(plain._replace(words=plain.words | query.said, statement=Statement.CASH_FLOW), 1.3)
+            else:
+                yield Option(query._replace(statement=Statement.CASH_FLOW), 1.1)
         if not is_term_alone or not self._has_term(found):
             # With no other word, the everyday ones are the name: `Land`, `Units`.
             if not (plain.words or plain.loose or with_term):
@@ -99,6 +102,7 @@ class Queries:
                 # `China sales` is money, even where the row does not have the term's name.
                 heads = [o.term for o in self.glossary.occurrences(found) if not any(map(has_content, found[o.end :]))]
                 kind = heads[0].kind if heads and not heads[0].is_metric and self._has_term(found) else None
+                kind = Kind.MONEY if not with_term and _PAYING.intersection(found) else kind
                 prior = 1.0 if not with_term else 0.7 if self._has_term(found) else 0.4
                 yield Option(plain._replace(kind=kind), prior, "ignored a verb" * (prior < 0.5))
 
@@ -111,10 +115,11 @@ class Queries:
         strict = list(self._strict(found, everyday))
         yield from strict
         # Ordinary words name a part if a row has them for its name: `Products`, `Finished goods`.
-        ordinary = frozenset(stems(modifiers & ORDINARY)) - NEUTRAL
+        ordinary = frozenset(stems((modifiers | objects) & ORDINARY)) - NEUTRAL
         for query, prior, _ in strict:
             parts = ordinary & query.hints
-            if parts and any(parts <= label and len(label - parts - query.said) < 3 for label in self.index.label_stems):
+            room = 3 if parts <= frozenset(stems(modifiers)) else 1
+            if parts and any(parts <= label and len(label - parts - query.said) < room for label in self.index.label_stems):
                 yield Option(query._replace(words=query.words | parts, hints=query.hints - parts), 1.3 * prior)
         # Words that are no part of the name: `how steep was`, `for the year as a whole`.
         idle = plain - modifiers - ORDINARY - cues.WORDS - (objects - self.finder.everyday)

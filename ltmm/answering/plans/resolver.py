@@ -33,7 +33,7 @@ from ltmm.answering.question.arithmetic import listed
 from ltmm.answering.question.marking import Marks, numbers_of, unjoined
 from ltmm.answering.question.timing import Clock, Timing
 from ltmm.quantities.periods import Period
-from ltmm.quantities.units import Kind
+from ltmm.quantities.units import MONEY, Kind
 from ltmm.reports.figures import Figure, Sentence, Statement, Table
 
 Periods = Sequence[Period | None]
@@ -207,8 +207,12 @@ class Resolver:
         words = [token for token in unjoined(name.tokens) if stem(token)]
         what = f"“{' '.join([token for token in words if token not in ORDINARY] or words)}”"
         options = self.options(name, scope)
+        # A segment with nothing else stands for its revenue only as something that grows or has a share.
+        options = [option for option in options if option.flag != "assumes revenue" or kind == Kind.NUMBER]
         if kind:
             options = [option._replace(query=_of_kind(option.query, kind, self.glossary)) for option in options]
+        if kind == Kind.COUNT:
+            options = [option for option in options if not (option.query.term and option.query.term.kind in MONEY)]
         attempts = [(partial(self._query, option, periods, scope, what), option.prior) for option in options]
         if not self.glossary.named(" ".join(name.tokens)) and (items := listed(name)):
             # Terms that are listed are each a line of their own, unless the report has one row for them.
@@ -259,6 +263,16 @@ class Resolver:
             return Found([apply("subtract", values[span[-1]], values[span[0]]) for span in spans], found.support)
         return Found([mean([values[period] for period in span]) for span in spans], found.support)
 
+    def _excluding(self, whole: Found, part: Found) -> str:
+        whole_terms, part_terms = ([self.glossary.terms[name] for name in side.support.terms] for side in (whole, part))
+        if not any(term.sign == "profit" or term.statement == Statement.CASH_FLOW for term in whole_terms):
+            return "subtract"
+        if part_terms and all(term.sign == "cost" for term in part_terms):
+            return "subtract" if all(term.sign == "cost" for term in whole_terms) else "add"
+        if part.support.terms == whole.support.terms:
+            return "subtract"
+        raise NotFound("it is not clear whether what is to be left out raised the figure or lowered it")
+
     def _arithmetic(self, formula: Arithmetic, periods: Periods, scope: Scope) -> Found:
         # What is divided is an amount, even where the report prints its percentage beside it.
         kind = Kind.NUMBER if formula.operator == "divide" else None
@@ -280,8 +294,9 @@ class Resolver:
             return left.given(Support((1 - right.support.weakest,)))
         if repeats and _repeats(right.quantities[-1], left.quantities[-1]) and formula.operator != "multiply":
             raise NotFound("the question's two names lead to one figure")
+        operator = self._excluding(left, right) if formula.operator == "exclude" else formula.operator
         pairs = zip(left.quantities, right.quantities, strict=True)
-        return Found([apply(formula.operator, *pair) for pair in pairs], left.support + right.support)
+        return Found([apply(operator, *pair) for pair in pairs], left.support + right.support)
 
     def formula(self, formula: Formula, periods: Periods, scope: Scope, kind: Kind | None = None) -> Found:
         """`kind` is what the result must be."""

@@ -12,14 +12,24 @@ from ltmm.reports.figures import Figure
 
 _PROFIT = frozenset(stems_of("income earnings profit gain"))
 _LOSS = frozenset(stems_of("loss deficit"))
-_SIGNED = _PROFIT | _LOSS | frozenset(stems_of("net change increase decrease growth effect adjustment impact activities"))
+_SIGNED = (
+    _PROFIT
+    | _LOSS
+    | frozenset(stems_of("net change increase decrease growth effect adjustment impact activities"))
+)
 _NET = frozenset(stems_of("net"))
-_COST = frozenset(stems_of("cost expense charge purchases payments paid repayments repurchases dividends depreciation"))
+_COST = frozenset(
+    stems_of("cost expense charge purchases payments paid repayments repurchases dividends depreciation")
+)
 # In `Provision for (benefit from) taxes`, the brackets say what a figure in brackets is.
-_BRACKETS_ARE_CREDITS = re.compile(r"\((?:[^)]*\b)?(?:benefit|income|credit|recover\w+|gains?|reversals?)\b", re.IGNORECASE)
+_BRACKETS_ARE_CREDITS = re.compile(
+    r"\((?:[^)]*\b)?(?:benefit|income|credit|recover\w+|gains?|reversals?)\b", re.IGNORECASE
+)
 _BRACKETS_ARE_COSTS = re.compile(r"\((?:expense|provision|cost|charge)", re.IGNORECASE)
 # Losses that are set against later taxes are an asset, and no year's result.
-_TAX_ASSET = re.compile(r"\bcarr(?:y|ied)[- ]?(?:forward|over|back)|\bdeferred (?:income )?tax", re.IGNORECASE)
+_TAX_ASSET = re.compile(
+    r"\bcarr(?:y|ied)[- ]?(?:forward|over|back)|\bdeferred (?:income )?tax", re.IGNORECASE
+)
 _INWARD = r"(?:income|earnings|profits?|gains?|surplus|inflows?|provided(?: by)?|generated(?: by| from)?)"
 _OUTWARD = r"(?:loss(?:es)?|deficits?|outflows?|burn|used (?:in|for|by))"
 _NAMES_A_LOSS = re.compile(rf"\b{_OUTWARD}\b")
@@ -39,7 +49,9 @@ def _as_cost(line: Line, figure: Figure) -> float:
 
 def _is_printed_as_a_deduction(line: Line) -> bool:
     words = line.name | line.column
-    if line.first.unit.kind in (Kind.PERCENT, Kind.POINTS) or any(figure.value > 0 for figure in line.figures.values()):
+    if line.first.unit.kind in (Kind.PERCENT, Kind.POINTS) or any(
+        figure.value > 0 for figure in line.figures.values()
+    ):
         return False
     if words & _COST:
         return not (words | line.aside) & (_PROFIT | _LOSS)

@@ -33,10 +33,11 @@ _INFIX = [
     (r"\b(?:less|minus) both (.+?) and ", r"- \1 - "),
     (r"\b(?:the )?average of (?:the )?(?:opening|beginning) and (?:closing|ending)\b", "average"),
     (r"\bthe average of\b", "average"),
-    (r"\b(?:the )?(?:effect of the |yoy |annual |@p\d+ to @p\d+ )change in\b", "change in"),
+    (r"\b(?:the )?(?:effect of the |yoy |annual )change in\b", "change in"),
+    (r"(?:the )?(@p\d+) to (@p\d+) change in\b", r"change in \1 \2"),
     (r"(?<!pre )\b(?:opening|beginning)\b(?! and| of)", "prior"),
     (r"\b(?:the )?(?:yoy )?growth (?:rate )?(?:in|of)\b", "growth"),
-    (r"\b(?:closing|ending)\b", " "),
+    (r"\b(?:closing|ending|for the same period)\b", " "),
     (r"\b(\d+) days\b", r"\1"),
     (r"\bdivided by\b", "÷"),
     (r"\b(?:multiplied by|(?<!many )times|x)\b", "*"),
@@ -44,7 +45,8 @@ _INFIX = [
     (r"\b(?:minus|less)\b", "-"),
 ]
 _OVER = re.compile(r"\bover\b(?! (?:the )?(?:two|three|year|period|quarter|$))")
-_EXCLUDING = re.compile(r"\b(?:excluding|without|net of|not counting|other than)\b")
+_EXCLUDING = re.compile(r"\b(?:excluding|without|before|not counting|other than)\b")
+_NET_OF = re.compile(r"\b(?:net of|after)\b")
 _LIST = re.compile(r" (?:, and|and|,) ")
 
 
@@ -89,8 +91,8 @@ def _parsed(text: str) -> Formula | None:
         """Words that say nothing, as in `what is ( a + b )`, are no operand."""
         return gap[0] if has_content(gap[0]) else " "
 
-    text = re.sub(r"[^-+*/()]+(?=\()|(?<=\))[^-+*/()]+", beside_a_bracket, text)
-    text = re.sub(r"(^|[-+*/(] )(?:(?:the|its|their|an?) )+", r"\1", " ".join(text.split()))
+    text = re.sub(r"[^-+*/^()]+(?=\()|(?<=\))[^-+*/^()]+", beside_a_bracket, text)
+    text = re.sub(r"(^|[-+*/^(] )(?:(?:the|its|their|an?) )+", r"\1", " ".join(text.split()))
     with suppress(InvalidFormula):
         return parse_formula(text)
     return None
@@ -128,7 +130,7 @@ def spelled_out(text: str) -> Iterator[tuple[Formula, frozenset[str]]]:
     text = " ".join(re.sub(r"[:;=?^]", " ", text).replace("[", "(").replace("]", ")").split())
     variants = {_procedure(text, over_divides=True): frozenset[str]()}
     variants.setdefault(_procedure(text, over_divides=False), frozenset(["`over` does not divide"]))
-    variants.setdefault(_procedure(_EXCLUDING.sub("-", text), over_divides=True), frozenset(["`excluding` subtracts"]))
+    variants.setdefault(_procedure(_EXCLUDING.sub("^", _NET_OF.sub("-", text)), over_divides=True), frozenset(["`excluding` subtracts"]))
     for variant, flags in variants.items():
         formula = _parsed(variant)
         parts = list(names(formula)) if formula else []

@@ -12,7 +12,7 @@ from ltmm.answering.question.instructions import Instructions
 from ltmm.answering.question.marking import Marks, has_content, unjoined
 
 _SOURCE = re.compile(
-    r"\b(?:from|in|per|using|on|according to) (?:the|its|this) (?:[\w&]+ ){0,2}(?:notes?|tables?|footnotes?|md&a|filing|release|report)\b"
+    r"\b(?:from|in|per|us(?:e|ing)(?: only)?|on|according to) (?:the|its|this) (?:[\w&]+ ){0,2}(?:notes?|tables?|footnotes?|md&a|filing|release|report)\b"
     r"|\bon (?:an?|that|this) (?:[\w&]+ ){0,3}basis\b|\bas reported\b|\bthe way (?:\S+ ){1,2}(?:does|defines?|reports?) it\b"
     r"|\b(?:from|out of|using) (?:the )?@p\d+ (?:and (?:the )?@p\d+ )?(?:numbers?|figures?|columns?|totals?)\b"
 )
@@ -33,7 +33,7 @@ _VERBS = (
     r"give|calculate|compute|tell|show|report|state|express|add|sum|work out|find|get|pull|take|derive|provide|"
     r"determine|estimate|divide|back into|look up|check|fill"
 )
-_REQUEST = re.compile(rf"(?:^|[,:] |\b(?:and|then|please|you) )(?:{_VERBS})\b|\b(?:need|want|like to know)\b")
+REQUEST = re.compile(rf"(?:^|[,:] |\b(?:and|then|please|you) )(?:{_VERBS})\b|\b(?:need|want|like to know)\b")
 _NEED = re.compile(r".*\b(?:needs?|wants?|like)(?: to know)? ")
 _ASKING_AGAIN = re.compile(r" (?:(?:,|:|and|then) )+(?=(?:what|how|by how|give|tell|show|express|report|state|compute|take the)\b)")
 
@@ -49,6 +49,8 @@ class Brief:
     instructions: Instructions = field(default_factory=Instructions)
     hints: list[str] = field(default_factory=list)
     """The words of asides, which may help to find a figure."""
+    operators: int = 0
+    """How many words or signs of arithmetic the whole question has."""
     flags: set[str] = field(default_factory=set)
 
     @property
@@ -102,13 +104,13 @@ class _Reader:
         return re.sub(r"([^(]*)\(([^()]*)\)", replaced, text)
 
     def _is_aside(self, clause: str, others: str) -> bool:
-        if cues.ASKS.search(clause) and not ((_RELATIVE.match(clause) and cues.ASKS.search(others)) or (_RELATIVE.match(clause) and _REQUEST.search(others))):
+        if cues.ASKS.search(clause) and not ((_RELATIVE.match(clause) and cues.ASKS.search(others)) or (_RELATIVE.match(clause) and REQUEST.search(others))):
             return False
         if _ASIDE.match(clause) and not _NEED.match(clause):
             return True
         is_bare = not (self._names_a_term(clause) or self.marks.labels_in(clause) or any(cue.search(clause) for cue in cues.ALL))
         is_short_place = (_PLACE.match(clause) and len(clause.split()) < 5) or not has_content(clause) or _PERIODS.search(clause)
-        return is_bare and not is_short_place and bool(cues.ASKS.search(others) or _REQUEST.search(others)) and not _REQUEST.search(clause)
+        return is_bare and not is_short_place and bool(cues.ASKS.search(others) or REQUEST.search(others)) and not REQUEST.search(clause)
 
     def _clause(self, clause: str, others: str) -> str:
         """What the question keeps of one of its clauses."""
@@ -146,7 +148,7 @@ class _Reader:
             self.brief.definitions += definitions
             # `Divide A by B and give me the result` says how, and then asks.
             first, *rest = _ASKING_AGAIN.split(self._without_formulas(text), maxsplit=1)
-            is_apart = rest and _REQUEST.search(first) and OPERATORS.search(f" {first}") and not re.search(r"\b(?:them|it|the total|the sum) as\b", rest[0])
+            is_apart = rest and REQUEST.search(first) and OPERATORS.search(f" {first}") and not re.search(r"\b(?:them|it|the total|the sum) as\b", rest[0])
             self.steps.update([" ".join(first.split())] if is_apart else [])
             parts = [first, *rest] if is_apart else [" , ".join([first, *rest])]
             yield from filter(None, (" ".join(part.split()) for part in parts))
@@ -156,7 +158,7 @@ class _Reader:
         if sentence in self.steps:
             return 0.0
         asks = sentence.endswith("?") or bool(re.search(r"(?:^|[,:] )(?:by )?(?:what|how|which)\b", sentence))
-        is_request = bool(_REQUEST.search(sentence))
+        is_request = bool(REQUEST.search(sentence))
         has_subject = self._names_a_term(sentence) or any(d.name and d.name in sentence for d in self.brief.definitions)
         operates = any(cue.search(sentence) for cue in (cues.AVERAGE, cues.GROWTH, cues.CHANGE, cues.COMPOUND, cues.SUM))
         return 3 * asks + 2 * (is_request and not asks) + 1.5 * has_subject + ("@p" in sentence) + 0.5 * operates + 0.1 * has_content(sentence)
@@ -171,6 +173,7 @@ class _Reader:
             elif OPERATORS.search(f" {part}"):
                 brief.flags.add("unread arithmetic")
         brief.core = self._core(parts[position])
+        brief.operators = sum(len(OPERATORS.findall(f" {sentence}")) for sentence in sentences)
         brief.flags |= {"has background"} if brief.background else set()
         return brief
 

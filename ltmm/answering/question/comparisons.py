@@ -186,7 +186,5 @@ def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
     # Among parts, the largest share is the largest amount.
     rest = re.sub(rf"\bby (?:{cues.SHARE}) of\b", "by", rest)
     for request in reader.requests(rest + as_rate):
-        if request.measure is None:
-            request = replace(request, measure=Name(("revenue",)))
         if request.kind == Kind.COUNT or request.operation != Operation.SUM or among != "periods":
             yield Choice(request, among, lowest == falls, options, count_of(count) if count else 0, rank, only_one)

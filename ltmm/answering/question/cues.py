@@ -12,7 +12,7 @@ RISE = _any(
     "increase[ds]?, increasing, rise, rises, rose, risen, rising, "
     "(?<!add )(?<!added )(?<!give )(?<!gave )up, gain(?:ed)?, climb(?:ed)?, jump(?:ed)?, expand(?:ed)?, "
     "expansion, widen(?:ed)?, improve[ds]?, improvement, recover(?:y|ed)?, build, built, "
-    "added(?! up| together| back), incremental, regain(?:ed)?, soar(?:ed)?, surge[ds]?, stepped, "
+    "(?<!value )added(?! up| together| back), incremental, regain(?:ed)?, soar(?:ed)?, surge[ds]?, stepped, "
     "ramp(?:ed)?, uplift, accelerated?"
 )
 FALL = _any(
@@ -20,7 +20,7 @@ FALL = _any(
     "drop(?:ped|s)?, down, shr[iau]nk(?:ing)?, cut, reduced?, reduction, contracted, contraction, "
     "compress(?:ed|ion)?, narrow(?:ed)?, ero(?:ded?|sion), slip(?:ped)?, slid, slide, dip(?:ped)?, "
     "deteriorat(?:ed?|ion), worsen(?:ed)?, lose, lost, g[ai]ve up, tumbled?, plunged?, slump(?:ed)?, "
-    "sank, sink, disappear(?:ed)?, burn(?:ed|t)?(?: through)?, shed"
+    "sank, sink, dr[ae]wn? down, disappear(?:ed)?, burn(?:ed|t)?(?: through)?, shed"
 )
 CHANGE = _any(
     "change[ds]?, delta, move[ds]?, movement, swing, swung, variance, variation, shift(?:ed)?, "

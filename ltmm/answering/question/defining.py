@@ -20,11 +20,11 @@ _DEFINING = [
 _FURTHER = re.compile(r" (?:, )?(?:where|and|with) (?=(?:[\w&]+ ){1,4}(?:=|is|being|means|(?:taken|defined) as) )")
 _POINTING = re.compile(
     r"\b(?:tak(?:e|ing)|us(?:e|es|ing)|start(?:ing)? (?:from|with)|count(?:ing)?(?: only)?|comput(?:e|ing)|calculate|work out|"
-    r"look(?:ing)? at|going by|(?=add |divide |subtract |strip )|just|i e|ie|namely|(?:that|which) is) "
+    r"look(?:ing)? at|going by|just|i e|ie|namely|(?:that|which) is) |\b(?=(?:add|adding|divide|subtract|strip|sum) )"
 )
 # Clauses after a formula that only comment on it.
 _COMMENT = re.compile(
-    r" (?:, (?:and |but |then )?(?:both|all|each|with(?! \S+ added)|straight|not|ignor\w+|leav\w+|without|as|so|which|where|no|for the year|"
+    r" (?:, (?:and |but |then )?(?:both|all(?! over| divided)|each|with(?! \S+ added)|straight|not|ignor\w+|leav\w+|without|as|so|which|where|no|for the year|"
     r"take the|quote|express|give|tell|show|state|report|answer|by|what|how)\b|with [^,]*(?:left (?:in|out)|included|excluded)\b|(?:rather than|instead of|and the \w+ are|with no|and without|and (?:round|give|tell|answer))\b|, and subtract the @p).*"
 )
 _LEAD_IN = re.compile(r"^(?:(?:where|with|and|so|our|my|we|i|the|this|that|each|year|here|simply|calculate|compute|work|out) )+")

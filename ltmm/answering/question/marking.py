@@ -43,6 +43,12 @@ class Marks:
     company_words: set[str] = field(default_factory=set)
     corrected: bool = False
 
+    def _may_be_a_ticker(self, token: str, company: Company, written: str) -> bool:
+        """Older covers give none: capitals that the report lacks, and that the name has in this order."""
+        is_capitals = 1 < len(token) < 5 and token.isalpha() and re.search(rf"\b{token.upper()}\b", written)
+        is_known = token in self.glossary.vocabulary or any(index.knows(stem(token)) for index in company.indexes)
+        return bool(is_capitals and not is_known and re.match(".*".join(token), company.name.lower()))
+
     def _alias_at(self, found: Sequence[str], position: int, written: str) -> tuple[int, int] | None:
         """The company's number, and how many tokens name it."""
         token = found[position]
@@ -56,6 +62,8 @@ class Marks:
                 is_ticker = token.upper() in company.tickers and as_name and as_name[0].isupper()
                 if len(alias) > 1 or is_ticker or not (is_term or token in STOP or (is_plain and not as_name)):
                     return number, len(alias)
+            if not company.tickers and self._may_be_a_ticker(token, company, written):
+                return number, 1
             # `Google` for GOOGL.
             if any(len(ticker) > 3 and token[:-1] == ticker.lower() for ticker in company.tickers):
                 return number, 1

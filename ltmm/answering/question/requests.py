@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from ltmm.answering.language.formula import Formula, Name, Number, names, with_names
 from ltmm.answering.question import cues
+from ltmm.answering.question.arithmetic import OPERATORS
 from ltmm.answering.question.marking import Marks, has_content, numbers_of, unjoined
 from ltmm.answering.question.measures import Measure, measures
 from ltmm.answering.question.timing import Timing, read_timing
@@ -26,6 +27,7 @@ class Operation(StrEnum):
     LOWEST = "lowest"
 
 
+_OVER_PERIODS = {Operation.AVERAGE: cues.AVERAGE, Operation.HIGHEST: cues.HIGHEST, Operation.LOWEST: cues.LOWEST}
 CHANGES = (Operation.CHANGE, Operation.GROWTH, Operation.GROWN, Operation.COMPOUND_GROWTH)
 
 
@@ -112,12 +114,15 @@ class RequestReader:
             yield _change(text, self.instructions, self.wants_money)
             return
         undated = cues.without(text, cues.AGAINST) if len(timing.phrases) < 2 and timing.since else text
-        for operation, cue in (Operation.AVERAGE, cues.AVERAGE), (Operation.HIGHEST, cues.HIGHEST), (Operation.LOWEST, cues.LOWEST):
-            if cue.search(text):
-                yield operation, cues.without(re.sub(r"\b(?:simple|plain|yearly)\b", " ", undated), cue)
-        if (cues.SUM.search(text) and re.search(r"\bcumulative", text)) or (several and (cues.SUM.search(text) or cues.TOTAL.search(text)) and not cues.AVERAGE.search(text)):
+        named = [(operation, cue) for operation, cue in _OVER_PERIODS.items() if cue.search(text)]
+        for operation, cue in named:
+            yield operation, cues.without(re.sub(r"\b(?:simple|plain|yearly)\b", " ", undated), cue)
+        is_summed = several and (cues.SUM.search(text) or cues.TOTAL.search(text))
+        if (is_summed or "cumulative" in text) and not named:
             yield Operation.SUM, undated
-        yield Operation.VALUE, undated
+        # `2024 sales over average assets of 2023 and 2024` has several periods, and is one value.
+        if not (several and named) or OPERATORS.search(text):
+            yield Operation.VALUE, undated
 
     def _request(self, operation: Operation, measure: Measure, timing: Timing, text: str) -> Request:
         """Periods and companies are the whole request's, unless its names each have their own."""

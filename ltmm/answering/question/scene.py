@@ -7,7 +7,8 @@ from dataclasses import replace
 from ltmm.answering.language.formula import Arithmetic, Formula, Name, names, with_names
 from ltmm.answering.language.words import stems
 from ltmm.answering.question import cues
-from ltmm.answering.question.brief import Brief
+from ltmm.answering.question.arithmetic import listed
+from ltmm.answering.question.brief import REQUEST, Brief
 from ltmm.answering.question.defining import Definition
 from ltmm.answering.question.marking import Marks, numbers_of, unjoined
 from ltmm.answering.question.requests import Operation, Request, inherit
@@ -63,11 +64,12 @@ class Scene:
         self.timing = self._timing(nearest_first)
 
     def _timing(self, sentences: list[str]) -> Timing:
-        """Periods outside a formula go before those inside one."""
+        """A request's periods go before a formula's, and those before any that only set the scene."""
         outside = sentences
         for definition in self.brief.definitions:
             outside = [sentence.replace(definition.text, " ") for sentence in outside]
-        texts = [*outside, *sentences, *(definition.text for definition in self.brief.definitions)]
+        asking = [sentence for sentence in outside if REQUEST.search(sentence)]
+        texts = [*asking, *(definition.text for definition in self.brief.definitions), *outside]
         timing, _ = read_timing(next((text for text in texts if "@p" in text), " ".join(sentences)), self.marks.periods)
         return timing if timing.phrases else Timing(length=timing.length)
 
@@ -109,7 +111,8 @@ class Scene:
         elif not request.timing:
             request = replace(request, timing=self.timing)
         request = replace(request, operation=self._operation(request))
-        if self.definition:
+        is_pointer = self.definition and all(isinstance(formula, Name) and not listed(formula) for formula in self.definition.formulas)
+        if self.definition and not (is_pointer and any(not one.is_verb for one in self.marks.glossary.occurrences(unjoined(self.brief.core.split())))):
             yield from self._by_definition(request, self.definition)
         has_own_part = bool(_proper_labels(self.brief.core, self.marks))
         points_back = bool(_POINTS_BACK.search(self.brief.core)) and bool(self.part) and not has_own_part
