@@ -1,162 +1,257 @@
-"""How well `ltmm ask` answers: on written questions, and on FinQA pages saved as files. Prints Markdown."""
+"""How right and how quick `ltmm ask` is, by the path that users call. Prints Markdown."""
 
-import math
-import random
+import gzip
+import json
+import os
+import platform
+import subprocess
+import sys
 import tempfile
-from collections.abc import Sequence
+import time
+from argparse import ArgumentParser
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
+from typing import NamedTuple
 
-import yaml
-from jsonargparse import auto_cli
-from saved_forms import WRITERS, prose
+import pypdfium2
 
 from ltmm import Analyst, Answer, LtmmError, read_report
-from ltmm.answering.answer import LOW_CONFIDENCE
-from ltmm.config import SplitSettings
-from ltmm.data.example import Dataset, Example
+from ltmm.answering.cases import Case, read_cases
 from ltmm.evaluation.metrics import wilson_interval
-from ltmm.generators.confidence import winner_bearing
-from ltmm.generators.evidence import Evidence
-from ltmm.pipeline.sources import Sources
-from ltmm.program.execute import execute
-from ltmm.program.language import parse
-from ltmm.reports.report import Report
-from ltmm.split import make_split
+from ltmm.reports.figures import Report
 
-REPORTS = Path(__file__).parent / "reports"
+SMALL_REPORT = Path(__file__).parent / "reports" / "bakery.md"
+BANDS = (0.0, 0.3, 0.5, 0.7, 0.9, 0.97, 1.0)
+USUAL_PAGES, TIMES_LARGER, MANY_FILINGS = 160, 10, 20
+LOOK_UPS = (
+    "revenue", "cost of sales", "net income", "income tax", "diluted EPS", "interest expense", "total assets",
+    "goodwill", "cash and cash equivalents", "accounts payable", "operating cash flow", "capex",
+)  # fmt: skip
+FORMULAS = (
+    "gross margin", "operating margin", "net margin", "effective tax rate", "current ratio", "free cash flow",
+    "debt to equity", "working capital", "interest coverage", "EBITDA", "revenue growth", "net income growth",
+)  # fmt: skip
+
+_ASK = "import sys; from ltmm.cli import main; main(sys.argv[1:]); print('torch' in sys.modules)"
+# A small process in between, as Linux starts a child's peak memory at its parent's.
+_MEASURE = """
+import json, resource, subprocess, sys, time
+started = time.perf_counter()
+output = subprocess.check_output(sys.argv[1:], text=True)
+seconds = time.perf_counter() - started
+print(json.dumps([seconds, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, output]))
+"""
 
 
-def show(what: str, hits: Sequence[bool]) -> None:
+class Outcome(NamedTuple):
+    case: Case
+    answer: Answer
+    is_right: bool
+
+    @property
+    def is_answered(self) -> bool:
+        return self.answer.value is not None
+
+    @property
+    def is_sure(self) -> bool:
+        return self.is_answered and not self.answer.is_doubtful
+
+
+class Start(NamedTuple):
+    """One call of the command."""
+
+    seconds: float
+    megabytes: float
+    imports_torch: bool
+    is_answered: bool
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def header(*names: str) -> None:
+    row(*names)
+    print("|---" * len(names) + "|")
+
+
+def share(hits: Sequence[bool], with_interval: bool = True) -> str:
+    if not hits:
+        return "none"
     low, high = wilson_interval(fmean(hits), len(hits))
-    percent = f"{100 * fmean(hits):.1f} ({100 * low:.1f} to {100 * high:.1f})"
-    print(f"| {what} | {sum(hits)} of {len(hits)} | {percent} |", flush=True)
+    interval = f" ({100 * max(low, 0):.1f} to {100 * high:.1f})" if with_interval else ""
+    return f"{sum(hits)} of {len(hits)}, {fmean(hits):.1%}{interval}"
 
 
-def same(answer: float | str | None, gold: float | str) -> bool:
-    """FinQA writes a percentage now as 0.125 and now as 12.5, and `ask` always as the first."""
-    if isinstance(answer, float) and not isinstance(gold, str):
-        return any(math.isclose(answer, gold / factor, abs_tol=1.1e-5) for factor in (1, 100))
-    return answer == gold
+def _about_one_report(cases: list[Case], analyst: Analyst) -> Iterator[Outcome]:
+    try:
+        report = cases[0].report()
+    except LtmmError as error:
+        yield from (Outcome(case, Answer(case.question, str(error)), False) for case in cases)
+        return
+    # A follow-up needs the answer before it. All other questions share the generator's batches.
+    opening = list(dict.fromkeys(case.after or case.question for case in cases))
+    answers = dict(zip(opening, analyst.ask(report, opening), strict=True))
+    for case in cases:
+        answer = answers[case.after or case.question]
+        if case.after:
+            [answer] = analyst.ask(report, [case.question], after=answer)
+        yield Outcome(case, answer, case.is_right(answer.value, answer.answer))
 
 
-def is_right(answer: Answer, programs: list[str]) -> bool:
-    return answer.answer in [execute(parse(program), ()) for program in programs]
+def outcomes(file: Path, folders: Sequence[Path], analyst: Analyst) -> Iterator[Outcome]:
+    by_report: dict[tuple[Path, ...], list[Case]] = defaultdict(list)
+    for case in read_cases(file, folders):
+        by_report[tuple(case.files)].append(case)
+    for cases in by_report.values():
+        for outcome in _about_one_report(cases, analyst):
+            # An answer would keep its whole report in memory.
+            yield outcome._replace(answer=replace(outcome.answer, report=None, figures=(), context=None))
 
 
-def written(filings: str | None = None, model: str | None = None, verbose: bool = False) -> None:
-    """The questions of reports/questions.yaml.
-
-    Args:
-        filings: The folder of the two public filings.
-        model: A run or an exported folder; by default the bundled model.
-        verbose: Print the answers that miss.
-    """
-    analyst = Analyst(model)
-    folders = {"plain": REPORTS, "unrelated": REPORTS} | ({"filings": Path(filings)} if filings else {})
-    sets = yaml.safe_load((REPORTS / "questions.yaml").read_bytes())
-    for name, folder in folders.items():
-        hits = []
-        for file, questions in sets[name].items():
-            for answer in analyst.ask(read_report(folder / file), list(questions)):
-                doubted = answer.confidence < LOW_CONFIDENCE
-                hits.append(doubted if name == "unrelated" else is_right(answer, questions[answer.question]))
-                if verbose and not hits[-1]:
-                    print(answer)
-        show(f"{name}: {'no answer or low confidence' if name == 'unrelated' else 'right'}", hits)
+def _accuracy(name: object, found: Sequence[Outcome]) -> None:
+    unanswered = [not outcome.is_answered for outcome in found]
+    wrong = [not outcome.is_right for outcome in found if outcome.is_sure]
+    row(name, share([outcome.is_right for outcome in found]), share(unanswered, False), share(wrong))
 
 
-def _validation(data: str, every: int) -> Dataset:
-    sources = Sources(Path(data))
-    parts = sources.train, sources.dev, sources.tests["test"]
-    return sources.labelled.select(make_split(*parts, SplitSettings(), seed=0)["valid"][::every])
+def _calibration(found: Sequence[Outcome]) -> None:
+    header("Confidence", "Its mean", "Right (95% interval)")
+    by_band: dict[int, list[Outcome]] = defaultdict(list)
+    for outcome in found:
+        if outcome.is_answered:
+            by_band[bisect(BANDS[1:-1], outcome.answer.confidence)].append(outcome)
+    for band, (low, high) in enumerate(pairwise(BANDS)):
+        if within := by_band[band]:
+            mean = fmean(outcome.answer.confidence for outcome in within)
+            row(f"{low:.0%} to {high:.0%}", f"{mean:.1%}", share([outcome.is_right for outcome in within]))
 
 
-def _ask(analyst: Analyst, asked: list[tuple[Report, str]]) -> tuple[list[Answer], list[float | str | None]]:
-    """The answers, and what the model alone makes of each question's best page."""
-    answers, unchecked = [], []
-    for (report, question), readings in zip(asked, analyst.read(asked), strict=True):
-        answers.append(analyst.answer(report, question, readings))
-        unchecked.append(readings[0].candidates[0].answer if readings else None)
-    return answers, unchecked
+def score(files: list[Path], folders: list[Path], show: bool, model: Path | None) -> None:
+    """Score questions with known answers. A report that is refused counts as no answer, and as a miss."""
+    analyst, everything = Analyst(model), []
+    header("Questions", "Right (95% interval)", "No answer", "Sure answers that are wrong (95% interval)")
+    for file in files:
+        found = list(outcomes(file, folders, analyst))
+        _accuracy(Path(*file.parts[-2:]), found)
+        everything += found
+    if len(files) > 1:
+        _accuracy("All", everything)
+    print()
+    _calibration(everything)
+    for case, answer, is_right in everything if show else ():
+        if not is_right:
+            names = ", ".join(file.name for file in case.files)
+            print(f"\n{names}: expected {case.accept or 'no answer'}\n\n```\n{answer}\n```")
 
 
-def _remember_readings(analyst: Analyst) -> None:
-    """Most pages read back the same from every format, and need the model only once."""
-    outputs, known = analyst.ensemble.outputs, {}
-
-    def remembered(examples: list[Example]) -> dict[str, list]:
-        if new := [example for example in dict.fromkeys(examples) if example not in known]:
-            known.update(zip(new, zip(*outputs(new).values(), strict=True), strict=True))
-        return {name: [known[e][i] for e in examples] for i, name in enumerate(analyst.ensemble.members)}
-
-    analyst.ensemble.outputs = remembered
+def _start(paths: Sequence[Path], question: str) -> Start:
+    others = [f"--with={path}" for path in paths[1:]]
+    command = [sys.executable, "-c", _ASK, "ask", str(paths[0]), question, *others]
+    seconds, peak, output = json.loads(subprocess.check_output([sys.executable, "-c", _MEASURE, *command]))
+    megabytes = peak * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return Start(seconds, megabytes, output.endswith("True\n"), "No answer:" not in output)
 
 
-def pages(
-    data: str, model: str | None = None, every: int = 1, forms: Sequence[str] = (*WRITERS, "buried")
-) -> None:
-    """The validation pages in each format, and as HTML among 50 pages of other companies' reports.
+def _questions(report: Report, subjects: Sequence[str]) -> list[str]:
+    """All different, and about the first file's company and last two years."""
+    document = report.documents[0]
+    year = document.period.year if document.period else max(_years(report))
+    whose = f"{document.entity.name}'s " if len(report.documents) > 1 else ""
+    return [f"What was {whose}{subject} in {asked}?" for asked in (year, year - 1) for subject in subjects]
 
-    Args:
-        data: The FinQA folder.
-        model: A run with the default split, or its export; by default the bundled model.
-        every: Take only every n-th question.
-        forms: Which of html, md, xlsx and buried.
-    """
-    analyst, valid, rng = Analyst(model), _validation(data, every), random.Random(0)
-    gold = [label.answer for label in valid.labels]
-    show("native JSON", list(map(same, (c.answer for c in analyst.ensemble.predict(valid.examples)), gold)))
-    _remember_readings(analyst)
-    companies = {example.page: example.id.split("/")[0] for example in valid.examples}
+
+def _years(report: Report) -> set[int]:
+    rows = (row for table in report.tables for row in table.rows)
+    return {figure.period.year for row in rows for figure in row.figures if figure and figure.period}
+
+
+def _rate(analyst: Analyst, report: Report, questions: Sequence[str]) -> str:
+    """One question a call, as at the prompt."""
+    started = time.perf_counter()
+    answers = [analyst.ask(report, [question])[0] for question in questions]
+    rate = len(questions) / (time.perf_counter() - started)
+    return f"{rate:.0f} ({sum(answer.value is not None for answer in answers)} of {len(answers)} answered)"
+
+
+def _speed(name: str, paths: Sequence[Path], repeats: int) -> None:
+    analyst, report = Analyst(), read_report(list(paths))
+    first, *look_ups = _questions(report, LOOK_UPS)
+    starts = [_start(paths, first) for _ in range(repeats)]
+    if not all(start.is_answered for start in starts):
+        name += " (the first question has no answer)"
+    analyst.ask(report, [first])
+    row(
+        name,
+        f"{median(start.seconds for start in starts):.2f}",
+        f"{median(start.megabytes for start in starts):.0f}",
+        "yes" if any(start.imports_torch for start in starts) else "no",
+        _rate(analyst, report, look_ups),
+        _rate(analyst, report, _questions(report, FORMULAS)),
+    )
+
+
+def _megabytes(filing: Path) -> float:
+    content = filing.read_bytes()
+    return len(gzip.decompress(content) if filing.suffix == ".gz" else content) / 1e6
+
+
+def _pages(path: Path) -> int:
+    return len(pypdfium2.PdfDocument(path))
+
+
+def _repeat_pdf(source: Path, copies: int, path: Path) -> None:
+    whole, part = pypdfium2.PdfDocument.new(), pypdfium2.PdfDocument(source)
+    for _ in range(copies):
+        whole.import_pages(part)
+    whole.save(path)
+
+
+def speed(filings: Path, repeats: int) -> None:
+    """Time the command from its start to its first answer, and then questions once the report is loaded."""
+    sizes = {path: _megabytes(path) for path in filings.glob("*.htm*")}
+    pages = {path: _pages(path) for path in filings.glob("*.pdf")}
+    if not sizes or not pages:
+        raise LtmmError(f"{filings}: must hold at least one HTML filing and one PDF")
+    # Annual reports first, as the questions are about whole years.
+    largest = sorted(sizes, key=lambda path: ("10-K" not in path.name, -sizes[path]))[:MANY_FILINGS]
+    pdf = min(pages, key=lambda path: abs(pages[path] - USUAL_PAGES))
+
+    print(f"{platform.machine()}, {os.cpu_count()} cores. To the first answer, the median of {repeats}.\n")
+    header("Report", "Seconds", "Peak MB", "Imports torch", "Look-ups a second", "Formulas a second")
+    _speed(f"{SMALL_REPORT.name}, one table", [SMALL_REPORT], repeats)
+    _speed(f"{largest[0].name}, {sizes[largest[0]]:.1f} MB", largest[:1], repeats)
+    _speed(f"{pdf.name}, {pages[pdf]} pages", [pdf], repeats)
+    _speed(f"{len(largest)} filings, {sum(map(sizes.__getitem__, largest)):.0f} MB", largest, repeats)
     with tempfile.TemporaryDirectory() as folder:
-        for form in forms:
-            suffix, reports = "html" if form == "buried" else form, {}
-            for page, company in companies.items():
-                others = [other for other in companies if companies[other] != company]
-                chosen = [page, *rng.sample(others, min(50, len(others)) * (form == "buried"))]
-                rng.shuffle(chosen)
-                WRITERS[suffix](chosen, path := Path(folder, f"report.{suffix}"))
-                try:
-                    reports[page] = read_report(path)
-                except LtmmError:  # A refusal counts as a wrong answer.
-                    reports[page] = read_report(text="Refused.")
-            asked = [(reports[example.page], prose(example.question)) for example in valid.examples]
-            answers, unchecked = _ask(analyst, asked)
-            show(f"{form}: the model's program on the best page", list(map(same, unchecked, gold)))
-            hits = list(map(same, (answer.answer for answer in answers), gold))
-            show(f"{form}: the answer of `ask`", hits)
-            show(f"{form}: no answer", [answer.answer is None for answer in answers])
-            sure = [
-                hit for hit, answer in zip(hits, answers, strict=True) if answer.confidence >= LOW_CONFIDENCE
-            ]
-            show(f"{form}: right, of those not marked unsure", sure)
+        _repeat_pdf(pdf, TIMES_LARGER, long := Path(folder, "long.pdf"))
+        _speed(f"That PDF {TIMES_LARGER} times, {_pages(long):,} pages", [long], repeats)
 
 
-def confidence(data: str, model: str | None = None) -> None:
-    """The final score: accuracy on the test split by confidence, with the official metric.
-
-    Args:
-        data: The FinQA folder.
-        model: A run or an exported folder; by default the bundled model.
-    """
-    analyst, test = Analyst(model), Sources(Path(data)).test_labels()
-    outputs = analyst.ensemble.outputs(test.examples)
-    winners = [found[0] for found in outputs[analyst.ensemble.final]]
-    evidence = map(Evidence, test.examples, outputs["lexical"])
-    sure = [
-        analyst.confidence(winner_bearing(e, w), w.probability)
-        for e, w in zip(evidence, winners, strict=True)
-    ]
-    hits = [winner.answer == label.answer for winner, label in zip(winners, test.labels, strict=True)]
-    ranked = sorted(range(len(hits)), key=lambda i: -sure[i])
-    show("test: all", hits)
-    show("test: the more confident half", [hits[i] for i in ranked[: len(ranked) // 2]])
-    for fifth in range(5):
-        if chosen := [i for i in ranked if min(int(5 * sure[i]), 4) == fifth]:
-            show(f"test: confidence about {fmean(sure[i] for i in chosen):.0%}", [hits[i] for i in chosen])
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(required=True)
+    scoring = commands.add_parser("score", help=score.__doc__)
+    scoring.add_argument("files", nargs="+", type=Path, help="question files")
+    scoring.add_argument("--folders", nargs="+", type=Path, default=[], help="where else their reports are")
+    scoring.add_argument("--show", action="store_true", help="print the answers that miss")
+    scoring.add_argument("--model", type=Path, help="a run or an export; by default the bundled generator")
+    scoring.set_defaults(command=score)
+    timing = commands.add_parser("speed", help=speed.__doc__)
+    timing.add_argument("filings", type=Path, help="a folder of filings, as HTML and as PDF")
+    timing.add_argument("--repeats", type=int, default=3, help="how often the command is started")
+    timing.set_defaults(command=speed)
+    return parser
 
 
 if __name__ == "__main__":
-    print("| Questions | Count | Percent (95% interval) |\n|---|---|---|")
-    auto_cli([written, pages, confidence])
+    options = vars(_parser().parse_args())
+    try:
+        options.pop("command")(**options)
+    except (LtmmError, OSError) as error:
+        sys.exit(f"error: {error}")

@@ -14,9 +14,8 @@ from typing import Any, Literal
 
 import pytorch_lightning as pl
 from jsonargparse import auto_cli
-from saved_forms import prose, write_html
 
-from ltmm import Analyst, Ensemble, load_config, read_examples, read_report
+from ltmm import Ensemble, load_config, read_examples
 from ltmm.cli import default_profile
 from ltmm.config import Config, CounterCompSettings, GeneratorSettings, HardwareSettings
 from ltmm.countercomp.callback import CounterComp
@@ -27,7 +26,7 @@ from ltmm.files import read_json, read_versioned
 from ltmm.pipeline.models import KINDS
 from ltmm.pipeline.sources import Sources, default_data
 from ltmm.process import rare_collections
-from ltmm.training.batching import Item, chunks
+from ltmm.training.batching import Item
 from ltmm.training.hardware import Hardware
 from ltmm.training.quiet import quiet_libraries
 from ltmm.training.trainer import fit
@@ -172,29 +171,6 @@ def prediction(test: Path, run: Path, model: Path, copies: int) -> None:
             show(f"`ltmm predict`, {len(chosen)} question(s), with start-up", figures)
 
 
-def asking(examples: list[Example]) -> None:
-    """The bundled model, on FinQA pages saved as HTML."""
-    pages = list(dict.fromkeys(example.page for example in examples))
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "report.html")
-        for chosen in pages[:1], [pages[i % len(pages)] for i in range(300)]:
-            write_html(chosen, path)
-            figures = "{:.1f} s, {:.2f} GB".format(*command("ask", path, examples[0].question))
-            show(f"`ltmm ask`, {len(chosen)} page(s), one question, with start-up", figures)
-        long = read_report(path)
-        write_html(pages[:1], path)
-        analyst, short = Analyst(), read_report(path)
-    questions = [prose(example.question) for example in examples[:120]]
-    analyst.ask(long, questions[:1])
-    for name, report in ("1 page", short), ("300 pages", long):
-        for size in len(questions), 1:
-            started = time.perf_counter()
-            for some in chunks(questions, size):
-                analyst.ask(report, some)
-            rate = len(questions) / (time.perf_counter() - started)
-            show(f"Python, {name}, {size} question(s) a call", f"{rate:.1f} questions/s")
-
-
 @quiet_libraries()
 def main(
     profile: str | None = None,
@@ -203,7 +179,7 @@ def main(
     model: str | None = None,
     questions: int = 512,
     copies: int = 10,
-    only: Literal["training", "prediction", "asking"] | None = None,
+    only: Literal["training", "prediction"] | None = None,
 ) -> None:
     """Time training and prediction.
 
@@ -226,8 +202,6 @@ def main(
         training(config, sources, folder, questions)
     if only in (None, "prediction"):
         prediction(sources.path("test"), folder, Path(model or folder), copies)
-    if only in (None, "asking"):
-        asking(sources.dev.examples)
 
 
 if __name__ == "__main__":
