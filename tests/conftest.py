@@ -118,14 +118,17 @@ def train(task, hardware, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def bundled():
+    """The default analyst, with its generator loaded. Only tests that may need the generator take it."""
     from ltmm import Analyst, LtmmError
 
+    analyst = Analyst()
     try:
-        return Analyst()
+        analyst.generator.candidates([])
     except LtmmError as error:
         if not str(error).startswith("encoder "):
             raise
         pytest.skip(f"the bundled model's encoder cannot be fetched: {error}")
+    return analyst
 
 
 @pytest.fixture
