@@ -5,11 +5,11 @@ from collections import Counter
 from typing import NamedTuple
 
 from ltmm.reports.columns import Line, Parts
-from ltmm.reports.dates import is_only_period
+from ltmm.reports.dates import is_only_period, period_phrases
 from ltmm.reports.figures import Document, Sentence, Statement, Table
 from ltmm.reports.hierarchy import Parent
 from ltmm.reports.layout import Grid, Paragraph, Tag
-from ltmm.reports.outline import Headings, is_aside, is_footnote
+from ltmm.reports.outline import Headings, is_aside, is_footnote, is_note_title
 from ltmm.reports.prose import read_sentences
 from ltmm.reports.scales import printed_currency
 from ltmm.reports.statements import titled_statement
@@ -52,6 +52,17 @@ def _caption(lead: list[Sentence]) -> list[Sentence]:
     return lines
 
 
+def _is_of_a_group(note: str, parts: Parts) -> bool:
+    """Whether a note on units covers just the columns under another header, such as `Variance due to`."""
+
+    def columns(level: str) -> list[bool]:
+        return [level in levels for levels in parts.levels]
+
+    own = columns(note)
+    groups = {level for levels in parts.levels for level in levels if not period_phrases(level)} - {note}
+    return 1 < sum(own) < len(own) and any(columns(group) == own for group in groups)
+
+
 def _stated(parts: Parts, caption: list[Sentence]) -> Stated:
     """From the nearest of the texts that speak of the whole table."""
     covered = Counter(level for levels in parts.levels for level in levels)
@@ -65,6 +76,7 @@ def _stated(parts: Parts, caption: list[Sentence]) -> Stated:
     scaled = [level for level in covered if stated_units(level).scale]
     if len(scaled) == 1 and is_aside(scaled[0]):
         everywhere += scaled
+    everywhere = [level for level in everywhere if not _is_of_a_group(level, parts)]
     first_rows = [line.name for line in parts.lines[:2] if not any(line.cells) and is_aside(line.name)]
     stated = Stated()
     for text in [parts.header[0], *everywhere, *first_rows, *(line.text for line in reversed(caption))]:
@@ -95,7 +107,7 @@ class Builder:
             last = self.drafts[-1]
             self.drafts[-1] = last._replace(stated=last.stated.filled_from(stated_units(text)))
         aside = is_aside(text) and paragraph.style != SHEET_NAME
-        is_title = titled_statement(text) and not text.endswith((".", ":"))
+        is_title = is_note_title(text) or (titled_statement(text) and not text.endswith((".", ":")))
         paragraph = paragraph._replace(
             heading=bool(paragraph.heading or is_title) and not aside and not is_footnote(text)
         )

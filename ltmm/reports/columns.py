@@ -16,6 +16,8 @@ Row = list[Cell]
 Span = tuple[int, int]
 DATED = re.compile(r"(?<!\d)(?:19[5-9]|20[0-6])\d(?!\d)|\b(?i:fy|q[1-4]) ?'?\d{0,2}\b")
 _PERIOD_TITLE = re.compile(r"(?i)(?:fiscal )?(?:year|fy|quarter|qtr|month|week|period)")
+_FORMATTED = re.compile(r"[$€£%]|\d,\d{3}")
+_DOT_LEADER = re.compile(r"(?: \.|\.{2})[. ]*$")
 _CONTINUES = re.compile(r"\(?[a-z]+(?![A-Za-z])")
 _BREAKS_OFF = re.compile(r"(?:,| (?:and|or|of|to|in|for|from|by|on|the|before))$")
 _CROSS_REFERENCE = re.compile(r"(?<=\S) ?\((?:[Ss]ee )?[Nn]otes? [\dA-Z][^()]{0,20}\)")
@@ -77,6 +79,8 @@ def _spread(row: Row, columns: list[Span], below: list[str]) -> list[str]:
     size, uneven = divmod(len(columns), len(row))
     if not uneven and all(position // size == group for group, position in enumerate(filled)):
         return [row[i // size].text for i in range(len(columns))]
+    if not any(below[i] for i in filled) and names_periods(row):
+        return texts  # Years with nothing under them head one column each.
     if len({below[i] for i in filled}) == 1 < len(filled) or names_periods(row) or filled == [0]:
         for i in range(filled[0] + 1, len(texts)):
             texts[i] = texts[i] or texts[i - 1]
@@ -122,7 +126,8 @@ def _name_columns(grid: list[list[Cell | None]], titles: list[str]) -> int:
         texts = [cell.text for cell in column if cell and not _PLACEHOLDER.fullmatch(cell.text)]
         figures = sum(is_amount(text) and not is_year(text) for text in texts)
         numeric = 2 * figures >= len(texts) or ((figures or titles[count]) and all(map(is_amount, texts)))
-        if numeric and not _PERIOD_TITLE.fullmatch(titles[count]):
+        numbers_periods = _PERIOD_TITLE.fullmatch(titles[count]) and not any(map(_FORMATTED.search, texts))
+        if numeric and not numbers_periods:
             return count
     return 1
 
@@ -130,7 +135,9 @@ def _name_columns(grid: list[list[Cell | None]], titles: list[str]) -> int:
 def _name(cell: Cell, title: str) -> str:
     """Under `Quarter`, a 2 means nothing alone."""
     bare = _PERIOD_TITLE.fullmatch(title) and cell.text.isdigit() and not is_year(cell.text)
-    return f"{title} {cell.text}" if bare else without_notes(_CROSS_REFERENCE.sub("", cell.text))
+    if bare:
+        return f"{title} {cell.text}"
+    return without_notes(_CROSS_REFERENCE.sub("", _DOT_LEADER.sub("", cell.text)))
 
 
 def _header(rows: list[Row], columns: list[Span], names: int) -> tuple[str, list[list[str]]]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from ltmm.quantities.periods import Calendar, Period
 from ltmm.quantities.phrases import Phrase, phrases
+from ltmm.reports.dates import period_phrases
 from ltmm.reports.figures import Entity, Table
 from ltmm.reports.layout import Block, Cover, Grid, Paragraph
 
@@ -35,6 +36,8 @@ _REPORTS_ON = re.compile(r"(?i)\bfor the (?:(fiscal year|year)|quarterly period|
 _MOST_SENTENCES = 60
 # Only a year that ends by March can be named after the calendar year before.
 _LATEST_NAMED_BY_START = 3
+# A year of whole weeks ends between these days, around the turn of a month.
+_EARLIEST_END, _LATEST_END = 24, 7
 _FISCAL_YEAR = re.compile(r"(?i)\bfiscal (?:year )?(\d{4})\b")
 
 
@@ -92,25 +95,49 @@ def _cover_phrase(lines: list[str]) -> Phrase | None:
     return found[0]._replace(length=12 if match[1] else 3)
 
 
+def _month_closed(phrase: Phrase) -> int:
+    assert phrase.month
+    return (phrase.month - 2) % 12 + 1 if phrase.day and phrase.day <= _LATEST_END else phrase.month
+
+
 def _last_month(dated: Iterable[Phrase]) -> int | None:
     """Spans of six, nine and twelve months start with the fiscal year."""
     votes: Counter[int] = Counter()
     for phrase in dated:
         into_year = phrase.fiscal_month or (phrase.length if phrase.length in (6, 9, 12) else None)
         if phrase.month and into_year and not phrase.trailing:
-            month = phrase.month - 1 if phrase.day and phrase.day <= 7 else phrase.month
-            votes[(month - into_year - 1) % 12 + 1] += 1
+            votes[(_month_closed(phrase) - into_year - 1) % 12 + 1] += 1
     return votes.most_common(1)[0][0] if votes else None
 
 
+def _closing_dates(found: Iterable[Phrase]) -> list[Phrase]:
+    return [phrase for phrase in found if phrase.day and not _LATEST_END < phrase.day < _EARLIEST_END]
+
+
+def _month_of_balances(in_headers: list[Phrase], captions: list[str], texts: list[str]) -> int | None:
+    """A balance is set beside that of the last year end, so the same date in two years ends the year."""
+    in_prose = [phrase for text in texts[:_MOST_SENTENCES] for phrase in period_phrases(text)]
+    in_tables = in_headers + [phrase for caption in captions for phrase in period_phrases(caption)]
+    nearest = _closing_dates(in_headers) or _closing_dates(in_tables) or _closing_dates(in_prose)
+    months = {_month_closed(date) for date in nearest}
+    if len(months) != 1:
+        return None
+    dates = [date for date in _closing_dates(in_tables + in_prose) if _month_closed(date) in months]
+    # A caption's date holds for each of the years under it.
+    dates += [phrase for phrase in in_headers if phrase.is_bare_year and _closing_dates(in_tables)]
+    is_interim = any(0 < (phrase.length or 0) < 12 for phrase in in_headers + dates)
+    return months.pop() if len({date.year for date in dates} - {None}) > 1 and not is_interim else None
+
+
 def find_calendar(
-    lines: list[str], headers: list[str], texts: list[str], cover: Cover | None
+    lines: list[str], tables: list[Table], texts: list[str], cover: Cover | None
 ) -> tuple[Calendar, Period | None]:
-    """The calendar, and the period if a cover names it. `headers` are those of all the tables' columns."""
+    """The calendar, and the period if a cover names it."""
     own = _cover_phrase(lines)
     if cover and cover.end and cover.fiscal_month:
         length = 12 if cover.fiscal_month == 12 else 3
         own = Phrase(0, 0, cover.end.year, cover.end.month, cover.end.day, cover.fiscal_month, length)
+    headers = [f"{table.header[0]} {header}" for table in tables for header in table.header[1:]]
     in_headers = [phrase for header in headers for phrase in phrases(header)]
     last_month = _last_month([own] if own else [])
     if not last_month:
@@ -118,7 +145,8 @@ def find_calendar(
             :_MOST_SENTENCES
         ]
         last_month = _last_month(in_headers + [phrase for text in telling for phrase in phrases(text)])
-    calendar = Calendar(last_month or 12)
+    captions = [table.caption for table in tables]
+    calendar = Calendar(last_month or _month_of_balances(in_headers, captions, texts) or 12)
     dated = (
         [own] if own else [phrase for phrase in in_headers if phrase.year and phrase.day and phrase.length]
     )

@@ -17,7 +17,8 @@ CLOSING = re.compile(
 )
 VINTAGE = re.compile(r"(?i)\borigination\b|\bvintage\b|\b(?:accident|incurred) year\b")
 CHANGE = re.compile(
-    r"(?i)\b(?:changes?|increase|decrease|growth|variance|var|inc|dec(?!\W*\d)|better|worse|fav\w*|vs|v)\b"
+    r"(?i)\b(?:changes?|increase|decrease|growth|variance|var|difference|inc|dec(?!\W*\d)|better|worse"
+    r"|fav\w*|vs|v)\b"
 )
 AGAINST = re.compile(
     r"(?i)\b(?:vs\.?|versus|compared (?:to|with)|(?:change|increase|decrease)\)? (?:from|over)) (?:the )?$"

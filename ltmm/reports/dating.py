@@ -86,13 +86,16 @@ def _column_phrases(headers: list[str]) -> list[Phrase | None]:
 
 
 def _date_changes(periods: Periods, headers: list[str]) -> Periods:
-    """A column of changes that follows two periods is of the later one."""
+    """A column of changes that follows two periods, or leads from one to an earlier, is of the later one."""
     dated = list(periods)
     compared: list[Period] = []
     after_change = False
     for column, (period, header) in enumerate(zip(periods, headers, strict=True)):
-        if CHANGE.search(header) and not ((own := header_phrase(header)) and own.year):
-            if len(set(compared)) == 2:
+        is_change = CHANGE.search(header) or (after_change and header == "%")
+        if is_change and not ((own := header_phrase(header)) and own.year):
+            following = next((other for other in periods[column + 1 :] if other and other.year), None)
+            is_between = len(set(compared)) == 1 and following and following < compared[0]
+            if len(set(compared)) == 2 or is_between:
                 dated[column] = max(compared)
             after_change = True
         elif period:

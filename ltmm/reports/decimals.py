@@ -1,5 +1,6 @@
 """Whether a table's `1.234` is about one or about a thousand."""
 
+import re
 from collections import Counter
 
 from ltmm.errors import LtmmError
@@ -8,10 +9,31 @@ from ltmm.reports.columns import Parts
 from ltmm.reports.layout import Grid
 
 _OVERWHELMING = 5
+# So many numbers with one mark show a single one with the other to be a typing error.
+_AGAINST_A_SLIP = 3
+_HAS_BOTH_MARKS = re.compile(r"\d\.\d{3},\d|\d,\d{3}\.\d")
 
 
 def marks_of(parts: Parts) -> dict[str, str]:
     return cell_marks(cell.text for line in parts.lines for cell in line.cells if cell and not cell.stored)
+
+
+def without_slip(parts: Parts) -> tuple[Parts, str]:
+    """Also the cell that was left out, if any: `2.978,478` among numbers such as `3,104,563`."""
+    own = marks_of(parts)
+    if not own.keys() >= {".", ","}:
+        return parts, ""
+    texts = [cell.text for line in parts.lines for cell in line.cells if cell and not cell.stored]
+    counts = Counter(mark for text in texts for mark in cell_marks([text]) if mark != "?")
+    (_, usual), (rare_mark, rare) = counts.most_common()
+    slip = own[rare_mark]
+    if rare > 1 or usual < _AGAINST_A_SLIP or not _HAS_BOTH_MARKS.search(slip):
+        return parts, ""
+    lines = [
+        line._replace(cells=[None if cell and cell.text == slip else cell for cell in line.cells])
+        for line in parts.lines
+    ]
+    return parts._replace(lines=lines), slip
 
 
 def decimal_mark(own: dict[str, str], tables_with: Counter[str], grid: Grid) -> str:

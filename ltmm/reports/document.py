@@ -8,8 +8,9 @@ from ltmm.errors import LtmmError
 from ltmm.quantities.amounts import prose_marks
 from ltmm.reports.builder import SHEET_NAME, Builder, Found
 from ltmm.reports.cover import find_calendar, find_entity, latest_period, opening_lines
-from ltmm.reports.decimals import decimal_mark, marks_of
+from ltmm.reports.decimals import decimal_mark, marks_of, without_slip
 from ltmm.reports.figures import Document, Sentence
+from ltmm.reports.footnotes import note_numbers, without_marks
 from ltmm.reports.layout import (
     MAX_CELLS,
     MAX_CHARACTERS,
@@ -41,6 +42,7 @@ def _check_size(blocks: list[Block]) -> None:
 
 
 def _pieces(blocks: list[Block]) -> Iterator[Paragraph | Found | Problem]:
+    notes = note_numbers(block.text for block in blocks if isinstance(block, Paragraph))
     for block in blocks:
         if isinstance(block, Paragraph):
             yield block
@@ -56,7 +58,12 @@ def _pieces(blocks: list[Block]) -> Iterator[Paragraph | Found | Problem]:
             elif isinstance(piece, Problem):
                 yield piece
             elif any(any(line.cells) for line in piece.lines):
-                yield Found(piece, block, marks_of(piece))
+                parts, slip = without_slip(without_marks(piece, notes))
+                if slip:
+                    yield Problem(
+                        f"{block.place}: {slip} was left out, as its decimal mark is not the table's"
+                    )
+                yield Found(parts, block, marks_of(parts))
 
 
 def _lay_out(blocks: list[Block], document: Document) -> Builder:
@@ -114,9 +121,8 @@ def assemble(name: str, blocks: list[Block], trust_tags: bool = True) -> Documen
     cover = next((block for block in blocks if isinstance(block, Cover) and trust_tags), None)
     lines = opening_lines(blocks)
     texts = [sentence.text for sentence in document.sentences]
-    headers = [f"{table.header[0]} {header}" for table in document.tables for header in table.header[1:]]
     document.entity = find_entity(lines, texts, cover)
-    document.calendar, document.period = find_calendar(lines, headers, texts, cover)
+    document.calendar, document.period = find_calendar(lines, document.tables, texts, cover)
 
     drafts = with_scales(builder.drafts, document)
     _add_table_figures(drafts, document)

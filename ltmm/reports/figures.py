@@ -94,6 +94,8 @@ class Table:
     """Which of the company's own primary statements it is, if any."""
     page: int | None = None
     sheet: str = ""
+    column_names: list[str] = field(default_factory=list)
+    """For citations: the header of each column of values, without `(in millions)` or `(Unaudited)`."""
 
     @property
     def figures(self) -> list[Figure]:

@@ -20,6 +20,7 @@ _ALWAYS_FURNITURE = re.compile(
 _FOOTNOTE = re.compile(r"\(\w\) ?.{40}|[*†]|Notes?: |/s/")
 _MOST_WORDS = 7
 _PART = re.compile(r"(?i)(?:note|item) \d+[a-z]?\b")
+_NOTE_TITLE = re.compile(r"(?i:note) \d{1,2}[A-Z]?\b[ .:–—-]+[A-Z][^.]{2,100}(?<![:,;])")
 _ASIDE = re.compile(r"(?i)\(.*\)|unaudited|\W*continued\W*|(?:see|the) accompanying .*|see notes? .*")
 
 
@@ -30,6 +31,11 @@ def is_aside(text: str) -> bool:
     if len(text) > _LONGEST_FURNITURE or titled_statement(text):
         return False
     return is_only_units(text) or is_only_period(text)
+
+
+def is_note_title(text: str) -> bool:
+    """Some filings set `Note 7 — Inventories` like any other text."""
+    return bool(_NOTE_TITLE.fullmatch(text))
 
 
 def is_footnote(text: str) -> bool:

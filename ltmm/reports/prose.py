@@ -14,8 +14,8 @@ from ltmm.reports.layout import Paragraph
 from ltmm.reports.units import value_of
 
 _SENTENCE_END = re.compile(
-    r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:No|Co|vs|Mr|Ms))(?<!\b(?:Inc|Ltd|Dec|Jan|Mio|Mrd|Tsd)\.)"
-    r" (?=[“\"(]?[A-Z])"
+    r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\.[a-z]\.)(?<!\b(?:No|Co|vs|Mr|Ms))"
+    r"(?<!\b(?:Inc|Ltd|Dec|Jan|Mio|Mrd|Tsd)\.) (?=[“\"(]?[A-Z])"
 )
 # A very long sentence is cut into pieces, as no model input would hold it.
 _PIECE = re.compile(r"\S.{0,1000}(?= |$)|\S{1,1000}")
@@ -41,6 +41,7 @@ _LEADS_TO_A_PERIOD = re.compile(
     r"(?i)(?:\b(?:in|for|during|at|as of|as at|on)(?: each of| both)?(?: the)?(?: fiscal| years?)* |\()$"
 )
 _OPENS_SENTENCE = re.compile(r"(?i)\W*(?:\w\))?(?:(?:in|for|during|at|as of|as at|on) )?(?:the )?")
+_TO_BRACKET = re.compile(r"(?: [a-z]+){0,3} ?\(")
 _IN_A_NAME = re.compile(r"Act of $")
 # How many words may part an amount from a period after it, with and without one that opens the sentence.
 _NEAR_WORDS = 4
@@ -156,6 +157,26 @@ def _phrases_of(text: str, found: list[Found], dates: list[Phrase]) -> list[Phra
     return chosen
 
 
+def _is_label(text: str, date: Phrase) -> bool:
+    """As in `£13m (2018: £12m)`."""
+    is_in_brackets = text.rfind("(", 0, date.start) > text.rfind(")", 0, date.start)
+    return is_in_brackets and text.startswith(":", date.end)
+
+
+def _with_comparatives(text: str, found: list[Found], dates: list[Phrase]) -> list[Phrase | None]:
+    """A label dates only the amounts in its brackets, and the one before them is of the year after."""
+    labels = [date for date in dates if _is_label(text, date)]
+    chosen = _phrases_of(text, found, [date for date in dates if date not in labels])
+    for n, (start, end, _) in enumerate(found):
+        own = [label for label in labels if label.end < start and ")" not in text[label.end : start]]
+        following = next((label for label in labels if _TO_BRACKET.fullmatch(text, end, label.start)), None)
+        if own:
+            chosen[n] = own[-1]
+        elif following and following.year and following.is_bare_year and not chosen[n]:
+            chosen[n] = following._replace(year=following.year + 1)
+    return chosen
+
+
 def _dates(text: str) -> list[Phrase]:
     """`the three months` has its end from a later `six months ended June 30, 2024`."""
     dates: list[Phrase] = []
@@ -186,7 +207,7 @@ def prose_figures(sentence: Sentence) -> list[Figure]:
     found = _with_ranges(text, [one for one in candidates if _is_figure(text, one, phrases(text))])
     dates = _dates(text)
     figures = []
-    for one, phrase in zip(found, _phrases_of(text, found, dates), strict=True):
+    for one, phrase in zip(found, _with_comparatives(text, found, dates), strict=True):
         start, end, amount = one
         unit = _unit(text, one)
         period = complete(phrase, document.calendar, document.period) if phrase else None

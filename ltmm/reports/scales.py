@@ -4,7 +4,8 @@ import math
 import re
 from collections import Counter
 
-from ltmm.quantities.units import Kind
+from ltmm.quantities.amounts import Amount
+from ltmm.quantities.units import SCALE_WORDS, Kind
 from ltmm.reports.figures import Document, Table
 from ltmm.reports.runs import usual_decimals
 from ltmm.reports.tables import Draft
@@ -21,6 +22,9 @@ _LEAST_BARE_AMOUNTS = 30
 _MARKED_NOTE = re.compile(r"\(\w\)")
 _INDEXED = re.compile(r"\$100\b(?![.,]\d| [mb]illion)")
 _LEAST_TABLES_OF_A_FILING = 10
+# In a longer document, some sentence has almost any number.
+_MOST_ITEMS_OF_AN_EXCERPT = 150
+_LEAST_VOTES_OF_PROSE = 3
 
 
 def _telling(table: Table) -> set[str]:
@@ -59,6 +63,29 @@ def _usual(drafts: list[Draft], document: Document) -> Stated:
     )
 
 
+def _scale_in_prose(table: Table, quoted: list[Amount]) -> int:
+    """The scale at which the text repeats a table's amounts, as `$73.3 million` does 73,260 thousand."""
+    amounts = (amount for row in table.rows for amount in row.amounts if amount and not amount.percent)
+    sizes = {abs(float(amount.digits)) for amount in amounts if amount.scale == 1}
+    votes: Counter[int] = Counter()
+    for amount in quoted:
+        size, rounding = abs(amount.times(amount.scale)), amount.scale / 10**amount.decimals / 2
+        # An amount of few digits may be there by chance, and so counts for less.
+        weight = min(len(amount.digits.replace(".", "").strip("-0")), _TELLING_DIGITS) - 1
+        for scale in (1, *SCALE_WORDS):
+            votes[scale] += weight * any(abs(printed * scale - size) <= rounding for printed in sizes)
+    (scale, most), (_, next_most) = votes.most_common(2) if votes else [(0, 0)] * 2
+    return scale if most >= _LEAST_VOTES_OF_PROSE and most > 2 * next_most else 0
+
+
+def _quoted_money(document: Document) -> list[Amount]:
+    """The amounts of money that a short document's sentences give with a scale."""
+    if len(document.items) > _MOST_ITEMS_OF_AN_EXCERPT:
+        return []
+    amounts = (amount for sentence in document.sentences for *_, amount in sentence.amounts)
+    return list(dict.fromkeys(amount for amount in amounts if amount.currency and amount.scale > 1))
+
+
 def with_scales(drafts: list[Draft], document: Document) -> list[Draft]:
     """Sheets are left alone, as each may be somebody else's work."""
     scaled = [draft for draft in drafts if draft.stated.scale and not draft.table.sheet]
@@ -68,6 +95,7 @@ def with_scales(drafts: list[Draft], document: Document) -> list[Draft]:
     sizes = [_largest(draft.table) * draft.stated.scale for draft in scaled if draft.table.statement]
     # Salaries in dollars would be far more than anything in the statements.
     too_large = _LARGEST_MULTIPLE * max(sizes, default=math.inf)
+    quoted = _quoted_money(document)
 
     def settled(draft: Draft) -> Draft:
         table, stated = draft.table, draft.stated
@@ -80,6 +108,8 @@ def with_scales(drafts: list[Draft], document: Document) -> list[Draft]:
             return draft._replace(stated=stated.filled_from(usual))
         if count >= 2 and 2 * count > len(numbers) and not (usual.scale and printed_currency(table)):
             return draft._replace(stated=stated.filled_from(Stated(scale)))
+        if not usual.scale and (scale := _scale_in_prose(table, quoted)) > 1:
+            return draft._replace(stated=stated.filled_from(Stated(scale)), borrowed=True)
         if printed_currency(table) and _largest(table) * usual.scale < too_large:
             return draft._replace(stated=stated.filled_from(usual), borrowed=True)
         return draft

@@ -16,6 +16,15 @@ TABLE_TITLE = "title of a table"
 _HEADER_ROWS = 8
 _OPENS = re.compile(rf"(?:{CURRENCY}|\(| ){{1,4}}")
 _CLOSES = re.compile(r"[)% ]{1,4}|\)? ?(?:bps?|p?pts?\.?|x|¢)|[*†‡]{1,3}|\([a-z]\)")
+_SPACED_YEAR = re.compile(r"(?:1 9|2 0) \d \d")
+
+
+def _closed_up(row: Row) -> Row:
+    """A year that was set with spaced letters comes as `2 0 1 8`."""
+    return [
+        cell._replace(text=cell.text.replace(" ", "")) if _SPACED_YEAR.fullmatch(cell.text) else cell
+        for cell in row
+    ]
 
 
 def _glued(row: Row) -> Row:
@@ -188,7 +197,7 @@ def _read_section(section: list[Row]) -> Iterator[Paragraph | Parts]:
 
 def find_tables(grid: Grid) -> Iterator[Paragraph | Parts | Problem]:
     """The grid's tables in order, with the titles and notes around them as paragraphs."""
-    for side in _side_by_side(list(map(_glued, grid.rows))):
+    for side in _side_by_side([_glued(_closed_up(row)) for row in grid.rows]):
         for section in _sections(side):
             try:
                 yield from _read_section(section)

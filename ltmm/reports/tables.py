@@ -13,12 +13,8 @@ from ltmm.reports.figures import Figure, Row, Table
 from ltmm.reports.hierarchy import Parent, find_headings, find_totals
 from ltmm.reports.runs import percent_runs, usual_decimals
 from ltmm.reports.units import Column, Setting, Whole, cell_unit, value_of
-from ltmm.reports.wording import Label, Stated, read_label, stated_units
+from ltmm.reports.wording import Label, Stated, read_label, stated_units, without_units
 
-_UNITS = re.compile(
-    r"(?i)\(?(?:\S+ ){0,3}in (?:\S+ )?(?:thousands|millions|billions)\b[^)]*\)?|"
-    r"\((?:thousands|[mb]illions)\b[^)]*\)|\(?unaudited\)?"
-)
 _LEFT_OF_A_PERIOD = re.compile(
     r"(?i)(?:\b(?:for|the|as|of|at|ended|ending|fiscal|years?|periods?|and|to|vs|compared|with)\b|[\s,.:()/–—-])*"
 )
@@ -59,7 +55,7 @@ def read_rows(parts: Parts, mark: str, parents: list[Parent]) -> list[Row]:
 def _qualifiers(levels: list[str]) -> tuple[str, ...]:
     found = []
     for level in levels:
-        rest = " ".join(_UNITS.sub(" ", without_periods(level)).split())
+        rest = without_units(without_periods(level))
         if phrases(level):
             rest = re.sub(rf"(?i)^(?:{_VERSUS})|(?:{_VERSUS})$", "", rest.strip("’' "))
         rest = rest.strip(" ,:’'")
@@ -72,6 +68,12 @@ def _qualifiers(levels: list[str]) -> tuple[str, ...]:
     if compares and re.search(_VERSUS, " ".join(levels).lower()) and not any(map(CHANGE.search, found)):
         found.append("Change")
     return tuple(found)
+
+
+def _name_part(level: str) -> str:
+    """A header's line without what it says of units, unless a period would go with that."""
+    rest = without_units(level)
+    return rest if len(phrases(rest)) == len(phrases(level)) else level
 
 
 def _row_labels(table: Table) -> list[Label]:
@@ -136,6 +138,7 @@ def add_figures(draft: Draft) -> None:
         usual_decimals(table),
         any(amount.percent for amount in amounts),
     )
+    table.column_names = [" ".join(filter(None, map(_name_part, levels))) for levels in parts.levels]
     qualifiers = [_qualifiers(levels) for levels in parts.levels]
     row_labels, heading_labels = _row_labels(table), _heading_labels(table)
     lines = [line for line in parts.lines if any(line.cells)]

@@ -68,8 +68,11 @@ def _named_kind(amount: Amount, setting: Setting) -> Kind | None:
     kind = setting.row.kind if setting.column.currency else setting.column.label.kind or setting.row.kind
     if not kind and setting.headings and not setting.row.shares:
         kind = setting.headings[0].kind
-    if not kind and not setting.table.stated.currency and not setting.table.stated.scale:
-        kind = setting.table.corner.kind
+    corner = setting.table.corner
+    # `Sales in units` outweighs the units that its table has from elsewhere.
+    stated = corner.stated if corner.kind is Kind.COUNT else setting.table.stated
+    if not kind and not stated.currency and not stated.scale:
+        kind = corner.kind
     if kind is Kind.COUNT:
         return kind
     named_rate = setting.column.label.rate or (setting.row.rate and setting.table.has_percentages)

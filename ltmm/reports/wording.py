@@ -8,14 +8,20 @@ from ltmm.quantities.units import CURRENCY, CURRENCY_NAME, SCALE, Kind, currency
 from ltmm.reports.layout import LONGEST_LABEL
 
 _SCALE = re.compile(
-    rf"(?:\b(?i:in) (?:(?:{CURRENCY}|\w{{1,8}}) )?|(?:{CURRENCY}) ?\(?|\(|(?<!\S)(?=['’]000))"
+    rf"(?:\b(?i:in) (?:(?:{CURRENCY}|\w{{1,8}}) )?|\b(?i:in(?=thousands|[mb]illions))"
+    rf"|(?:{CURRENCY}) ?[('’]?|\(|(?<!\S)(?=['’]000))"
     rf"(?P<word>{SCALE}[sS]?|['’]?000['’]?s?|(?i:whole|ones|actual(?= dollars| amounts)))"
     r"(?!\w|[,.]\d|[-&])(?<!\([bBkK])"
     r"|(?i:(?<!\d )(?<!s of )\b(?P<plural>thousands|millions|billions)\b"
     r"(?= of (?:\S+ )?(?:dollar|share|euro|pound)|[,)]|$))"
 )
 _OPENS_UNITS = re.compile(
-    r"(?i)\W*(?:all |unaudited\W+)?(?:in |amounts|dollars|[mb]illions|thousands|[$€£]|usd)|\(\w+ in "
+    r"(?i)\W*(?:all |unaudited\W+)?(?:in |amounts|dollars|[mb]illions|thousands|[$€£]|usd"
+    r"|u\.?s\.? ?(?:\$|dollars))|\(\w+ in "
+)
+_UNITS = re.compile(
+    r"(?i)\(?(?:\S+ ){0,3}in (?:\S+ )?(?:thousands|millions|billions)\b[^)]*\)?|"
+    r"\((?:thousands|[mb]illions)\b[^)]*\)|\(?unaudited\)?"
 )
 _CURRENCY = re.compile(rf"(?<![A-Za-z])(?:{CURRENCY})(?![A-Za-z]{{3}})|{CURRENCY_NAME}")
 _THINGS = re.compile(
@@ -31,7 +37,8 @@ _PER_SHARE = re.compile(
 _SHARES = re.compile(
     r"(?i)(?<!per )\bshares\b|\bnumber of (?:\w+ ){0,2}(?:options|units|awards|[rpm]sus|warrants)"
     r"|\bshare count|\bdenominator\b|\b(?:anti-?)?dilutive\b|\bweighted[- ]average (?:\w+ ){0,3}outstanding"
-    r"|\b(?:options|units|rsus?|psus?|awards|warrants|number|quantity|stock outstanding)(?: ?\(.*\))?$"
+    r"|\b(?:options|(?<!\bin )units|rsus?|psus?|awards|warrants|number|quantity|stock outstanding)"
+    r"(?: ?\(.*\))?$"
 )
 _SURELY_SHARES = re.compile(
     r"(?i)\b(?:weighted|average|number of|in shares|used (?:in|to|for)|denominator)\b"
@@ -104,6 +111,11 @@ def stated_units(text: str) -> Stated:
 def is_only_units(text: str) -> bool:
     """As `(Dollars in millions, except per share data)` is, and `Shares (in millions)` is not."""
     return text.lower() == "(unaudited)" or bool(_OPENS_UNITS.match(text) and stated_units(text).scale)
+
+
+def without_units(text: str) -> str:
+    """Also without `(Unaudited)`."""
+    return " ".join(_UNITS.sub(" ", text).split())
 
 
 class Label(NamedTuple):

@@ -26,6 +26,7 @@ from ltmm.reports.model_form import for_model
         ("$ -", "$ 0"),
         ("1,234 (1)", "1234"),
         ("1,234(a)", "1234"),
+        ("1,234 (1,2)", "1234"),
         ("154.9¹", "154.9"),
         ("88[2]", "88"),
         ("(1)", "-1"),
@@ -44,7 +45,21 @@ def test_cells(printed, plain):
 
 
 @pytest.mark.parametrize(
-    "text", ["n/a", "12/31/2020", "31.12.2020", "10-K", "3% – 6%", "Q1", "", "$", "1.2.3", "£000"]
+    "text",
+    [
+        "n/a",
+        "12/31/2020",
+        "31.12.2020",
+        "10-K",
+        "3% – 6%",
+        "Q1",
+        "",
+        "$",
+        "1.2.3",
+        "£000",
+        "2019 €m",
+        "2019 %",
+    ],
 )
 def test_what_is_not_an_amount(text):
     assert read_amount(text) is None

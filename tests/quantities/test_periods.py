@@ -29,6 +29,7 @@ CORPUS = {
     (2023, 12, 12): [
         *("full year 2023", "year ended December 31, 2023", "twelve months ended Dec. 31, 2023"),
         *("52 weeks ended December 30, 2023", "53 weeks ended January 2, 2024", "year to 31 December 2023"),
+        "Year-ended 31 December 2023",
     ],
     (None, None, YEAR_TO_DATE): ["year to date", "YTD", "year-to-date"],
     (None, 12, 0): ["December 31", "year end", "year-end"],

@@ -439,3 +439,124 @@ def test_any_grid_gives_figures_that_know_their_place_or_a_clear_error(rows):
             row, column = figure.position
             assert found.rows[row].figures[column] is figure
             assert math.isfinite(figure.value)
+
+
+@pytest.mark.parametrize(
+    ("caption", "header", "last_month"),
+    [
+        ("", "|June 30, 2019|June 30, 2018", 6),
+        ("", "|April 26, 2019|April 27, 2018", 4),
+        ("", "|February 2, 2019|February 3, 2018", 1),
+        ("Land was as follows as of March 31:", "|2019|2018", 3),
+        ("", "|June 30, 2019|December 31, 2018", 12),
+        ("", "Three months ended|June 30, 2019|June 30, 2018", 12),
+        ("It was sold on March 31, 2020.<p>Land was as follows:", "|2019|2018", 12),
+    ],
+)
+def test_balances_of_one_date_in_two_years_show_the_year_end(read, caption, header, last_month):
+    assert read(f"<p>{caption}</p>", table(header, "Land|$5|$4")).calendar.last_month == last_month
+
+
+@pytest.mark.parametrize(
+    ("header", "scale"),
+    [
+        (["|2019 €m|2018 €m"], 1e6),
+        (["|2019|2 0 1 8", "|U.S. $ in thousands|"], 1e3),
+        (["|2019|2018", "|RMB’Million|RMB’Million"], 1e6),
+        (["|2019|2018", "||(inthousands)"], 1e3),
+    ],
+)
+def test_headers_with_units_in_unusual_forms(read, header, scale):
+    (found,) = read(table(*header, "Fees|5|4")).tables
+    assert (values(found), periods(found)) == ([5 * scale, 4 * scale], ["FY2019", "FY2018"])
+
+
+def test_amounts_under_the_word_quarter_are_no_row_names(read):
+    (found,) = read(
+        table("|2*Fiscal 2019", "|First|Second", "|Quarter|Quarter", "Sales|$4,888|$6,037")
+    ).tables
+    assert (values(found), periods(found)) == ([4888, 6037], ["Q1 FY2019", "Q2 FY2019"])
+
+
+def test_names_lose_the_numbers_of_footnotes_and_their_dot_leaders(read):
+    names = ["Order intake1", "Costs2 (net)", "Windows7", "Region1", "Region2", "Sales . ."]
+    rows = table("|2019|2018", *(f"{name}|5|4" for name in names))
+    (found,) = read(rows, "<p>Notes: 1 Orders are firm.<p>2. Before tax.").tables
+    assert [row.name for row in found.rows] == ["Order intake", "Costs (net)", *names[2:5], "Sales"]
+
+
+def test_one_mistyped_decimal_mark_costs_only_its_cell(read):
+    document = read(table("|2019|2018", "Opening|3,104,563|2,682,738", "Closing|2.978,478|1,721,269"))
+    assert values(document.tables[0]) == [3_104_563, 2_682_738, 1_721_269]
+    assert "2.978,478 was left out" in document.problems[0]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "scale"),
+    [("Fees rose from $57.8 million to $73.3 million.", 1e3), ("A fine was $73 million.", 1)],
+)
+def test_a_table_has_the_scale_at_which_the_text_repeats_it(read, sentence, scale):
+    (found,) = read(table("|2019|2018", "Fees|$73,260|$57,768"), f"<p>{sentence}").tables
+    assert values(found) == [73_260 * scale, 57_768 * scale]
+
+
+def test_the_units_of_a_group_of_columns_are_not_the_others(read):
+    rows = ["|||2*Variance due to", "|2025|2024|Volume|Price", "|||2*(in billions)"]
+    general = "<p>Amounts are in millions unless otherwise stated.</p>"
+    (found,) = read(general, table(*rows, "Sales|$5,949|$5,420|$0.2|$0.3")).tables
+    assert values(found) == [5949e6, 5420e6, 0.2e9, 0.3e9]
+
+
+def test_a_table_in_units_borrows_no_scale(read):
+    general = "<p>Amounts are in millions unless otherwise stated.</p>"
+    rows = ["Sales in units, except where noted|2025|2024", "Engines|1,570|1,136", "Spare parts|$36|$27"]
+    engines, _, parts, _ = read(general, table(*rows)).tables[0].figures
+    assert (engines.value, engines.unit, parts.value) == (1570, Unit(Kind.COUNT), 36e6)
+
+
+@pytest.mark.parametrize(
+    ("header", "years"),
+    [
+        ("|2016|Percent change|2015|Percent change|2014", [2016, 2016, 2015, 2015, 2014]),
+        ("|2016|2015|Difference|%|Rate", [2016, 2015, 2016, 2016, None]),
+    ],
+)
+def test_a_change_is_of_the_later_period(read, header, years):
+    (found,) = read(table(header, "Sales|5|6|7|8|9")).tables
+    assert [figure.period and figure.period.year for figure in found.figures] == years
+
+
+def test_a_year_does_not_spread_over_a_column_with_its_own_header(read):
+    (found,) = read(table("|2023|2022|", "|||Effective rate", "Notes|$500|$400|3.1%")).tables
+    assert found.header[1:] == ["2023", "2022", "Effective rate"]
+
+
+def test_columns_are_cited_without_their_units(read):
+    (found,) = read(table("|2025|2024", "|2*(Dollars in millions)", "|(Unaudited)|", "Sales|$5|$4")).tables
+    assert found.column_names == ["2025", "2024"]
+
+
+def test_the_title_of_a_note_is_a_heading_in_any_style(read):
+    rows = table("|2025|2024", "Metal|5|4")
+    document = read(
+        heading("Contracts"), "<p>Note 7 — Inventories</p>", rows, "<p>Note 8 has more:</p>", rows
+    )
+    assert [found.title for found in document.tables] == ["Note 7 — Inventories"] * 2
+
+
+def test_a_dotted_abbreviation_in_lower_case_ends_no_sentence(read):
+    assert len(read("<p>We held u.s. Treasuries of $5 million.").sentences) == 1
+
+
+@pytest.mark.parametrize(
+    ("sentence", "years"),
+    [
+        ("The exposure at 31 December 2019 was £59m (2018: £56m).", [2019, 2018]),
+        (
+            "Fees were £5m (2018: £4m; 2017: £3m) and rent was £2m (2018: £1m).",
+            [2019, 2018, 2017, 2019, 2018],
+        ),
+    ],
+)
+def test_a_year_in_brackets_dates_only_the_comparative(read, sentence, years):
+    assert [figure.period.year for figure in read(f"<p>{sentence}").sentences[0].figures] == years
