@@ -207,6 +207,8 @@ def test_programs_with_one_value_share_a_plan(asked):
         ("percentage asked, amount given", "subtract({total sales 2024}, {widgets 2024})"),
         ("yes or no mismatched", "greater({widgets 2024}, {total sales 2024})"),
         ("unusual fraction", "divide({total sales 2024}, {net income loss 2024})"),
+        ("share outside the whole", "divide({total sales 2024}, {widgets 2024})"),
+        ("quotient of equals", "divide({widgets 2024}, {gadgets 2024})"),
         ("earlier less later", "subtract({widgets 2023}, {widgets 2024})"),
     ],
 )
@@ -230,11 +232,73 @@ def test_a_name_that_is_left_over_means_no_plan(asked):
 
 
 @pytest.mark.parametrize(
+    ("text", "program"),
+    [
+        ("What was the change in fees?", "subtract({widgets 2024}, {widgets 2023})"),
+        ("What percent of total assets were widgets?", "divide({widgets 2024}, {total sales 2024})"),
+        ("What percent of total assets were widgets?", "divide({widgets 2024}, {widgets 2023})"),
+        ("What was the value of widgets, net, in 2024?", "subtract({widgets 2024}, {widgets 2023})"),
+        ("What was the total of widgets in 2024?", "add({widgets 2024}, {widgets 2023})"),
+    ],
+)
+def test_a_calculation_that_answers_another_question_is_no_plan(asked, text, program):
+    assert plans(asked(text), program) == []
+
+
+def test_a_year_may_be_the_sum_of_its_quarters(asked):
+    report = "| | Q1 2024 | Q2 2024 |\n|---|---|---|\n| Widgets | $250 | $200 |"
+    assert plans(asked("What was the total of widgets in 2024?", report), "table_sum(widgets, none)")
+
+
+def test_a_term_that_the_report_lacks_may_be_a_turn_of_phrase(asked):
+    question = asked("How was operating cash flow affected by the change in widgets?")
+    assert plans(question, "subtract({widgets 2024}, {widgets 2023})")
+
+
+@pytest.mark.parametrize(
+    ("program", "operation"),
+    [
+        ("subtract({widgets 2024}, {widgets 2023}), divide(#0, {widgets 2023})", "growth"),
+        ("divide({widgets 2024}, {widgets 2023}), subtract(#0, const_1)", "growth"),
+        ("subtract({widgets 2024}, {widgets 2023}), divide(#0, const_1000)", "a difference"),
+        ("table_average(widgets, none)", "an average"),
+        ("divide({widgets 2024}, {widgets 2023})", "a quotient"),
+        ("table_max(widgets, none)", "nothing"),
+    ],
+)
+def test_a_feature_pairs_the_operation_asked_for_with_the_one_given(asked, program, operation):
+    (plan,) = plans(asked("What was the increase / (decrease) in widgets?"), program)
+    assert plan.features[f"a difference asked, {operation} given"] == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "program", "value"),
+    [
+        ("Reserve after settlements?", "add({reserve 2024}, {settlements 2024})", 870),
+        ("Reserve after settlements?", "subtract({reserve 2024}, {settlements 2024})", 870),
+        ("What is the sum of settlements?", "add({settlements 2024}, {settlements 2023})", 70),
+        ("Growth of the net loss?", "subtract({net loss 2024}, -20), divide(#0, -20)", 1.5),
+        ("Growth of net income?", "subtract({net loss 2024}, -20), divide(#0, -20)", -1.5),
+    ],
+)
+def test_deductions_and_losses_count_as_the_question_means_them(asked, text, program, value):
+    report = "| | 2024 | 2023 |\n|---|---|---|\n| Reserve | $900 | $800 |\n| Settlements | (30) | (40) |\n"
+    (plan,) = plans(asked(text, report + "| Net loss | (50) | (20) |"), program)
+    assert plan.value == pytest.approx(value)
+
+
+@pytest.mark.parametrize(
     ("report", "text", "suits"),
     [
         (PAGE, SHARE, True),
         (PAGE, "what is the average of gadgets from 2023 to 2024?", True),
         (PAGE, "If widgets grow as they did, what would they be in 2025?", True),
+        (PAGE, "What will total sales be in 2030?", False),
+        (PAGE, "What was the change in goodwill from 2023 to 2024?", False),
+        (PAGE, "What was the change in fuel costs?", False),
+        (PAGE, "What was the share price at the end of 2024?", False),
+        (PAGE, "What was the average interest income?", False),
+        (PAGE, "What was the return on an investment in widgets?", True),
         (PAGE, "What were total sales for the two years?", True),
         (PAGE, "What were widgets in 2024?", False),
         (PAGE, "What were total sales in 2024?", False),
@@ -265,7 +329,7 @@ def test_nothing_heavy_is_imported_before_the_model_is_needed(tmp_path):
     script = (
         "import sys; from ltmm.answering.generator.route import GeneratorRoute;"
         f"GeneratorRoute({str(tmp_path)!r}, None).plans([]);"
-        "print(*{'torch', 'numpy', 'lightgbm', 'pandas'} & set(sys.modules), end='')"
+        "print(*{'torch', 'lightgbm', 'pandas'} & set(sys.modules), end='')"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout == b""
 

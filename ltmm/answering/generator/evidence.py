@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from ltmm.answering.calculation import FRACTIONS, Quantity, in_order
 from ltmm.answering.chooser import Features, log_odds
 from ltmm.answering.generator.excerpt import Excerpt
+from ltmm.answering.generator.operations import Operation, performed_operation
 from ltmm.answering.generator.topic import Topic
 from ltmm.answering.generator.translation import Translation
 from ltmm.answering.language.words import stems_of
@@ -77,6 +78,16 @@ def _against_the_question(topic: Topic, result: Quantity) -> Features:
     }
 
 
+def _operations(topic: Topic, translation: Translation) -> Features:
+    asked, performed = topic.operation, performed_operation(translation.result)
+    is_quotient, value = performed is Operation.QUOTIENT, translation.result.value
+    return {
+        f"{asked} asked, {performed} given": 1.0,
+        "quotient of equals": is_quotient and math.isclose(value, 1),
+        "share outside the whole": is_quotient and topic.wants_a_percentage and not 0 < value < 1,
+    }
+
+
 def _digits_too_many(result: Quantity) -> float:
     """By how many powers of ten a fraction is smaller or larger than is usual."""
     if result.unit.kind not in FRACTIONS or not result.value:
@@ -123,6 +134,7 @@ def evidence(
         **_words(topic, translation),
         **_periods(topic, translation),
         **_against_the_question(topic, translation.result),
+        **_operations(topic, translation),
         **_form(translation),
         **({} if topic.is_page else _in_a_long_report(topic, translation, rivals)),
     }

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from ltmm.answering.calculation import as_kind
 from ltmm.answering.generator.evidence import evidence
 from ltmm.answering.generator.excerpt import Excerpt
+from ltmm.answering.generator.subject import answers_another_question
 from ltmm.answering.generator.topic import Topic
 from ltmm.answering.generator.translation import Translation, translate
 from ltmm.answering.plans.plan import Plan, Support
 from ltmm.data.scores import Candidate
 from ltmm.program.language import parse
-from ltmm.quantities.amounts import prose_amounts
 from ltmm.quantities.units import Kind
 
 # The right value is seldom further down the list, or less likely than this.
@@ -21,12 +21,10 @@ Outputs = Sequence[tuple[Excerpt, list[Candidate]]]
 
 
 def _translations(topic: Topic, outputs: Outputs) -> Iterator[tuple[Translation, float]]:
-    """Without those whose figures are not of a place, product or company that the question names."""
-    stated = [amount for *_, amount in prose_amounts(topic.question.text)]
     for excerpt, candidates in outputs:
         for candidate in candidates:
-            translation = translate(parse(candidate.program), excerpt, stated)
-            if translation and not any(word.is_name for word in topic.missing_from(translation.lines)):
+            translation = translate(parse(candidate.program), excerpt, topic.question.text)
+            if translation and not answers_another_question(topic, translation):
                 yield translation, candidate.probability / len(outputs)
 
 

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from ltmm.answering.generator.excerpt import excerpt_of
 from ltmm.answering.generator.pooling import pooled_plans
 from ltmm.answering.generator.selection import select
+from ltmm.answering.generator.subject import lacks_the_subject
 from ltmm.answering.generator.topic import Topic, topic_of
 from ltmm.answering.plans.plan import Plan
 from ltmm.answering.question import cues
 from ltmm.answering.question.comparisons import asks_which
 from ltmm.answering.question.reader import Question, request_of
-from ltmm.answering.question.timing import read_timing
 from ltmm.data.example import Example
 from ltmm.data.scores import Candidate
 from ltmm.errors import LtmmError
@@ -40,9 +40,7 @@ def _asks_for_arithmetic(topic: Topic) -> bool:
     """The words of a row's own name, as in `Total cost of sales`, ask for none."""
     text = topic.question.marks.with_labels(topic.text)
     has_cue = any(cue.search(text) for cue in (*cues.ALL, cues.YES_OR_NO))
-    timing, _ = read_timing(topic.text, topic.question.marks.periods)
-    has_several_periods = max(len(timing.phrases), timing.count) > 1
-    return has_cue or has_several_periods or any(term.is_metric for term in topic.terms)
+    return has_cue or topic.has_several_periods or any(term.is_metric for term in topic.terms)
 
 
 def suits_the_generator(question: Question) -> bool:
@@ -50,7 +48,7 @@ def suits_the_generator(question: Question) -> bool:
     topic = None if _has_no_program(question) else topic_of(question)
     if topic is None or not _asks_for_arithmetic(topic):
         return False
-    return not (topic.names_something_absent or topic.names_an_absent_year)
+    return not (lacks_the_subject(topic) or topic.names_something_absent or topic.names_an_absent_year)
 
 
 class GeneratorRoute:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line, Stems
+from ltmm.answering.finder.model import bundled_finder
 from ltmm.answering.finder.query import Query
 from ltmm.answering.generator.topic import Topic
 from ltmm.answering.language.words import stem
@@ -37,8 +38,6 @@ class Selection:
 
 def _relevance(topic: Topic, index: Index) -> Relevance:
     """The finder's probability of each line for the question's words, a term or a name. Best first."""
-    from ltmm.answering.finder.model import bundled_finder  # Late, as it needs numpy.
-
     finder = bundled_finder()
     words = frozenset(stem(word.token) for word in topic.words)
     queries = [Query(None, loose=words), *(Query(term) for term in topic.terms)]

@@ -3,21 +3,31 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from ltmm.answering.companies import Company
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line, Stems
+from ltmm.answering.generator.operations import Operation, asked_operation
 from ltmm.answering.language.glossary import Term
 from ltmm.answering.language.words import ORDINARY, PLACES, stem, stems_of
 from ltmm.answering.question import cues
 from ltmm.answering.question.marking import numbers_of, unjoined
 from ltmm.answering.question.reader import Question
+from ltmm.answering.question.timing import COUNTS, read_timing
 from ltmm.quantities.periods import Mention
 
 # Up to these sizes a report is one page, like those that the model was trained on, and is read whole.
 _PAGE_TABLES, _PAGE_SENTENCES = 4, 150
-_SUPPOSES = re.compile(r"\b(?:if|assum\w+|suppos\w+|would|will|expected|projected|implied)\b")
+_SUPPOSES = re.compile(
+    r"\b(?:if|assum\w+|suppos\w+|based on|(?:same|current|this|that) (?:\w+ )?(?:rate|pace))\b"
+)
+# Of the words that may ask for arithmetic, these also say what is asked about.
+_NOUNS = ("cost", "price")
+_NTH_YEAR = re.compile(r"\b(?:first|second|third|fourth|fifth|initial|final) years?\b")
+# In `the return on an investment in X`, the subject is X.
+_INVESTED = re.compile(r"(\b(?:roi|return)\b.*)\b(?:an|the) (?:initial )?investment\b")
 _IN_PERCENT = re.compile(
     r"\b(?:percent|portion|proportion|fraction|what share|growth|cagr|return|roi|margin|rate)\b"
 )
@@ -31,6 +41,8 @@ class Word(NamedTuple):
     """Its own stem, the other names of its term, and what it is short for."""
     is_name: bool
     """Of a place, a product or a company. A figure that lacks it is another's."""
+    term: Term | None
+    """The one whose name it is a part of. A verb such as `sold` names none."""
 
     def is_in(self, line: Line) -> bool:
         return any(all(map(line.has, stems)) for stems in self.spellings)
@@ -64,6 +76,16 @@ class Topic:
     def wants_a_percentage(self) -> bool:
         return bool(_IN_PERCENT.search(self.question.brief.core.replace("_", " ")))
 
+    @cached_property
+    def operation(self) -> Operation:
+        """The words of a row's own name, as in `Total cost of sales`, ask for none."""
+        return asked_operation(self.question.marks.with_labels(self.question.brief.core))
+
+    @cached_property
+    def has_several_periods(self) -> bool:
+        timing, _ = read_timing(self.text, self.question.marks.periods)
+        return max(len(timing.phrases), timing.count) > 1
+
     def missing_from(self, lines: Collection[Line]) -> list[Word]:
         return [word for word in self.words if not any(map(word.is_in, lines))]
 
@@ -93,7 +115,7 @@ class Topic:
 
     @property
     def names_an_absent_year(self) -> bool:
-        """A projection may name any year, and so may a question about tables that give none."""
+        """A projection that says how it is made may name any year, as may a question on undated tables."""
         dated = {year for index in self.indexes for year in self._years_of_rows(index)}
         if not dated or _SUPPOSES.search(self.text):
             return False
@@ -134,13 +156,22 @@ def _words(found: list[str], question: Question, indexes: Sequence[Index], is_pa
     words: dict[str, Word] = {}
     for position, token in enumerate(found):
         own = stem(token)
-        if own and token.isalpha() and token not in ORDINARY and own not in indexes[0].own_words:
-            terms = [term for term, start, end, _ in occurrences if start <= position < end]
+        is_word = token.replace("&", "").isalpha() and token not in ORDINARY and token not in COUNTS
+        if own and is_word and own not in indexes[0].own_words:
+            around = [one for one in occurrences if one.start <= position < one.end]
+            terms = [one.term for one in around]
+            named = next((one.term for one in around if not one.is_verb), None)
             long_forms = [index.acronyms[token] for index in indexes if token in index.acronyms]
             spellings = [frozenset([own]), *(name for term in terms for name in term.stem_sets)]
             spellings += [frozenset(stems_of(long_form)) for long_form in long_forms]
-            words[own] = Word(token, tuple(filter(None, spellings)), _is_name(token, question, is_page))
+            is_name = _is_name(token, question, is_page)
+            words[own] = Word(token, tuple(filter(None, spellings)), is_name, named)
     return list(words.values())
+
+
+def _without_operations(text: str) -> list[str]:
+    nouns = [token for token in text.split() if token in _NOUNS]
+    return [*unjoined(cues.without(_INVESTED.sub(r"\1", text), _NTH_YEAR, *cues.ALL).split()), *nouns]
 
 
 def topic_of(question: Question) -> Topic | None:
@@ -150,7 +181,7 @@ def topic_of(question: Question) -> Topic | None:
     if company is None:
         return None
     on_a_page = is_page(company.indexes)
-    found = unjoined(cues.without(text, *cues.ALL).split())
+    found = _without_operations(text)
     words = _words(found, question, company.indexes, on_a_page)
     terms = list(dict.fromkeys(occurrence.term for occurrence in marks.glossary.occurrences(found)))
     periods = [company.calendar.mention(marks.periods[number]) for number in numbers_of(text, "p")]

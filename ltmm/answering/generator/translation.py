@@ -18,16 +18,18 @@ from ltmm.answering.calculation import (
     constant,
     figures,
     growth,
+    in_order,
     mean,
+    of_figure,
     rescaled,
     total,
 )
 from ltmm.answering.finder.lines import Line
 from ltmm.answering.generator.excerpt import Excerpt
-from ltmm.answering.plans.signs import counted
+from ltmm.answering.plans.signs import as_named, counted
 from ltmm.program.execute import number, trace
 from ltmm.program.language import InvalidProgram, Program, Step, reference
-from ltmm.quantities.amounts import Amount
+from ltmm.quantities.amounts import Amount, prose_amounts
 from ltmm.quantities.units import SCALE_WORDS, Kind, Unit
 from ltmm.reports.figures import Figure
 
@@ -92,6 +94,19 @@ def _beside(bare: Quantity, other: Quantity) -> Quantity:
     return Quantity(bare.value * other.unit.scale, other.unit)
 
 
+def _is_by_size(quantity: Quantity) -> bool:
+    return quantity.figure is not None and quantity.figure.value < 0 < quantity.value
+
+
+def _added_to(term: Quantity, other: Quantity) -> Quantity:
+    """A deduction counts by its size, except in a sum with rows of its table that are none."""
+    if not (term.figure and _is_by_size(term)):
+        return term
+    beside = (part for part in in_order(other) if part.figure and part.figure.item is term.figure.item)
+    is_netted = any(part.figure and part.figure.value > 0 for part in beside)
+    return of_figure(term.figure) if is_netted else term
+
+
 def _converted(quantity: Quantity, step: Step, factor: float, result: float) -> Quantity | None:
     """The quantity in the form that a step gives it, or None if the step is arithmetic."""
     if factor != _HUNDRED and factor not in SCALE_WORDS:
@@ -106,9 +121,11 @@ def _converted(quantity: Quantity, step: Step, factor: float, result: float) -> 
 
 
 class _Translator:
-    def __init__(self, excerpt: Excerpt, stated: list[Amount]) -> None:
-        self.excerpt = excerpt
-        self.stated = {abs(float(amount.digits)): _of_amount(amount) for amount in stated}
+    def __init__(self, excerpt: Excerpt, question: str) -> None:
+        self.excerpt, self.question = excerpt, question
+        self.stated = {
+            abs(float(amount.digits)): _of_amount(amount) for *_, amount in prose_amounts(question)
+        }
         self.results: list[Quantity] = []
         self.constants: list[float] = []
 
@@ -145,9 +162,11 @@ class _Translator:
         self.constants += [side.value for side in numbers]
         if step.operator in ("add", "subtract", "greater"):
             left, right = _beside(left, right), _beside(right, left)
+        if step.operator == "add":
+            left, right = _added_to(left, right), _added_to(right, left)
         if step.operator == "divide" and _is_a_change_from(left, right):
             later, earlier = left.operands
-            return growth(earlier, later)
+            return growth(*as_named([earlier, later], self.question))
         return apply(step.operator, left, right)
 
     def translate(self, program: Program) -> Translation:
@@ -156,10 +175,10 @@ class _Translator:
         return Translation(self.results[-1], self.constants, self.excerpt)
 
 
-def translate(program: Program, excerpt: Excerpt, stated: list[Amount]) -> Translation | None:
-    """None if the executor refuses it, or it uses no figure. `stated` are the question's own numbers."""
+def translate(program: Program, excerpt: Excerpt, question: str) -> Translation | None:
+    """None if the executor refuses it, or it uses no figure."""
     try:
-        translation = _Translator(excerpt, stated).translate(program)
+        translation = _Translator(excerpt, question).translate(program)
     except (CannotCalculate, InvalidProgram):
         return None
     return None if translation.result.is_constant else translation

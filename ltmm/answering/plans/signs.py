@@ -70,7 +70,7 @@ def _is_a_loss(line: Line, figure: Figure) -> bool:
 
 
 def as_named(series: Sequence[Quantity], question: str) -> list[Quantity]:
-    """The values whose growth a question means. A loss that doubles has grown, though net income has fallen."""
+    """The values whose growth a question means. A loss that doubles has grown, and net income has fallen."""
     words = question.replace("_", " ").lower()
     is_of_a_loss = _NAMES_A_LOSS.search(words) and not _NAMES_BOTH.search(words)
     if is_of_a_loss and all(quantity.value <= 0 for quantity in series):
