@@ -92,7 +92,7 @@ def _about_one_report(cases: list[Case], analyst: Analyst) -> Iterator[Outcome]:
     try:
         report = cases[0].report()
     except LtmmError as error:
-        yield from (Outcome(case, Answer(case.question, str(error)), False) for case in cases)
+        yield from (Outcome(case, Answer(case.question, str(error)), not case.accept) for case in cases)
         return
     # A follow-up needs the answer before it. All other questions share the generator's batches.
     opening = list(dict.fromkeys(case.after or case.question for case in cases))
@@ -133,7 +133,7 @@ def _calibration(found: Sequence[Outcome]) -> None:
 
 
 def score(files: list[Path], folders: list[Path], show: bool, model: Path | None) -> None:
-    """Score questions with known answers. A report that is refused counts as no answer, and as a miss."""
+    """Score questions with known answers. A report that is refused counts as no answer."""
     analyst, everything = Analyst(model), []
     header("Questions", "Right (95% interval)", "No answer", "Sure answers that are wrong (95% interval)")
     for file in files:
