@@ -152,7 +152,7 @@ def test_a_compact_export_keeps_the_change_and_checks_its_encoder(small, tmp_pat
 
     trained, compact = (Ensemble(tmp_path / name).members["lstm"].model for name in ("run", "model"))
     name = "encoder.layer.0.output.dense.weight"
-    before = trained.encoder.pretrained_weights(None)[name]
+    before = trained.encoder.pretrained_weights()[name]
     moves = (
         model.encoder.model.state_dict()[name].flatten() - before.flatten() for model in (trained, compact)
     )
@@ -160,5 +160,5 @@ def test_a_compact_export_keeps_the_change_and_checks_its_encoder(small, tmp_pat
 
     shutil.rmtree(tmp_path / "encoder")
     pretrain(1)
-    with pytest.raises(LtmmError, match="not the one that this model was exported against"):
+    with pytest.raises(LtmmError, match="has changed since the model was trained from it"):
         Ensemble(tmp_path / "model")

@@ -46,8 +46,23 @@ North,Chairs,2024,130
 North,Desks,2024,270
 South,Chairs,2024,60
 """
+SPENDING = "Category,Amount\nRent,1200\nGroceries,450\nTransport,150\nUtilities,200\n"
+PAYMENTS = "Date,Vendor,Amount\n2025-01-05,Inkwell,120.50\n2025-01-20,Cabs,30.00\n2025-02-03,Inkwell,79.50\n"
+ACCOUNTS = """Profit and Loss for the year ended 31 March 2025
+,2025,2024
+,£,£
+Turnover,"482,000","410,500"
+Administrative expenses,"(391,000)","(420,200)"
+Operating profit/(loss),"91,000","(9,700)"
+Interest payable,"(4,000)","(5,200)"
+Profit/(loss) for the year,"87,000","(14,900)"
+"""
+PLAN = ",2024 Actual,2025 Budget,2025 Actual\nRevenue,900,1000,1080\nMarketing,80,100,125\n"
 FILES = {
-    "note.txt": NOTE,
+    "spending.csv": SPENDING,
+    "payments.csv": PAYMENTS,
+    "accounts.csv": ACCOUNTS,
+    "plan.csv": PLAN,
     "budget.csv": BUDGET,
     "months.csv": MONTHS,
     "quarters.md": QUARTERS,
@@ -103,6 +118,17 @@ def test_answer_is_in_the_reports_units_and_text_as_a_person_writes_it(question,
         ("quarters.md", "What was turnover for the full year?", 1000e3),
         ("quarters.md", "What was turnover in the first half?", 450e3),
         ("quarters.md", "Which quarter had the highest turnover?", "Q4"),
+        ("spending.csv", "How much is spent on groceries?", 450),
+        ("spending.csv", "How much more is rent than groceries?", 750),
+        ("spending.csv", "What is the total amount?", 2000),
+        ("spending.csv", "What percent of the total is rent?", 0.6),
+        ("spending.csv", "Which category is smallest?", "Transport"),
+        ("accounts.csv", "What was the loss in 2024?", -14_900),
+        ("accounts.csv", "What was interest cover in 2025?", 22.75),
+        ("accounts.csv", "Did we make a profit in 2024?", "no"),
+        ("plan.csv", "What was revenue growth in 2025?", 0.2),
+        ("plan.csv", "What was the marketing budget for 2025?", 100),
+        ("plan.csv", "What was the revenue variance against budget in 2025?", 80),
         ("years.csv", "What were costs in 2023?", 760),
         ("years.csv", "By what percent did revenue grow in 2024?", 0.3),
         ("years.csv", "What was revenue per employee in 2024?", 100),
@@ -120,6 +146,7 @@ def test_everyday_tables(check, tmp_path, name, question, value):
     [
         ("ledger.csv", "What was total revenue in 2024?", 460),
         ("ledger.csv", "What was revenue in the North in 2024?", 400),
+        ("payments.csv", "How much did we spend at Inkwell?", 200),
         ("months.csv", "What were total sales?", 5050),
         ("months.csv", "What were sales in 2025?", 5050),
         ("quarters.md", "What was total turnover?", 1000e3),
@@ -139,6 +166,11 @@ def test_dataframes_with_and_without_years(check):
     check(stock, "Which product has the most units?", "Chairs")
     answer = check([stock, yearly], "What was rent in 2023?", 290e3, text="In thousands.")
     assert (answer.answer, answer.facts[0].table) == (290, 2)
+
+
+def test_a_dataframe_indexed_by_month_ends(check):
+    months = pd.to_datetime(["2024-11-30", "2024-12-31", "2025-01-31"])
+    check(pd.DataFrame({"Sales": [10, 12, 15]}, months), "What were sales in December 2024?", 12)
 
 
 def test_a_workbook_is_cited_by_sheet_and_cell(check, tmp_path):

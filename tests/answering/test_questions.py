@@ -167,7 +167,9 @@ def test_operations(check, annual, question, value):
 )
 def test_a_word_that_changes_the_question_is_never_dropped(annual, question, right):
     answer = ltmm.ask(annual, question)
-    assert answer.value in (None, pytest.approx(right, rel=0.01)) or answer.is_doubtful, str(answer)
+    if isinstance(right, float):
+        right = pytest.approx(right, rel=0.01)
+    assert answer.value in (None, right) or answer.is_doubtful, str(answer)
 
 
 def test_the_largest_of_some_rows_is_not_their_total(annual):
