@@ -48,7 +48,9 @@ class Attempt:
         if cues.NO_NUMBER.match(self.question.brief.core):
             return NotFound("only a number, a name, a period, or yes or no can be given")
         nearest = [figure for plan in self.plans if not plan.is_generated for figure in figures(plan.result)]
-        return next(iter(self.failures), NotFound("nothing in the report fits the question well enough", nearest[:3]))
+        return next(
+            iter(self.failures), NotFound("nothing in the report fits the question well enough", nearest[:3])
+        )
 
     @property
     def is_page(self) -> bool:

@@ -49,9 +49,15 @@ def fact_of(figure: Figure) -> Fact:
     if isinstance(item, Table):
         row, column = item.rows[figure.position[0]], item.header[figure.position[1] + 1]
         # `Diluted` or `Total` says little without the heading above it.
-        is_repeated = not row.name or len(row.name.split()) < 2 or sum(other.name == row.name for other in item.rows) > 1
+        is_repeated = (
+            not row.name
+            or len(row.name.split()) < 2
+            or sum(other.name == row.name for other in item.rows) > 1
+        )
         name = ": ".join([*row.headings[-1:], row.name or "total"]) if is_repeated else row.name
-        fact = fact._replace(table=item.number, row=name, column=column, title=item.title or None, sheet=item.sheet or None)
+        fact = fact._replace(
+            table=item.number, row=name, column=column, title=item.title or None, sheet=item.sheet or None
+        )
     else:
         fact = fact._replace(sentence=item.text)
     return fact._replace(
@@ -108,7 +114,9 @@ class Answer:
         if self.answer is None:
             headline, others = f"No answer: {self.text}", "Nearest:"
         else:
-            headline = f"{'Unsure: ' if self.is_doubtful else ''}{self.text} (confidence {self.confidence:.0%})"
+            headline = (
+                f"{'Unsure: ' if self.is_doubtful else ''}{self.text} (confidence {self.confidence:.0%})"
+            )
             others = "The question also fits"
         details = [*self.definitions, *self.steps, *(f"{fact.text}: {fact.source}" for fact in self.facts)]
         details += [f"{others} {fact.text}: {fact.source}" for fact in self.alternatives]

@@ -88,7 +88,9 @@ def _unit_of_product(left: Unit, right: Unit) -> Unit:
     elif Kind.PER_SHARE in kinds and kinds & {Kind.COUNT}:
         kind = Kind.MONEY
     else:
-        kind = min(kinds, key=lambda kind: (kind in (*FRACTIONS, Kind.NUMBER), kind not in _MONEY, kind.value))
+        kind = min(
+            kinds, key=lambda kind: (kind in (*FRACTIONS, Kind.NUMBER), kind not in _MONEY, kind.value)
+        )
     return Unit(kind, left.currency or right.currency, left.scale * right.scale)
 
 

@@ -36,7 +36,9 @@ def trials(cases: Iterable[Case], analyst: Analyst) -> Iterator[Trial]:
     yield from found
 
 
-def _rows(trial: Trial, plans: Sequence[Plan], scored: Sequence[Plan]) -> Iterator[tuple[Features, bool, float]]:
+def _rows(
+    trial: Trial, plans: Sequence[Plan], scored: Sequence[Plan]
+) -> Iterator[tuple[Features, bool, float]]:
     for plan in scored:
         own = {name: float(value) for name, value in features(plan, plans, trial.attempt.is_page).items()}
         # A question with many readings counts for more than one with few, but not in proportion.
@@ -44,6 +46,8 @@ def _rows(trial: Trial, plans: Sequence[Plan], scored: Sequence[Plan]) -> Iterat
 
 
 def _fitted(rows: list[tuple[Features, bool, float]]) -> Chooser:
+    if len({is_right for _, is_right, _ in rows}) < 2:
+        raise LtmmError("the questions give no right plan or no wrong one to learn from; add more questions")
     vectorizer = DictVectorizer()
     own, is_right, weights = zip(*rows, strict=True)
     model = LogisticRegression(C=_FREEDOM, fit_intercept=False, max_iter=1000)

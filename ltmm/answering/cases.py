@@ -36,11 +36,17 @@ class Case(BaseModel):
         if value is None or isinstance(value, str):
             given = set(stems_of(value or ""))
             names = [set(stems_of(wanted)) for wanted in self.accept if isinstance(wanted, str)]
-            return not self.accept if value is None else any(name <= given and len(given - name) <= _EXTRA_WORDS for name in names)
+            return (
+                not self.accept
+                if value is None
+                else any(name <= given and len(given - name) <= _EXTRA_WORDS for name in names)
+            )
         numbers = [wanted for wanted in self.accept if not isinstance(wanted, str)]
         slack = _ROUNDING.get(self.unit, 0.0) if self.within is None else self.within
         if self.as_printed:
-            return isinstance(printed, float) and any(math.isclose(printed, wanted, abs_tol=slack) for wanted in numbers)
+            return isinstance(printed, float) and any(
+                math.isclose(printed, wanted, abs_tol=slack) for wanted in numbers
+            )
         return any(abs(value - wanted) <= max(slack, _RELATIVE * abs(wanted)) for wanted in numbers)
 
     def report(self) -> Report:
@@ -65,6 +71,8 @@ def read_cases(path: Path, folders: Sequence[Path] = ()) -> Iterator[Case]:
         try:
             if line.strip():
                 case = Case.model_validate_json(line)
-                yield case.model_copy(update={"files": [_located(file, [path.parent, *folders]) for file in case.files]})
+                yield case.model_copy(
+                    update={"files": [_located(file, [path.parent, *folders]) for file in case.files]}
+                )
         except ValueError as error:
             raise LtmmError(f"{path}: line {number}: {describe(error)}") from error

@@ -7,13 +7,15 @@ from functools import cache
 from pathlib import Path
 
 from ltmm.answering.calculation import figures
-from ltmm.answering.plans.plan import Plan
+from ltmm.answering.plans.plan import TIED, Plan
 from ltmm.files import read_versioned
 
 BUNDLED = Path(__file__).with_name("chooser.json")
 Features = dict[str, float]
 # From this confidence in a formula on, the generator is not asked. It learnt from single pages, and helps most there.
 _SETTLED_ON_A_PAGE, _SETTLED = 0.8, 0.5
+# Between two figures that fit equally well, no evidence makes one likelier than not.
+_A_GUESS = 0.45
 
 
 def log_odds(probability: float) -> float:
@@ -30,8 +32,12 @@ def _agree(first: Plan, second: Plan) -> bool:
 def _backing(plan: Plan, others: Sequence[Plan], name: str) -> Features:
     """The probability of the surest of the others that gives the same value, and of the surest that does not."""
     return {
-        f"{name} agrees": max((other.support.weakest for other in others if _agree(plan, other)), default=0.0),
-        f"{name} disagrees": max((other.support.weakest for other in others if not _agree(plan, other)), default=0.0),
+        f"{name} agrees": max(
+            (other.support.weakest for other in others if _agree(plan, other)), default=0.0
+        ),
+        f"{name} disagrees": max(
+            (other.support.weakest for other in others if not _agree(plan, other)), default=0.0
+        ),
     }
 
 
@@ -74,10 +80,14 @@ class Chooser:
 
     def choose(self, plans: Sequence[Plan], is_page: bool) -> tuple[Plan | None, float]:
         scored = [(plan, self.confidence(features(plan, plans, is_page))) for plan in plans]
-        return max(scored, key=lambda pair: pair[1], default=(None, 0.0))
+        plan, confidence = max(scored, key=lambda pair: pair[1], default=(None, 0.0))
+        return plan, min(confidence, _A_GUESS) if plan and TIED in plan.support.flags else confidence
 
     def is_settled(self, plans: Sequence[Plan], is_page: bool) -> bool:
-        return self.choose(plans, is_page)[1] >= (_SETTLED_ON_A_PAGE if is_page else _SETTLED)
+        plan, confidence = self.choose(plans, is_page)
+        return confidence >= (_SETTLED_ON_A_PAGE if is_page else _SETTLED) or bool(
+            plan and TIED in plan.support.flags and not plan.result.operator
+        )
 
 
 @cache

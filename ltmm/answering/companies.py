@@ -14,7 +14,9 @@ from ltmm.quantities.periods import Calendar, Period
 from ltmm.quantities.phrases import phrases, without_periods
 from ltmm.reports.figures import Document, Report
 
-_LEGAL = set(tokens("the inc incorporated corp corporation co company companies plc ltd limited llc lp sa ag nv se"))
+_LEGAL = set(
+    tokens("the inc incorporated corp corporation co company companies plc ltd limited llc lp sa ag nv se")
+)
 _GENERIC = set(tokens("group holdings international platforms technologies systems com"))
 _NAME = re.compile(r"\b[A-Z][A-Za-z]{2,}\b")
 _MENTIONS_OF_A_SUBJECT = 3

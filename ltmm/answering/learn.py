@@ -41,7 +41,11 @@ def chooser(output: Path, *, questions: list[Path] | None = None, folders: list[
     if not questions:
         raise LtmmError("name at least one question file")
     found = list(trials((case for path in questions for case in read_cases(path, folders or ())), Analyst()))
-    write_output(output, versioned_text({"questions": len(found), "weights": fit_chooser(found).weights}, indent=1), _COMMAND)
+    write_output(
+        output,
+        versioned_text({"questions": len(found), "weights": fit_chooser(found).weights}, indent=1),
+        _COMMAND,
+    )
 
 
 if __name__ == "__main__":

@@ -27,7 +27,9 @@ def written(quantity: Quantity, scale: int | None = None, decimals: int | None =
     if quantity.operator == "greater":
         return "Yes" if quantity.value else "No"
     if kind in _PERCENTAGES:
-        return _digits(100 * quantity.value, decimals) + ("%" if kind == Kind.PERCENT else " percentage points")
+        return _digits(100 * quantity.value, decimals) + (
+            "%" if kind == Kind.PERCENT else " percentage points"
+        )
     is_amount = kind in (Kind.MONEY, Kind.COUNT, Kind.NUMBER)
     scale = scale if scale and is_amount and own_scale > 1 else own_scale if own_scale in SCALE_WORDS else 1
     digits = _digits(abs(quantity.value) / scale, decimals)
@@ -38,7 +40,11 @@ def written(quantity: Quantity, scale: int | None = None, decimals: int | None =
 def _number(quantity: Quantity) -> str:
     if quantity.operator == "greater":
         return written(quantity)
-    return f"{_digits(100 * quantity.value)}%" if quantity.unit.kind in _PERCENTAGES else _digits(quantity.printed)
+    return (
+        f"{_digits(100 * quantity.value)}%"
+        if quantity.unit.kind in _PERCENTAGES
+        else _digits(quantity.printed)
+    )
 
 
 def _step(quantity: Quantity) -> str:

@@ -105,7 +105,7 @@ _FIRST_WORDS += [
 ]
 _START = re.compile(rf"(?:\b|(?<=\d)(?=fy|[qh]\d))(?:{'|'.join(_FIRST_WORDS)})")
 _JOINS = re.compile(
-    r"(?:[ ,'’-]|\b(?:of|the|in|for|periods?|ended|ending|on|at|as|fiscal|year)\b)*|(?<=year) to "
+    r"(?:[ ,'’-]|\b(?:of|the|in|for|periods?|ended|ending|on|at|as(?= of| at)|fiscal|year)\b)*|(?<=year) to "
 )
 _LISTS = re.compile(r"-?,? (?:and|or|&) (?:the )?|, ")
 

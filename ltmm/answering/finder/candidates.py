@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 
-from ltmm.answering.finder.features import TOTAL, Features, RowNames, figure_features
+from ltmm.answering.finder.features import TOTAL, Features, RowNames, figure_features, is_another_term
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line, Stems
 from ltmm.answering.finder.query import Query
@@ -37,7 +37,9 @@ def _fits_kind(query: Query, line: Line) -> bool:
     # A sentence marks its money as such. A table may leave a figure's kind open.
     if wanted in MONEY and kind not in MONEY and not (line.row and kind == Kind.NUMBER):
         return False
-    if (wanted, kind) == (Kind.MONEY, Kind.PER_SHARE) or (wanted == Kind.COUNT and not line.row and kind in MONEY):
+    if (wanted, kind) == (Kind.MONEY, Kind.PER_SHARE) or (
+        wanted == Kind.COUNT and not line.row and kind in MONEY
+    ):
         return False
     return (wanted in PERCENTAGES) == (kind in PERCENTAGES)
 
@@ -56,12 +58,16 @@ def _fits_prose(query: Query, line: Line) -> bool:
     return all(map(line.names if is_short else line.has, query.words))
 
 
-def _fits_row(query: Query, line: Line, index: Index) -> bool:
+def _fits_row(query: Query, line: Line, index: Index, known: RowNames) -> bool:
     """A word of the caption is not this line's if it names another line of the table."""
+    if query.term and is_another_term(query, line, known):
+        return False
     others = (word for word in query.words if not line.names(word))
     if not all(map(line.has, query.words)) or (line.column & _CHANGES and not _asks_for_a_change(query)):
         return False
-    return not any(word in other.name or word in other.column for word in others for other in index.by_table[line.item])
+    return not any(
+        word in other.name or word in other.column for word in others for other in index.by_table[line.item]
+    )
 
 
 def candidate_lines(query: Query, index: Index, known: RowNames) -> list[Line]:
@@ -83,10 +89,19 @@ def candidate_lines(query: Query, index: Index, known: RowNames) -> list[Line]:
         asked = query.words | query.loose | query.hints
         return -sum(position in index.sentences_with(stem) for stem in asked), position
 
-    in_prose = (line for position in sorted(sentences, key=shared)[: 4 * _SENTENCES] for line in index.sentence_lines(position))
+    in_prose = (
+        line
+        for position in sorted(sentences, key=shared)[: 4 * _SENTENCES]
+        for line in index.sentence_lines(position)
+    )
     found = []
     for lines, count in ((index.rows[position] for position in sorted(rows)), _ROWS), (in_prose, _SENTENCES):
-        fitting = [line for line in lines if _fits_kind(query, line) and (_fits_row(query, line, index) if line.row else _fits_prose(query, line))]
+        fitting = [
+            line
+            for line in lines
+            if _fits_kind(query, line)
+            and (_fits_row(query, line, index, known) if line.row else _fits_prose(query, line))
+        ]
         if len(fitting) > count:
             fitting.sort(key=lambda line: -_rough_fit(query, line, index))
         found += fitting[:count]
@@ -129,7 +144,12 @@ def dated_features(
         by_name[line.name - NEUTRAL] = max(by_name[line.name - NEUTRAL], abs(figure.value))
         if _is_whole(query, line, index):
             wholes[line.item] = max(wholes[line.item], abs(figure.value))
-    counts = (abs(figure.value) for line, figure in found if figure.unit.kind == Kind.COUNT and any(name <= line.aside | line.name for name in [*query.names, query.words] if name))
+    counts = (
+        abs(figure.value)
+        for line, figure in found
+        if figure.unit.kind == Kind.COUNT
+        and any(name <= line.aside | line.name for name in [*query.names, query.words] if name)
+    )
     largest_count = max(counts, default=None)
     sizes = (abs(figure.value) for line, figure in found if line.row and _is_named(query, line))
     largest_named = max(sizes, default=0.0)
@@ -139,7 +159,9 @@ def dated_features(
         features["largest of its name"] = abs(figure.value) == by_name[line.name - NEUTRAL]
         features["largest count"] = figure.unit.kind == Kind.COUNT and abs(figure.value) == largest_count
         # Beside the real figure, a filing has its adjustments and eliminations under the same words.
-        features["digits short of the largest"] = min(math.log10(max(largest_named / (abs(figure.value) or 1), 1)), 3)
+        features["digits short of the largest"] = min(
+            math.log10(max(largest_named / (abs(figure.value) or 1), 1)), 3
+        )
         features["less than a whole in its table"] = abs(figure.value) < wholes[line.item]
         dated.append((line, figure, features))
     return dated

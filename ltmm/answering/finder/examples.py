@@ -132,8 +132,14 @@ class Examples:
             rows = [line for line in self.index.rows if line.name - NEUTRAL in names and not line.column]
             # Nor does a filing tag all that its prose gives.
             mentions = (set.intersection(*map(self.index.sentences_with, name)) for name in term.stem_sets)
-            in_prose = (line for position in set().union(*mentions) for line in self.index.sentence_lines(position))
-            rows += [line for line in in_prose if not line.is_change and any(name <= line.name for name in term.stem_sets if len(name) > 1)]
+            in_prose = (
+                line for position in set().union(*mentions) for line in self.index.sentence_lines(position)
+            )
+            rows += [
+                line
+                for line in in_prose
+                if not line.is_change and any(name <= line.name for name in term.stem_sets if len(name) > 1)
+            ]
             periods = (current, current.earlier(12 * self.random.randint(1, 3)))
             dated = {period for line in rows for period in periods if line.at(period)}
             ends = {period[:2] for period in by_period}
@@ -159,7 +165,9 @@ class Examples:
             if query.words:
                 yield Example("part", self._as_asked(query), period, answers[term, query, period])
         present = {(term, word) for term, found, _ in parts for word in found}
-        prose = " ".join(item.text for item in self.index.document.items if isinstance(item, Sentence) and item.figures)
+        prose = " ".join(
+            item.text for item in self.index.document.items if isinstance(item, Sentence) and item.figures
+        )
         mentioned = sorted({(word.lower(),) for word in _CAPITALISED.findall(prose)})
         only_mentioned = [found for found in mentioned if stem(found[0]) not in self.index.by_name]
         popular = [term for term, _, _ in main] or self.terms[:1]
@@ -183,7 +191,9 @@ class Examples:
         if query.words or query.loose:
             yield self._example(sort, self._as_asked(query), fact)
             absent = _span(fact.period).earlier(12 * self.random.choice((-1, 1, 2)))
-            is_tagged = any((*fact[:2], period) in self.same for period in (absent, absent._replace(length=0)))
+            is_tagged = any(
+                (*fact[:2], period) in self.same for period in (absent, absent._replace(length=0))
+            )
             if not is_tagged and not fact.line.at(absent) and self.random.random() < 0.3:
                 yield Example("absent period", query, absent, [])
 
@@ -208,13 +218,24 @@ class Examples:
         counted: dict[str, list[Figure]] = defaultdict(list)
         items = self.index.document.items
         for position, item in enumerate(items):
-            for line in self.index.sentence_lines(position) if isinstance(item, Sentence) and item.figures else ():
+            for line in (
+                self.index.sentence_lines(position) if isinstance(item, Sentence) and item.figures else ()
+            ):
                 figure = figure_for(line, current, self.index)
                 noun = re.search(r": (?:\S+ ){0,2}?([a-z]{4,}s)\b", line.label)
-                if figure and noun and figure.unit.kind in (Kind.COUNT, Kind.NUMBER) and stem(noun[1]) in line.aside:
+                if (
+                    figure
+                    and noun
+                    and figure.unit.kind in (Kind.COUNT, Kind.NUMBER)
+                    and stem(noun[1]) in line.aside
+                ):
                     counted[noun[1]].append(figure)
-        for noun in self._sample(sorted(counted.keys() - _UNCOUNTED), _COUNTS) + ["employees"] * ("employees" in counted):
-            query = next(readings([noun], standard_glossary(), frozenset()), of_words(None, [noun], frozenset()))
+        for noun in self._sample(sorted(counted.keys() - _UNCOUNTED), _COUNTS) + ["employees"] * (
+            "employees" in counted
+        ):
+            query = next(
+                readings([noun], standard_glossary(), frozenset()), of_words(None, [noun], frozenset())
+            )
             if query.words or (query.term and query.term.kind == Kind.COUNT):
                 whole = max(counted[noun], key=lambda figure: figure.value)
                 yield Example("count", self._as_asked(query._replace(kind=Kind.COUNT)), current, [whole])

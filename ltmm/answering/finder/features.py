@@ -23,6 +23,8 @@ _VARIANTS = frozenset(
         "originally adjustment eliminations intersegment discontinued change variance increase decrease growth"
     )
 )
+# Row names that share this much of their words are one name.
+_ALIKE = 0.6
 _LOSS, _INCOME = stems_of("loss income")
 _PROFITS = frozenset(stems_of("earnings profit loss"))
 
@@ -31,6 +33,32 @@ _PROFITS = frozenset(stems_of("earnings profit loss"))
 def _terms_named(label: str) -> frozenset[str]:
     found = standard_glossary().occurrences([token for token in tokens(label) if token not in "()"])
     return frozenset(occurrence.term.name for occurrence in found if not occurrence.is_verb)
+
+
+def _likeness(line: Line, known: RowNames) -> float:
+    own = line.name - NEUTRAL
+    return max((len(own & name) / len(own | name) for name in known if own & name), default=0.0)
+
+
+def is_another_term(query: Query, line: Line, known: RowNames) -> bool:
+    """Whether the row, or what stands over it, names another term before anything names the one asked for."""
+    assert query.term and line.row and isinstance(line.item, Table)
+    if _likeness(line, known) >= _ALIKE:
+        return False
+    so_far: Stems = frozenset()
+    texts = line.label, *line.row.headings[-1:], *line.first.qualifiers
+    for stems, labels in (
+        (line.name | line.heading | line.column | line.outer, texts),
+        (line.title | line.totals, [line.item.title]),
+    ):
+        so_far |= stems
+        if any(name <= so_far for name in query.names):
+            return False
+        # A part's own name may be a term too, as `Advertising` or `Interest` is.
+        named = (name for label in labels for name in _terms_named(label))
+        if any(query.words.isdisjoint(stems_of(name)) for name in named):
+            return True
+    return False
 
 
 def _term_features(term: Term, names: list[Stems], line: Line, known: RowNames) -> tuple[Features, Stems]:
@@ -54,14 +82,15 @@ def _term_features(term: Term, names: list[Stems], line: Line, known: RowNames) 
         if reach:
             accounted |= name
             features[f"term reaches {reach}"] = 1.0
-    nearest = next((f"term reaches {reach}" for reach in reaches if f"term reaches {reach}" in features), None)
+    nearest = next(
+        (f"term reaches {reach}" for reach in reaches if f"term reaches {reach}" in features), None
+    )
     features = {nearest or "term missing": 1.0}
     if line.row:
         own = line.name - NEUTRAL
         companies = known.get(own, 0)
-        overlaps = (len(own & name) / len(own | name) for name in known if own & name)
         features["tagged row name"] = math.log1p(companies)
-        features["like a tagged row name"] = max(overlaps, default=0.0)
+        features["like a tagged row name"] = _likeness(line, known)
         under_the_term = any(name <= line.heading for name in names)
         features["adds up to the term"] = any(name <= line.totals for name in names)
         features["part of the term"] = under_the_term and not (line.row.is_total or line.name & TOTAL)
@@ -97,12 +126,16 @@ def _word_features(query: Query, line: Line) -> Features:
             features[f"words in {place}"] = len(found) / count
             left -= found
     if count:
-        features["all words in the row or column"] = (query.words | query.loose) <= places["name"] | line.column
+        features["all words in the row or column"] = (query.words | query.loose) <= places[
+            "name"
+        ] | line.column
     if not line.row:
         asked = query.words | query.loose
         features["words are counted"] = len(asked & line.aside) / max(count, 1)
         features["words lead up to it"] = len(asked & line.lead) / max(count, 1)
-        features["counts something else"] = bool(line.aside - asked - NEUTRAL) and line.first.unit.kind != Kind.MONEY
+        features["counts something else"] = (
+            bool(line.aside - asked - NEUTRAL) and line.first.unit.kind != Kind.MONEY
+        )
         features["later in its sentence"] = math.log1p(line.rank)
     features["words missing"] = len(left)
     features["share of words missing"] = len(left) / max(count, 1)
@@ -164,7 +197,11 @@ def line_features(query: Query, line: Line, index: Index, known: RowNames) -> Fe
     has_words = bool(query.words or query.loose)
     asked = "words" if not term else "term and words" if has_words else "term"
     features[f"asked by {asked}, in a {'row' if line.row else 'sentence'}"] = 1.0
-    features["has a term"], features["has words"], features["in a row"] = bool(term), has_words, bool(line.row)
+    features["has a term"], features["has words"], features["in a row"] = (
+        bool(term),
+        has_words,
+        bool(line.row),
+    )
     if isinstance(line.item, Table):
         statement, home = line.item.statement, term.statement if term else None
         features["in a statement"] = statement is not None

@@ -60,7 +60,9 @@ class Index:
     def sentence_lines(self, position: int) -> list[Line]:
         if position not in self._sentence_lines:
             items = self.document.items
-            self._sentence_lines[position] = read_lines(items[position], items[position - 1] if position else None)
+            self._sentence_lines[position] = read_lines(
+                items[position], items[position - 1] if position else None
+            )
         return self._sentence_lines[position]
 
     def knows(self, stem: str) -> bool:

@@ -19,7 +19,9 @@ _TOTALS_BELOW = 2
 _ASIDE = re.compile(r"\([^()]*\)|(?<=\w)[,\s]+(?:net of|less|excluding|exclusive of)\b.*", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"[,;:.(]| (?:and|compared|from|which|while|but) ")
 _PREPOSITION = re.compile(r" (?:in|of|for|to|at|on|with|as|by|that|located|were|was|are) ")
-_LINKING = frozenset(stems_of("compared versus respectively approximately up down increase decrease year period"))
+_LINKING = frozenset(
+    stems_of("compared versus respectively approximately up down increase decrease year period")
+)
 _MOVED = r"increas\w+|decreas\w+|declin\w+|grew|growth|rose|fell|up|down|higher|lower|reduc\w+|improv\w+"
 _CHANGE_BEFORE = re.compile(rf"\b(?:{_MOVED})(?: by| of)?(?: approximately| about)? $", re.IGNORECASE)
 _CHANGE_AFTER = re.compile(rf" (?:net )?(?:{_MOVED})\b", re.IGNORECASE)
@@ -101,7 +103,9 @@ def _table_lines(table: Table) -> Iterator[Line]:
             line = next((line for line in alike if figure.period not in line.figures), None)
             if line is None:
                 column = content(" ".join(figure.qualifiers))
-                line = Line(table, row, label, name, content(row.name) - name, column, *context, totals=totals[row])
+                line = Line(
+                    table, row, label, name, content(row.name) - name, column, *context, totals=totals[row]
+                )
                 alike.append(line)
             line.figures[figure.period] = figure
         yield from (line for alike in lines.values() for line in alike)
@@ -127,17 +131,25 @@ def _sentence_lines(sentence: Sentence, before: Sentence | None) -> Iterator[Lin
             yield from lines
             words, lines = without_periods(gap).split(), []
             # The sentence's subject names its first figure, however much stands between them.
-            subject = words[: min(_SUBJECT_WORDS, len(words) - _WORDS_BEFORE)] if figure is figures[0] and len(words) > _WORDS_BEFORE else []
+            subject = (
+                words[: min(_SUBJECT_WORDS, len(words) - _WORDS_BEFORE)]
+                if figure is figures[0] and len(words) > _WORDS_BEFORE
+                else []
+            )
             lead = " ".join([*subject, *words[-_WORDS_BEFORE:]])
         is_change = bool(
             _CHANGE_BEFORE.search(gap[-40:])
             or _CHANGE_AFTER.match(following)
             or (is_change and _RESTATED.fullmatch(gap))
         )
-        alike = (line for line in lines if (line.is_change, line.first.unit.kind) == (is_change, figure.unit.kind))
+        alike = (
+            line for line in lines if (line.is_change, line.first.unit.kind) == (is_change, figure.unit.kind)
+        )
         line = next((line for line in alike if figure.period not in line.figures), None)
         if line is None:
-            trail = " ".join(without_periods(_CLAUSE_END.split(following, maxsplit=1)[0]).split()[:_WORDS_AFTER])
+            trail = " ".join(
+                without_periods(_CLAUSE_END.split(following, maxsplit=1)[0]).split()[:_WORDS_AFTER]
+            )
             label = f"{lead} : {trail}"
             counted = content(_PREPOSITION.split(f" {trail} ", maxsplit=1)[0])
             line = Line(sentence, None, label, content(label), counted, frozenset(), *context, is_change)

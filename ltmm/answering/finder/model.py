@@ -85,7 +85,9 @@ class Finder:
         scores = inputs[:, 0] + np.maximum(inputs[:, 1:], 0) @ self.output
         odds = np.exp(scores.astype(float) + [_preference(query, line, index) for line, _, _ in dated])
         probabilities = (odds / (1 + odds.sum())).tolist()
-        ranked = [Candidate(line, figure, p) for (line, figure, _), p in zip(dated, probabilities, strict=True)]
+        ranked = [
+            Candidate(line, figure, p) for (line, figure, _), p in zip(dated, probabilities, strict=True)
+        ]
         return sorted(ranked, key=lambda candidate: -candidate.probability)
 
 

@@ -89,7 +89,11 @@ def parse_formula(text: str) -> Formula:
     try:
         return _formula(_parser().parse(text))
     except lark.UnexpectedInput as error:
-        rest = text[error.pos_in_stream :] if getattr(error, "token", None) and error.token.type != "$END" else ""
+        rest = (
+            text[error.pos_in_stream :]
+            if getattr(error, "token", None) and error.token.type != "$END"
+            else ""
+        )
         raise InvalidFormula(f"cannot be read at {rest[:30]!r}" if rest else "is incomplete") from error
     except RecursionError as error:
         raise InvalidFormula("has too many parts") from error

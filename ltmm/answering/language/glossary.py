@@ -16,6 +16,7 @@ from ltmm.quantities.units import Kind
 from ltmm.reports.figures import Statement
 
 MAX_BYTES = 2**20
+_LONGEST_ACRONYM = 5
 _STATEMENTS = {"income": Statement.INCOME, "balance": Statement.BALANCE_SHEET, "cash": Statement.CASH_FLOW}
 # Any other stop word inside a name must be one that the name has: `sales to marketing` is a ratio.
 _JOINING = {"and", "the", "of", ","}
@@ -152,7 +153,9 @@ def standard_glossary() -> Glossary:
 def overriding(own: Term, glossary: Glossary) -> Term:
     """A term that takes the place of any known one of its name, and keeps what it leaves unsaid."""
     known = glossary.named(own.name)
-    if not known:
+    # Under one of a term's other names, such as `overheads`, it takes only that name. An acronym is the term.
+    is_acronym = len(own.name) <= _LONGEST_ACRONYM
+    if not known or not (is_acronym or stems_of(own.name) == stems_of(known.name)):
         return own
     return replace(
         known,

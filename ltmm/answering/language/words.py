@@ -11,7 +11,9 @@ import yaml
 
 _LISTS = yaml.load(Path(__file__).with_name("words.yaml").read_bytes(), yaml.CSafeLoader)
 _SPELLINGS = {
-    variant.strip(): usual for usual, variants in _LISTS["spellings"].items() for variant in variants.split(",")
+    variant.strip(): usual
+    for usual, variants in _LISTS["spellings"].items()
+    for variant in variants.split(",")
 }
 _LONGEST_SPELLING = max(len(variant.split()) for variant in _SPELLINGS)
 _SPELLING_STARTS = {variant.split()[0] for variant in _SPELLINGS}

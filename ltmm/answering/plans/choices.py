@@ -49,10 +49,12 @@ def _of_part(request: Request, name: str, dropped: Stems = frozenset()) -> Reque
     """The request for one part. In a share, the whole stays as it is."""
     if request.measure is None:
         return replace(request, measure=Name(tuple(tokens(name))))
-    first, part = next(names(request.measure)), frozenset(stems_of(name)) - NEUTRAL
+    first, part = next(names(request.measure), None), frozenset(stems_of(name)) - NEUTRAL
 
     def narrowed(one: Name) -> Name:
-        is_whole = one is not first and "share" in request.flags and not {"its", "own"}.intersection(one.tokens)
+        is_whole = (
+            one is not first and "share" in request.flags and not {"its", "own"}.intersection(one.tokens)
+        )
         kept = tuple(token for token in one.tokens if not dropped.intersection(stems([token])))
         return one if is_whole else Name(kept, one.borrowed if one is not first else (), part)
 
@@ -70,8 +72,14 @@ def _periods(request: Request, length: int, company: Company, evaluator: Evaluat
             periods = [period for period in periods if period.year == end.year]
         elif request.operation in CHANGES:
             periods = periods[1:]
-    spans = {period: [period.earlier(12), period] if request.operation in CHANGES else [period] for period in periods or ()}
-    return {_period_name(period): partial(evaluator.over, request, company, span) for period, span in spans.items()}
+    spans = {
+        period: [period.earlier(12), period] if request.operation in CHANGES else [period]
+        for period in periods or ()
+    }
+    return {
+        _period_name(period): partial(evaluator.over, request, company, span)
+        for period, span in spans.items()
+    }
 
 
 def _companies(request: Request, evaluator: Evaluator) -> Options:
@@ -85,12 +93,18 @@ def _parts(choice: Choice, company: Company, evaluator: Evaluator) -> Iterator[_
     request, sort = choice.request, frozenset(stems(unjoined(choice.options[0].split())))
     if request.measure is None and not names_line_items(sort):
         request = replace(request, measure=Name(("revenue",)))
-    first = next(names(request.measure)) if request.measure else Name(())
-    measure = next((option.query for option in evaluator.resolver.options(first, evaluator.scope(company))), None)
-    for parts, fit, explained in likeliest_parts(company.indexes[0], sort, choice.count, measure)[:_SETS_TRIED]:
+    first = next(names(request.measure), Name(())) if request.measure else Name(())
+    measure = next(
+        (option.query for option in evaluator.resolver.options(first, evaluator.scope(company))), None
+    )
+    for parts, fit, explained in likeliest_parts(company.indexes[0], sort, choice.count, measure)[
+        :_SETS_TRIED
+    ]:
         # The words that picked the set, as `subscription` does, need not stand with each of its parts.
         dropped = explained if measure and measure.term else frozenset()
-        options: Options = {part: partial(evaluator.request, _of_part(request, part, dropped)) for part in parts}
+        options: Options = {
+            part: partial(evaluator.request, _of_part(request, part, dropped)) for part in parts
+        }
         yield _Set(options, fit, flagged(*["a sort of part that the report lacks"] * bool(sort - explained)))
 
 
@@ -106,7 +120,9 @@ def _sets(choice: Choice, evaluator: Evaluator) -> Iterator[_Set]:
     if choice.among == "names":
         written = {" ".join(tokens(label)): label for label in sorted(company.indexes[0].labels)}
         spoken = [" ".join(unjoined(option.split())).removeprefix("the ") for option in choice.options]
-        yield _Set({written.get(name, name): partial(evaluator.request, _of_part(request, name)) for name in spoken})
+        yield _Set(
+            {written.get(name, name): partial(evaluator.request, _of_part(request, name)) for name in spoken}
+        )
     elif choice.among == "periods":
         yield _Set(_periods(request, 3 if choice.options == ("quarter",) else 12, company, evaluator))
     else:
@@ -116,7 +132,9 @@ def _sets(choice: Choice, evaluator: Evaluator) -> Iterator[_Set]:
 def _joint_support(found: dict[str, Found], flag: str) -> Support:
     """One doubtful figure among many seldom changes the winner, so the typical probability counts."""
     typical = math.prod(one.support.weakest for one in found.values()) ** (1 / len(found))
-    return replace(sum((one.support for one in found.values()), flagged(flag)), probabilities=(typical,), rivals=())
+    return replace(
+        sum((one.support for one in found.values()), flagged(flag)), probabilities=(typical,), rivals=()
+    )
 
 
 def _ranked(choice: Choice, options: Options) -> Plan:
@@ -152,7 +170,10 @@ def choose(choice: Choice, evaluator: Evaluator) -> Plan:
     if not scored:
         raise next(iter(failures), NotFound("the report lists nothing to choose from"))
     best_score, best = max(scored, key=lambda pair: pair[0])
-    if any(score + _NEARLY > best_score and content(plan.name or "") != content(best.name or "") for score, plan in scored):
+    if any(
+        score + _NEARLY > best_score and content(plan.name or "") != content(best.name or "")
+        for score, plan in scored
+    ):
         best.support += flagged("another set fits")
     return best
 
@@ -162,7 +183,10 @@ def count(reading: Count, evaluator: Evaluator) -> Plan:
     found = {name: attempt() for name, attempt in options.items()}
     if len(found) < 2:
         raise NotFound("the report has this for no more than one period")
-    threshold, compared = of_number(reading.threshold), [(name, one.quantities[0]) for name, one in found.items()]
+    threshold, compared = (
+        of_number(reading.threshold),
+        [(name, one.quantities[0]) for name, one in found.items()],
+    )
     pairs = ((threshold, value) if reading.is_below else (value, threshold) for _, value in compared)
     total = sum(apply("greater", *pair).value for pair in pairs)
     return Plan(constant(total, Kind.COUNT), _joint_support(found, "count of periods"), compared=compared)

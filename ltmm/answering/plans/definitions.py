@@ -1,10 +1,8 @@
 """A question's own definitions as terms, which win over the glossary's."""
 
-
 from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number, names
 from ltmm.answering.language.glossary import Glossary, Term, overriding
 from ltmm.answering.language.words import ORDINARY, stem
-from ltmm.answering.question.arithmetic import listed
 from ltmm.answering.question.defining import Definition
 from ltmm.answering.question.marking import Marks, unjoined
 from ltmm.answering.question.reader import Question
@@ -28,7 +26,9 @@ def _written(formula: Formula, is_inner: bool = False) -> str:
 
 
 def _divides(formula: Formula) -> bool:
-    return isinstance(formula, Arithmetic) and (formula.operator == "divide" or _divides(formula.left) or _divides(formula.right))
+    return isinstance(formula, Arithmetic) and (
+        formula.operator == "divide" or _divides(formula.left) or _divides(formula.right)
+    )
 
 
 def _terms_in(text: str, marks: Marks) -> list[Term]:
@@ -40,10 +40,14 @@ def _defined(definition: Definition, question: Question) -> Term | None:
     marks, brief, formula = question.marks, question.brief, definition.formulas[0]
     words = [word for word in unjoined(definition.name.split()) if stem(word)]
     named = list(marks.glossary.occurrences(words))
-    telling = [word for position, word in enumerate(words) if word not in ORDINARY and not any(o.start <= position < o.end for o in named)]
+    telling = [
+        word
+        for position, word in enumerate(words)
+        if word not in ORDINARY and not any(o.start <= position < o.end for o in named)
+    ]
     if named and not named[-1].is_verb and (not telling or named[-1].term.definitions):
         return named[-1].term
-    if isinstance(formula, Name) and not listed(formula):
+    if definition.is_pointer:
         return None
     if telling and not named:
         return Term(" ".join(word for word in words if word not in ORDINARY))

@@ -4,18 +4,21 @@ import math
 import re
 
 from ltmm.answering.calculation import FRACTIONS, figures, in_order
-from ltmm.answering.language.formula import Name
 from ltmm.answering.language.words import NEUTRAL, ORDINARY, PLACES, stem, stems
 from ltmm.answering.plans.plan import Plan
 from ltmm.answering.question import cues
 from ltmm.answering.question.marking import unjoined
 from ltmm.answering.question.reader import Question
 from ltmm.answering.question.timing import read_timing
-from ltmm.quantities.units import PERCENTAGES, Kind
+from ltmm.quantities.units import CURRENCY_NAME, PERCENTAGES, Kind, currency_of
 
 _SMALLEST_FRACTION, _LARGEST_PERCENTAGE, _LARGEST_RATIO = 0.0005, 5, 500
-_WANTS_A_FRACTION = re.compile(rf"\b(?:{cues.SHARE}|points|times|multiple)\b(?! of @p)|(?:margin|ratio|rate)\b")
-_OPERATIONS = re.compile(rf"\b(?:{cues.SHARE}|points|basis|plus|minus|less|divided|times|over|ratio|multiple|between|dollars)\b")
+_WANTS_A_FRACTION = re.compile(
+    rf"\b(?:{cues.SHARE}|points|times|multiple)\b(?! of @p)|(?:margin|ratio|rate)\b"
+)
+_OPERATIONS = re.compile(
+    rf"\b(?:{cues.SHARE}|points|basis|plus|minus|less|divided|times|over|ratio|multiple|between|dollars)\b"
+)
 
 
 def _left_over(plan: Plan, question: Question) -> dict[str, float]:
@@ -23,12 +26,18 @@ def _left_over(plan: Plan, question: Question) -> dict[str, float]:
     _, core = read_timing(brief.core, marks.periods)
     telling = cues.without(core, *cues.ALL[:-1], _OPERATIONS)
     words = unjoined(telling.split())
-    left = {word for word in words if stem(word) and word not in ORDINARY and stem(word) not in support.explained}
+    left = {
+        word for word in words if stem(word) and word not in ORDINARY and stem(word) not in support.explained
+    }
     names = {word for word in left if word in marks.proper or stem(word) in PLACES}
 
     def unused_terms(text: str) -> int:
         found = unjoined(text.split())
-        named = (one for one in marks.glossary.occurrences(found) if not one.is_verb and one.term.name not in support.terms)
+        named = (
+            one
+            for one in marks.glossary.occurrences(found)
+            if not one.is_verb and one.term.name not in support.terms
+        )
         return sum(not support.explained.issuperset(stems(found[one.start : one.end])) for one in named)
 
     is_choice = plan.name is not None
@@ -36,8 +45,10 @@ def _left_over(plan: Plan, question: Question) -> dict[str, float]:
         "words left over": 0 if is_choice else min(len(left), 3),
         "names left over": 0 if is_choice else min(len(names), 2),
         "a row's name left over": any(
-            not support.explained.issuperset(frozenset(stems(unjoined(telling.split()[start:end]))) - NEUTRAL) for start, end in marks.labels_in(telling)
-        ) and not is_choice,
+            not support.explained.issuperset(frozenset(stems(unjoined(telling.split()[start:end]))) - NEUTRAL)
+            for start, end in marks.labels_in(telling)
+        )
+        and not is_choice,
         "terms left over": min(unused_terms(core), 2),
         "terms left in asides": min(unused_terms(" ".join(brief.hints)), 2),
         "terms left in definitions": min(sum(unused_terms(one.text) for one in brief.definitions), 2),
@@ -46,9 +57,22 @@ def _left_over(plan: Plan, question: Question) -> dict[str, float]:
 
 
 def is_other_sort(plan: Plan, question: Question) -> bool:
-    """An amount never answers `what percentage`, nor a number `which`."""
+    """An amount never answers `what percentage`, a number `which`, or a sum `what were A and B`."""
     core, is_amount = question.brief.core, plan.result.unit.kind in (Kind.MONEY, Kind.COUNT)
     if cues.WHICH.match(core) and not core.startswith("when") and not isinstance(plan.value, str):
+        return True
+    currency = re.search(rf"\bin ({CURRENCY_NAME})", core)
+    if currency and plan.result.unit.currency not in ("", currency_of(currency[1])):
+        return True
+    is_a_list = re.search(r"^what (?:were|are)\b", core) and not (
+        cues.SUM.search(core) or cues.TOTAL.search(core)
+    )
+    if (
+        is_a_list
+        and "list as a sum" in plan.support.flags
+        and len(plan.support.terms) > 1
+        and plan.result.operator == "add"
+    ):
         return True
     wants_share = re.search(r"\b(?:what|as an?|as) (?:percent|share|portion|proportion|fraction)\b", core)
     return bool(wants_share) and is_amount and not isinstance(plan.value, str)
@@ -61,7 +85,7 @@ def doubts(plan: Plan, question: Question) -> dict[str, float]:
     largest = _LARGEST_PERCENTAGE if kind in PERCENTAGES else _LARGEST_RATIO
     scales = {figure.unit.scale for figure in figures(result) if figure.unit.kind == Kind.MONEY}
     uses_definition = flags & {"own definition", "own formula", "pointer"}
-    has_formula = any(not isinstance(formula, Name) for one in brief.definitions for formula in one.formulas)
+    has_formula = any(not one.is_pointer for one in brief.definitions)
     asked = " ".join([brief.core, *brief.after])
     wants_money = brief.instructions.scale is not None or bool(cues.IN_MONEY.search(brief.core))
     wants_fraction = bool(_WANTS_A_FRACTION.search(asked))
@@ -72,17 +96,31 @@ def doubts(plan: Plan, question: Question) -> dict[str, float]:
         "mixed scales": len(scales) > 1,
         "unused definition": has_formula and not uses_definition,
         "unused pointer": bool(brief.definitions) and not has_formula and not uses_definition,
-        "amount for a fraction": is_number and wants_fraction and not wants_money and kind in (Kind.MONEY, Kind.COUNT, Kind.NUMBER),
+        "amount for a fraction": is_number
+        and wants_fraction
+        and not wants_money
+        and kind in (Kind.MONEY, Kind.COUNT, Kind.NUMBER),
         "fraction for an amount": is_number and wants_money and not wants_fraction and kind in FRACTIONS,
-        "money for a count": is_number and bool(re.search(r"\bhow many\b", brief.core)) and not wants_money and kind == Kind.MONEY,
+        "money for a count": is_number
+        and bool(re.search(r"\bhow many\b", brief.core))
+        and not wants_money
+        and kind == Kind.MONEY,
         "number for a name": is_number and bool(cues.WHICH.search(brief.core)),
-        "change with no unit asked for": "operation change" in flags and kind not in FRACTIONS and not wants_money,
+        "change with no unit asked for": "operation change" in flags
+        and kind not in FRACTIONS
+        and not wants_money,
         "negative ratio": kind in (Kind.RATIO, Kind.DAYS) and result.value < 0 and "operation value" in flags,
         "beyond a whole": kind == Kind.PERCENT and abs(result.value) > 1 and "operation value" in flags,
-        "a quotient with no unit": kind == Kind.RATIO and "metric" not in flags and bool(cues.IN_PERCENT.search(asked)),
-        "figures of unlike periods": len({figure.period[:2] for figure in figures(result) if figure.period}) > 1 and flags >= {"operation value", "own formula"},
+        "a quotient with no unit": kind == Kind.RATIO
+        and "metric" not in flags
+        and bool(cues.IN_PERCENT.search(asked)),
+        "figures of unlike periods": len({figure.period[:2] for figure in figures(result) if figure.period})
+        > 1
+        and flags >= {"operation value", "own formula"},
         "steps left over": min(max(brief.operators - steps, 0), 3),
-        "formula in the question unused": brief.operators > 0 and bool(brief.background) and not uses_definition,
+        "formula in the question unused": brief.operators > 0
+        and bool(brief.background)
+        and not uses_definition,
         "many figures": math.log(max(len(list(figures(result))), 1)),
         "bare number": is_number and kind == Kind.NUMBER,
         "long question": min(len(question.text) / 300, 1.5),

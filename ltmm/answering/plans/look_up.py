@@ -14,7 +14,7 @@ from ltmm.answering.finder.model import Candidate, Finder
 from ltmm.answering.finder.query import Query
 from ltmm.answering.finder.rounding import agree, resolution
 from ltmm.answering.language.words import NEUTRAL, stems_of
-from ltmm.answering.plans.plan import Found, NotFound, Support, flagged
+from ltmm.answering.plans.plan import TIED, Found, NotFound, Support, flagged
 from ltmm.answering.plans.signs import counted
 from ltmm.quantities.periods import Period
 from ltmm.quantities.units import Kind
@@ -27,6 +27,7 @@ _RIVAL = 0.4
 _GROUPS_TRIED, _NEAREST, _OTHERS = 6, 3, 12
 # An amount whose last digit is more than this share of it is only a rough one.
 _ROUGH, _FAR = 0.005, 20
+_TIED, _FEW_TABLES = 0.9, 10
 _LOSING = frozenset(stems_of("loss lose lost"))
 
 
@@ -42,13 +43,19 @@ class Match(NamedTuple):
 
 def _best_match(ranked: list[Candidate], index: Index) -> Match | None:
     """The value with most probability, over all the places that print it."""
-    groups = [[other for other in ranked if agree(first.figure, other.figure)] for first in ranked[:_GROUPS_TRIED]]
+    groups = [
+        [other for other in ranked if agree(first.figure, other.figure)] for first in ranked[:_GROUPS_TRIED]
+    ]
     shares = [sum(candidate.probability for candidate in group) for group in groups]
     if not groups:
         return None
     best = max(shares)
     winner = groups[shares.index(best)]
-    rivals = [group[0].figure for group, share in zip(groups, shares, strict=True) if share >= _RIVAL * best and group[0] not in winner]
+    rivals = [
+        group[0].figure
+        for group, share in zip(groups, shares, strict=True)
+        if share >= _RIVAL * best and group[0] not in winner
+    ]
     # Of a rounded figure and its exact one, the exact one.
     likely = [candidate for candidate in winner if candidate.probability >= 0.01 * best] or winner
     finest = min(resolution(candidate.figure) for candidate in likely)
@@ -60,18 +67,43 @@ def _derivations(period: Period) -> Iterator[list[tuple[str, Period]]]:
     """Other spans that add up to this one, as a quarter is the difference of two totals to date."""
     year, month, length = period
     if 0 < length < month:
-        yield [("add", Period(year, month, month)), ("subtract", Period(year, month - length, month - length))]
+        yield [
+            ("add", Period(year, month, month)),
+            ("subtract", Period(year, month - length, month - length)),
+        ]
     if length == month <= 9:
         yield [("add", Period(year, month + 3, month + 3)), ("subtract", Period(year, month + 3, 3))]
     if length == 12 > month:
-        yield [("add", Period(year - 1)), ("add", Period(year, month, month)), ("subtract", Period(year - 1, month, month))]
-    for step in 6, 3:
+        yield [
+            ("add", Period(year - 1)),
+            ("add", Period(year, month, month)),
+            ("subtract", Period(year - 1, month, month)),
+        ]
+    for step in 6, 3, 1:
         if length > step and length % step == 0:
-            yield [("add", period._replace(length=step).earlier(back)) for back in range(length - step, -1, -step)]
+            yield [
+                ("add", period._replace(length=step).earlier(back))
+                for back in range(length - step, -1, -step)
+            ]
 
 
 def _coverage(periods: list[Period], candidate: Candidate) -> int:
     return sum(candidate.line.at(period) is not None for period in periods)
+
+
+def _is_twin(rival: Candidate, chosen: Candidate, index: Index) -> bool:
+    """Whether nothing in the question or the report sets the rival behind the chosen figure."""
+    if agree(rival.figure, chosen.figure) or not (rival.line.row and chosen.line.row):
+        return False
+    is_namesake = (rival.line.name, rival.line.column, rival.line.heading) == (
+        chosen.line.name,
+        chosen.line.column,
+        chosen.line.heading,
+    )
+    has_no_main_table = not index.in_statements and len(index.tables) < _FEW_TABLES
+    return rival.probability >= _TIED * chosen.probability or (
+        is_namesake and has_no_main_table and rival.probability >= POSSIBLE * chosen.probability
+    )
 
 
 def _support(query: Query, match: Match, chosen: Candidate) -> Support:
@@ -94,15 +126,27 @@ def _support(query: Query, match: Match, chosen: Candidate) -> Support:
         "loose word missing": not all(map(line.has, query.loose)),
         "word only near": is_only_near,
         "word only near in prose": is_only_near and not line.row,
-        "row says more": bool(line.row and line.name - index.own_words - asked.union(*query.names)) and not in_statement,
+        "row says more": bool(line.row and line.name - index.own_words - asked.union(*query.names))
+        and not in_statement,
         "column says more": bool(line.column - index.own_words - asked.union(*query.names)),
-        "a namesake is far larger": any(rival.line.name == line.name and abs(rival.figure.value) > _FAR * abs(figure.value) for rival in match.others) and not in_statement,
+        "a namesake is far larger": any(
+            rival.line.name == line.name and abs(rival.figure.value) > _FAR * abs(figure.value)
+            for rival in match.others
+        )
+        and not in_statement,
+        TIED: any(_is_twin(rival, chosen, index) for rival in match.others)
+        and not in_statement
+        and len(match.candidates) == 1,
         "few digits": figure.unit.scale > 1 and resolution(figure) > _ROUGH * abs(figure.value),
     }
     return Support(
         (match.probability,),
         frozenset(flag for flag in flags if flags[flag]),
-        rivals=tuple(match.rivals),
+        rivals=tuple(
+            dict.fromkeys(
+                [*match.rivals, *(rival.figure for rival in match.others if _is_twin(rival, chosen, index))]
+            )
+        ),
         explained=query.said.union(filter(line.has, asked)),
         terms=frozenset([query.term.name] if query.term else []),
     )
@@ -114,7 +158,9 @@ class LookUp:
         self._lines: dict[tuple[Query, Index], dict[Line, np.ndarray]] = {}
         self._matches: dict[tuple[Query, Period | None], Match | None] = {}
 
-    def _ranked(self, query: Query, period: Period | None, index: Index, only: Statement | None = None) -> list[Candidate]:
+    def _ranked(
+        self, query: Query, period: Period | None, index: Index, only: Statement | None = None
+    ) -> list[Candidate]:
         key = query._replace(statement=None, periods=(), beside=frozenset()), index
         if key not in self._lines:
             self._lines[key] = self.finder.lines(*key)
@@ -141,7 +187,10 @@ class LookUp:
                 if best and match and min(best.probability, match.probability) >= LIKELY:
                     # Neither of two documents on one period supersedes the other.
                     if not agree(best.candidates[0].figure, match.candidates[0].figure):
-                        best = best._replace(probability=best.probability / 3, rivals=[*best.rivals, match.candidates[0].figure])
+                        best = best._replace(
+                            probability=best.probability / 3,
+                            rivals=[*best.rivals, match.candidates[0].figure],
+                        )
                 elif match and (not best or match.probability > best.probability):
                     best = match
             self._matches[query, period] = best if best and best.probability >= POSSIBLE else None
@@ -152,10 +201,14 @@ class LookUp:
         index = self.company.indexes[0]
         looser = [query, Query(query.term, loose=query.words | query.loose)]
         ranked = next(filter(None, (self._ranked(one, None, index) for one in looser)), [])
-        distinct = {abs(candidate.figure.value): candidate.figure for candidate in reversed(ranked[: 4 * _NEAREST])}
+        distinct = {
+            abs(candidate.figure.value): candidate.figure for candidate in reversed(ranked[: 4 * _NEAREST])
+        }
         return list(reversed(distinct.values()))[:_NEAREST]
 
-    def _printed(self, query: Query, periods: Sequence[Period | None]) -> tuple[dict[Period | None, Quantity], Support]:
+    def _printed(
+        self, query: Query, periods: Sequence[Period | None]
+    ) -> tuple[dict[Period | None, Quantity], Support]:
         """As many of the periods as the report prints, from as few lines as possible."""
         found: dict[Period | None, Quantity] = {}
         support = Support()
@@ -167,7 +220,9 @@ class LookUp:
             wanted = [other for other in periods if other and other not in found]
             chosen = max(match.candidates, key=partial(_coverage, wanted))
             # An undated figure can stand for one period only.
-            if not chosen.figure.period and any(chosen.figure is quantity.figure for quantity in found.values()):
+            if not chosen.figure.period and any(
+                chosen.figure is quantity.figure for quantity in found.values()
+            ):
                 continue
             support += _support(query, match, chosen) + flagged(*["several lines"] * bool(found))
             dated = {other: figure for other in wanted if (figure := chosen.line.at(other))}
@@ -180,7 +235,8 @@ class LookUp:
             parts, support = self._printed(query, sorted(span for _, span in terms))
             used = [figure for part in parts.values() for figure in figures(part)]
             adds_up = all(
-                figure.period and figure.period.length and figure.unit.kind in (Kind.MONEY, Kind.NUMBER) for figure in used
+                figure.period and figure.period.length and figure.unit.kind in (Kind.MONEY, Kind.NUMBER)
+                for figure in used
             )
             if len(parts) == len(terms) and adds_up:
                 result = parts[terms[0][1]]
@@ -195,7 +251,11 @@ class LookUp:
     def find(self, query: Query, periods: Sequence[Period | None], what: str) -> Found:
         """`what` names the query in a refusal."""
         query = query._replace(periods=tuple(filter(None, periods)))
-        is_weak = [period for period in periods if period and not ((m := self.match(query, period)) and m.probability >= LIKELY)]
+        is_weak = [
+            period
+            for period in periods
+            if period and not ((m := self.match(query, period)) and m.probability >= LIKELY)
+        ]
         derived = {}
         for period in is_weak if len(is_weak) < len(periods) or len(periods) < 3 else ():
             match, found = self.match(query, period), self._derived(query, period)
@@ -205,5 +265,7 @@ class LookUp:
         if missing := [period for period in periods if period not in printed and period not in derived]:
             when = f" for {missing[0]}" if missing[0] and missing[0].year else ""
             raise NotFound(f"{what} was not found{when}", self.nearest(query))
-        quantities = [printed[period] if period in printed else derived[period].quantities[0] for period in periods]  # type: ignore[index]
+        quantities = [
+            printed[period] if period in printed else derived[period].quantities[0] for period in periods
+        ]  # type: ignore[index]
         return Found(quantities, sum((found.support for found in derived.values()), support))

@@ -18,7 +18,9 @@ from ltmm.reports.figures import Table
 _MOST_PARTS = 40
 # Rows that only reconcile the parts with the whole.
 _RECONCILING = frozenset(
-    stems_of("corporate eliminations intersegment unallocated reconciling hedging adjustments intercompany subtotal")
+    stems_of(
+        "corporate eliminations intersegment unallocated reconciling hedging adjustments intercompany subtotal"
+    )
 )
 _NO_PART = frozenset(stems_of("other all total change percent increase decrease items"))
 _REGION = frozenset(stems_of("region geography geographic country market area territory"))
@@ -88,7 +90,9 @@ def _all_parts(index: Index) -> list[Parts]:
     found = []
     for table in index.tables:
         for listed, above, depth in _lists(table):
-            cleaned = (_TOTAL.sub("", without_notes(without_periods(name)).strip()) for name in dict.fromkeys(listed))
+            cleaned = (
+                _TOTAL.sub("", without_notes(without_periods(name)).strip()) for name in dict.fromkeys(listed)
+            )
             names = tuple(dict.fromkeys(name for name in cleaned if _is_part(name, index)))
             if 1 < len(names) <= _MOST_PARTS:
                 found.append(Parts(names, table, content(above), depth))
@@ -119,8 +123,16 @@ def _fit_to_the_sort(parts: Parts, index: Index, sort: Stems, near: Stems, conte
     if not sort & _SEGMENT:
         return fit - _WEIGHTS.near * places
     # A filing discusses each segment under a heading of its own.
-    headed = sum(any(words <= heading and len(heading - words) < 3 for heading in _headings(index)) for words in own)
-    return fit + _WEIGHTS.headed * headed / len(own) + _WEIGHTS.segments * bool(context & _SEGMENT_ITSELF) + 0.5 * bool(near & _SEGMENT) - places
+    headed = sum(
+        any(words <= heading and len(heading - words) < 3 for heading in _headings(index)) for words in own
+    )
+    return (
+        fit
+        + _WEIGHTS.headed * headed / len(own)
+        + _WEIGHTS.segments * bool(context & _SEGMENT_ITSELF)
+        + 0.5 * bool(near & _SEGMENT)
+        - places
+    )
 
 
 def _fit(parts: Parts, index: Index, sort: Stems, count: int, measure: Query | None) -> Fit:
@@ -128,7 +140,11 @@ def _fit(parts: Parts, index: Index, sort: Stems, count: int, measure: Query | N
     near = parts.above | content(table.title) | content(table.header[0])
     context = near.union(content(table.caption), *map(content, table.headings))
     # The largest parts stand highest in their table, and there are seldom only two.
-    score = -_WEIGHTS.depth * parts.depth + _WEIGHTS.size * min(len(own), 5) + _WEIGHTS.count * (len(own) == count)
+    score = (
+        -_WEIGHTS.depth * parts.depth
+        + _WEIGHTS.size * min(len(own), 5)
+        + _WEIGHTS.count * (len(own) == count)
+    )
     score += _fit_to_the_sort(parts, index, sort, near, context)
     explained = set(sort & (_REGION | _SEGMENT | _GENERAL))
     for word in (sort | (measure.words if measure else frozenset())) - explained:
@@ -145,7 +161,11 @@ def _fit(parts: Parts, index: Index, sort: Stems, count: int, measure: Query | N
 def _asked_about(parts: Parts, index: Index, sort: Stems, measure: Query | None) -> Parts:
     """Without the total of what is asked about and, for `the Optum businesses`, without the other businesses."""
     said = measure.words.union(measure.loose, *measure.names) if measure and measure.words else frozenset()
-    names = [name for name in parts.names if not (content(name) - index.own_words <= said and measure and content(name) & measure.words)]
+    names = [
+        name
+        for name in parts.names
+        if not (content(name) - index.own_words <= said and measure and content(name) & measure.words)
+    ]
     family = sort - _REGION - _SEGMENT - _GENERAL
     members = [name for name in names if family and content(name) > family]
     return parts._replace(names=tuple(members if len(members) > 1 else names))

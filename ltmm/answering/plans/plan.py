@@ -8,6 +8,9 @@ from ltmm.answering.calculation import Quantity
 from ltmm.answering.question.requests import Reading
 from ltmm.reports.figures import Figure
 
+TIED = "tied with another figure"
+"""The flag of a plan that can be no more than an even guess."""
+
 
 class NotFound(Exception):
     """Its message completes `No answer:`."""

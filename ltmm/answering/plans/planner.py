@@ -18,10 +18,16 @@ from ltmm.answering.question.requests import Choice, Comparison, Count, Reading,
 
 def _without_rounded(plans: list[Plan]) -> list[Plan]:
     """A calculation stands in for a printed figure that only rounds it, and is confirmed by it."""
-    printed = [plan for plan in plans if plan.result.figure and plan.result.unit.kind in FRACTIONS and not plan.name]
+    printed = [
+        plan for plan in plans if plan.result.figure and plan.result.unit.kind in FRACTIONS and not plan.name
+    ]
     for plan in plans:
         for other in printed:
-            if plan.result.operator and other.result.figure and rounds_to(plan.result.value, other.result.figure):
+            if (
+                plan.result.operator
+                and other.result.figure
+                and rounds_to(plan.result.value, other.result.figure)
+            ):
                 plan.support += flagged("confirmed")
                 plans = [kept for kept in plans if kept is not other]
     return plans
@@ -44,7 +50,9 @@ class Planner:
             result = calculation.growth(second, first)
         else:
             operator = "greater" if comparison.operator == "greater" else "subtract"
-            result = apply(operator, second, first) if comparison.is_reversed else apply(operator, first, second)
+            result = (
+                apply(operator, second, first) if comparison.is_reversed else apply(operator, first, second)
+            )
         return Plan(result, left.support + right.support + flagged(f"comparison {comparison.operator}"))
 
     def plan(self, reading: Reading) -> Plan:

@@ -1,7 +1,7 @@
 """The queries that a name in a question may stand for."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, product
+from itertools import islice, product, takewhile
 from typing import NamedTuple
 
 from ltmm.answering.companies import Company
@@ -17,7 +17,11 @@ from ltmm.reports.figures import Statement
 
 _WHOLE = {"total", "consolidated", "overall", "worldwide", "company", "group"}
 # What follows one of these says whose figure is meant.
-_NARROWING = {"from", "in", "for", "of", "by", "at", "on", "to", "excluding", "without"}
+_NARROWING = {"from", "in", "for", "of", "by", "at", "on", "to", "per", "excluding", "without"}
+# Each of these changes which figure is meant, or what is to be done with it.
+_NEVER_IDLE = frozenset(
+    tokens("not half double twice third originally previously restated day month week monthly weekly daily")
+)
 _PAYING = {"pay", "paid", "paying"}
 _SHORTEST_CLIPPING, _MOST_EXPANSIONS = 3, 5
 
@@ -33,6 +37,10 @@ def _namings(query: Query, found: Sequence[str]) -> list[list[str]]:
     return [[token for token in found if stem(token) in query.said], [query.term.name] if query.term else []]
 
 
+def _may_be_a_noun(token: str) -> bool:
+    return bool(stem(token)) and token not in ORDINARY and not token.endswith(("ed", "ly", "ing"))
+
+
 class Queries:
     def __init__(self, company: Company, glossary: Glossary, finder: Finder, proper: set[str]) -> None:
         self.company, self.glossary, self.finder, self.proper = company, glossary, finder, proper
@@ -41,7 +49,12 @@ class Queries:
 
     def _spelled_out(self, token: str) -> list[list[str]]:
         """What an acronym or a clipped word may stand for in this report."""
-        if token in self.finder.common or token in ORDINARY or not stem(token) or token in self.glossary.vocabulary:
+        if (
+            token in self.finder.common
+            or token in ORDINARY
+            or not stem(token)
+            or token in self.glossary.vocabulary
+        ):
             return [[token]]
         for index in self.company.indexes:
             if (letters := token.replace("&", "")) in index.acronyms:
@@ -66,6 +79,12 @@ class Queries:
             while position and stem(found[position - 1]):
                 position -= 1
                 modifiers.add(found[position])
+            for token in takewhile(_may_be_a_noun, found[occurrence.end :] if not occurrence.is_verb else ()):
+                modifiers.add(token)
+            # In `allowance on receivables`, the term only says what the allowance is for.
+            before = [token for token in found[:position] if token != "the"][-2:]
+            if len(before) == 2 and before[1] in ("on", "for", "of") and _may_be_a_noun(before[0]):
+                modifiers.add(before[0])
             modifiers.update(found[occurrence.start : occurrence.end] * (not occurrence.is_verb))
         is_object = False
         for token in found:
@@ -88,10 +107,17 @@ class Queries:
             yield Option(plain._replace(term=self.glossary.named("revenue")), 1.05, "assumes revenue")
         for query in with_term if _PAYING.intersection(found) else ():
             # What was paid is in the cash flow statement, and not the expense or the asset itself.
-            if paid := next(filter(None, (self.glossary.named(f"{' '.join(said)} paid") for said in _namings(query, found))), None):
+            if paid := next(
+                filter(
+                    None, (self.glossary.named(f"{' '.join(said)} paid") for said in _namings(query, found))
+                ),
+                None,
+            ):
                 yield Option(query._replace(term=paid), 1.3)
             elif query.term and query.term.statement == Statement.BALANCE_SHEET:
-                yield Option(plain._replace(words=plain.words | query.said, statement=Statement.CASH_FLOW), 1.3)
+                yield Option(
+                    plain._replace(words=plain.words | query.said, statement=Statement.CASH_FLOW), 1.3
+                )
             else:
                 yield Option(query._replace(statement=Statement.CASH_FLOW), 1.1)
         if not is_term_alone or not self._has_term(found):
@@ -100,34 +126,50 @@ class Queries:
                 plain = plain._replace(loose=plain.hints - self.index.own_words)
             if plain.words or plain.loose:
                 # `China sales` is money, even where the row does not have the term's name.
-                heads = [o.term for o in self.glossary.occurrences(found) if not any(map(has_content, found[o.end :]))]
+                heads = [
+                    o.term
+                    for o in self.glossary.occurrences(found)
+                    if not any(map(has_content, found[o.end :]))
+                ]
                 kind = heads[0].kind if heads and not heads[0].is_metric and self._has_term(found) else None
                 kind = Kind.MONEY if not with_term and _PAYING.intersection(found) else kind
                 prior = 1.0 if not with_term else 0.7 if self._has_term(found) else 0.4
                 yield Option(plain._replace(kind=kind), prior, "ignored a verb" * (prior < 0.5))
 
+    def _plain(self, found: Sequence[str]) -> set[str]:
+        """The tokens that may be no part of a name: none is a place, a row's whole name, or arithmetic."""
+        modifiers, _ = self._roles(found)
+        words = {token for token in found if token.isalpha() and stem(token) not in PLACES}
+        rows = {token for token in words if frozenset(stems([token])) in self.index.label_stems}
+        return words - rows - self.proper - modifiers - cues.WORDS - _NEVER_IDLE
+
+    def _idle(self, found: Sequence[str]) -> set[str]:
+        return self._plain(found) & self.finder.everyday
+
     def _own(self, found: Sequence[str]) -> Iterator[Option]:
         modifiers, objects = self._roles(found)
-        plain = {token for token in found if token not in self.proper and token.isalpha() and stem(token) not in PLACES}
-        labels = {token for token in plain if frozenset(stems([token])) in self.index.label_stems} - ORDINARY
-        plain -= labels
-        everyday = (plain & self.finder.everyday) - modifiers - cues.WORDS
-        strict = list(self._strict(found, everyday))
+        strict = list(self._strict(found, self._idle(found)))
         yield from strict
         # Ordinary words name a part if a row has them for its name: `Products`, `Finished goods`.
         ordinary = frozenset(stems((modifiers | objects) & ORDINARY)) - NEUTRAL
         for query, prior, _ in strict:
             parts = ordinary & query.hints
             room = 3 if parts <= frozenset(stems(modifiers)) else 1
-            if parts and any(parts <= label and len(label - parts - query.said) < room for label in self.index.label_stems):
-                yield Option(query._replace(words=query.words | parts, hints=query.hints - parts), 1.3 * prior)
+            if parts and any(
+                parts <= label and len(label - parts - query.said) < room for label in self.index.label_stems
+            ):
+                yield Option(
+                    query._replace(words=query.words | parts, hints=query.hints - parts), 1.3 * prior
+                )
         # Words that are no part of the name: `how steep was`, `for the year as a whole`.
-        idle = plain - modifiers - ORDINARY - cues.WORDS - (objects - self.finder.everyday)
+        idle = self._plain(found) - ORDINARY - (objects - self.finder.everyday)
         unknown = {token for token in idle if stem(token) not in self.index.by_name}
         for ignored, weight, flag in (unknown, 0.6, "ignored a word"), (idle, 0.3, "ignored a row's word"):
             dropped = frozenset(stems(ignored))
             for query, prior, _ in strict:
-                rest = query._replace(words=query.words - dropped, loose=query.loose - dropped, hints=query.hints | dropped)
+                rest = query._replace(
+                    words=query.words - dropped, loose=query.loose - dropped, hints=query.hints | dropped
+                )
                 if rest != query and (rest.term or rest.words):
                     yield Option(rest, weight * prior, flag)
 
@@ -136,11 +178,17 @@ class Queries:
 
     def _completing(self, found: list[str], lender: Query) -> Iterator[Option]:
         """For a name without a term: the lender's, with as many of the lender's words as still apply."""
-        own = of_words(lender.term, found, self.finder.everyday - self.proper)
+        own = of_words(lender.term, found, self._idle(found))
         own = own._replace(hints=own.hints | lender.words | lender.loose | lender.hints, said=lender.said)
-        if not (own.words or own.loose):
+        if own.loose and not own.words:
+            own = own._replace(words=own.loose, loose=frozenset())
+        if not own.words:
             if lender.term:
-                yield Option(own._replace(words=frozenset() if _WHOLE.intersection(found) else lender.words), 1.0, "borrows a term")
+                yield Option(
+                    own._replace(words=frozenset() if _WHOLE.intersection(found) else lender.words),
+                    1.0,
+                    "borrows a term",
+                )
             else:
                 yield Option(Query(self.glossary.named("revenue")), 0.5, "assumes revenue")
                 yield Option(Query(None, frozenset(stems(["total"])), hints=own.hints), 0.7, "borrows words")
@@ -148,7 +196,11 @@ class Queries:
         # `The US share of Humira sales` is Humira's, but `Europe and Asia revenue` is not Asia's.
         proper = frozenset(stems(self.proper))
         lent = lender.words | lender.loose
-        for kept, prior in (lent, 1.9), (lent - PLACES if own.words & PLACES else lent, 1.8), (lent - proper, 1.7):
+        for kept, prior in (
+            (lent, 1.9),
+            (lent - PLACES if own.words & PLACES else lent, 1.8),
+            (lent - proper, 1.7),
+        ):
             if kept:
                 yield Option(own._replace(words=own.words | kept, kind=lender.kind), prior, "borrows words")
         if lender.term:
@@ -168,10 +220,14 @@ class Queries:
             proper = lender.words & frozenset(stems(self.proper))
             for query, _, flag in own:
                 is_other_term = query.term and self._has_term(lent) and query.term is not lender.term
-                if is_other_term and not flag and not query.words and proper and not _WHOLE.intersection(found):
+                if (
+                    is_other_term
+                    and not flag
+                    and not query.words
+                    and proper
+                    and not _WHOLE.intersection(found)
+                ):
                     yield Option(query._replace(words=proper), 1.2, "borrows words")
-                elif not flag and query.words and lender.term is query.term and (more := proper - query.words):
-                    yield Option(query._replace(words=query.words | more), 1.2, "borrows words")
                 elif not flag and lender.term and not query.term and not self._is_one_term(found):
                     yield Option(query._replace(term=lender.term), 0.9, "borrows a term")
 
@@ -185,8 +241,14 @@ class Queries:
         options: list[Option] = []
         for variant in dict.fromkeys(map(tuple, (found, *spelled, self._abbreviated(found)))):
             own = list(self._own(variant))
-            borrowing = list(self._borrowing(list(variant), unjoined(name.borrowed), own)) if name.borrowed else []
+            borrowing = (
+                list(self._borrowing(list(variant), unjoined(name.borrowed), own)) if name.borrowed else []
+            )
             # `Europe` after `operating margin` is Europe's margin, and not just any figure of Europe's.
-            leans = any(option.query.term for option in borrowing) and not any(self.glossary.occurrences(variant))
-            options += [option._replace(prior=option.prior * (0.4 if leans else 1)) for option in own] + borrowing
+            leans = any(option.query.term for option in borrowing) and not any(
+                self.glossary.occurrences(variant)
+            )
+            options += [
+                option._replace(prior=option.prior * (0.4 if leans else 1)) for option in own
+            ] + borrowing
         return options

@@ -40,6 +40,8 @@ Periods = Sequence[Period | None]
 _DAYS_IN_A_YEAR = 365
 # Definitions may refer to others only so deep.
 _DEEPEST = 6
+# What an item's formula, and each further formula of a term, counts for against the one before.
+_COMPUTED_ITEM, _NEXT_FORMULA = 0.5, 0.6
 # The prior of `A and B` as a sum, against a row of that name.
 _AS_A_LIST, _ONE_ROW_FOR_A_LIST = 0.85, 0.3
 # Of two ways to read a name, the one that a table has is preferred.
@@ -61,6 +63,8 @@ class Scope:
     hints: Stems = frozenset()
     statement: Statement | None = None
     within: tuple[Term, ...] = ()
+    asked: str = ""
+    """How the question put the outermost of those."""
     beside: frozenset[Table | Sentence] = frozenset()
     """Where the other side of an operation was found."""
 
@@ -88,12 +92,22 @@ def of_number(number: Number) -> Quantity:
     return constant(number.value, Kind.PERCENT if number.is_percent else Kind.NUMBER)
 
 
+def _as_asked(name: Name, scope: Scope) -> str:
+    """For a refusal: the name from its first telling word to its last, with what it is needed for."""
+    found = [token for token in name.tokens if token[0].isalnum()]
+    telling = [position for position, token in enumerate(found) if stem(token) and token not in ORDINARY]
+    words = unjoined(found[telling[0] : telling[-1] + 1] if telling else found)
+    return f"“{' '.join(words)}”" + (f", which {scope.asked} needs," if scope.within else "")
+
+
 def _repeats(first: Quantity, second: Quantity) -> bool:
     """Whether the second has only figures that the first has, though perhaps from another place."""
     used, added = list(figures(first)), list(figures(second))
 
     def is_used(figure: Figure) -> bool:
-        elsewhere = (other for other in used if other.item is not figure.item and other.period == figure.period)
+        elsewhere = (
+            other for other in used if other.item is not figure.item and other.period == figure.period
+        )
         return figure in used or any(figure.value and agree(figure, other) for other in elsewhere)
 
     return bool(added) and all(map(is_used, added))
@@ -120,7 +134,8 @@ class Resolver:
         return [
             option._replace(
                 query=option.query._replace(
-                    words=option.query.words | scope.words - (_OWN_MEASURE if option.query.term is revenue else frozenset()),
+                    words=option.query.words
+                    | scope.words - (_OWN_MEASURE if option.query.term is revenue else frozenset()),
                     loose=option.query.loose | scope.loose,
                     hints=option.query.hints | scope.hints,
                     statement=scope.statement or option.query.statement,
@@ -134,7 +149,7 @@ class Resolver:
         if term in scope.within or len(scope.within) >= _DEEPEST:
             raise NotFound(f"the definition of {term.name} goes round in a circle")
         if query.words & _OWN_MEASURE and not term.is_users and term.kind == Kind.MONEY:
-            raise NotFound(f"the report prints no such {term.name}")
+            raise NotFound(f"the report does not print {scope.asked}, and no standard formula gives it")
         inner = replace(scope, words=query.words, loose=query.loose, within=(*scope.within, term))
 
         def by(formula: Formula, text: str) -> Found:
@@ -142,13 +157,23 @@ class Resolver:
             quantities = [as_result(quantity, term.kind) for quantity in found.quantities]
             if term.kind in (*FRACTIONS, Kind.DAYS) and quantities[-1].unit.kind == Kind.MONEY:
                 raise CannotCalculate(f"the formula for {term.name} gives money")
-            flags = frozenset(["own definition" if term.is_users else "metric" if term.is_metric else "computed item"])
-            return Found(quantities, Support((), flags, (f"{term.name} = {text}",), (), query.said, frozenset([term.name])) + found.support)
+            flags = frozenset(
+                ["own definition" if term.is_users else "metric" if term.is_metric else "computed item"]
+            )
+            return Found(
+                quantities,
+                Support((), flags, (f"{term.name} = {text}",), (), query.said, frozenset([term.name]))
+                + found.support,
+            )
 
         attempts = zip(term.formulas, term.definitions, strict=True)
-        return best_of((partial(by, formula, text), 0.6**rank) for rank, (formula, text) in enumerate(attempts))
+        return best_of(
+            (partial(by, formula, text), _NEXT_FORMULA**rank) for rank, (formula, text) in enumerate(attempts)
+        )
 
-    def _metric(self, query: Query, term: Term, printed: Callable[[], Found], computed: Callable[[], Found]) -> Found:
+    def _metric(
+        self, query: Query, term: Term, printed: Callable[[], Found], computed: Callable[[], Found]
+    ) -> Found:
         """By its formula, unless the company prints another value under that very name."""
         try:
             found = computed()
@@ -168,29 +193,40 @@ class Resolver:
         pairs = list(zip(found.quantities, shown.quantities, strict=True))
         if all(own.figure and rounds_to(quantity.value, own.figure) for quantity, own in pairs):
             sure = max(shown.support.weakest, found.support.probability)
-            return Found(found.quantities, replace(found.support, probabilities=(sure,), rivals=()) + flagged("confirmed"))
+            return Found(
+                found.quantities,
+                replace(found.support, probabilities=(sure,), rivals=()) + flagged("confirmed"),
+            )
         is_close = math.isclose(*(quantity.value for quantity in pairs[-1]), rel_tol=_SAME_METRIC)
         is_named = "named as asked" in shown.support.flags
-        if shown.support.weakest > found.support.weakest + (-_NEARLY_AS_SURE if is_close or is_named else _MUCH_SURER):
+        if shown.support.weakest > found.support.weakest + (
+            -_NEARLY_AS_SURE if is_close or is_named else _MUCH_SURER
+        ):
             return shown.given(flagged("printed metric", "formula disagrees"))
-        return found.given(Support((), frozenset(["print disagrees"]), (), tuple(figures(shown.quantities[-1]))))
+        return found.given(
+            Support((), frozenset(["print disagrees"]), (), tuple(figures(shown.quantities[-1])))
+        )
 
     def _query(self, option: Option, periods: Periods, scope: Scope, what: str) -> Found:
         query, term = option.query, option.query.term
         printed = partial(self.look_up(scope.company).find, query, periods, what)
         if term and term.definitions:
-            computed = partial(self._computed, query, term, periods, scope)
+            computed = partial(
+                self._computed, query, term, periods, replace(scope, asked=scope.asked or what)
+            )
             if term.is_metric or term.is_users:
                 found = self._metric(query, term, printed, computed)
             else:
-                found = best_of([(printed, 1.0), (computed, 0.5)])
+                found = best_of([(printed, 1.0), (computed, _COMPUTED_ITEM)])
         else:
             found = printed()
         return found.given(flagged(option.flag)) if option.flag else found
 
     def _own_periods(self, name: Name, periods: Periods, scope: Scope) -> list[Period]:
         timing = Timing(tuple(self.marks.periods[n] for n in numbers_of(" ".join(name.tokens), "p")))
-        if not any(phrase.year or phrase.month or phrase.fiscal_month or phrase.length for phrase in timing.phrases):
+        if not any(
+            phrase.year or phrase.month or phrase.fiscal_month or phrase.length for phrase in timing.phrases
+        ):
             return []  # `Year-end` is that of the period asked for.
         clock = Clock(scope.company.calendar, periods[-1] or scope.company.latest)
         return next(iter(clock.series(timing)), clock.single(timing)[:1]) if timing else []
@@ -204,15 +240,18 @@ class Resolver:
             scope = replace(scope, company=self.marks.companies[companies[0]])
         if own := self._own_periods(name, periods, scope):
             periods = [own[-1]] * len(periods)
-        words = [token for token in unjoined(name.tokens) if stem(token)]
-        what = f"“{' '.join([token for token in words if token not in ORDINARY] or words)}”"
+        what = _as_asked(name, scope)
         options = self.options(name, scope)
         # A segment with nothing else stands for its revenue only as something that grows or has a share.
         options = [option for option in options if option.flag != "assumes revenue" or kind == Kind.NUMBER]
         if kind:
-            options = [option._replace(query=_of_kind(option.query, kind, self.glossary)) for option in options]
+            options = [
+                option._replace(query=_of_kind(option.query, kind, self.glossary)) for option in options
+            ]
         if kind == Kind.COUNT:
-            options = [option for option in options if not (option.query.term and option.query.term.kind in MONEY)]
+            options = [
+                option for option in options if not (option.query.term and option.query.term.kind in MONEY)
+            ]
         attempts = [(partial(self._query, option, periods, scope, what), option.prior) for option in options]
         if not self.glossary.named(" ".join(name.tokens)) and (items := listed(name)):
             # Terms that are listed are each a line of their own, unless the report has one row for them.
@@ -220,7 +259,11 @@ class Resolver:
             is_one_row = not any(one <= other for one, other in permutations(own, 2)) and any(
                 label.issuperset(frozenset().union(*own)) for label in scope.company.indexes[0].label_stems
             )
-            terms = [item for item in items if any(not one.is_verb for one in self.glossary.occurrences(unjoined(item.tokens)))]
+            terms = [
+                item
+                for item in items
+                if any(not one.is_verb for one in self.glossary.occurrences(unjoined(item.tokens)))
+            ]
             weight = _ONE_ROW_FOR_A_LIST if len(terms) > 1 and not is_one_row else 1.0
             attempts = [(attempt, weight * prior) for attempt, prior in attempts]
             attempts.append((partial(self._sum, items, periods, scope, kind), _AS_A_LIST))
@@ -229,7 +272,9 @@ class Resolver:
     def _sum(self, items: list[Name], periods: Periods, scope: Scope, kind: Kind | None) -> Found:
         amount = None if kind == Kind.PERCENT else kind or Kind.NUMBER
         found = [self._name(item, periods, scope, amount) for item in items]
-        if any(_repeats(first.quantities[-1], second.quantities[-1]) for first, second in combinations(found, 2)):
+        if any(
+            _repeats(first.quantities[-1], second.quantities[-1]) for first, second in combinations(found, 2)
+        ):
             raise NotFound("the question's names lead to one figure")
         totals = [total(quantities) for quantities in zip(*(one.quantities for one in found), strict=True)]
         return Found(totals, sum((one.support for one in found), flagged("list as a sum")))
@@ -240,7 +285,9 @@ class Resolver:
             return self.formula(operand, periods, scope)
         own = self._own_periods(operand, periods, scope) if isinstance(operand, Name) else []
         if own and isinstance(operand, Name):
-            operand = replace(operand, tokens=tuple(token for token in operand.tokens if not token.startswith("@p")))
+            operand = replace(
+                operand, tokens=tuple(token for token in operand.tokens if not token.startswith("@p"))
+            )
         ends = [own[0] if own else period for period in periods]
         if len(own) > 1:
             return self._between(function.name, operand, [list(own)] * len(periods), scope)
@@ -249,10 +296,15 @@ class Resolver:
         # A balance is compared with the period's opening one, and a flow with that of a year earlier.
         openings = [[end.earlier(end.length or 12)._replace(length=0), end] for end in ends if end]
         years = [[end.earlier(12), end] for end in ends if end]
-        return best_of((partial(self._between, function.name, operand, spans, scope), weight) for spans, weight in ((openings, 0.5 if function.name == "growth" else 1.0), (years, 0.9)))
+        return best_of(
+            (partial(self._between, function.name, operand, spans, scope), weight)
+            for spans, weight in ((openings, 0.5 if function.name == "growth" else 1.0), (years, 0.9))
+        )
 
     def _between(self, name: str, operand: Formula, spans: list[list[Period]], scope: Scope) -> Found:
-        needed = list(dict.fromkeys(period for span in spans for period in (span[:1] if name == "prior" else span)))
+        needed = list(
+            dict.fromkeys(period for span in spans for period in (span[:1] if name == "prior" else span))
+        )
         found = self.formula(operand, needed, scope)
         values = dict(zip(needed, found.quantities, strict=True))
         if name == "prior":
@@ -260,11 +312,15 @@ class Resolver:
         if name == "growth":
             return Found([growth(values[span[0]], values[span[-1]]) for span in spans], found.support)
         if name == "change":
-            return Found([apply("subtract", values[span[-1]], values[span[0]]) for span in spans], found.support)
+            return Found(
+                [apply("subtract", values[span[-1]], values[span[0]]) for span in spans], found.support
+            )
         return Found([mean([values[period] for period in span]) for span in spans], found.support)
 
     def _excluding(self, whole: Found, part: Found) -> str:
-        whole_terms, part_terms = ([self.glossary.terms[name] for name in side.support.terms] for side in (whole, part))
+        whole_terms, part_terms = (
+            [self.glossary.terms[name] for name in side.support.terms] for side in (whole, part)
+        )
         if not any(term.sign == "profit" or term.statement == Statement.CASH_FLOW for term in whole_terms):
             return "subtract"
         if part_terms and all(term.sign == "cost" for term in part_terms):

@@ -19,16 +19,25 @@ _OPENING_VERBS = re.compile(
 # Each step of a procedure applies to all that went before.
 _STEP = re.compile(
     r" (?:(?:, |and |then )+(?:(?P<minus>subtract|deduct|remove|strip out|take out|take away|back out)|(?P<plus>add back|add)"
-    r"|(?P<over>divide(?: it| that| this| the \w+)? by)|(?P<times>multiply(?: it| that| this| the \w+)? by))"
+    r"|(?P<over>divide(?: each| it| that| this| the \w+)? by)|(?P<times>multiply(?: it| that| this| the \w+)? by))"
     r"|, (?:all )?(?:(?P<less>less|minus)|(?P<and>plus)|(?P<by>divided by|over)|(?P<x>times|multiplied by))) "
 )
-_STEP_SIGNS = {"minus": "-", "less": "-", "plus": "+", "and": "+", "over": "/", "by": "/", "times": "*", "x": "*"}
+_STEP_SIGNS = {
+    "minus": "-",
+    "less": "-",
+    "plus": "+",
+    "and": "+",
+    "over": "/",
+    "by": "/",
+    "times": "*",
+    "x": "*",
+}
 _INFIX = [
     (r"^(?:subtract(?:ing)?|deduct(?:ing)?|remove) (.+?) from (.+)$", r"( \2 ) - ( \1 )"),
     (r"^strip (.+?) out of (.+)$", r"( \2 ) - ( \1 )"),
     (r"^divid(?:e|ing) (.+?) by (.+)$", r"( \1 ) / ( \2 )"),
-    (r"^add(?:ing)? (.+?) to (?!property|shareholders)(.+)$", r"\1 + \2"),
-    (r"^(?:add(?:ing)?|sum) (?:up |together )?|\b(?:the )?sum of ", ""),
+    (r"^add(?:ing)? (?:back )?(.+?) (?:back )?to (.+)$", r"\1 + \2"),
+    (r"^(?:add(?:ing)?|sum) (?:up |together |both )?|\b(?:the )?sum of ", ""),
     (r"\bwith (.+?) added back\b", r"+ \1"),
     (r"\b(?:less|minus) both (.+?) and ", r"- \1 - "),
     (r"\b(?:the )?average of (?:the )?(?:opening|beginning) and (?:closing|ending)\b", "average"),
@@ -106,7 +115,9 @@ def lending(formula: Formula, lenders: list[Name]) -> Formula:
     """Let each name borrow from the lenders that are not itself."""
 
     def lend(name: Name) -> Name:
-        others = (token for lender in lenders if lender.tokens != name.tokens for token in (*lender.tokens, ","))
+        others = (
+            token for lender in lenders if lender.tokens != name.tokens for token in (*lender.tokens, ",")
+        )
         return replace(name, borrowed=(*name.borrowed, *others))
 
     return with_names(formula, lend)
@@ -130,9 +141,14 @@ def spelled_out(text: str) -> Iterator[tuple[Formula, frozenset[str]]]:
     text = " ".join(re.sub(r"[:;=?^]", " ", text).replace("[", "(").replace("]", ")").split())
     variants = {_procedure(text, over_divides=True): frozenset[str]()}
     variants.setdefault(_procedure(text, over_divides=False), frozenset(["`over` does not divide"]))
-    variants.setdefault(_procedure(_EXCLUDING.sub("^", _NET_OF.sub("-", text)), over_divides=True), frozenset(["`excluding` subtracts"]))
+    variants.setdefault(
+        _procedure(_EXCLUDING.sub("^", _NET_OF.sub("-", text)), over_divides=True),
+        frozenset(["`excluding` subtracts"]),
+    )
     for variant, flags in variants.items():
         formula = _parsed(variant)
         parts = list(names(formula)) if formula else []
-        if formula and (isinstance(formula, Name) or all(says_something(" ".join(part.tokens)) for part in parts)):
+        if formula and (
+            isinstance(formula, Name) or all(says_something(" ".join(part.tokens)) for part in parts)
+        ):
             yield lending(formula, parts), flags

@@ -17,14 +17,18 @@ _SOURCE = re.compile(
     r"|\b(?:from|out of|using) (?:the )?@p\d+ (?:and (?:the )?@p\d+ )?(?:numbers?|figures?|columns?|totals?)\b"
 )
 # Words of an aside that still say which figure is meant.
-_VARIANTS = set(stems_of("adjusted organic constant currency diluted basic continuing budget forecast")) | PLACES
+_VARIANTS = (
+    set(stems_of("adjusted organic constant currency diluted basic continuing budget forecast")) | PLACES
+)
 _DOCUMENT_WORDS = set(stems_of("md&a note item sec annual report statement consolidated gaap"))
 _UNIT_WORDS = {"percent", "dollars", "$", "points", "yoy", "qoq"}
 _ASIDE = re.compile(
     r"(?:and |but |so )?(?:using|based|basing|according|going by|looking|relying|considering|judging|referring|assume|"
     r"assuming you|if you|which|backing|since|so|because|i e|ie|as (?!an? (?:percent|share|prop|frac)|of)|computed|i|we|you)\b"
 )
-_EXCLUSION = re.compile(r"(?:and |but )?(?:not|rather than|instead of|ignor\w+|leav\w+|don|do not|no|with no|without netting)\b")
+_EXCLUSION = re.compile(
+    r"(?:and |but )?(?:negative if|with its sign|keeping|signed|not|rather than|instead of|ignor\w+|leav\w+|don|do not|no|with no|without netting)\b"
+)
 _CONDITION = re.compile(r"(?:and )?(?:after|before|including|all in|with)\b")
 _PLACE = re.compile(r"(?:for|in|within|inside|at|from|outside) (?!my\b|our\b|this\b|that\b|an?\b)")
 _RELATIVE = re.compile(r"which (?:is|are|we|i|the|it)\b")
@@ -34,8 +38,11 @@ _VERBS = (
     r"determine|estimate|divide|back into|look up|check|fill"
 )
 REQUEST = re.compile(rf"(?:^|[,:] |\b(?:and|then|please|you) )(?:{_VERBS})\b|\b(?:need|want|like to know)\b")
+_ASKING = re.compile(r"(?:^|[,:] )(?:by )?(?:what|how|which(?! (?:is|are|we|i|the|it|\w+s)\b))\b")
 _NEED = re.compile(r".*\b(?:needs?|wants?|like)(?: to know)? ")
-_ASKING_AGAIN = re.compile(r" (?:(?:,|:|and|then) )+(?=(?:what|how|by how|give|tell|show|express|report|state|compute|take the)\b)")
+_ASKING_AGAIN = re.compile(
+    r" (?:(?:,|:|and|then) )+(?=(?:what|how|by how|give|tell|show|express|report|state|take the)\b)"
+)
 
 
 @dataclass
@@ -64,9 +71,6 @@ class _Reader:
         self.steps: set[str] = set()
         """Those parts of sentences that only lead up to what their other part asks."""
 
-    def _names_a_term(self, text: str) -> bool:
-        return any(not found.is_verb for found in self.marks.glossary.occurrences(unjoined(text.split())))
-
     def _aside(self, text: str, keeps_periods: bool) -> str:
         """What must stay of it: companies, the report's own names, and the words of a unit."""
         self.brief.hints += unjoined(text.split())
@@ -86,9 +90,15 @@ class _Reader:
 
         def replaced(match: re.Match[str]) -> str:
             is_remark = not OPERATORS.search(f" {match[1]}")
-            return self._aside(match[1], keeps_periods="@p" not in text.replace(match[1], "")) if is_remark else match[0]
+            return (
+                self._aside(match[1], keeps_periods="@p" not in text.replace(match[1], ""))
+                if is_remark
+                else match[0]
+            )
 
-        return " ".join(re.sub(r"(?<=\w )(?<!\bx )(?<!\bby )(?<!\bas )(?<!\bover )\(([^()]*)\)", replaced, text).split())
+        return " ".join(
+            re.sub(r"(?<=\w )(?<!\bx )(?<!\bby )(?<!\bas )(?<!\bover )\(([^()]*)\)", replaced, text).split()
+        )
 
     def _without_formulas(self, text: str) -> str:
         """Brackets after a name may hold its formula. Those inside a formula stay."""
@@ -96,7 +106,11 @@ class _Reader:
             return text
 
         def replaced(match: re.Match[str]) -> str:
-            if OPERATORS.search(f" {match[2]}") and has_content(match[1]) and (found := unnamed(match[2], self.marks)):
+            if (
+                OPERATORS.search(f" {match[2]}")
+                and has_content(match[1])
+                and (found := unnamed(match[2], self.marks))
+            ):
                 self.brief.definitions.append(found)
                 return match[1]
             return f"{match[1]} {match[2]} "
@@ -104,51 +118,92 @@ class _Reader:
         return re.sub(r"([^(]*)\(([^()]*)\)", replaced, text)
 
     def _is_aside(self, clause: str, others: str) -> bool:
-        if cues.ASKS.search(clause) and not ((_RELATIVE.match(clause) and cues.ASKS.search(others)) or (_RELATIVE.match(clause) and REQUEST.search(others))):
+        if cues.ASKS.search(clause) and not (
+            (_RELATIVE.match(clause) and cues.ASKS.search(others))
+            or (_RELATIVE.match(clause) and REQUEST.search(others))
+        ):
             return False
         if _ASIDE.match(clause) and not _NEED.match(clause):
             return True
-        is_bare = not (self._names_a_term(clause) or self.marks.labels_in(clause) or any(cue.search(clause) for cue in cues.ALL))
-        is_short_place = (_PLACE.match(clause) and len(clause.split()) < 5) or not has_content(clause) or _PERIODS.search(clause)
-        return is_bare and not is_short_place and bool(cues.ASKS.search(others) or REQUEST.search(others)) and not REQUEST.search(clause)
+        is_bare = not (
+            self.marks.names_a_term(clause)
+            or self.marks.labels_in(clause)
+            or any(cue.search(clause) for cue in cues.ALL)
+        )
+        is_short_place = (
+            (_PLACE.match(clause) and len(clause.split()) < 5)
+            or not has_content(clause)
+            or _PERIODS.search(clause)
+        )
+        return (
+            is_bare
+            and not is_short_place
+            and bool(cues.ASKS.search(others) or REQUEST.search(others))
+            and not REQUEST.search(clause)
+        )
 
     def _clause(self, clause: str, others: str) -> str:
         """What the question keeps of one of its clauses."""
-        names_a_metric = any(found.term.definitions for found in self.marks.glossary.occurrences(unjoined(others.split())))
-        is_pointer = _ASIDE.match(clause) and self._names_a_term(clause)
-        if (is_pointer or (names_a_metric and not cues.ASKS.search(clause))) and (found := unnamed(clause, self.marks)):
+        names_a_metric = any(
+            found.term.definitions for found in self.marks.glossary.occurrences(unjoined(others.split()))
+        )
+        is_pointer = _ASIDE.match(clause) and self.marks.names_a_term(clause)
+        if (is_pointer or (names_a_metric and not cues.ASKS.search(clause))) and (
+            found := unnamed(clause, self.marks)
+        ):
             self.brief.definitions.append(found)
             return self._aside(" ".join(re.findall(r"@\w+", clause)), "@p" not in others)
         only_periods = OPERATORS.search(f" {clause}") and not has_content(OPERATORS.sub(" ", f" {clause}"))
         if _EXCLUSION.match(clause) or (only_periods and "@p" in others):
             return ""
-        if _CONDITION.match(clause) and (self._names_a_term(others) or cues.ASKS.search(others)):
+        if _CONDITION.match(clause) and (self.marks.names_a_term(others) or cues.ASKS.search(others)):
             self.brief.flags.add("ignored a condition")
             return self._aside(clause, "@p" not in others)
         if self._is_aside(clause, others):
             return self._aside(clause, "@p" not in others)
         need = _NEED.match(clause)
-        return self._aside(need[0], "@p" not in clause[need.end() :]) + clause[need.end() :] if need else clause
+        return (
+            self._aside(need[0], "@p" not in clause[need.end() :]) + clause[need.end() :] if need else clause
+        )
 
     def _core(self, text: str) -> str:
         text = _SOURCE.sub(lambda source: self._aside(source[0], False), text.removesuffix("?").strip())
         clauses = re.split(r" [,:] ", " ".join(text.split()))
-        steps = re.sub(r"^(?:(?:for|in|from|each|of|the|and|,|@\w+) )+", "", text)
-        is_procedure = OPERATORS.search(f" {text}") and not cues.ASKS.search(text) and re.match(rf"start|{_VERBS}", steps)
+        steps = re.sub(
+            r"^(?:(?:for|in|from|each|of|the|and|,|@\w+) )+|^[^,]* , (?=(?:divide|add|take|compute) )",
+            "",
+            text,
+        )
+        is_procedure = (
+            OPERATORS.search(f" {text}")
+            and not _ASKING.search(text)
+            and re.match(rf"start|use|{_VERBS}", steps)
+        )
         if is_procedure and (found := unnamed(text, self.marks)):
             self.brief.definitions.append(found)
             rest = text.replace(found.text, " ")
-            return " ".join(re.findall(rf"@\w+|{cues.AVERAGE.pattern}|{cues.CHANGE.pattern}|{cues.GROWTH.pattern}", rest))
-        kept = [self._clause(clause, " , ".join(clauses[:i] + clauses[i + 1 :])) if len(clauses) > 1 or _NEED.match(clause) else clause for i, clause in enumerate(clauses)]
+            return " ".join(
+                re.findall(rf"@\w+|{cues.AVERAGE.pattern}|{cues.CHANGE.pattern}|{cues.GROWTH.pattern}", rest)
+            )
+        kept = [
+            self._clause(clause, " , ".join(clauses[:i] + clauses[i + 1 :]))
+            if len(clauses) > 1 or _NEED.match(clause)
+            else clause
+            for i, clause in enumerate(clauses)
+        ]
         return " ".join(" , ".join(filter(str.strip, kept)).split())
 
     def _parts(self, sentences: list[str]) -> Iterator[str]:
         for sentence in sentences:
-            text, definitions = take_named(self._without_remarks(self.brief.instructions.take_from(sentence)), self.marks)
+            text, definitions = take_named(
+                self._without_remarks(self.brief.instructions.take_from(sentence)), self.marks
+            )
             self.brief.definitions += definitions
             # `Divide A by B and give me the result` says how, and then asks.
             first, *rest = _ASKING_AGAIN.split(self._without_formulas(text), maxsplit=1)
-            is_apart = rest and REQUEST.search(first) and OPERATORS.search(f" {first}") and not re.search(r"\b(?:them|it|the total|the sum) as\b", rest[0])
+            is_apart = (
+                rest and REQUEST.search(first) and OPERATORS.search(f" {first}") and has_content(rest[0])
+            )
             self.steps.update([" ".join(first.split())] if is_apart else [])
             parts = [first, *rest] if is_apart else [" , ".join([first, *rest])]
             yield from filter(None, (" ".join(part.split()) for part in parts))
@@ -157,11 +212,22 @@ class _Reader:
         """How much a sentence looks like the one that asks."""
         if sentence in self.steps:
             return 0.0
-        asks = sentence.endswith("?") or bool(re.search(r"(?:^|[,:] )(?:by )?(?:what|how|which)\b", sentence))
+        asks = sentence.endswith("?") or bool(_ASKING.search(sentence))
         is_request = bool(REQUEST.search(sentence))
-        has_subject = self._names_a_term(sentence) or any(d.name and d.name in sentence for d in self.brief.definitions)
-        operates = any(cue.search(sentence) for cue in (cues.AVERAGE, cues.GROWTH, cues.CHANGE, cues.COMPOUND, cues.SUM))
-        return 3 * asks + 2 * (is_request and not asks) + 1.5 * has_subject + ("@p" in sentence) + 0.5 * operates + 0.1 * has_content(sentence)
+        has_subject = self.marks.names_a_term(sentence) or any(
+            d.name and d.name in sentence for d in self.brief.definitions
+        )
+        operates = any(
+            cue.search(sentence) for cue in (cues.AVERAGE, cues.GROWTH, cues.CHANGE, cues.COMPOUND, cues.SUM)
+        )
+        return (
+            3 * asks
+            + 2 * (is_request and not asks)
+            + 1.5 * has_subject
+            + ("@p" in sentence)
+            + 0.5 * operates
+            + 0.1 * has_content(sentence)
+        )
 
     def read(self, sentences: list[str]) -> Brief:
         brief, parts = self.brief, list(self._parts(sentences)) or [""]

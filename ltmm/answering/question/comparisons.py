@@ -28,7 +28,9 @@ _HOW_MANY_PERIODS = re.compile(r"\bhow many (?:of the )?(?:fiscal )?(?P<unit>yea
 _RANKS = {"second": 2, "2nd": 2, "third": 3, "3rd": 3}
 _RANK = re.compile(rf"\b(?:{'|'.join(_RANKS)})(?= {cues.HIGHEST.pattern}| {cues.LOWEST.pattern})")
 _ENOUGH = re.compile(r"\b(?:enough|sufficient(?:ly)?|fully|comfortably|able)\b")
-_SIGNS = re.compile(r"\b(?:(?P<above>positive|in the black)|negative|in the red|(?:at )?a loss|lose money|unprofitable)\b")
+_SIGNS = re.compile(
+    r"\b(?:(?P<above>positive|in the black)|negative|in the red|(?:at )?a loss|lose money|unprofitable)\b"
+)
 _PROFIT = re.compile(r"\b(?:profitable|(?:make|turn|post) an?(?= (?:\w+ )?\w*profit)|make money)\b")
 _NOUN = re.compile(
     rf"\b(?:which|what) (?:one )?(?:of )?(?:the |its |their |these |@c\d+ )*(?:(?P<count>{COUNT}) )?(?P<noun>(?:[\w&]+ )*?[\w&]+?)"
@@ -38,9 +40,11 @@ _NOUN = re.compile(
 )
 _SORTS = (
     r"(?:reportable |operating |business |geographic |product |revenue |therapeutic |major |end )*"
-    r"(?:segment|\w*expenses? (?:line|item|category)|region|geography|market|country|product|categor(?:y|ie)|line|business|division|unit|area|brand|stream|source)(?:s|es)?"
+    r"(?:segment|\w*(?:expense|asset|liability)s?(?: line| item| category)|(?:operating_|current_)?(?:expense|asset|liability)|region|geography|market|country|product|categor(?:y|ie)|line|business|division|unit|area|brand|stream|source)(?:s|es)?"
 )
-_SUPERLATIVE_SORT = re.compile(rf"(?:{cues.HIGHEST.pattern}|{cues.LOWEST.pattern})(?: growing| selling)? (?P<noun>{_SORTS})\b(?! of)")
+_SUPERLATIVE_SORT = re.compile(
+    rf"(?:{cues.HIGHEST.pattern}|{cues.LOWEST.pattern})(?: growing| selling)? (?P<noun>{_SORTS})\b(?! of)"
+)
 _ALTERNATIVES = [
     re.compile(r".*: ([^:]+ or [^,:]+)$"),
     re.compile(r", ((?:(?!which|who)[^,:]{1,40} , )*[^,:]+ or [^,:]+)$"),
@@ -61,7 +65,9 @@ def _sides(text: str) -> tuple[str, str, bool] | None:
     if than:
         return cues.without(before, cues.MORE, cues.LESS), after, _is_below(before)
     exceeding = cues.EXCEEDS.search(text)
-    match = exceeding or re.search(r"\b(?:ahead of|above|below|under|behind|short of|over(?! the| @p))\b", text)
+    match = exceeding or re.search(
+        r"\b(?:ahead of|above|below|under|behind|short of|over(?= budget| [$€£\d]| \w+$))\b", text
+    )
     if match and text[match.end() :].strip():
         return text[: match.start()], text[match.end() :], not exceeding and _is_below(match[0])
     return None
@@ -81,7 +87,11 @@ def _pairs(left: str, right: str, reader: RequestReader) -> Iterator[tuple[Reque
     for first in reader.requests(left):
         for second in reader.requests(right):
             completed = inherit(second, first)
-            if second.measure and reader.names_a_term(second.measure) and not isinstance(first.measure, Name | None):
+            if (
+                second.measure
+                and reader.names_a_term(second.measure)
+                and not isinstance(first.measure, Name | None)
+            ):
                 completed = replace(completed, measure=second.measure, kind=second.kind)
             # The first side may lean on the second too: `Europe larger than Asia revenue in 2024`.
             measure = first.measure or second.measure
@@ -93,7 +103,9 @@ def _pairs(left: str, right: str, reader: RequestReader) -> Iterator[tuple[Reque
 def _names_another(text: str, reader: RequestReader) -> bool:
     """Whether the second side is more than another period."""
     _, untimed = read_timing(text, reader.marks.periods)
-    return has_content(cues.without(untimed, cues.IN_PERCENT, cues.IN_POINTS)) or ("@c" in text and len(reader.marks.companies) > 1)
+    return has_content(cues.without(untimed, cues.IN_PERCENT, cues.IN_POINTS)) or (
+        "@c" in text and len(reader.marks.companies) > 1
+    )
 
 
 def differences(text: str, reader: RequestReader) -> Iterator[Comparison]:
@@ -111,10 +123,14 @@ def differences(text: str, reader: RequestReader) -> Iterator[Comparison]:
 
 def yes_or_no(text: str, reader: RequestReader) -> Iterator[Comparison]:
     text = cues.without(text, _ENOUGH)
+    if cues.NEGATION.search(text):
+        return
     sides = _sides(text)
     if sides and (threshold := _threshold(sides[1])):
         marks = " ".join(re.findall(r"@\w+", sides[1]))
-        wanted = f"{sides[0]} {marks}" + " in percent" * (threshold.is_percent and bool(cues.RISE.search(text)))
+        wanted = f"{sides[0]} {marks}" + " in percent" * (
+            threshold.is_percent and bool(cues.RISE.search(text))
+        )
         for request in reader.requests(wanted):
             yield Comparison("greater", request, threshold, sides[2])
     elif sides:
@@ -127,7 +143,9 @@ def yes_or_no(text: str, reader: RequestReader) -> Iterator[Comparison]:
             yield Comparison("greater", request, Number(0), is_below)
     else:
         is_fall = bool(cues.FALL.search(text) or _is_below(text)) and not cues.RISE.search(text)
-        for request in reader.requests(text + " change" * bool(cues.MORE.search(text) or cues.LESS.search(text))):
+        for request in reader.requests(
+            text + " change" * bool(cues.MORE.search(text) or cues.LESS.search(text))
+        ):
             if request.operation in CHANGES:
                 yield Comparison("greater", replace(request, operation=Operation.CHANGE), Number(0), is_fall)
 
@@ -146,7 +164,11 @@ def asks_which(text: str) -> bool:
     ranks = any(cue.search(text) for cue in (cues.HIGHEST, cues.LOWEST, cues.MORE, cues.LESS))
     moves = any(cue.search(text) for cue in (cues.RISE, cues.FALL, cues.GROWTH))
     is_listed = any(pattern.search(text) for pattern in _ALTERNATIVES)
-    return bool(_SUPERLATIVE_SORT.search(text) or (cues.WHICH.search(text) and (ranks or moves)) or (is_listed and ranks and not re.search(r"\bhow (?:much|many)\b", text)))
+    return bool(
+        _SUPERLATIVE_SORT.search(text)
+        or (cues.WHICH.search(text) and (ranks or moves))
+        or (is_listed and ranks and not re.search(r"\bhow (?:much|many)\b", text))
+    )
 
 
 def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
@@ -161,7 +183,10 @@ def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
     # In `which segment's EBITA fell`, the measure follows the noun.
     if own := re.match(rf".*?\b{_SORTS}\b", noun):
         noun = own[0]
-    is_timed = re.search(r"\bwhen\b|\bwhich (?:\w+ ){0,5}?(?:year|quarter|period|month)s?\b(?! over)|\byears\b.*\bwhich\b", text)
+    is_timed = re.search(
+        r"\bwhen\b|\bwhich (?:\w+ ){0,5}?(?:year|quarter|period|month)s?\b(?! over)|\byears\b.*\bwhich\b",
+        text,
+    )
     options: tuple[str, ...] = ()
     # `Which quarter of 2023` is marked as one period, with the word `quarter` in it.
     marked = re.search(r"\bwhich @p(\d+)", text)
@@ -174,7 +199,10 @@ def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
         among, options = "names", tuple(re.split(r" (?:, and|, or|and|or|versus|,) ", listed[1]))
         text = text.replace(listed[1], " ".join(re.findall(r"@p\d+", listed[1])))
     elif is_timed or not noun or re.fullmatch(r"year|quarter|fiscal year", noun):
-        among, options = "periods", ("quarter" if "quarter" in (is_timed[0] if is_timed else noun) else "year",)
+        among, options = (
+            "periods",
+            ("quarter" if "quarter" in (is_timed[0] if is_timed else noun) else "year",),
+        )
         text = re.sub(r"\byears\b(?= @p)", " ", text)
     else:
         among, options = "parts", (noun,)
@@ -182,9 +210,13 @@ def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
         text = text.replace(f"{count} {noun}" if count else noun, " ", 1)
     as_rate = " in percent" * bool(re.search(r"\b(?:fast|slow)(?:er|est)\b", text))
     text = re.sub(r"\b(?:in )?percent terms\b", "in percent", text)
-    rest = cues.without(text, cues.HIGHEST, cues.LOWEST, cues.MORE, cues.LESS, re.compile(r"\b(?:among|between|or)\b"))
+    rest = cues.without(
+        text, cues.HIGHEST, cues.LOWEST, cues.MORE, cues.LESS, re.compile(r"\b(?:among|between|or)\b")
+    )
     # Among parts, the largest share is the largest amount.
     rest = re.sub(rf"\bby (?:{cues.SHARE}) of\b", "by", rest)
     for request in reader.requests(rest + as_rate):
         if request.kind == Kind.COUNT or request.operation != Operation.SUM or among != "periods":
-            yield Choice(request, among, lowest == falls, options, count_of(count) if count else 0, rank, only_one)
+            yield Choice(
+                request, among, lowest == falls, options, count_of(count) if count else 0, rank, only_one
+            )

@@ -26,9 +26,7 @@ CHANGE = _any(
     "change[ds]?, delta, move[ds]?, movement, swing, swung, variance, variation, shift(?:ed)?, "
     "fluctuation, differ(?:ence|ed)?, trend(?:ed)?"
 )
-GROWTH = _any(
-    "grow, grows, grew, grown, growing, growth, how (?:fast|quickly|rapidly), what (?:rate|pace)"
-)
+GROWTH = _any("grow, grows, grew, grown, growing, growth, how (?:fast|quickly|rapidly), what (?:rate|pace)")
 HOW_MUCH_GROWN = re.compile(r"\bhow much\b.*\bgr[eo]wn?\b")
 OVER_A_YEAR = _any("yoy, qoq, sequential(?:ly)?")
 AGAINST = _any("versus, against, compared?(?: with| to)?, relative to, than")
@@ -44,16 +42,14 @@ HIGHEST = _any(
     "peak(?:ed)?, fattest, widest, richest, leading, led, steepest, sharpest"
 )
 LOWEST = _any(
-    "lowest, smallest, least, worst, weakest, slowest, thinnest, fewest, minimum, min, narrowest, "
-    "trough"
+    "lowest, smallest, least, worst, weakest, slowest, thinnest, fewest, minimum, min, narrowest, trough"
 )
 MORE = _any(
     "more, higher, larger, bigger, greater, better, stronger, faster, wider, quicker, ahead(?: of)?, "
     "above, over"
 )
 LESS = _any(
-    "less, fewer, lower, smaller, worse, weaker, slower, thinner, narrower, behind, below, under, "
-    "short of"
+    "less, fewer, lower, smaller, worse, weaker, slower, thinner, narrower, behind, below, under, short of"
 )
 EXCEEDS = _any(
     "exceed(?:s|ed)?, cover(?:s|ed)?, outpaced?, outgr[eo]w, outstrip(?:ped)?, surpass(?:ed)?, "
@@ -62,7 +58,9 @@ EXCEEDS = _any(
 
 IN_PERCENT = _any("percent(?: wise| terms)?")
 IN_POINTS = _any("basis points?, percent points?, p?pts?, pp, points")
-IN_MONEY = re.compile(r"\b(?:dollars?|euros?|pounds|usd|absolute|what amount|millions|billions|thousands)\b|[$€£]")
+IN_MONEY = re.compile(
+    r"\b(?:dollars?|euros?|pounds|usd|absolute|what amount|millions|billions|thousands)\b|[$€£]"
+)
 HOW_MANY = _any("how many, number of, count")
 SHARE = "percent|share|portion|proportion|fraction|part|slice|mix|weight|contribution|piece|chunk"
 
@@ -73,9 +71,16 @@ PHRASAL = re.compile(
 )
 REFERS_BACK = _any("that, it, this, those, they, them")
 ASKS = _any("what, whats, how, which, who, whose, when, where")
-WHICH = re.compile(r"(?:^|[,:] |\b(?:in|of|for|tell me|know) )(?:where (?=was|were|is|did).*(?:best|worst|est\b)|which|who|whose|when|what (?=(?:fiscal )?(?:year|quarter)\b))")
-YES_OR_NO = re.compile(r"(?:^|[,:] |^(?:and|so|ok) )(?:is|are|was|were|did|does|has|have|had|do)\b(?! you| we| i\b)")
-WANTS_THE_SIZE = re.compile(r"\bhow much\b|\b(?:give|want|need|tell)\b.*\b(?:change|difference|points|percent|figure)\b")
+WHICH = re.compile(
+    r"(?:^|[,:] |\b(?:in|of|for|tell me|know) )(?:where (?=was|were|is|did).*(?:best|worst|est\b)|which|who|whose|when|what (?=(?:fiscal )?(?:year|quarter)\b))"
+)
+YES_OR_NO = re.compile(
+    r"(?:^|[,:] |^(?:and|so|ok) )(?:is|are|was|were|did|does|has|have|had|do(?! you| we| i\b))\b"
+)
+NEGATION = _any("not, never, no longer, isn, wasn, didn, doesn")
+WANTS_THE_SIZE = re.compile(
+    r"\bhow much\b|\b(?:give|want|need|tell)\b.*\b(?:change|difference|points|percent|figure)\b"
+)
 NO_NUMBER = re.compile(r"^(?:why|explain|describe|summari[sz]e|what (?:drove|caused|drives|explains))\b")
 
 # Words of arithmetic that no pattern here reads. They send a question to the generator.
@@ -84,7 +89,22 @@ OTHER_ARITHMETIC = _any(
     "assuming, would, will, without, excluding, including, range, net, gap, outperform(?:ed)?, plus, "
     "minus, implied, considering, expected, and, between, after, before, next, value, cost, price"
 )
-ALL = [RISE, FALL, CHANGE, GROWTH, OVER_A_YEAR, AGAINST, COMPOUND, AVERAGE, SUM, TOTAL, HIGHEST, LOWEST, MORE, LESS]
+ALL = [
+    RISE,
+    FALL,
+    CHANGE,
+    GROWTH,
+    OVER_A_YEAR,
+    AGAINST,
+    COMPOUND,
+    AVERAGE,
+    SUM,
+    TOTAL,
+    HIGHEST,
+    LOWEST,
+    MORE,
+    LESS,
+]
 ALL += [EXCEEDS, OTHER_ARITHMETIC]
 WORDS = frozenset(re.findall(r"[a-z]{4,}", " ".join([SHARE, *(pattern.pattern for pattern in ALL)])))
 WORDS |= {"increase", "decrease", "decline", "change", "percentage"}

@@ -3,32 +3,45 @@
 import re
 from dataclasses import dataclass
 
-from ltmm.answering.language.formula import Formula, Name, names
+from ltmm.answering.language.formula import Formula, Name
 from ltmm.answering.question import cues
-from ltmm.answering.question.arithmetic import OPERATORS
-from ltmm.answering.question.marking import Marks, has_content, unjoined
+from ltmm.answering.question.arithmetic import OPERATORS, listed
+from ltmm.answering.question.marking import Marks
 from ltmm.answering.question.measures import Measure, measures
 from ltmm.answering.question.timing import read_timing
 
-_AS = r"(?:defined?|defines|calculated|computed|measured|taken)(?: here| it| this)? as"
-# The head stays in the question. The name is the end of the head, or of the words before it.
-_DEFINING = [
-    re.compile(r"(?P<head>.*\b(?:defin|treat|calculat|comput|measur|estimat|tak|us|count)(?:e|es|s|ing)? (?P<name>[^,]+?)) as (?!an? (?:percent|share|ratio|proportion|fraction|multiple)|reported|of\b)(?P<formula>.+)"),
-    re.compile(rf"(?P<head>.*?(?P<name>[^,:]+?))(?: [,(])? (?:by which \w+ mean|which (?:\w+ )?{_AS}|(?:is |are |should be )?(?:here )?{_AS}|means|meaning|equals|=) (?P<formula>.+)"),
-    re.compile(r"(?P<head>.*?(?P<name>[^,:]+?)) (?:here )?(?:is|are|being) (?:simply |just )?(?P<formula>.+)"),
-]
-_FURTHER = re.compile(r" (?:, )?(?:where|and|with) (?=(?:[\w&]+ ){1,4}(?:=|is|being|means|(?:taken|defined) as) )")
+_DEFINED_AS = r"(?:defined?|defines|calculated|computed|measured|taken)(?: here| it| this)? as"
+_DEFINING_VERB = r"(?:defin|treat|calculat|comput|measur|estimat|tak|us|count)(?:e|es|s|ing)?"
+_NOT_A_FORMULA = r"(?!an? (?:percent|share|ratio|proportion|fraction|multiple)|reported|of\b)"
+# In each, the head stays in the question, and the name is its end.
+_WITH_A_VERB = re.compile(
+    rf"(?P<head>.*\b{_DEFINING_VERB} (?P<name>[^,]+?)) as {_NOT_A_FORMULA}(?P<formula>.+)"
+)
+_WITH_A_PHRASE = re.compile(
+    rf"(?P<head>.*?(?P<name>[^,:]+?))(?: [,(])? (?:by which \w+ mean|which (?:\w+ )?{_DEFINED_AS}|"
+    rf"(?:is |are |should be )?(?:here )?{_DEFINED_AS}|means|meaning|equals|=) (?P<formula>.+)"
+)
+_WITH_IS = re.compile(
+    r"(?P<head>.*?(?P<name>[^,:]+?)) (?:here )?(?:is|are|being) (?:simply |just )?(?P<formula>.+)"
+)
+_FURTHER = re.compile(
+    r" (?:, )?(?:where|and|with) (?=(?:[\w&]+ ){1,4}(?:=|is|being|means|(?:taken|defined) as) )"
+)
 _POINTING = re.compile(
-    r"\b(?:tak(?:e|ing)|us(?:e|es|ing)|start(?:ing)? (?:from|with)|count(?:ing)?(?: only)?|comput(?:e|ing)|calculate|work out|"
-    r"look(?:ing)? at|going by|just|i e|ie|namely|(?:that|which) is) |\b(?=(?:add|adding|divide|subtract|strip|sum) )"
+    r"\b(?:tak(?:e|ing)|us(?:e|es|ing)|start(?:ing)? (?:from|with)|count(?:ing)?(?: only)?|comput(?:e|ing)|"
+    r"calculate|work out|look(?:ing)? at|going by|just|i e|ie|namely|(?:that|which) is) "
+    r"|(?:^|(?<=[,:] )|(?<=so )|(?<=@p\d ))(?=(?:add|adding|divide|subtract|strip|sum) )"
 )
-# Clauses after a formula that only comment on it.
+# Words after a formula that only comment on it, and words after a comma that go on with it.
 _COMMENT = re.compile(
-    r" (?:, (?:and |but |then )?(?:both|all(?! over| divided)|each|with(?! \S+ added)|straight|not|ignor\w+|leav\w+|without|as|so|which|where|no|for the year|"
-    r"take the|quote|express|give|tell|show|state|report|answer|by|what|how)\b|with [^,]*(?:left (?:in|out)|included|excluded)\b|(?:rather than|instead of|and the \w+ are|with no|and without|and (?:round|give|tell|answer))\b|, and subtract the @p).*"
+    r" (?:with [^,]*(?:left (?:in|out)|included|excluded)|rather than|instead of|with no|as (?:they|it|shown)|"
+    r"and (?:the \w+ are|without|round|give|tell|answer|express|show|make|report))\b.*|, and subtract the @p.*"
 )
-_LEAD_IN = re.compile(r"^(?:(?:where|with|and|so|our|my|we|i|the|this|that|each|year|here|simply|calculate|compute|work|out) )+")
-_NO_NAME = re.compile(r"^(?:it|this|that|(?:\w+ )?(?:formula|measure|definition|rule|policy|metric|ratio|test))$")
+_GOES_ON = re.compile(
+    r"(?:(?:and|then|all|both|the|net|total) )*(?:[-+*/(]|add|divid|subtract|deduct|remove|multipl|less|minus|plus|over|times)"
+)
+_NO_NAME = re.compile(r"\b(?:it|this|that|formula|measure|definition|rule|policy|metric|test)$")
+_LEAD_IN = re.compile(r"^.*\b(?:where|with|and|our|my|we|i|the|each|year|by|calculate|compute|use|out) ")
 
 
 @dataclass
@@ -42,65 +55,90 @@ class Definition:
     def formulas(self) -> list[Formula]:
         return [measure.formula for measure in self.measures]
 
+    @property
+    def is_pointer(self) -> bool:
+        """Whether it only says which line to use."""
+        return all(isinstance(formula, Name) and not listed(formula) for formula in self.formulas)
 
-def _unbalanced(text: str) -> str:
-    """Without a bracket that only the sentence around it closes or opens."""
-    if text.count(")") > text.count("("):
-        return text[: text.rindex(")")]
-    return text
+
+def _split_off_comment(text: str, marks: Marks) -> tuple[str, str]:
+    """A formula ends at the first clause that is neither a further step nor a further item of a list."""
+    first, *clauses = text.strip(" ?:,").split(" , ")
+    formula = first
+    for clause in clauses:
+        item = re.sub(r"^(?:(?:and|both|the|net|total|current|noncurrent) )+", "", clause)
+        opening = " ".join(item.split()[:3])
+        is_item = marks.starts_with_a_name(opening) or (
+            clause.startswith("@p") and formula.split()[-1].startswith("@p")
+        )
+        if not (_GOES_ON.match(clause) or is_item or formula.count("(") > formula.count(")")):
+            break
+        formula += f" , {clause}"
+    formula = _COMMENT.sub("", formula).rstrip(" ,")
+    comment = text[text.index(formula) + len(formula) :]
+    # A bracket that the sentence around it opened.
+    return (formula[: formula.rindex(")")] if formula.count(")") > formula.count("(") else formula), comment
+
+
+def _name_of(head: str, marks: Marks) -> str:
+    """`Calculate 2020 ROE for Acme` names `ROE`."""
+    found = [token for token in head.split() if token[0] != "@"]
+    terms = [position for position, token in enumerate(found) if marks.is_term(token)]
+    name = " ".join(found[: terms[-1] + 1] if terms and len(found) - terms[-1] > 2 else found)
+    name = re.sub(r"(?: (?:for|in|at|the|here))+$", "", name)
+    return "" if _NO_NAME.search(name) else _LEAD_IN.sub("", name)
 
 
 def _definition(name: str, text: str, marks: Marks) -> Definition | None:
-    text = _unbalanced(_COMMENT.sub("", text.strip(" ?:,")))
-    text = re.sub(r"(?: (?:and|,|:))+$|\bfor the \d+ weeks then ended\b", "", " ".join(text.split()))
-    name = " ".join(token for token in re.sub(r"\(.*", "", name).split() if token[0] != "@")
-    name = _LEAD_IN.sub("", f"{name} ").strip()
-    if not any(marks.glossary.occurrences(unjoined(text.split()))) and not marks.labels_in(text) and len(text) > 20:
+    text = " ".join(re.sub(r"\bfor the \d+ weeks then ended\b| (?:and|only)$", "", text).split())
+    is_about_letters = bool(re.fullmatch(r"(?:[a-z] |[-+*/()] )+", f"{text} "))
+    if not (marks.names_a_term(text, or_implies=True) or marks.labels_in(text) or is_about_letters):
         return None
-    found = [measure for measure in measures(read_timing(text, marks.periods)[1]) if "ratio by `to` or `per`" not in measure.flags]
-    found = [measure for measure in found if any(has_content(" ".join(part.tokens)) or len(text) < 20 for part in names(measure.formula))]
-    return Definition("" if _NO_NAME.match(name) else name, found, text) if found else None
+    _, untimed = read_timing(text, marks.periods)
+    found = [measure for measure in measures(untimed) if not measure.is_weak_ratio]
+    return Definition(name, found, text) if found else None
 
 
 def _named(clause: str, marks: Marks) -> tuple[str, Definition] | None:
-    for pattern in _DEFINING:
+    for pattern in _WITH_A_VERB, _WITH_A_PHRASE, _WITH_IS:
         match = pattern.match(clause)
-        if not match or (cues.ASKS.search(match["name"]) and pattern is _DEFINING[-1]):
+        if not match or (pattern is _WITH_IS and cues.ASKS.search(match["name"])):
             continue
-        # A mere `is` defines only with arithmetic after it, or for a letter.
-        is_explicit = pattern is not _DEFINING[-1] or len(match["name"].split()[-1]) == 1
-        defines = is_explicit or OPERATORS.search(f" {_COMMENT.sub('', match['formula'])}")
-        if defines and (found := _definition(match["name"], match["formula"], marks)):
-            comment = _COMMENT.search(match["formula"])
-            return match["head"] + (comment[0] if comment else " ?" * clause.endswith("?")), found
+        formula, comment = _split_off_comment(match["formula"], marks)
+        found = _definition(_name_of(match["name"], marks), formula, marks)
+        is_of_a_letter = len(match["name"].split()[-1]) == 1
+        has_arithmetic = found and (
+            OPERATORS.search(f" {formula}") or (pattern is not _WITH_IS and not found.is_pointer)
+        )
+        if found and (has_arithmetic or is_of_a_letter):
+            return match["head"] + comment, found
     return None
 
 
 def take_named(sentence: str, marks: Marks) -> tuple[str, list[Definition]]:
-    """A sentence's definitions that say what they define, and what is left of it."""
-    kept, definitions = [], []
+    """What is left of a sentence without the definitions that say what they define, and those."""
     first, *further = _FURTHER.split(sentence)
-    for clause in (first, *further):
-        rest, definition = _named(clause, marks) or (clause, None)
-        if definition is None and further and clause is not first and not definitions:
-            return _take_one(sentence, marks)
-        definitions += [definition] if definition else []
-        kept += [rest] if clause is first else re.findall(r" , (?:by|what|how)\b.*", rest)
-    return " ".join(kept), definitions
-
-
-def _take_one(sentence: str, marks: Marks) -> tuple[str, list[Definition]]:
-    rest, definition = _named(sentence, marks) or (sentence, None)
-    return rest, [definition] if definition else []
+    later = [_named(clause, marks) for clause in further]
+    if not all(later):
+        first, later = sentence, []
+    rest, definition = _named(first, marks) or (first, None)
+    # `With margin taken as A over B, by how much did it rise?` asks in what follows the definition.
+    asking = [
+        tail for found in later if found for tail in re.findall(r" , (?:by|what|how)\b.*| \?$", found[0])
+    ]
+    return rest + "".join(asking), [*filter(None, [definition]), *(found[1] for found in later if found)]
 
 
 def unnamed(text: str, marks: Marks) -> Definition | None:
-    """A formula, or a figure that `using` or `look at` points to, without a name."""
-    pointing = _POINTING.search(f"{text} ")
-    if not pointing and not OPERATORS.search(f" {text}"):
-        return None
+    """A formula, or a line that `using` or `look at` points to, without a name."""
     # In `work out ROIC our way: A divided by B`, the formula follows the colon.
-    found = _definition("", (text[pointing.end() :] if pointing else text).rpartition(" : ")[2], marks)
-    if found and not pointing and all(isinstance(formula, Name) for formula in found.formulas):
+    after_colon = text.rpartition(" : ")[2]
+    text = after_colon if OPERATORS.search(f" {after_colon}") else text
+    pointing, operator = _POINTING.search(f"{text} "), OPERATORS.search(f" {text}")
+    if pointing and operator and operator.start() < pointing.start() - 1:
+        pointing = None
+    if not (pointing or operator):
         return None
-    return found
+    found = _definition("", _split_off_comment(text[pointing.end() if pointing else 0 :], marks)[0], marks)
+    is_imperative = pointing and pointing.start() == 0 and not pointing[0].startswith("just")
+    return found if found and (is_imperative or not found.is_pointer) else None

@@ -11,7 +11,9 @@ from ltmm.reports.figures import Statement
 _OF = r"statements?[ _]of[ _](?:consolidated )?"
 _FROM = r"(?:, )?(?:(?:both|all|each|the last two) )?(?:straight |directly |as )?(?:(?:shown|reported) )?(?:(?:from|on|in|per|(?:according|go) to|using|off) )?"
 _STATEMENTS = {
-    statement: re.compile(rf"(?<!\w){_FROM}(?:(?:the|its|their|an?|only|condensed|consolidated) )*(?:{names})\b")
+    statement: re.compile(
+        rf"(?<!\w){_FROM}(?:(?:the|its|their|an?|only|condensed|consolidated) )*(?:{names})\b"
+    )
     for statement, names in {
         Statement.CASH_FLOW: rf"cash[ _]flow (?:statements?|basis)|{_OF}cash[ _]flow",
         Statement.BALANCE_SHEET: rf"balance sheets?|{_OF}financial (?:position|condition)",
@@ -24,7 +26,9 @@ _ROUNDING = re.compile(
     r"|nearest (?P<nearest>\w+)(?: number| percent| of a percent)?)"
 )
 _NEAREST = {"tenth": 1, "hundredth": 2, "cent": 2}
-_SCALE = re.compile(r"\b(?:in |as )?(?:(?:usd|us|[$€£]) )*(thousand|million|billion)s\b(?: of dollars)?(?: is fine)?")
+_SCALE = re.compile(
+    r"\b(?:in |as )?(?:(?:usd|us|[$€£]) )*(thousand|million|billion)s\b(?: of dollars)?(?: is fine)?"
+)
 _FORM = re.compile(
     r"\b(?:in )?units of percents?\b|\bas an? (?:decimal|ratio|multiple)\b(?! of)|\b(?:how many|in) turns\b|\bunrounded\b"
 )
@@ -47,7 +51,9 @@ class Instructions:
             self.statements |= {statement} if count else set()
         if match := _ROUNDING.search(text):
             count = match["count"]
-            self.decimals = _NEAREST.get(match["nearest"], 0) if count in (None, "zero", "no") else count_of(count)
+            self.decimals = (
+                _NEAREST.get(match["nearest"], 0) if count in (None, "zero", "no") else count_of(count)
+            )
         if match := _SCALE.search(text):
             self.scale = scale_of(match[1])
         text = re.sub(r"\( *\)", " ", cues.without(text, _ROUNDING, _SCALE, _FORM))

@@ -16,7 +16,9 @@ from ltmm.answering.language.glossary import Glossary
 from ltmm.answering.language.words import NEUTRAL, ORDINARY, STOP, stem, stems, tokens
 from ltmm.quantities.phrases import Phrase, phrases
 
-_SENTENCE_END = re.compile(r"(?<!\b[A-Z]\.)(?<!\bvs\.)(?<!\b[a-z]\.[a-z]\.)(?<!\b(?:adj|avg|Adj|Avg|Inc|i\.e|e\.g)\.)(?<=[.?!;])\s+|\n")
+_SENTENCE_END = re.compile(
+    r"(?<!\b[A-Z]\.)(?<!\bvs\.)(?<!\b[a-z]\.[a-z]\.)(?<!\b(?:adj|avg|Adj|Avg|Inc|i\.e|e\.g)\.)(?<=[.?!;])\s+|\n"
+)
 _CAPITALISED = re.compile(r"(?<=\S)\s+\W?([^\W\d_]*[A-Z][\w&]*)")
 _FORMS = re.compile(r"\b(?:form )?(?:10|20|8)-?[KQF]s?\b", re.IGNORECASE)
 _TWELVE_MONTHS_AGO = re.compile(r"\b(?:twelve|12) months (?:ago|before|earlier)\b", re.IGNORECASE)
@@ -46,7 +48,9 @@ class Marks:
     def _may_be_a_ticker(self, token: str, company: Company, written: str) -> bool:
         """Older covers give none: capitals that the report lacks, and that the name has in this order."""
         is_capitals = 1 < len(token) < 5 and token.isalpha() and re.search(rf"\b{token.upper()}\b", written)
-        is_known = token in self.glossary.vocabulary or any(index.knows(stem(token)) for index in company.indexes)
+        is_known = token in self.glossary.vocabulary or any(
+            index.knows(stem(token)) for index in company.indexes
+        )
         return bool(is_capitals and not is_known and re.match(".*".join(token), company.name.lower()))
 
     def _alias_at(self, found: Sequence[str], position: int, written: str) -> tuple[int, int] | None:
@@ -58,9 +62,15 @@ class Marks:
                     continue
                 is_plain = token in self.common or token in ORDINARY or token in STOP or len(token) < 3
                 is_term = self.glossary.named(token) is not None
-                as_name = re.search(rf"\b(?:{re.escape(token.upper())}|{re.escape(token.title())})\b", written)
+                as_name = re.search(
+                    rf"\b(?:{re.escape(token.upper())}|{re.escape(token.title())})\b", written
+                )
                 is_ticker = token.upper() in company.tickers and as_name and as_name[0].isupper()
-                if len(alias) > 1 or is_ticker or not (is_term or token in STOP or (is_plain and not as_name)):
+                if (
+                    len(alias) > 1
+                    or is_ticker
+                    or not (is_term or token in STOP or (is_plain and not as_name))
+                ):
                     return number, len(alias)
             if not company.tickers and self._may_be_a_ticker(token, company, written):
                 return number, 1
@@ -82,13 +92,25 @@ class Marks:
         """The one known word that an unknown one is a letter away from."""
         indexes = [index for company in self.companies for index in company.indexes]
         known = self.common, ORDINARY, STOP, cues, self.glossary.vocabulary
-        if len(token) < _SHORTEST_MISSPELLING or not token.isalpha() or any(token in words for words in known):
+        if (
+            len(token) < _SHORTEST_MISSPELLING
+            or not token.isalpha()
+            or any(token in words for words in known)
+        ):
             return token
         if any(index.knows(stem(token)) for index in indexes):
             return token
-        choices = {*self.glossary.vocabulary, *cues, *(word for index in indexes for word in index.vocabulary)}
+        choices = {
+            *self.glossary.vocabulary,
+            *cues,
+            *(word for index in indexes for word in index.vocabulary),
+        }
         near = process.extract(token, sorted(choices), scorer=OSA.distance, score_cutoff=1)
-        near = [found for found in near if found[0][0] == token[0] and (len(token) > _SHORTEST_MISSPELLING or len(found[0]) > len(token))]
+        near = [
+            found
+            for found in near
+            if found[0][0] == token[0] and (len(token) > _SHORTEST_MISSPELLING or len(found[0]) > len(token))
+        ]
         if len({stem(word) for word, _, _ in near}) != 1:
             return token
         self.corrected = True
@@ -101,19 +123,26 @@ class Marks:
             return token in self.proper and token not in self.glossary.vocabulary
 
         sides = zip(["", *found], found, [*found[1:], ""], strict=False)
-        return [token for before, token, after in sides if not (token == "/" and is_name(before) and is_name(after))]
+        return [
+            token
+            for before, token, after in sides
+            if not (token == "/" and is_name(before) and is_name(after))
+        ]
 
     def _with_terms(self, found: list[str]) -> list[str]:
         for occurrence in reversed(list(self.glossary.occurrences(found))):
             words = found[occurrence.start : occurrence.end]
             if not occurrence.is_verb:
-                found[occurrence.start : occurrence.end] = ["_".join(word for word in words if word not in ",/")]
+                found[occurrence.start : occurrence.end] = [
+                    "_".join(word for word in words if word not in ",/")
+                ]
         return found
 
     def mark(self, text: str, cues: frozenset[str]) -> list[str]:
         """Each sentence in marked form. `cues` are the words of operations, which may be misspelt too."""
         text = _EITHER_WAY.sub("change", text)
         text = _FORMS.sub(" filing ", text.replace("@", " at ").replace("_", " "))
+        text = re.sub(r"(?i)\bfirst (\d\d weeks)(?= of)", r"\1 ended", text)
         text = re.sub(r"(?i)\b(trailing (?:twelve|12)[- ]month)\b", r"\1s", text)
         text = _TWELVE_MONTHS_AGO.sub("a year earlier", text)
         # One piece of text may name several periods, as the second year of `Q1 and Q2 of 2023 and 2024` does.
@@ -130,9 +159,14 @@ class Marks:
                 self.proper.update(set(tokens(sentence.split()[0])) - self.common - ORDINARY - STOP - cues)
             words = [self._spelled(token, cues) for token in self._with_companies(tokens(sentence), sentence)]
             words = _BOTH_TERMS.sub(r"\1 \3 and \2 \3", " ".join(words)).split()
-            if sentence.lstrip()[0].isupper() and any(not start for start, _ in self.labels_in(" ".join(words))):
+            if sentence.lstrip()[0].isupper() and any(
+                not start for start, _ in self.labels_in(" ".join(words))
+            ):
                 self.proper.update(set(words[:1]) - self.glossary.vocabulary - cues)
-            sentences.append(" ".join(self._with_terms(self._without_joining_slashes(words))) + " ?" * sentence.rstrip().endswith("?"))
+            sentences.append(
+                " ".join(self._with_terms(self._without_joining_slashes(words)))
+                + " ?" * sentence.rstrip().endswith("?")
+            )
         return sentences
 
     def labels_in(self, text: str) -> list[tuple[int, int]]:
@@ -140,16 +174,52 @@ class Marks:
         found, spans, start = text.split(), [], 0
         indexes = [index for company in self.companies for index in company.indexes]
         while start < len(found):
-            ends = range(min(start + _LONGEST_LABEL, len(found)), start, -1) if stem(found[start]) and stem(found[start]) not in NEUTRAL - {"total", "net"} else ()
+            ends = (
+                range(min(start + _LONGEST_LABEL, len(found)), start, -1)
+                if stem(found[start]) and stem(found[start]) not in NEUTRAL - {"total", "net"}
+                else ()
+            )
             for end in ends:
                 words = frozenset(stems(unjoined(found[start:end])))
-                is_whole = stem(found[end - 1]) and stem(found[end - 1]) not in NEUTRAL and not any(token[0] == "@" for token in found[start:end])
-                if is_whole and found[start] not in ("percent", "change", "increase", "decrease") and any(words - index.own_words in index.label_stems for index in indexes):
+                is_whole = (
+                    stem(found[end - 1])
+                    and stem(found[end - 1]) not in NEUTRAL
+                    and not any(token[0] == "@" for token in found[start:end])
+                )
+                if (
+                    is_whole
+                    and found[start] not in ("percent", "change", "increase", "decrease")
+                    and any(words - index.own_words in index.label_stems for index in indexes)
+                ):
                     spans.append((start, end))
                     start = end - 1
                     break
             start += 1
         return spans
+
+    def is_term(self, token: str) -> bool:
+        return self.glossary.named(token.replace("_", " ")) is not None
+
+    def names_a_term(self, text: str, or_implies: bool = False) -> bool:
+        """A word such as `earn` only implies one."""
+        return any(
+            or_implies or not found.is_verb for found in self.glossary.occurrences(unjoined(text.split()))
+        )
+
+    def starts_with_a_name(self, text: str) -> bool:
+        terms = self.glossary.occurrences(unjoined(text.split()))
+        return any(not found.start for found in terms) or any(not start for start, _ in self.labels_in(text))
+
+    def parts_in(self, text: str) -> list[str]:
+        """The tokens of the report's own names that the text writes with a capital: segments and products."""
+        found = text.split()
+        labels = (found[start:end] for start, end in self.labels_in(text))
+        return [
+            token
+            for label in labels
+            if self.proper.intersection(unjoined(label)) and not self.is_term(label[0])
+            for token in label
+        ]
 
     def with_labels(self, text: str) -> str:
         """The text with the report's own names joined, as terms are: `fabric_and_home_care`."""

@@ -10,23 +10,38 @@ from ltmm.answering.question.arithmetic import lending, says_something, spelled_
 from ltmm.answering.question.marking import has_content
 from ltmm.quantities.units import Kind
 
-_AS_SHARE = re.compile(rf"\b(?:as |is |was |were |are )?(?:an? |what )?(?:(?:(?:{cues.SHARE}) )+(?:of|in|to)|how much of)\b")
+_AS_SHARE = re.compile(
+    rf"\b(?:as |is |was |were |are )?(?:an? |what )?(?:(?:(?:{cues.SHARE}) )+(?:of|in|to)|how much of)\b"
+)
 _WHAT_SHARE = re.compile(rf"\b(?:(?:{cues.SHARE}) )+of\b|\bhow much of\b")
-_FRONTED = re.compile(rf"^(?:out of|of|within|inside) (.+?) , (?:what (?:{cues.SHARE})|how much)\b(?! of)(.+)$")
+_FRONTED = re.compile(
+    rf"^(?:out of|of|within|inside) (.+?) , (?:what (?:{cues.SHARE})|how much)\b(?! of)(.+)$"
+)
 _LINK = re.compile(
     r"\b(?:is|are|was|were|did|do|does|came|comes?|went|goes|from|sits?|sat|consist\w*|belong\w*|relat\w+|(?=that|they)|in)\b"
 )
 _BARE_SHARE = re.compile(r"\b(?:share|mix|proportion|penetration|as an? percent)\b")
-_IN_PERCENT = re.compile(r"\b(?:in|as an?) (?:percent|proportion|fraction)(?: terms| wise)?$|\bpercent wise\b")
+_IN_PERCENT = re.compile(
+    r"\b(?:in|as an?) (?:percent|proportion|fraction)(?: terms| wise)?$|\bpercent wise\b"
+)
 _RATIOS = [
     re.compile(r"\bratio (?:of|between) (.+?) (?:to|and|over|versus) (.+)"),
     re.compile(r"\bhow many times(?: over)? (.+?) (?:cover(?:ed|s)?|exceed(?:ed)?|than) (.+)"),
-    re.compile(r"(.+?) (?:how many times|what multiple of|as a (?:multiple|ratio) (?:of|to)|multiple of) (.+)"),
+    re.compile(
+        r"(.+?) (?:how many times|what multiple of|as a (?:multiple|ratio) (?:of|to)|multiple of) (.+)"
+    ),
     re.compile(r"(.+?) to (.+?) (?:ratio|multiple)\b(.*)"),
 ]
-_WEAK_RATIO = re.compile(r"(.+?) (?:(?<!went )(?<!goes )(?<!due )(?<!paid )(?<!go )to|per|relative to|for every|for each) (?!@p)(.+)")
+_WEAK_RATIO = re.compile(
+    r"(.+?) (?:(?<!went )(?<!goes )(?<!due )(?<!paid )(?<!go )to|per|relative to|for every|for each) (?!@p)(.+)"
+)
+_WEAK = "ratio by `to` or `per`"
+# `Add A to B` is left to the reading of arithmetic.
+_TOGETHER = re.compile(rf"(?!add (?!up|together)){cues.SUM.pattern}")
 _RATIO_WORDS = re.compile(r"\b(?:ratio|multiple|turns|times|higher|larger|bigger|greater)\b")
-_MARGIN = re.compile(r"(?P<part>.*?)(?P<profit>(?:(?:adjusted|operating|segment|core) )*[^\s@]+) margin\b(?P<rest>.*)")
+_MARGIN = re.compile(
+    r"(?P<part>.*?)(?P<profit>(?:(?:adjusted|operating|segment|core) )*[^\s@]+) margin\b(?P<rest>.*)"
+)
 
 
 class Measure(NamedTuple):
@@ -34,13 +49,19 @@ class Measure(NamedTuple):
     kind: Kind | None = None
     flags: frozenset[str] = frozenset()
 
+    @property
+    def is_weak_ratio(self) -> bool:
+        return _WEAK in self.flags
+
 
 def _quotients(top: str, bottom: str, kind: Kind | None, flag: str) -> Iterator[Measure]:
     if not (says_something(top) and says_something(bottom)):
         return
-    for part, part_flags in spelled_out(cues.without(top, cues.SUM)):
-        for whole, whole_flags in spelled_out(cues.without(bottom, cues.SUM)):
-            quotient = Arithmetic("divide", lending(part, list(names(whole))), lending(whole, list(names(part))))
+    for part, part_flags in spelled_out(cues.without(top, _TOGETHER)):
+        for whole, whole_flags in spelled_out(cues.without(bottom, _TOGETHER)):
+            quotient = Arithmetic(
+                "divide", lending(part, list(names(whole))), lending(whole, list(names(part)))
+            )
             yield Measure(quotient, kind, part_flags | whole_flags | {flag})
 
 
@@ -50,20 +71,30 @@ def _refers_to_something(text: str) -> bool:
 
 def _shares(text: str) -> Iterator[Measure]:
     plain, kind = re.sub(r"^(?=as an? )", "that ", _IN_PERCENT.sub(" ", text)), Kind.PERCENT
-    plain = re.sub(r", (?:show|express|give|state) (?:me )?(?:them|it|that|the (?:total|sum|result)) (?=as)", "", plain)
+    plain = re.sub(
+        r"^(?:show|express|give|state) (?:me )?(?:them|it|the (?:total|sum|result)) (?=as)", "that ", plain
+    )
     if fronted := _FRONTED.match(plain):
         yield from _quotients(fronted[2], fronted[1], kind, "share")
     for match in _AS_SHARE.finditer(plain):
-        before, after = (cues.without(side, cues.IN_PERCENT) for side in (plain[: match.start()], plain[match.end() :]))
+        before, after = (
+            cues.without(side, cues.IN_PERCENT) for side in (plain[: match.start()], plain[match.end() :])
+        )
         if _refers_to_something(before):
             yield from _quotients(before, after, kind, "share")
     if match := _WHAT_SHARE.search(plain):
-        before, rest = (cues.without(side, cues.IN_PERCENT) for side in (plain[: match.start()], plain[match.end() :]))
+        before, rest = (
+            cues.without(side, cues.IN_PERCENT) for side in (plain[: match.start()], plain[match.end() :])
+        )
         for link in list(_LINK.finditer(rest))[:4]:
-            if _refers_to_something(part := rest[link.end() :]) or ("@p" in part and "@p" in rest[: link.start()]):
+            if _refers_to_something(part := rest[link.end() :]) or (
+                "@p" in part and "@p" in rest[: link.start()]
+            ):
                 yield from _quotients(part, f"{before} {rest[: link.start()]}", kind, "share")
     elif _BARE_SHARE.search(text):
-        yield from _quotients(cues.without(text, _BARE_SHARE, cues.IN_PERCENT), "total", kind, "share of no named whole")
+        yield from _quotients(
+            cues.without(text, _BARE_SHARE, cues.IN_PERCENT), "total", kind, "share of no named whole"
+        )
 
 
 def _ratios(text: str) -> Iterator[Measure]:
@@ -72,7 +103,7 @@ def _ratios(text: str) -> Iterator[Measure]:
         if match := pattern.search(cues.without(text, cues.IN_PERCENT)):
             before = match.string[: match.start()]
             top, *others = (cues.without(side, _RATIO_WORDS) for side in match.groups())
-            flag = "ratio by `to` or `per`" if pattern is _WEAK_RATIO else "ratio"
+            flag = _WEAK if pattern is _WEAK_RATIO else "ratio"
             if pattern is not _WEAK_RATIO or has_content(others[0]):
                 yield from _quotients(f"{before} {top}", " ".join(others), kind, flag)
             return
@@ -96,5 +127,5 @@ def measures(text: str) -> Iterator[Measure]:
     yield from quotients
     if not any(quotient.flags & {"share", "ratio"} for quotient in quotients):
         kind = Kind.PERCENT if cues.IN_PERCENT.search(text) else None
-        for formula, flags in spelled_out(cues.without(text, cues.IN_PERCENT, cues.SUM)):
+        for formula, flags in spelled_out(cues.without(text, cues.IN_PERCENT, _TOGETHER)):
             yield Measure(formula, kind, flags)

@@ -63,7 +63,11 @@ def _with_request(reading: Reading, request: Request) -> Reading:
     left, right = reading.left, reading.right
     # What the right side took from the left, it takes from the new left.
     if isinstance(right, Request):
-        shared = {name: getattr(request, name) for name in ("timing", "measure", "companies") if getattr(right, name) == getattr(left, name)}
+        shared = {
+            name: getattr(request, name)
+            for name in ("timing", "measure", "companies")
+            if getattr(right, name) == getattr(left, name)
+        }
         right = replace(right, **shared)
     return replace(reading, left=request, right=right)
 
@@ -73,7 +77,9 @@ def _readings(text: str, reader: RequestReader) -> Iterator[Reading]:
         yield from counted
     elif asks_which(text):
         yield from choices(text, reader)
-    elif cues.YES_OR_NO.search(text) and not (cues.ASKS.search(text) or cues.WANTS_THE_SIZE.search(reader.instructions)):
+    elif cues.YES_OR_NO.search(text) and not (
+        cues.ASKS.search(text) or cues.WANTS_THE_SIZE.search(reader.instructions)
+    ):
         yield from yes_or_no(text, reader)
     else:
         compared = list(differences(text, reader))
@@ -117,13 +123,17 @@ def read_question(text: str, marks: Marks, earlier: Reading | None = None) -> Qu
     for reading in found:
         request = request_of(reading)
         parts = list(names(request.measure)) if request.measure else []
-        is_partial = not parts or not all(map(reader.names_something, parts)) or bool(cues.REFERS_BACK.search(core))
+        is_partial = (
+            not parts or not all(map(reader.names_something, parts)) or bool(cues.REFERS_BACK.search(core))
+        )
         has_term = bool(request.measure and reader.names_a_term(request.measure))
         is_fragment = not (cues.ASKS.search(core) or request.timing or has_term)
         if earlier and (_CONTINUES.match(brief.core) or is_partial or is_fragment):
             followed = _following(reading, earlier)
             # Words that change nothing were not understood.
-            if replace(request_of(followed), flags=frozenset()) != replace(request_of(earlier), flags=frozenset()) or not isinstance(reading, Request):
+            if replace(request_of(followed), flags=frozenset()) != replace(
+                request_of(earlier), flags=frozenset()
+            ) or not isinstance(reading, Request):
                 readings.append(followed)
         else:
             readings += (_with_request(reading, completed) for completed in scene.completed(request))

@@ -8,7 +8,7 @@ from enum import StrEnum
 from ltmm.answering.language.formula import Formula, Name, Number, names, with_names
 from ltmm.answering.question import cues
 from ltmm.answering.question.arithmetic import OPERATORS
-from ltmm.answering.question.marking import Marks, has_content, numbers_of, unjoined
+from ltmm.answering.question.marking import Marks, has_content, numbers_of
 from ltmm.answering.question.measures import Measure, measures
 from ltmm.answering.question.timing import Timing, read_timing
 from ltmm.quantities.units import Kind
@@ -20,6 +20,8 @@ class Operation(StrEnum):
     GROWTH = "growth"
     GROWN = "grown"
     """`How much did it grow?` wants a rate for a flow such as sales, and an amount for a balance."""
+    CONTRIBUTION = "contribution"
+    """A part's change as a share of the whole's."""
     COMPOUND_GROWTH = "compound growth"
     SUM = "sum"
     AVERAGE = "average"
@@ -27,8 +29,21 @@ class Operation(StrEnum):
     LOWEST = "lowest"
 
 
-_OVER_PERIODS = {Operation.AVERAGE: cues.AVERAGE, Operation.HIGHEST: cues.HIGHEST, Operation.LOWEST: cues.LOWEST}
-CHANGES = (Operation.CHANGE, Operation.GROWTH, Operation.GROWN, Operation.COMPOUND_GROWTH)
+_CONTRIBUTION = re.compile(
+    rf"\b(?:{cues.SHARE}|how much) of (?:\S+ ){{0,3}}?(?P<move>growth|increase|decline|decrease|change)\b"
+)
+_OVER_PERIODS = {
+    Operation.AVERAGE: cues.AVERAGE,
+    Operation.HIGHEST: cues.HIGHEST,
+    Operation.LOWEST: cues.LOWEST,
+}
+CHANGES = (
+    Operation.CHANGE,
+    Operation.GROWTH,
+    Operation.GROWN,
+    Operation.CONTRIBUTION,
+    Operation.COMPOUND_GROWTH,
+)
 
 
 @dataclass(frozen=True)
@@ -90,10 +105,25 @@ def _change(text: str, instructions: str, wants_money: bool) -> tuple[Operation,
     rest, in_percent = re.subn(r"\bpercent\b(?! of| points?)(?: wise| terms)?", " ", text)
     in_points = cues.IN_POINTS.search(f"{text} {instructions}")
     in_money = wants_money or cues.IN_MONEY.search(f"{text} {instructions}")
-    as_rate = not in_points and (in_percent or cues.IN_PERCENT.search(instructions) or (is_growth and not in_money))
-    moves = cues.RISE, cues.FALL, cues.CHANGE, cues.GROWTH, cues.OVER_A_YEAR, cues.AGAINST, cues.MORE, cues.LESS
+    as_rate = not in_points and (
+        in_percent or cues.IN_PERCENT.search(instructions) or (is_growth and not in_money)
+    )
+    moves = (
+        cues.RISE,
+        cues.FALL,
+        cues.CHANGE,
+        cues.GROWTH,
+        cues.OVER_A_YEAR,
+        cues.AGAINST,
+        cues.MORE,
+        cues.LESS,
+    )
     rest = cues.without(cues.without(text, cues.IN_POINTS) if in_points else rest, *moves, cues.HOW_MANY)
-    if as_rate and cues.HOW_MUCH_GROWN.search(text) and not (in_percent or cues.IN_PERCENT.search(instructions)):
+    if (
+        as_rate
+        and cues.HOW_MUCH_GROWN.search(text)
+        and not (in_percent or cues.IN_PERCENT.search(instructions))
+    ):
         return Operation.GROWN, rest
     return Operation.GROWTH if as_rate else Operation.CHANGE, rest
 
@@ -104,13 +134,37 @@ class RequestReader:
 
     def _operations(self, text: str, timing: Timing) -> Iterator[tuple[Operation, str]]:
         several = len(timing.phrases) > 1 or timing.count > 1
-        moves = any(cue.search(text) for cue in (cues.RISE, cues.FALL, cues.CHANGE, cues.GROWTH, cues.OVER_A_YEAR))
-        compares = cues.AGAINST.search(text) or cues.MORE.search(text) or cues.LESS.search(text)
-        if cues.COMPOUND.search(text) or (several and cues.AVERAGE.search(text) and cues.GROWTH.search(text)):
-            yield Operation.COMPOUND_GROWTH, cues.without(text, cues.COMPOUND, cues.AVERAGE, cues.GROWTH, cues.IN_PERCENT)
+        moves = any(
+            cue.search(text) for cue in (cues.RISE, cues.FALL, cues.CHANGE, cues.GROWTH, cues.OVER_A_YEAR)
+        )
+        compares = (
+            cues.AGAINST.search(text)
+            or re.search(r"\bover (?=@p|$)", text)
+            or cues.MORE.search(text.replace("over", ""))
+            or cues.LESS.search(text)
+        )
+        if contribution := _CONTRIBUTION.search(text):
+            yield (
+                Operation.CONTRIBUTION,
+                cues.without(
+                    text[: contribution.start("move")] + text[contribution.end() :], cues.OVER_A_YEAR
+                ),
+            )
             return
-        is_dated = len(timing.phrases) > 1 or timing.months_back or (timing.since and not re.search(r"\bwhat was it\b", text))
-        if moves or (compares and is_dated and not cues.SUM.search(text) and not re.search(r"\bless (?!than)", text)):
+        if cues.COMPOUND.search(text) or (several and cues.AVERAGE.search(text) and cues.GROWTH.search(text)):
+            yield (
+                Operation.COMPOUND_GROWTH,
+                cues.without(text, cues.COMPOUND, cues.AVERAGE, cues.GROWTH, cues.IN_PERCENT),
+            )
+            return
+        is_dated = (
+            len(timing.phrases) > 1
+            or timing.months_back
+            or (timing.since and not re.search(r"\bwhat was it\b", text))
+        )
+        if moves or (
+            compares and is_dated and not cues.SUM.search(text) and not re.search(r"\bless (?!than)", text)
+        ):
             yield _change(text, self.instructions, self.wants_money)
             return
         undated = cues.without(text, cues.AGAINST) if len(timing.phrases) < 2 and timing.since else text
@@ -134,17 +188,29 @@ class RequestReader:
             own[kind] = len(set(named)) > 1 and (kind == "c" or operation == Operation.VALUE)
 
         def unmarked(name: Name) -> Name:
-            return replace(name, tokens=tuple(t for t in name.tokens if not (mark := re.fullmatch(r"@([pc])\d+", t)) or own[mark[1]]))
+            return replace(
+                name,
+                tokens=tuple(
+                    t for t in name.tokens if not (mark := re.fullmatch(r"@([pc])\d+", t)) or own[mark[1]]
+                ),
+            )
 
         formula = with_names(measure.formula, unmarked)
         if isinstance(formula, Name) and not self.names_something(formula):
             formula = None
         if own["p"]:
             timing = replace(timing, phrases=timing.phrases[:1])
-        return Request(formula, operation, timing, numbers_of(text, "c")[: 1 if own["c"] else None], measure.kind, measure.flags)
+        return Request(
+            formula,
+            operation,
+            timing,
+            numbers_of(text, "c")[: 1 if own["c"] else None],
+            measure.kind,
+            measure.flags,
+        )
 
     def names_a_term(self, formula: Formula) -> bool:
-        return any(any(self.marks.glossary.occurrences(unjoined(name.tokens))) for name in names(formula))
+        return any(self.marks.names_a_term(" ".join(name.tokens), or_implies=True) for name in names(formula))
 
     def names_something(self, name: Name) -> bool:
         text = " ".join(name.tokens)
@@ -153,11 +219,23 @@ class RequestReader:
     def requests(self, text: str) -> Iterator[Request]:
         timing, untimed = read_timing(text, self.marks.periods)
         for operation, rest in self._operations(untimed, timing):
-            rest = re.sub(r"(?:between|from) (?:the )?(@p\d+) (?:and|to) |(@p\d+) (?:, and|and|,|to) (?=(?:the )?@p)", r"\1\2 ", rest)
-            rest = re.sub(r"\b(?:between|(?:for|in) each of|of the (?:two|three|four|five))\b(?= @p|$| the @p)", " ", rest)
+            rest = re.sub(
+                r"(?:between|from) (?:the )?(@p\d+) (?:and|to) |(@p\d+) (?:, and|and|,|to) (?=(?:the )?@p)",
+                r"\1\2 ",
+                rest,
+            )
+            rest = re.sub(
+                r"\b(?:between|(?:for|in) each of|of the (?:two|three|four|five))\b(?= @p|$| the @p)",
+                " ",
+                rest,
+            )
             rest = re.sub(r"(@c\d+) (?:, and|and|,|or|versus) (?=@c)", r"\1 ", rest)
-            counts = operation == Operation.VALUE and cues.HOW_MANY.search(rest) and not cues.IN_MONEY.search(rest)
-            wants_amount = (self.wants_money or cues.IN_MONEY.search(rest)) and not cues.IN_PERCENT.search(rest)
+            counts = (
+                operation == Operation.VALUE and cues.HOW_MANY.search(rest) and not cues.IN_MONEY.search(rest)
+            )
+            wants_amount = (self.wants_money or cues.IN_MONEY.search(rest)) and not cues.IN_PERCENT.search(
+                rest
+            )
             rest = re.sub(r"\bhow much of\b", " ", rest) if wants_amount else rest
             for measure in list(measures(rest)) or [Measure(Name(()))] * (not has_content(rest)):
                 if counts and isinstance(measure.formula, Name):
@@ -168,8 +246,14 @@ class RequestReader:
         """The report may print what is asked for, as `Average ticket` or `Organic sales growth`."""
         timing, untimed = read_timing(text, self.marks.periods)
         is_share = re.search(rf"\b(?:{cues.SHARE}|how much) of\b", untimed)
-        kind = Kind.PERCENT if is_share or cues.IN_PERCENT.search(untimed) or cues.GROWTH.search(untimed) else None
-        words = cues.without(re.sub(rf"\b(?:{cues.SHARE}) of\b", " ", untimed), cues.IN_PERCENT, cues.OVER_A_YEAR).split()
+        kind = (
+            Kind.PERCENT
+            if is_share or cues.IN_PERCENT.search(untimed) or cues.GROWTH.search(untimed)
+            else None
+        )
+        words = cues.without(
+            re.sub(rf"\b(?:{cues.SHARE}) of\b", " ", untimed), cues.IN_PERCENT, cues.OVER_A_YEAR
+        ).split()
         name = Name(tuple(token for token in words if token[0].isalnum()))
         if self.names_something(name):
             yield Request(name, Operation.VALUE, timing, numbers_of(text, "c"), kind, frozenset(["literal"]))
@@ -178,7 +262,10 @@ class RequestReader:
 def _completed(name: Name, earlier: Formula) -> Formula:
     """`that` is the earlier measure. Any other name may borrow from it."""
     text = " ".join(name.tokens)
-    if cues.REFERS_BACK.search(text) and not has_content(text):
+    if (
+        cues.REFERS_BACK.search(text)
+        or re.search(r"\bthe (?:sum|result)\b|^(?:express|show) the total", text)
+    ) and not has_content(cues.without(text, cues.SUM)):
         return earlier
     lent = tuple(token for other in names(earlier) for token in (*other.tokens, ","))
     return replace(name, borrowed=(*name.borrowed, *lent))
@@ -191,7 +278,7 @@ def inherit(request: Request, earlier: Request) -> Request:
         measure, kind = earlier.measure, kind or earlier.kind
     elif earlier.measure and isinstance(measure, Name) and not isinstance(earlier.measure, Name):
         # `And Europe?` after a share takes the place of its first name.
-        first, own = next(names(earlier.measure)), measure
+        first, own = next(names(earlier.measure), Name(())), measure
         measure = with_names(earlier.measure, lambda name: _completed(own, first) if name is first else name)
         kind = earlier.kind
     elif earlier.measure:
@@ -199,7 +286,9 @@ def inherit(request: Request, earlier: Request) -> Request:
         before = earlier.measure
         measure = with_names(measure, lambda name: _completed(name, before))
     is_new_sum = not isinstance(request.measure, Name | None)
-    operation = earlier.operation if request.operation == Operation.VALUE and not is_new_sum else request.operation
+    operation = (
+        earlier.operation if request.operation == Operation.VALUE and not is_new_sum else request.operation
+    )
     timing = request.timing or earlier.timing
     if request.timing.months_back and not request.timing.phrases:
         back = request.timing.months_back
@@ -211,4 +300,11 @@ def inherit(request: Request, earlier: Request) -> Request:
         timing = replace(request.timing, against=earlier.timing)
     elif request.timing:
         timing = replace(request.timing, like=earlier.timing)
-    return Request(measure, operation, timing, request.companies or earlier.companies, kind, request.flags | earlier.flags)
+    return Request(
+        measure,
+        operation,
+        timing,
+        request.companies or earlier.companies,
+        kind,
+        request.flags | earlier.flags,
+    )

@@ -7,20 +7,28 @@ from dataclasses import dataclass, replace
 from ltmm.quantities.periods import YEAR_TO_DATE, Calendar, Mention, Period
 from ltmm.quantities.phrases import Phrase
 
-COUNTS = {word: n for n, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight"], 1)}
+COUNTS = {
+    word: n for n, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight"], 1)
+}
 COUNT = rf"(?:{'|'.join(COUNTS)}|[1-9]|10)"
 # A longer run of periods is a mistake, and would take long to refuse.
 _MOST_PERIODS = 60
 _SPAN = r"(?:fiscal |full |calendar )?"
-_YEARS_AGO = re.compile(rf"\b(?:the )?(?:(?P<count>{COUNT})|a|the) {_SPAN}years? (?:ago|earlier|before|prior|back)\b")
+_YEARS_AGO = re.compile(
+    rf"\b(?:the )?(?:(?P<count>{COUNT})|a|the) {_SPAN}years? (?:ago|earlier|before|prior|back)\b"
+)
 _YEAR_AGO = re.compile(
     rf"\b(?:the )?(?:(?:same|comparable) (?:period|quarter|time|stretch) (?:of |in )?)?(?:the )?"
     rf"(?:(?P<last>last)|prior|previous|preceding) {_SPAN}(?:year(?: period| quarter)?\b|(?=@p))"
     r"|\b(?:the )?(?:prior|previous) period\b|\b(?:the )?same (?:period|quarter) (?:of|in) (?=@p)|\byear (?:ago|earlier)(?: period| quarter)?\b"
 )
 _TWELVE_MONTHS = re.compile(r"\b(?:over|in|during) the past (?:@p\d+|year)")
-_QUARTER_AGO = re.compile(r"\b(?:the )?(?:prior|previous|preceding|(?<=versus )last) quarter\b|\bthe quarter before\b")
-_OPENING = re.compile(rf"\b(?:the )?(?:start|beginning) of (?:the )?(?:{_SPAN}year\b|(?=@p))|\b(?:the )?end of (?:the )?(?:last|prior|previous) {_SPAN}year\b")
+_QUARTER_AGO = re.compile(
+    r"\b(?:the )?(?:prior|previous|preceding|(?<=versus )last) quarter\b|\bthe quarter before\b"
+)
+_OPENING = re.compile(
+    rf"\b(?:the )?(?:start|beginning) of (?:the )?(?:{_SPAN}year\b|(?=@p))|\b(?:the )?end of (?:the )?(?:last|prior|previous) {_SPAN}year\b"
+)
 _RUN = re.compile(
     rf"\b(?:(?:last|past|latest|trailing|all|these|those) )?(?P<count>{COUNT}|both) (?:most recent )?{_SPAN}"
     r"(?P<unit>year|quarter)s?\b(?: period)?"
@@ -49,6 +57,7 @@ class Timing:
     length: int = 0
     """Of the periods meant, where only `the quarter` or `three years` says so."""
     is_range: bool = False
+    is_annual: bool = False
     shift: int = 0
     """Months by which a follow-up such as `and the year before?` moves it all back."""
     like: "Timing | None" = None
@@ -66,10 +75,20 @@ def read_timing(text: str, periods: Sequence[Phrase]) -> tuple[Timing, str]:
     numbers = map(int, re.findall(r"@p(\d+)", text))
     timing = Timing(
         tuple(periods[number] for number in numbers),
-        since=bool(re.search(r"\b(?:since|versus|than|against|from|compared? (?:with|to)) (?:the |in |at )*@p", text)),
+        since=bool(
+            re.search(r"\b(?:since|versus|than|against|from|compared? (?:with|to)) (?:the |in |at )*@p", text)
+        ),
         is_range=bool(_RANGE.search(text)),
     )
-    text = re.sub(rf"\bover (?=(?:the )?(?:last |past )?(?:@p\d+(?: (?:[,?)-]|to|and|through|in|by|as|for|from|versus)(?!\w)|$)|{COUNT} |year|quarter|period|same))", "for ", text)
+    text = re.sub(
+        rf"\bover (?=(?:the )?(?:last |past )?(?:@p\d+(?: (?:[,?)-]|to|and|through|in|by|as|for|from|versus)(?!\w)|$)|{COUNT} |year|quarter|period|same))",
+        "for ",
+        text,
+    )
+    text, shifts = re.subn(r"\bthe year before (?=@p)", " ", text)
+    timing = replace(
+        timing, shift=12 * bool(shifts), is_annual=bool(re.search(r"\bannual (?!report|rate|growth)", text))
+    )
     text, is_opening = _OPENING.subn(" ", text)
     if match := _YEARS_AGO.search(text):
         timing = replace(timing, months_back=12 * count_of(match["count"] or "one"))
@@ -106,7 +125,10 @@ def _whole(mentions: list[Mention]) -> list[Mention]:
     dated = {m.month for m in full}
     repeats = [m for m in parts if m.month in dated or (m.month is None and full)]
     for repeat in repeats:
-        full = [m._replace(length=repeat.length) if repeat.length and not m.length else m for m in full]
+        full = [
+            m._replace(length=repeat.length) if repeat.length and (repeat.length == 12 or not m.length) else m
+            for m in full
+        ]
     return full + years + [m for m in parts if m not in repeats]
 
 
@@ -114,7 +136,9 @@ def _completed(mention: Mention, latest: Period) -> Period:
     """What it leaves open is the latest that the report can have."""
     is_bare_year = mention.month is None and mention.length is None
     month = mention.month or (12 if is_bare_year else latest.month)
-    year = mention.year or (latest.year - (month > latest.month and mention.length == 0) if latest.year else 0)
+    year = mention.year or (
+        latest.year - (month > latest.month and mention.length == 0) if latest.year else 0
+    )
     if mention.length == YEAR_TO_DATE:
         return Period(year, month, month)
     if mention.length is None and not is_bare_year:  # A month's name.
@@ -126,9 +150,10 @@ def _spans(period: Period, length: int = 0) -> list[Period]:
     """What a date or a month's name may mean, likeliest first. A balance at a span's end fits the span."""
     if period.length > 1:
         return [period]
-    lengths = [length] if length else [12, 3] if period.month == 12 else [3, period.month]
-    spans = [period._replace(length=months) for months in dict.fromkeys(lengths)]
-    return [period, *spans] if period.length else spans
+    if period.length and not length:
+        return [period, period._replace(length=0)]
+    lengths = [length] if length else [12, 3, 1] if period.month == 12 else [3, period.month, 1]
+    return [period._replace(length=months) for months in dict.fromkeys(lengths)]
 
 
 class Clock:
@@ -155,6 +180,8 @@ class Clock:
         latest = self.latest
         if latest is None:
             return []
+        if timing.is_annual and not timing.length:
+            return [Period(latest.year - (latest.month < 12))]
         if timing.length == 12:
             to_date = latest._replace(length=latest.month)
             return [Period(latest.year - (latest.month < 12))] if timing.count else [to_date]
@@ -176,19 +203,32 @@ class Clock:
             return [period.earlier(period.month)._replace(length=0) for period in meant[:1]]
         is_the_year_itself = timing.is_last_year and meant and meant[0].length == 12
         is_dated = any(phrase.year for phrase in timing.phrases)
-        return meant if is_the_year_itself or is_dated else [period.earlier(timing.months_back) for period in meant]
+        return (
+            meant
+            if is_the_year_itself or is_dated
+            else [period.earlier(timing.months_back) for period in meant]
+        )
 
     def pairs(self, timing: Timing, is_compound: bool = False) -> list[tuple[Period, Period]]:
         """The earlier period and the later one."""
         named = self.named(timing)
         if len(named) == 1 and self.latest and named[0][:2] < self.latest[:2]:
-            is_base = timing.since or (named[0].length < 2 and self.latest.month < 12 and named[0].month == 12)
-            named += [self.latest._replace(length=named[0].length)] if is_base and not timing.months_back else []
+            is_base = timing.since or (
+                named[0].length < 2 and self.latest.month < 12 and named[0].month == 12
+            )
+            named += (
+                [self.latest._replace(length=named[0].length)] if is_base and not timing.months_back else []
+            )
         if len({period[:2] for period in named}) > 1:
             first, last = named[0], named[-1]
-            if first.length == last.length > 1:
-                return [(first, last)]
-            flows = [(first._replace(length=end.length), end) for end in _spans(last) if first.month == last.month]
+            if first.length == last.length > 0:
+                return [
+                    (first, last),
+                    *[(first._replace(length=0), last._replace(length=0))] * (first.length == 1),
+                ]
+            flows = [
+                (first._replace(length=end.length), end) for end in _spans(last) if first.month == last.month
+            ]
             return [*flows, (first._replace(length=0), last._replace(length=0))]
         meant = self._meant(timing, named)
         steps = timing.count if is_compound or timing.count < 2 else timing.count - 1
@@ -196,7 +236,9 @@ class Clock:
         year_ends = [(end.earlier(end.month)._replace(length=0), end._replace(length=0)) for end in meant[:1]]
         if timing.is_opening:
             return year_ends
-        return [(end.earlier(back), end) for end in meant] + ([] if timing.months_back or steps else year_ends)
+        return [(end.earlier(back), end) for end in meant] + (
+            [] if timing.months_back or steps else year_ends
+        )
 
     def series(self, timing: Timing) -> list[list[Period]]:
         """Several periods in order. Empty if the question names no more than one."""

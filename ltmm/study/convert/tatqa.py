@@ -33,9 +33,7 @@ def _program(derivation: str, percents: str, bracketed_is_negative: bool, page: 
             digits
             + "%" * {"page": on_page or bool(number[2]), "written": bool(number[2]), "none": False}[percents]
         )
-        larger = (
-            _SCALES.index(number[3]) - _SCALES.index(scale) if number[3] and scale in _SCALES else 0
-        )
+        larger = _SCALES.index(number[3]) - _SCALES.index(scale) if number[3] and scale in _SCALES else 0
         own = f"_{len(operands) - 1}"
         return f"({own}{'*' if larger > 0 else '/'}{1000 ** abs(larger)})" if larger else own
 
