@@ -109,7 +109,7 @@ def candidate_lines(query: Query, index: Index, known: RowNames) -> list[Line]:
 
 
 def figure_for(line: Line, period: Period | None, index: Index) -> Figure | None:
-    """Without a period, the latest. An undated figure is taken to be of the period that its document is on."""
+    """Without a period, the latest. An undated figure is taken to be of its document's period."""
     if period is None:
         return line.figures.get(None) or line.figures[max(filter(None, line.figures))]
     current = index.document.period
@@ -137,7 +137,7 @@ def dated_features(
 ) -> list[tuple[Line, Figure, Features]]:
     """The lines that have a figure for the period."""
     found = [(line, figure) for line in lines if (figure := figure_for(line, period, index))]
-    # The whole is larger than its parts, which stand under the same name elsewhere, or beside it in its table.
+    # The whole is larger than its parts, which have its name elsewhere, or stand beside it in its table.
     by_name: dict[Stems, float] = defaultdict(float)
     wholes: dict[object, float] = defaultdict(float)
     for line, figure in found:

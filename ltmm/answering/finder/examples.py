@@ -4,7 +4,7 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Set
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ltmm.answering.finder.candidates import figure_for
 from ltmm.answering.finder.index import Index
@@ -26,6 +26,7 @@ _NO_PART = re.compile(r"OperatingSegments|Reportable\w*Segment|ParentMember")
 _NO_SEGMENT = re.compile(r"Accumulated|Reclassif|FairValue|Eliminat|Stock|Hedg|Restate|Adjust|Previously")
 _PADDING = sorted(ORDINARY)
 _CAPITALISED = re.compile(r"(?<=[a-z] )[A-Z][a-z]{3,}")
+_Item = TypeVar("_Item")
 
 
 class Example(NamedTuple):
@@ -103,7 +104,7 @@ class Examples:
         for fact in facts:
             self.same[fact[:3]].append(fact.figure)
 
-    def _sample(self, found: list, count: int) -> list:  # type: ignore[type-arg]
+    def _sample(self, found: list[_Item], count: int) -> list[_Item]:
         return self.random.sample(found, min(count, len(found)))
 
     def _example(self, sort: str, query: Query, fact: Fact) -> Example:
@@ -151,9 +152,9 @@ class Examples:
         """A term for a segment, a product or a region."""
         term_of = {concept: term for term in reversed(self.terms) for concept in term.concepts}
         parts = [
-            (term_of[fact.concept], tuple(found), fact)
+            (term_of[fact.concept], tuple(member), fact)
             for fact in self.facts
-            if fact.concept in term_of and fact.line.row and (found := _member_tokens(fact))
+            if fact.concept in term_of and fact.line.row and (member := _member_tokens(fact))
         ]
         answers: dict[tuple[Term, Query, Period], list[Figure]] = defaultdict(list)
         for term, found, fact in parts:
@@ -198,7 +199,7 @@ class Examples:
                 yield Example("absent period", query, absent, [])
 
     def _others(self) -> Iterator[Example]:
-        """Any other figure, by its row's name or by its concept's, where the filing has those words near it."""
+        """Any other figure, by its row's name or its concept's, where the filing has those words near it."""
         plain = [fact for fact in self.facts if len(fact.members) < 2 and fact.figure.value]
         rows = [fact for fact in plain if fact.line.row]
         for fact in self._sample(rows, _NOTES):
@@ -214,7 +215,7 @@ class Examples:
                 yield from self._asked("prose", list(dict.fromkeys(concept[:5] + _member_tokens(fact))), fact)
 
     def _counts(self, current: Period) -> Iterator[Example]:
-        """Few counts are tagged. Of those that prose gives of one thing, the largest is taken for the whole."""
+        """Few counts are tagged. The largest that prose gives of one thing is taken for the whole."""
         counted: dict[str, list[Figure]] = defaultdict(list)
         items = self.index.document.items
         for position, item in enumerate(items):
@@ -222,17 +223,18 @@ class Examples:
                 self.index.sentence_lines(position) if isinstance(item, Sentence) and item.figures else ()
             ):
                 figure = figure_for(line, current, self.index)
-                noun = re.search(r": (?:\S+ ){0,2}?([a-z]{4,}s)\b", line.label)
+                named = re.search(r": (?:\S+ ){0,2}?([a-z]{4,}s)\b", line.label)
                 if (
                     figure
-                    and noun
+                    and named
                     and figure.unit.kind in (Kind.COUNT, Kind.NUMBER)
-                    and stem(noun[1]) in line.aside
+                    and stem(named[1]) in line.aside
                 ):
-                    counted[noun[1]].append(figure)
-        for noun in self._sample(sorted(counted.keys() - _UNCOUNTED), _COUNTS) + ["employees"] * (
-            "employees" in counted
-        ):
+                    counted[named[1]].append(figure)
+        nouns = self._sample(sorted(counted.keys() - _UNCOUNTED), _COUNTS)
+        if "employees" in counted:
+            nouns.append("employees")
+        for noun in nouns:
             query = next(
                 readings([noun], standard_glossary(), frozenset()), of_words(None, [noun], frozenset())
             )

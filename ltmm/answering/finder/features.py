@@ -20,7 +20,8 @@ TOTAL = frozenset(stems_of("total consolidated worldwide"))
 _VARIANTS = frozenset(
     stems_of(
         "adjusted budget forecast plan guidance outlook estimated expected forma constant organic previously "
-        "originally adjustment eliminations intersegment discontinued change variance increase decrease growth"
+        "originally adjustment eliminations intersegment discontinued change variance increase decrease "
+        "growth"
     )
 )
 # Row names that share this much of their words are one name.

@@ -86,9 +86,11 @@ class Index:
 
     def _defined(self) -> Iterator[tuple[str, str]]:
         for item in self.document.items:
-            for match in _DEFINED.finditer(item.text) if isinstance(item, Sentence) else ():
+            if not isinstance(item, Sentence):
+                continue
+            for match in _DEFINED.finditer(item.text):
                 letters = match[1].replace("&", "").lower()
-                words = _WORDS.findall(item.text[max(match.start() - 100, 0) : match.start()])  # type: ignore[union-attr]
+                words = _WORDS.findall(item.text[max(match.start() - 100, 0) : match.start()])
                 endings = (words[-count:] for count in range(2, 2 * len(letters)))
                 if spelled := next((ending for ending in endings if _initials(ending) == letters), None):
                     yield match[1].lower(), " ".join(spelled)

@@ -112,7 +112,7 @@ def _table_lines(table: Table) -> Iterator[Line]:
 
 
 def _sentence_lines(sentence: Sentence, before: Sentence | None) -> Iterator[Line]:
-    """Figures with no words of their own between them, as in `$5 million in 2024 and $4 million`, share a name."""
+    """Figures with no words of their own between them share a name: `$5 million in 2024 and $4 million`."""
     text, figures = sentence.text, sentence.figures
     edges = [(0, 0), *(figure.position for figure in figures), (len(text), len(text))]
     gaps = [text[end:start] for (_, end), (start, _) in pairwise(edges)]

@@ -1,4 +1,4 @@
-"""The finder: a choice among a query's candidate lines and `absent`, scored by a network with one small layer."""
+"""The finder: a network with one small layer chooses among a query's candidate lines and `absent`."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -30,7 +30,7 @@ class Candidate(NamedTuple):
 
 
 def _preference(query: Query, line: Line, index: Index) -> float:
-    """For the table of the figure that it is set against, the question's very name, and all of its periods."""
+    """For the table of the figure it is set against, the question's very name, and all of its periods."""
     said = query.said - index.own_words
     is_as_asked = len(said) > 1 and said == line.name - index.own_words
     lacks_basis = not all(map(line.names, said & _BASES))

@@ -4,6 +4,7 @@ import logging
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,12 +27,13 @@ from ltmm.reports.report import read_document
 log = logging.getLogger(__name__)
 _FOLDS = 3
 _NETWORKS, _HIDDEN, _EPOCHS, _BATCHES, _RATE, _DECAY = 3, 24, 12, 40, 0.02, 0.15
-# A word is everyday if so large a share of companies have it in their prose, and at most so many in a row's name.
+# A word is everyday if this share of companies have it in prose, and at most that share in a row's name.
 _IN_PROSE, _IN_NAMES = 0.15, 0.2
 _LOWER_CASE = re.compile(r"\b[a-z]{2,}\b")
 
 
-class Filing(NamedTuple):
+@dataclass(frozen=True)
+class Filing:
     company: str
     index: Index
     facts: list[Fact]
@@ -51,7 +53,8 @@ def _words(filings: list[Filing]) -> tuple[set[str], set[str]]:
     """The everyday words, and the common ones."""
     in_prose: dict[str, set[str]] = defaultdict(set)
     in_names: dict[str, set[str]] = defaultdict(set)
-    for company, index, _ in filings:
+    for filing in filings:
+        company, index = filing.company, filing.index
         prose = " ".join(item.text for item in index.document.items if isinstance(item, Sentence))
         for word in set(_LOWER_CASE.findall(prose)):
             in_prose[word].add(company)
@@ -65,14 +68,14 @@ def _words(filings: list[Filing]) -> tuple[set[str], set[str]]:
 def _row_names(filings: list[Filing]) -> dict[str, dict[Stems, set[str]]]:
     """For each term, the names of the rows that were tagged as it, and by which companies."""
     found: dict[str, dict[Stems, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for company, index, facts in filings:
+    for filing in filings:
         for term in standard_glossary().terms.values():
-            for fact in facts_of(term, facts):
-                name = fact.line.name - index.own_words
+            for fact in facts_of(term, filing.facts):
+                name = fact.line.name - filing.index.own_words
                 # Other rows owe their meaning to a heading, a column or a caption.
                 is_own = fact.line.statement and not fact.line.column
                 if is_own and name - NEUTRAL and (len(name) > 1 or any(name & own for own in term.stem_sets)):
-                    found[term.name][name].add(company)
+                    found[term.name][name].add(filing.company)
     return found
 
 
@@ -142,7 +145,7 @@ def _fit(choices: list[Choice], columns: dict[str, int]) -> tuple[Tensor, Tensor
 
 
 def _cross_validate(choices: list[Choice], columns: dict[str, int]) -> dict[str, str]:
-    """By sort of example: how many get over half of the probability, for companies that were not trained on."""
+    """By sort of example: how many get over half of the probability, for companies not trained on."""
     companies = sorted({choice.company for choice in choices})
     right, total = Counter[str](), Counter(choice.sort for choice in choices)
     for fold in range(_FOLDS):

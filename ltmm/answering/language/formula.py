@@ -45,7 +45,7 @@ class Number:
 @dataclass(frozen=True)
 class Arithmetic:
     operator: str
-    """As in the program language, or `exclude`, which takes a part from a total and adds a cost back to a profit."""
+    """As in the program language, or `exclude`: take a part from a total, or add a cost back to a profit."""
     left: "Formula"
     right: "Formula"
 
@@ -53,7 +53,7 @@ class Arithmetic:
 @dataclass(frozen=True)
 class Function:
     name: str
-    """`average` of the opening and closing value, `prior` for the opening one, their `change` or `growth`, or `optional`."""
+    """`optional`, or of the opening and closing value: `average`, `change`, `growth`, `prior` (the first)."""
     operand: "Formula"
 
 
@@ -89,11 +89,8 @@ def parse_formula(text: str) -> Formula:
     try:
         return _formula(_parser().parse(text))
     except lark.UnexpectedInput as error:
-        rest = (
-            text[error.pos_in_stream :]
-            if getattr(error, "token", None) and error.token.type != "$END"
-            else ""
-        )
+        is_before_the_end = isinstance(error, lark.UnexpectedToken) and error.token.type != "$END"
+        rest = text[error.pos_in_stream :] if is_before_the_end else ""
         raise InvalidFormula(f"cannot be read at {rest[:30]!r}" if rest else "is incomplete") from error
     except RecursionError as error:
         raise InvalidFormula("has too many parts") from error

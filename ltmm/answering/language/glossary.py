@@ -186,9 +186,9 @@ def read_glossary(path: Path | str) -> Glossary:
         raise LtmmError(f"{path}: {describe(error)}; a glossary has `items:` and `metrics:`") from error
     for term in own:
         try:
-            if term.is_metric and not term.formulas:
+            formulas = term.formulas  # Parsed now, so that an error names the file.
+            if term.is_metric and not formulas:
                 raise InvalidFormula("is missing")
-            term.formulas  # noqa: B018  (Parsed now, so that the error names the file.)
         except InvalidFormula as error:
             raise LtmmError(f"{path}: {term.name}: its formula {error}") from error
     return Glossary([*standard.terms.values(), *(overriding(term, standard) for term in own)])

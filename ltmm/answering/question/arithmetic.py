@@ -9,17 +9,20 @@ from ltmm.answering.language.formula import Formula, InvalidFormula, Name, names
 from ltmm.answering.question.marking import has_content
 
 OPERATORS = re.compile(
-    r"(?<!@p\d) [-+*/] |\b(?:plus|minus|less(?! than)|divided?|dividing|(?<!many )times|multipl(?:y|ied)|subtract(?:ing)?|deduct|"
-    r"remove|sum of|add(?:ed|ing)?(?! up| together)|together with|strip)\b|\bover\b(?! (?:the )?(?:@p|last|past|two|three|four|five|year|period|quarter))"
+    r"(?<!@p\d) [-+*/] |\b(?:plus|minus|less(?! than)|divided?|dividing|(?<!many )times|multipl(?:y|ied)|"
+    r"subtract(?:ing)?|deduct|remove|sum of|add(?:ed|ing)?(?! up| together)|together with|strip)\b"
+    r"|\bover\b(?! (?:the )?(?:@p|last|past|two|three|four|five|year|period|quarter))"
 )
 _OPENING_VERBS = re.compile(
-    r"^(?:(?:please|then|and|so|just|simply|only|start(?:ing)? (?:from|with)|take|taking|uses?|using|count(?:ing)?|"
-    r"compute|calculate|work out|find|the|their|its) )+"
+    r"^(?:(?:please|then|and|so|just|simply|only|start(?:ing)? (?:from|with)|take|taking|uses?|using|"
+    r"count(?:ing)?|compute|calculate|work out|find|the|their|its) )+"
 )
 # Each step of a procedure applies to all that went before.
 _STEP = re.compile(
-    r" (?:(?:, |and |then )+(?:(?P<minus>subtract|deduct|remove|strip out|take out|take away|back out)|(?P<plus>add back|add)"
-    r"|(?P<over>divide(?: each| it| that| this| the \w+)? by)|(?P<times>multiply(?: it| that| this| the \w+)? by))"
+    r" (?:(?:, |and |then )+(?:(?P<minus>subtract|deduct|remove|strip out|take out|take away|back out)"
+    r"|(?P<plus>add back|add)"
+    r"|(?P<over>divide(?: each| it| that| this| the \w+)? by)"
+    r"|(?P<times>multiply(?: it| that| this| the \w+)? by))"
     r"|, (?:all )?(?:(?P<less>less|minus)|(?P<and>plus)|(?P<by>divided by|over)|(?P<x>times|multiplied by))) "
 )
 _STEP_SIGNS = {
@@ -137,7 +140,7 @@ def listed(name: Name) -> list[Name]:
 
 
 def spelled_out(text: str) -> Iterator[tuple[Formula, frozenset[str]]]:
-    """The text as a formula, in each way that its `over` and `excluding` can be read, with flags that say which."""
+    """The text as a formula, in each way to read its `over` and `excluding`, with flags that say which."""
     text = " ".join(re.sub(r"[:;=?^]", " ", text).replace("[", "(").replace("]", ")").split())
     variants = {_procedure(text, over_divides=True): frozenset[str]()}
     variants.setdefault(_procedure(text, over_divides=False), frozenset(["`over` does not divide"]))

@@ -1,4 +1,4 @@
-"""Taking a question apart: what it asks, what it defines, how it wants the answer, and what only sets the scene."""
+"""A question's parts: what it asks, what it defines, how it wants the answer, and what sets the scene."""
 
 import re
 from collections.abc import Iterator
@@ -12,9 +12,12 @@ from ltmm.answering.question.instructions import Instructions
 from ltmm.answering.question.marking import Marks, has_content, unjoined
 
 _SOURCE = re.compile(
-    r"\b(?:from|in|per|us(?:e|ing)(?: only)?|on|according to) (?:the|its|this) (?:[\w&]+ ){0,2}(?:notes?|tables?|footnotes?|md&a|filing|release|report)\b"
-    r"|\bon (?:an?|that|this) (?:[\w&]+ ){0,3}basis\b|\bas reported\b|\bthe way (?:\S+ ){1,2}(?:does|defines?|reports?) it\b"
-    r"|\b(?:from|out of|using) (?:the )?@p\d+ (?:and (?:the )?@p\d+ )?(?:numbers?|figures?|columns?|totals?)\b"
+    r"\b(?:from|in|per|us(?:e|ing)(?: only)?|on|according to) (?:the|its|this) (?:[\w&]+ ){0,2}"
+    r"(?:notes?|tables?|footnotes?|md&a|filing|release|report)\b"
+    r"|\bon (?:an?|that|this) (?:[\w&]+ ){0,3}basis\b|\bas reported\b"
+    r"|\bthe way (?:\S+ ){1,2}(?:does|defines?|reports?) it\b"
+    r"|\b(?:from|out of|using) (?:the )?@p\d+ (?:and (?:the )?@p\d+ )?"
+    r"(?:numbers?|figures?|columns?|totals?)\b"
 )
 # Words of an aside that still say which figure is meant.
 _VARIANTS = (
@@ -23,19 +26,21 @@ _VARIANTS = (
 _DOCUMENT_WORDS = set(stems_of("md&a note item sec annual report statement consolidated gaap"))
 _UNIT_WORDS = {"percent", "dollars", "$", "points", "yoy", "qoq"}
 _ASIDE = re.compile(
-    r"(?:and |but |so )?(?:using|based|basing|according|going by|looking|relying|considering|judging|referring|assume|"
-    r"assuming you|if you|which|backing|since|so|because|i e|ie|as (?!an? (?:percent|share|prop|frac)|of)|computed|i|we|you)\b"
+    r"(?:and |but |so )?(?:using|based|basing|according|going by|looking|relying|considering|judging|"
+    r"referring|assume|assuming you|if you|which|backing|since|so|because|i e|ie|"
+    r"as (?!an? (?:percent|share|prop|frac)|of)|computed|i|we|you)\b"
 )
 _EXCLUSION = re.compile(
-    r"(?:and |but )?(?:negative if|with its sign|keeping|signed|not|rather than|instead of|ignor\w+|leav\w+|don|do not|no|with no|without netting)\b"
+    r"(?:and |but )?(?:negative if|with its sign|keeping|signed|not|rather than|instead of|"
+    r"ignor\w+|leav\w+|don|do not|no|with no|without netting)\b"
 )
 _CONDITION = re.compile(r"(?:and )?(?:after|before|including|all in|with)\b")
 _PLACE = re.compile(r"(?:for|in|within|inside|at|from|outside) (?!my\b|our\b|this\b|that\b|an?\b)")
 _RELATIVE = re.compile(r"which (?:is|are|we|i|the|it)\b")
 _PERIODS = re.compile(r"\b(?:years|quarters)\b")
 _VERBS = (
-    r"give|calculate|compute|tell|show|report|state|express|add|sum|work out|find|get|pull|take|derive|provide|"
-    r"determine|estimate|divide|back into|look up|check|fill"
+    r"give|calculate|compute|tell|show|report|state|express|add|sum|work out|find|get|pull|take|derive|"
+    r"provide|determine|estimate|divide|back into|look up|check|fill"
 )
 REQUEST = re.compile(rf"(?:^|[,:] |\b(?:and|then|please|you) )(?:{_VERBS})\b|\b(?:need|want|like to know)\b")
 _ASKING = re.compile(r"(?:^|[,:] )(?:by )?(?:what|how|which(?! (?:is|are|we|i|the|it|\w+s)\b))\b")
@@ -76,12 +81,13 @@ class _Reader:
         self.brief.hints += unjoined(text.split())
         found = text.split()
         labelled = {position for start, end in self.marks.labels_in(text) for position in range(start, end)}
+        is_place = bool(_PLACE.match(text.strip()))
 
         def stays(position: int, token: str) -> bool:
             is_name = token in self.marks.proper and stem(token) not in _DOCUMENT_WORDS
-            is_name = is_name and (position in labelled or _PLACE.match(text.strip()))
+            is_name = is_name and (position in labelled or is_place)
             is_mark = token[0] == "@" and (keeps_periods or token[1] == "c")
-            return bool(is_name or is_mark or stem(token) in _VARIANTS or token in _UNIT_WORDS)
+            return is_name or is_mark or stem(token) in _VARIANTS or token in _UNIT_WORDS
 
         return f" {' '.join(token for position, token in enumerate(found) if stays(position, token))} "
 

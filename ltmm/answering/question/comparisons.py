@@ -33,14 +33,18 @@ _SIGNS = re.compile(
 )
 _PROFIT = re.compile(r"\b(?:profitable|(?:make|turn|post) an?(?= (?:\w+ )?\w*profit)|make money)\b")
 _NOUN = re.compile(
-    rf"\b(?:which|what) (?:one )?(?:of )?(?:the |its |their |these |@c\d+ )*(?:(?P<count>{COUNT}) )?(?P<noun>(?:[\w&]+ )*?[\w&]+?)"
-    r"(?= (?:had|has|have|was|is|were|did|does|made|saw|posted|earned|grew|shrank|fell|rose|brought|generated|reported|"
-    r"contributed|spent|showed|recorded|delivered|produced|actually|declined|dropped|increased|lost|led|ran|accounted|"
-    r"came|took|gained|sold|carried|holds?|held|improved|in|by|@p\d+)\b|$)"
+    rf"\b(?:which|what) (?:one )?(?:of )?(?:the |its |their |these |@c\d+ )*(?:(?P<count>{COUNT}) )?"
+    r"(?P<noun>(?:[\w&]+ )*?[\w&]+?)"
+    r"(?= (?:had|has|have|was|is|were|did|does|made|saw|posted|earned|grew|shrank|fell|rose|brought|"
+    r"generated|reported|contributed|spent|showed|recorded|delivered|produced|actually|declined|"
+    r"dropped|increased|lost|led|ran|accounted|came|took|gained|sold|carried|holds?|held|improved|"
+    r"in|by|@p\d+)\b|$)"
 )
 _SORTS = (
     r"(?:reportable |operating |business |geographic |product |revenue |therapeutic |major |end )*"
-    r"(?:segment|\w*(?:expense|asset|liability)s?(?: line| item| category)|(?:operating_|current_)?(?:expense|asset|liability)|region|geography|market|country|product|categor(?:y|ie)|line|business|division|unit|area|brand|stream|source)(?:s|es)?"
+    r"(?:segment|\w*(?:expense|asset|liability)s?(?: line| item| category)|"
+    r"(?:operating_|current_)?(?:expense|asset|liability)|region|geography|market|country|product|"
+    r"categor(?:y|ie)|line|business|division|unit|area|brand|stream|source)(?:s|es)?"
 )
 _SUPERLATIVE_SORT = re.compile(
     rf"(?:{cues.HIGHEST.pattern}|{cues.LOWEST.pattern})(?: growing| selling)? (?P<noun>{_SORTS})\b(?! of)"

@@ -66,13 +66,16 @@ SHARE = "percent|share|portion|proportion|fraction|part|slice|mix|weight|contrib
 
 # In these, `up` and `down` are no direction.
 PHRASAL = re.compile(
-    r"(?:(?<=\bpull)|(?<=\blook)|(?<=\btied)|(?<=\bmake)|(?<=\bmakes)|(?<=\bmade)|(?<=\btake)|(?<=\btook)|(?<=\bend)"
-    r"|(?<=\bended)|(?<=\bbreak)|(?<=\bshow)|(?<=\bate)|(?<=\beat)|(?<=\beaten)|(?<=\bused)|(?<=\bsum)) (?:up|down)\b"
+    r"(?:(?<=\bpull)|(?<=\blook)|(?<=\btied)|(?<=\bmake)|(?<=\bmakes)|(?<=\bmade)|(?<=\btake)"
+    r"|(?<=\btook)|(?<=\bend)|(?<=\bended)|(?<=\bbreak)|(?<=\bshow)|(?<=\bate)|(?<=\beat)"
+    r"|(?<=\beaten)|(?<=\bused)|(?<=\bsum)) (?:up|down)\b"
 )
 REFERS_BACK = _any("that, it, this, those, they, them")
 ASKS = _any("what, whats, how, which, who, whose, when, where")
 WHICH = re.compile(
-    r"(?:^|[,:] |\b(?:in|of|for|tell me|know) )(?:where (?=was|were|is|did).*(?:best|worst|est\b)|which|who|whose|when|what (?=(?:fiscal )?(?:year|quarter)\b))"
+    r"(?:^|[,:] |\b(?:in|of|for|tell me|know) )"
+    r"(?:where (?=was|were|is|did).*(?:best|worst|est\b)|which|who|whose|when"
+    r"|what (?=(?:fiscal )?(?:year|quarter)\b))"
 )
 YES_OR_NO = re.compile(
     r"(?:^|[,:] |^(?:and|so|ok) )(?:is|are|was|were|did|does|has|have|had|do(?! you| we| i\b))\b"

@@ -34,11 +34,13 @@ _POINTING = re.compile(
 )
 # Words after a formula that only comment on it, and words after a comma that go on with it.
 _COMMENT = re.compile(
-    r" (?:with [^,]*(?:left (?:in|out)|included|excluded)|rather than|instead of|with no|as (?:they|it|shown)|"
-    r"and (?:the \w+ are|without|round|give|tell|answer|express|show|make|report))\b.*|, and subtract the @p.*"
+    r" (?:with [^,]*(?:left (?:in|out)|included|excluded)|rather than|instead of|with no|"
+    r"as (?:they|it|shown)|and (?:the \w+ are|without|round|give|tell|answer|express|show|make|report))\b.*"
+    r"|, and subtract the @p.*"
 )
 _GOES_ON = re.compile(
-    r"(?:(?:and|then|all|both|the|net|total) )*(?:[-+*/(]|add|divid|subtract|deduct|remove|multipl|less|minus|plus|over|times)"
+    r"(?:(?:and|then|all|both|the|net|total) )*"
+    r"(?:[-+*/(]|add|divid|subtract|deduct|remove|multipl|less|minus|plus|over|times)"
 )
 _NO_NAME = re.compile(r"\b(?:it|this|that|formula|measure|definition|rule|policy|metric|test)$")
 _LEAD_IN = re.compile(r"^.*\b(?:where|with|and|our|my|we|i|the|each|year|by|calculate|compute|use|out) ")

@@ -9,7 +9,10 @@ from ltmm.quantities.units import scale_of
 from ltmm.reports.figures import Statement
 
 _OF = r"statements?[ _]of[ _](?:consolidated )?"
-_FROM = r"(?:, )?(?:(?:both|all|each|the last two) )?(?:straight |directly |as )?(?:(?:shown|reported) )?(?:(?:from|on|in|per|(?:according|go) to|using|off) )?"
+_FROM = (
+    r"(?:, )?(?:(?:both|all|each|the last two) )?(?:straight |directly |as )?(?:(?:shown|reported) )?"
+    r"(?:(?:from|on|in|per|(?:according|go) to|using|off) )?"
+)
 _STATEMENTS = {
     statement: re.compile(
         rf"(?<!\w){_FROM}(?:(?:the|its|their|an?|only|condensed|consolidated) )*(?:{names})\b"
@@ -17,7 +20,10 @@ _STATEMENTS = {
     for statement, names in {
         Statement.CASH_FLOW: rf"cash[ _]flow (?:statements?|basis)|{_OF}cash[ _]flow",
         Statement.BALANCE_SHEET: rf"balance sheets?|{_OF}financial (?:position|condition)",
-        Statement.INCOME: rf"(?:income|earnings|p&l|profit and loss) (?:statements?|account)|{_OF}(?:income|operations|earnings)|p&l",
+        Statement.INCOME: (
+            r"(?:income|earnings|p&l|profit and loss) (?:statements?|account)"
+            rf"|{_OF}(?:income|operations|earnings)|p&l"
+        ),
     }.items()
 }
 _ROUNDING = re.compile(
@@ -30,7 +36,8 @@ _SCALE = re.compile(
     r"\b(?:in |as )?(?:(?:usd|us|[$€£]) )*(thousand|million|billion)s\b(?: of dollars)?(?: is fine)?"
 )
 _FORM = re.compile(
-    r"\b(?:in )?units of percents?\b|\bas an? (?:decimal|ratio|multiple)\b(?! of)|\b(?:how many|in) turns\b|\bunrounded\b"
+    r"\b(?:in )?units of percents?\b|\bas an? (?:decimal|ratio|multiple)\b(?! of)"
+    r"|\b(?:how many|in) turns\b|\bunrounded\b"
 )
 
 
@@ -47,8 +54,9 @@ class Instructions:
     def take_from(self, text: str) -> str:
         """Note a marked sentence's instructions, and give the rest of it."""
         for statement, pattern in _STATEMENTS.items():
-            text, count = pattern.subn(" ", text)
-            self.statements |= {statement} if count else set()
+            text, mentions = pattern.subn(" ", text)
+            if mentions:
+                self.statements.add(statement)
         if match := _ROUNDING.search(text):
             count = match["count"]
             self.decimals = (

@@ -25,7 +25,8 @@ _TWELVE_MONTHS_AGO = re.compile(r"\b(?:twelve|12) months (?:ago|before|earlier)\
 _EITHER_WAY = re.compile(r"increase ?(?:/|or)? ?\(?decrease\)?", re.IGNORECASE)
 # `Current and non-current lease liabilities` are two lines.
 _BOTH_TERMS = re.compile(
-    r"\b(current|short term) and (noncurrent|long term) (?!portion)((?:(?!(?:and|at|in|for|from|to|as|plus|minus|less|together)\b)[a-z]+(?: |$)){1,4})"
+    r"\b(current|short term) and (noncurrent|long term) (?!portion)"
+    r"((?:(?!(?:and|at|in|for|from|to|as|plus|minus|less|together)\b)[a-z]+(?: |$)){1,4})"
 )
 _LONGEST_LABEL = 8
 # Shorter words are too often one letter away from another.

@@ -33,7 +33,8 @@ _RATIOS = [
     re.compile(r"(.+?) to (.+?) (?:ratio|multiple)\b(.*)"),
 ]
 _WEAK_RATIO = re.compile(
-    r"(.+?) (?:(?<!went )(?<!goes )(?<!due )(?<!paid )(?<!go )to|per|relative to|for every|for each) (?!@p)(.+)"
+    r"(.+?) (?:(?<!went )(?<!goes )(?<!due )(?<!paid )(?<!go )to"
+    r"|per|relative to|for every|for each) (?!@p)(.+)"
 )
 _WEAK = "ratio by `to` or `per`"
 # `Add A to B` is left to the reading of arithmetic.
@@ -82,9 +83,9 @@ def _shares(text: str) -> Iterator[Measure]:
         )
         if _refers_to_something(before):
             yield from _quotients(before, after, kind, "share")
-    if match := _WHAT_SHARE.search(plain):
+    if asking := _WHAT_SHARE.search(plain):
         before, rest = (
-            cues.without(side, cues.IN_PERCENT) for side in (plain[: match.start()], plain[match.end() :])
+            cues.without(side, cues.IN_PERCENT) for side in (plain[: asking.start()], plain[asking.end() :])
         )
         for link in list(_LINK.finditer(rest))[:4]:
             if _refers_to_something(part := rest[link.end() :]) or (

@@ -25,7 +25,8 @@ from ltmm.errors import LtmmError
 MAX_QUESTION_CHARACTERS = 1000
 _MOST_READINGS = 24
 _CONTINUES = re.compile(
-    r"^(?:(?:ok|okay|so|now|then|thanks|great|and|,) )*(?:and|(?:what|how) about|same(?: thing| question)?|ok|now(?: do)?)\b"
+    r"^(?:(?:ok|okay|so|now|then|thanks|great|and|,) )*"
+    r"(?:and|(?:what|how) about|same(?: thing| question)?|ok|now(?: do)?)\b"
 )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from ltmm.answering.language.formula import Formula, Name, Number, names, with_names
@@ -51,7 +51,7 @@ class Request:
     measure: Formula | None
     """None if it must come from an earlier question, or from the other side of a comparison."""
     operation: Operation = Operation.VALUE
-    timing: Timing = Timing()  # noqa: RUF009  (It is frozen.)
+    timing: Timing = field(default_factory=Timing)
     companies: tuple[int, ...] = ()
     kind: Kind | None = None
     """What the measure must come to."""

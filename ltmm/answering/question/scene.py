@@ -20,10 +20,10 @@ _SUMMED = re.compile(r"\b(?:sum|cumulative)\b")
 
 def with_letters_inlined(definitions: list[Definition]) -> list[Definition]:
     """`D / (D + E), with D being debt and E being equity` as one definition."""
-    letters = {(one.name,): one.formulas[0] for one in definitions if len(one.name) == 1}
+    letters = {one.name: one.formulas[0] for one in definitions if len(one.name) == 1}
 
     def inlined(formula: Formula) -> Formula:
-        return with_names(formula, lambda name: letters.get(name.tokens, name))
+        return with_names(formula, lambda name: letters.get(" ".join(name.tokens), name))
 
     return [
         replace(
@@ -124,7 +124,7 @@ class Scene:
         )
 
     def _replaces_the_words(self, request: Request, definition: Definition) -> bool:
-        """Where the question names a term, a definition explains that term, and a pointer only says where it is."""
+        """If the question names a term, a definition explains it, and a pointer only says where it is."""
         if not self.marks.names_a_term(self.brief.core) or (
             isinstance(request.measure, Arithmetic) and self.points_back
         ):

@@ -1,4 +1,4 @@
-"""When a question is about: its named periods, and words such as `a year ago`, against a company's calendar."""
+"""When a question is about: its named periods, and words such as `a year ago`, in a company's calendar."""
 
 import re
 from collections.abc import Sequence
@@ -20,18 +20,25 @@ _YEARS_AGO = re.compile(
 _YEAR_AGO = re.compile(
     rf"\b(?:the )?(?:(?:same|comparable) (?:period|quarter|time|stretch) (?:of |in )?)?(?:the )?"
     rf"(?:(?P<last>last)|prior|previous|preceding) {_SPAN}(?:year(?: period| quarter)?\b|(?=@p))"
-    r"|\b(?:the )?(?:prior|previous) period\b|\b(?:the )?same (?:period|quarter) (?:of|in) (?=@p)|\byear (?:ago|earlier)(?: period| quarter)?\b"
+    r"|\b(?:the )?(?:prior|previous) period\b|\b(?:the )?same (?:period|quarter) (?:of|in) (?=@p)"
+    r"|\byear (?:ago|earlier)(?: period| quarter)?\b"
 )
 _TWELVE_MONTHS = re.compile(r"\b(?:over|in|during) the past (?:@p\d+|year)")
 _QUARTER_AGO = re.compile(
     r"\b(?:the )?(?:prior|previous|preceding|(?<=versus )last) quarter\b|\bthe quarter before\b"
 )
 _OPENING = re.compile(
-    rf"\b(?:the )?(?:start|beginning) of (?:the )?(?:{_SPAN}year\b|(?=@p))|\b(?:the )?end of (?:the )?(?:last|prior|previous) {_SPAN}year\b"
+    rf"\b(?:the )?(?:start|beginning) of (?:the )?(?:{_SPAN}year\b|(?=@p))"
+    rf"|\b(?:the )?end of (?:the )?(?:last|prior|previous) {_SPAN}year\b"
 )
 _RUN = re.compile(
     rf"\b(?:(?:last|past|latest|trailing|all|these|those) )?(?P<count>{COUNT}|both) (?:most recent )?{_SPAN}"
     r"(?P<unit>year|quarter)s?\b(?: period)?"
+)
+_OVER_A_PERIOD = re.compile(
+    r"\bover (?=(?:the )?(?:last |past )?"
+    r"(?:@p\d+(?: (?:[,?)-]|to|and|through|in|by|as|for|from|versus)(?!\w)|$)"
+    rf"|{COUNT} |year|quarter|period|same))"
 )
 _COUNTED = re.compile(rf"\b(?P<count>{COUNT}) @p(?P<number>\d+)")
 _CURRENT = re.compile(rf"\b(?:this|the|latest|current|recent|last) {_SPAN}(?P<unit>quarter|year)\b")
@@ -80,11 +87,7 @@ def read_timing(text: str, periods: Sequence[Phrase]) -> tuple[Timing, str]:
         ),
         is_range=bool(_RANGE.search(text)),
     )
-    text = re.sub(
-        rf"\bover (?=(?:the )?(?:last |past )?(?:@p\d+(?: (?:[,?)-]|to|and|through|in|by|as|for|from|versus)(?!\w)|$)|{COUNT} |year|quarter|period|same))",
-        "for ",
-        text,
-    )
+    text = _OVER_A_PERIOD.sub("for ", text)
     text, shifts = re.subn(r"\bthe year before (?=@p)", " ", text)
     timing = replace(
         timing, shift=12 * bool(shifts), is_annual=bool(re.search(r"\bannual (?!report|rate|growth)", text))
@@ -110,7 +113,7 @@ def read_timing(text: str, periods: Sequence[Phrase]) -> tuple[Timing, str]:
 
 
 def _whole(mentions: list[Mention]) -> list[Mention]:
-    """Join what a question says in different places, as in `Q2 revenue for 2023` or `Q2 2023 against 2022`."""
+    """Join what a question says in different places: `Q2 revenue for 2023`, `Q2 2023 against 2022`."""
     years = [m for m in mentions if m.year and not (m.month or m.length is not None)]
     parts = [m for m in mentions if not m.year]
     full = [m for m in mentions if m not in years and m not in parts]
@@ -157,7 +160,7 @@ def _spans(period: Period, length: int = 0) -> list[Period]:
 
 
 class Clock:
-    """Turns a question's timing into one company's periods. Each method gives alternatives, likeliest first."""
+    """A question's timing as one company's periods. Each method gives alternatives, likeliest first."""
 
     def __init__(self, calendar: Calendar, latest: Period | None) -> None:
         self.calendar, self.latest = calendar, latest
