@@ -124,10 +124,8 @@ class _Reader:
         return re.sub(r"([^(]*)\(([^()]*)\)", replaced, text)
 
     def _is_aside(self, clause: str, others: str) -> bool:
-        if cues.ASKS.search(clause) and not (
-            (_RELATIVE.match(clause) and cues.ASKS.search(others))
-            or (_RELATIVE.match(clause) and REQUEST.search(others))
-        ):
+        others_ask = bool(cues.ASKS.search(others) or REQUEST.search(others))
+        if cues.ASKS.search(clause) and not (_RELATIVE.match(clause) and others_ask):
             return False
         if _ASIDE.match(clause) and not _NEED.match(clause):
             return True
@@ -141,12 +139,7 @@ class _Reader:
             or not has_content(clause)
             or _PERIODS.search(clause)
         )
-        return (
-            is_bare
-            and not is_short_place
-            and bool(cues.ASKS.search(others) or REQUEST.search(others))
-            and not REQUEST.search(clause)
-        )
+        return is_bare and not is_short_place and others_ask and not REQUEST.search(clause)
 
     def _clause(self, clause: str, others: str) -> str:
         """What the question keeps of one of its clauses."""
@@ -185,7 +178,9 @@ class _Reader:
             and not _ASKING.search(text)
             and re.match(rf"start|use|{_VERBS}", steps)
         )
-        if is_procedure and (found := unnamed(text, self.marks)):
+        found = unnamed(text, self.marks) if is_procedure else None
+        # `Sum of settlements` adds one line over periods, and defines nothing.
+        if found and not (found.is_pointer and OPERATORS.findall(f" {text}") == ["sum of"]):
             self.brief.definitions.append(found)
             rest = text.replace(found.text, " ")
             return " ".join(
@@ -210,7 +205,8 @@ class _Reader:
             is_apart = (
                 rest and REQUEST.search(first) and OPERATORS.search(f" {first}") and has_content(rest[0])
             )
-            self.steps.update([" ".join(first.split())] if is_apart else [])
+            if is_apart:
+                self.steps.add(" ".join(first.split()))
             parts = [first, *rest] if is_apart else [" , ".join([first, *rest])]
             yield from filter(None, (" ".join(part.split()) for part in parts))
 
@@ -246,7 +242,8 @@ class _Reader:
                 brief.flags.add("unread arithmetic")
         brief.core = self._core(parts[position])
         brief.operators = sum(len(OPERATORS.findall(f" {sentence}")) for sentence in sentences)
-        brief.flags |= {"has background"} if brief.background else set()
+        if brief.background:
+            brief.flags.add("has background")
         return brief
 
 

@@ -132,9 +132,9 @@ def yes_or_no(text: str, reader: RequestReader) -> Iterator[Comparison]:
     sides = _sides(text)
     if sides and (threshold := _threshold(sides[1])):
         marks = " ".join(re.findall(r"@\w+", sides[1]))
-        wanted = f"{sides[0]} {marks}" + " in percent" * (
-            threshold.is_percent and bool(cues.RISE.search(text))
-        )
+        wanted = f"{sides[0]} {marks}"
+        if threshold.is_percent and cues.RISE.search(text):
+            wanted += " in percent"
         for request in reader.requests(wanted):
             yield Comparison("greater", request, threshold, sides[2])
     elif sides:
@@ -147,9 +147,8 @@ def yes_or_no(text: str, reader: RequestReader) -> Iterator[Comparison]:
             yield Comparison("greater", request, Number(0), is_below)
     else:
         is_fall = bool(cues.FALL.search(text) or _is_below(text)) and not cues.RISE.search(text)
-        for request in reader.requests(
-            text + " change" * bool(cues.MORE.search(text) or cues.LESS.search(text))
-        ):
+        is_comparative = cues.MORE.search(text) or cues.LESS.search(text)
+        for request in reader.requests(f"{text} change" if is_comparative else text):
             if request.operation in CHANGES:
                 yield Comparison("greater", replace(request, operation=Operation.CHANGE), Number(0), is_fall)
 
@@ -212,7 +211,7 @@ def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
         among, options = "parts", (noun,)
     if sort and among == "parts":
         text = text.replace(f"{count} {noun}" if count else noun, " ", 1)
-    as_rate = " in percent" * bool(re.search(r"\b(?:fast|slow)(?:er|est)\b", text))
+    as_rate = " in percent" if re.search(r"\b(?:fast|slow)(?:er|est)\b", text) else ""
     text = re.sub(r"\b(?:in )?percent terms\b", "in percent", text)
     rest = cues.without(
         text, cues.HIGHEST, cues.LOWEST, cues.MORE, cues.LESS, re.compile(r"\b(?:among|between|or)\b")

@@ -1,6 +1,7 @@
 """A question as tokens, with `@p0` for a period, `@c0` for a company, and a term's words joined by `_`.
 
 The patterns that read a question work on this form, so that no word inside a name is taken for an operation.
+For the same reason, a one-word name from a user's glossary ends in `_`.
 """
 
 import re
@@ -12,7 +13,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ltmm.answering.companies import Company
-from ltmm.answering.language.glossary import Glossary
+from ltmm.answering.language.glossary import Glossary, Occurrence, standard_glossary
 from ltmm.answering.language.words import NEUTRAL, ORDINARY, STOP, stem, stems, tokens
 from ltmm.quantities.phrases import Phrase, phrases
 
@@ -130,14 +131,25 @@ class Marks:
             if not (token == "/" and is_name(before) and is_name(after))
         ]
 
+    def _is_users_word(self, one: Occurrence, terms: list[Occurrence], found: list[str]) -> bool:
+        """Whether it is a one-word name from the user's glossary, such as `burn`, and is meant as that.
+
+        Said of another term, as in `revenue growth` or `growth in revenue`, a word keeps its usual sense.
+        """
+        word, its_names = found[one.start], (one.term.name, *one.term.names)
+        if one.end - one.start > 1 or standard_glossary().named(word):
+            return False
+        following = one.end + 1 if found[one.end : one.end + 1] in (["in"], ["of"]) else one.end
+        is_of_another = any(other.end == one.start or other.start == following for other in terms)
+        return not is_of_another and any(tokens(name) == [word] for name in its_names)
+
     def _with_terms(self, found: list[str]) -> list[str]:
-        for occurrence in reversed(list(self.glossary.occurrences(found))):
-            words = found[occurrence.start : occurrence.end]
-            if not occurrence.is_verb:
-                found[occurrence.start : occurrence.end] = [
-                    "_".join(word for word in words if word not in ",/")
-                ]
-        return found
+        terms = [one for one in self.glossary.occurrences(found) if not one.is_verb]
+        marked = list(found)
+        for one in reversed(terms):
+            joined = "_".join(word for word in found[one.start : one.end] if word not in ",/")
+            marked[one.start : one.end] = [f"{joined}_" if self._is_users_word(one, terms, found) else joined]
+        return marked
 
     def mark(self, text: str, cues: frozenset[str]) -> list[str]:
         """Each sentence in marked form. `cues` are the words of operations, which may be misspelt too."""
@@ -164,10 +176,8 @@ class Marks:
                 not start for start, _ in self.labels_in(" ".join(words))
             ):
                 self.proper.update(set(words[:1]) - self.glossary.vocabulary - cues)
-            sentences.append(
-                " ".join(self._with_terms(self._without_joining_slashes(words)))
-                + " ?" * sentence.rstrip().endswith("?")
-            )
+            marked = " ".join(self._with_terms(self._without_joining_slashes(words)))
+            sentences.append(f"{marked} ?" if sentence.rstrip().endswith("?") else marked)
         return sentences
 
     def labels_in(self, text: str) -> list[tuple[int, int]]:

@@ -115,7 +115,8 @@ def read_question(text: str, marks: Marks, earlier: Reading | None = None) -> Qu
     """`earlier` is the reading of the answer that this question follows, whose marks `marks` continues."""
     brief = read_brief(marks.mark(text, cues.WORDS), marks)
     brief.definitions = with_letters_inlined(brief.definitions)
-    brief.flags |= {"corrected spelling"} if marks.corrected else set()
+    if marks.corrected:
+        brief.flags.add("corrected spelling")
     reader = RequestReader(marks, " ".join(brief.after), wants_money=brief.instructions.scale is not None)
     core = cues.without(brief.core, _CONTINUES, cues.PHRASAL)
     found = [] if cues.NO_NUMBER.match(core) else list(_all_readings(core, reader))

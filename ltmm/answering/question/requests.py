@@ -237,7 +237,10 @@ class RequestReader:
                 rest
             )
             rest = re.sub(r"\bhow much of\b", " ", rest) if wants_amount else rest
-            for measure in list(measures(rest)) or [Measure(Name(()))] * (not has_content(rest)):
+            found = list(measures(rest))
+            if not found and not has_content(rest):
+                found = [Measure(Name(()))]
+            for measure in found:
                 if counts and isinstance(measure.formula, Name):
                     measure = measure._replace(kind=Kind.COUNT)
                 yield self._request(operation, measure, timing, text)

@@ -90,7 +90,7 @@ def read_timing(text: str, periods: Sequence[Phrase]) -> tuple[Timing, str]:
     text = _OVER_A_PERIOD.sub("for ", text)
     text, shifts = re.subn(r"\bthe year before (?=@p)", " ", text)
     timing = replace(
-        timing, shift=12 * bool(shifts), is_annual=bool(re.search(r"\bannual (?!report|rate|growth)", text))
+        timing, shift=12 if shifts else 0, is_annual=bool(re.search(r"\bannual (?!report|rate|growth)", text))
     )
     text, is_opening = _OPENING.subn(" ", text)
     if match := _YEARS_AGO.search(text):
@@ -174,7 +174,8 @@ class Clock:
             mentions = [m._replace(**part) if m.month is None and m.length is None else m for m in mentions]
         anchor = max((Period(m.year, m.month or 12) for m in mentions if m.year), default=latest)
         dated = [m for m in mentions if m.year and m.month]
-        anchor = min(anchor, latest) if dated and latest.year else anchor if not latest.year else latest
+        if latest.year:
+            anchor = min(anchor, latest) if dated else latest
         periods = {_completed(mention, anchor) for mention in mentions}
         periods.update(self.single(timing.against)[:1] if timing.against else ())
         return sorted(period.earlier(timing.shift) for period in periods)
@@ -219,20 +220,17 @@ class Clock:
             is_base = timing.since or (
                 named[0].length < 2 and self.latest.month < 12 and named[0].month == 12
             )
-            named += (
-                [self.latest._replace(length=named[0].length)] if is_base and not timing.months_back else []
-            )
+            if is_base and not timing.months_back:
+                named.append(self.latest._replace(length=named[0].length))
         if len({period[:2] for period in named}) > 1:
             first, last = named[0], named[-1]
+            balances = first._replace(length=0), last._replace(length=0)
             if first.length == last.length > 0:
-                return [
-                    (first, last),
-                    *[(first._replace(length=0), last._replace(length=0))] * (first.length == 1),
-                ]
+                return [(first, last), balances] if first.length == 1 else [(first, last)]
             flows = [
                 (first._replace(length=end.length), end) for end in _spans(last) if first.month == last.month
             ]
-            return [*flows, (first._replace(length=0), last._replace(length=0))]
+            return [*flows, balances]
         meant = self._meant(timing, named)
         steps = timing.count if is_compound or timing.count < 2 else timing.count - 1
         back = timing.months_back or (timing.length if steps else 12) * max(steps, 1)
