@@ -82,7 +82,9 @@ def _parser() -> ArgumentParser:
     sub = command("ask", "Answer questions about a report, and show the working.")
     sub.add_argument("report", help="a PDF, HTML, XLSX, CSV, TSV, Markdown or text file, or a folder of them")
     sub.add_argument("questions", nargs="*", help="each in quotation marks; with none, a prompt opens")
-    sub.add_argument("--with", action="append", default=[], metavar="FILE", help="another report; may be repeated")
+    sub.add_argument(
+        "--with", action="append", default=[], metavar="FILE", help="another report; may be repeated"
+    )
     sub.add_argument("--glossary", metavar="FILE", help="a YAML file of your own line items and metrics")
     sub.add_argument("--model", help=MODEL_HELP)
     sub.add_argument("--json", action="store_true", help="print JSON")

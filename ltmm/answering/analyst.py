@@ -16,7 +16,7 @@ from ltmm.answering.language.glossary import read_glossary, standard_glossary
 from ltmm.answering.plans.plan import NotFound, Plan
 from ltmm.answering.plans.planner import Planner
 from ltmm.answering.question import cues
-from ltmm.answering.question.marking import Marks
+from ltmm.answering.question.marking import Marks, unjoined
 from ltmm.answering.question.reader import Question, check_questions, read_question
 from ltmm.answering.working import explain
 from ltmm.errors import LtmmError
@@ -56,12 +56,19 @@ class Attempt:
     def is_page(self) -> bool:
         return is_page([index for company in self.question.marks.companies for index in company.indexes])
 
+    @property
+    def suits_the_generator(self) -> bool:
+        """In a long report, a metric comes from its definition or not at all."""
+        named = self.question.marks.glossary.occurrences(unjoined(self.question.brief.core.split()))
+        is_for_a_formula = any(one.term.is_metric for one in named) and not self.is_page
+        return not is_for_a_formula and suits_the_generator(self.question)
+
 
 class Analyst:
     """Answers questions, and keeps its generator loaded once a question has needed it.
 
-    `model` is the generator's run or exported folder; by default the bundled one. `glossary` is a YAML file of
-    further terms.
+    `model` is the generator's run or exported folder; by default the bundled one. `glossary` is a YAML
+    file of further terms.
     """
 
     def __init__(
@@ -88,7 +95,7 @@ class Analyst:
 
     def generate(self, attempts: Sequence[Attempt]) -> None:
         """Add the generator's plans where it may help. Questions share its batches."""
-        suited = [attempt for attempt in attempts if suits_the_generator(attempt.question)]
+        suited = [attempt for attempt in attempts if attempt.suits_the_generator]
         found = self.generator.plans([attempt.question for attempt in suited]) if suited else []
         for attempt, plans in zip(suited, found, strict=True):
             attempt.plans += plans
@@ -101,7 +108,9 @@ class Analyst:
         else:
             failure = attempt.failure
             nearest = tuple(map(fact_of, failure.nearest if isinstance(failure, NotFound) else ()))
-            reason = f"{failure}." + " Parts of the report could not be read." * bool(attempt.report.problems)
+            reason = f"{str(failure).removesuffix('.')}."
+            if attempt.report.problems:
+                reason += " Parts of the report could not be read."
             answer = Answer(question.text, reason, reason=reason, alternatives=nearest)
             reading = None
         reading = reading or next(iter(question.readings), None)
@@ -153,8 +162,8 @@ def ask(
 ) -> Answer | Answers:
     """Answer one question or several about files, a folder, or DataFrames and the `text` that goes with them.
 
-    `after` is the answer that a question such as `And in 2023?` follows up. The bundled generator stays loaded
-    between calls. To keep another loaded, pass an `Analyst` as `model`.
+    `after` is the answer that a question such as `And in 2023?` follows up. The bundled generator stays
+    loaded between calls. To keep another loaded, pass an `Analyst` as `model`.
     """
     asked = [questions] if isinstance(questions, str) else list(questions)
     check_questions(asked)

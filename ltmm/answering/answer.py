@@ -47,7 +47,7 @@ def fact_of(figure: Figure) -> Fact:
     item = figure.item
     fact = Fact(round(figure.value / figure.unit.scale, 12), figure.text, None, None, None, None)
     if isinstance(item, Table):
-        row, column = item.rows[figure.position[0]], item.header[figure.position[1] + 1]
+        row, column = item.rows[figure.position[0]], item.column_names[figure.position[1]]
         # `Diluted` or `Total` says little without the heading above it.
         is_repeated = (
             not row.name
@@ -74,7 +74,7 @@ class Answer:
     text: str
     """As a person would write it, or why there is no answer."""
     answer: float | str | None = None
-    """The program's value, in the report's units: 0.125 for 12.5%, or `yes` or `no`. None if there is no answer."""
+    """The program's value, in the report's units: 0.125 for 12.5%, `yes` or `no`, or else None."""
     program: str | None = None
     steps: tuple[str, ...] = ()
     facts: tuple[Fact, ...] = ()

@@ -11,11 +11,10 @@ from decimal import Decimal
 from functools import reduce
 
 from ltmm.program.language import ARITHMETIC, CONSTANTS, Program, Step
-from ltmm.quantities.units import Kind, Unit
+from ltmm.quantities.units import MONEY, Kind, Unit
 from ltmm.reports.figures import Figure
 
 FRACTIONS = (Kind.PERCENT, Kind.POINTS, Kind.RATIO)
-_MONEY = (Kind.MONEY, Kind.PER_SHARE)
 
 
 class CannotCalculate(ValueError):
@@ -69,7 +68,7 @@ def _in_one_scale(left: Quantity, right: Quantity) -> tuple[Quantity, Quantity]:
 
 
 def _family(kind: Kind) -> Kind:
-    return Kind.RATIO if kind in FRACTIONS else Kind.MONEY if kind in _MONEY else kind
+    return Kind.RATIO if kind in FRACTIONS else Kind.MONEY if kind in MONEY else kind
 
 
 def _unit_of_sum(operator: str, left: Quantity, right: Quantity) -> Unit:
@@ -88,9 +87,7 @@ def _unit_of_product(left: Unit, right: Unit) -> Unit:
     elif Kind.PER_SHARE in kinds and kinds & {Kind.COUNT}:
         kind = Kind.MONEY
     else:
-        kind = min(
-            kinds, key=lambda kind: (kind in (*FRACTIONS, Kind.NUMBER), kind not in _MONEY, kind.value)
-        )
+        kind = min(kinds, key=lambda kind: (kind in (*FRACTIONS, Kind.NUMBER), kind not in MONEY, kind.value))
     return Unit(kind, left.currency or right.currency, left.scale * right.scale)
 
 
@@ -104,7 +101,7 @@ def _quotient(top: Quantity, bottom: Quantity) -> tuple[Quantity, Quantity, Unit
     if top.unit.kind == Kind.MONEY and bottom.unit.kind == Kind.PER_SHARE:
         return top, bottom, Unit(Kind.COUNT, scale=top.unit.scale)
     top, bottom = _in_one_scale(top, bottom)
-    if top.unit.kind in _MONEY and bottom.unit.kind == Kind.COUNT:
+    if top.unit.kind in MONEY and bottom.unit.kind == Kind.COUNT:
         return top, bottom, Unit(Kind.MONEY, top.unit.currency)
     return top, bottom, Unit(Kind.DAYS if top.unit.kind == Kind.DAYS != bottom.unit.kind else Kind.RATIO)
 

@@ -57,7 +57,7 @@ def _fitted(rows: list[tuple[Features, bool, float]]) -> Chooser:
 
 
 def fit_chooser(found: Sequence[Trial]) -> Chooser:
-    """First on the formulas alone, and then also on what the generator adds where they leave a question open."""
+    """First on the formulas alone, then also on the generator's plans where a question stays open."""
     formulas = [[plan for plan in trial.attempt.plans if not plan.is_generated] for trial in found]
     rows = [row for trial, own in zip(found, formulas, strict=True) for row in _rows(trial, own, own)]
     first = _fitted(rows)

@@ -1,4 +1,4 @@
-"""Questions with known answers, for fitting the chooser and for the benchmarks. docs/model-card.md has the format."""
+"""Questions with known answers, for the chooser and the benchmarks. docs/model-card.md has the format."""
 
 import math
 from collections.abc import Iterator, Sequence

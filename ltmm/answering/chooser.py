@@ -1,4 +1,4 @@
-"""Which plan answers a question, and how likely it is to be right: a logistic regression on their evidence."""
+"""Which plan answers a question, and how likely it is to be right, by a logistic regression."""
 
 import math
 from collections.abc import Sequence
@@ -12,8 +12,8 @@ from ltmm.files import read_versioned
 
 BUNDLED = Path(__file__).with_name("chooser.json")
 Features = dict[str, float]
-# From this confidence in a formula on, the generator is not asked. It learnt from single pages, and helps most there.
-_SETTLED_ON_A_PAGE, _SETTLED = 0.8, 0.5
+# From this confidence in a formula on, the generator is not asked. It helps most on single pages.
+_SETTLED_ON_A_PAGE, _SETTLED = 0.95, 0.5
 # Between two figures that fit equally well, no evidence makes one likelier than not.
 _A_GUESS = 0.45
 
@@ -30,7 +30,7 @@ def _agree(first: Plan, second: Plan) -> bool:
 
 
 def _backing(plan: Plan, others: Sequence[Plan], name: str) -> Features:
-    """The probability of the surest of the others that gives the same value, and of the surest that does not."""
+    """The probability of the surest other plan with the same value, and of the surest with another."""
     return {
         f"{name} agrees": max(
             (other.support.weakest for other in others if _agree(plan, other)), default=0.0

@@ -39,9 +39,12 @@ class Company:
     def calendar(self) -> Calendar:
         return self.indexes[0].document.calendar
 
-    @property
+    @cached_property
     def latest(self) -> Period | None:
-        return self.indexes[0].document.period
+        """In a table headed `Q1` to `Q4` with no year, the last of those."""
+        index = self.indexes[0]
+        shown = (period for line in index.rows for period in line.figures if period and not period.year)
+        return index.document.period or max(shown, default=None)
 
     @cached_property
     def aliases(self) -> list[tuple[str, ...]]:

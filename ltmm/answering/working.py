@@ -5,10 +5,9 @@ from ltmm.answering.calculation import Quantity, figures, in_order, program
 from ltmm.answering.plans.plan import Plan
 from ltmm.answering.question.reader import Question
 from ltmm.program.language import unparse
-from ltmm.quantities.units import SCALE_WORDS, Kind
+from ltmm.quantities.units import PERCENTAGES, SCALE_WORDS, Kind
 
 _SIGNS = {"add": "+", "subtract": "−", "multiply": "×", "divide": "÷", "exp": "^", "greater": ">"}
-_PERCENTAGES = (Kind.PERCENT, Kind.POINTS)
 
 
 def _digits(value: float, decimals: int | None = None) -> str:
@@ -26,7 +25,7 @@ def written(quantity: Quantity, scale: int | None = None, decimals: int | None =
     kind, currency, own_scale = quantity.unit
     if quantity.operator == "greater":
         return "Yes" if quantity.value else "No"
-    if kind in _PERCENTAGES:
+    if kind in PERCENTAGES:
         return _digits(100 * quantity.value, decimals) + (
             "%" if kind == Kind.PERCENT else " percentage points"
         )
@@ -40,11 +39,9 @@ def written(quantity: Quantity, scale: int | None = None, decimals: int | None =
 def _number(quantity: Quantity) -> str:
     if quantity.operator == "greater":
         return written(quantity)
-    return (
-        f"{_digits(100 * quantity.value)}%"
-        if quantity.unit.kind in _PERCENTAGES
-        else _digits(quantity.printed)
-    )
+    if quantity.unit.kind in PERCENTAGES:
+        return _digits(100 * quantity.value) + ("%" if quantity.unit.kind == Kind.PERCENT else " points")
+    return _digits(quantity.printed)
 
 
 def _step(quantity: Quantity) -> str:

@@ -27,9 +27,10 @@ def _closed_by_percent(amounts: list[Amount | None]) -> list[bool]:
 def _column_runs(table: Table, column: int, whole_rows: list[bool], usual: int) -> list[bool]:
     """A run that opens a column or section goes on while the numbers could be percentages.
 
-    Any other lasts while its decimals set it apart from the table's `usual` ones.
+    Any other lasts while its decimals set it apart from the table's `usual` ones and the column's money.
     """
     amounts = [row.amounts[column] for row in table.rows]
+    of_money = {amount.decimals for amount in amounts if amount and amount.currency}
     in_run = []
     section, is_first, opened = None, True, False
     decimals = None
@@ -42,7 +43,9 @@ def _column_runs(table: Table, column: int, whole_rows: list[bool], usual: int) 
             opened, decimals = False, None
         elif amount and (amount.percent or whole_row):
             opened = opened or is_first
-            decimals = amount.decimals if amount.decimals > usual else None
+            decimals = (
+                amount.decimals if amount.decimals > usual and amount.decimals not in of_money else None
+            )
         elif amount and (size := abs(float(amount.digits))):
             opened = opened and (closed or size <= 100)
             decimals = decimals if amount.decimals == decimals else None

@@ -4,7 +4,7 @@
 #   verbs      Words that mean it only if a question names nothing else.
 #   formulas   The first whose figures are all found is used. They have + - * /, brackets, numbers and names, and:
 #                average X   of its opening and closing value      prior X   its opening value, or last year's
-#                change X    closing less opening                  [X]       left out if the report lacks it
+#                change X    closing less opening                  + [X]     left out if the report lacks it
 #                days        the days of the period
 #   unit       money (the default for items), per share, count, percent, ratio or days.
 #   statement  income, balance or cash: where it is expected.
@@ -102,7 +102,7 @@ items:
     formulas: [pretax income + interest expense]
     concepts: OperatingIncomeLoss
   interest expense:
-    names: finance costs, interest cost, interest payable and similar charges, interest and debt expense, interest charges, interest bill
+    names: finance costs, interest cost, interest payable and similar charges, interest payable and similar expenses, interest payable, interest and debt expense, interest charges, interest bill
     verbs: interest
     statement: income
     sign: cost

@@ -1,4 +1,4 @@
-"""What a plan leaves of its question unexplained, and results that are seldom right, as features for the chooser."""
+"""What a plan leaves of its question unexplained, and results that are seldom right, for the chooser."""
 
 import math
 import re

@@ -13,6 +13,7 @@ from ltmm.answering.language.words import stems
 from ltmm.answering.plans.definitions import with_definitions
 from ltmm.answering.plans.plan import Found, NotFound, flagged
 from ltmm.answering.plans.resolver import Resolver, Scope, best_of
+from ltmm.answering.plans.signs import as_named
 from ltmm.answering.question import cues
 from ltmm.answering.question.reader import Question
 from ltmm.answering.question.requests import CHANGES, Operation, Request
@@ -72,7 +73,7 @@ class Evaluator:
             )
             result = calculation.as_kind(apply("divide", *moves), Kind.PERCENT)
         elif is_rate and values[-1].unit.kind != Kind.PERCENT:
-            result = calculation.growth(values[0], values[-1])
+            result = calculation.growth(*as_named([values[0], values[-1]], self.question.brief.core))
         elif operation in CHANGES:
             result = apply("subtract", values[-1], values[0])
         elif operation in (Operation.HIGHEST, Operation.LOWEST):
@@ -153,14 +154,15 @@ class Evaluator:
             yield run, "all periods shown"
 
     def _for_company(self, request: Request, company: Company) -> Found:
-        def attempt(periods: list[Period] | list[None], flags: list[str]) -> Found:
-            return self.over(request, company, periods).given(flagged(*filter(None, flags)))
+        def attempt(periods: list[Period] | list[None], flag: str, rank: int) -> Found:
+            flags = {flag: bool(flag), "second choice of period": rank > 0}
+            return self.over(request, company, periods).given(flagged(*filter(flags.get, flags)))
 
         alternatives = list(self._periods(request, company))
         if not alternatives:
             raise NotFound("the question's periods do not fit what it asks for")
         return best_of(
-            (partial(attempt, periods, [flag, "second choice of period" * bool(rank)]), _LESS_LIKELY**rank)
+            (partial(attempt, periods, flag, rank), _LESS_LIKELY**rank)
             for rank, (periods, flag) in enumerate(alternatives)
         )
 

@@ -1,8 +1,8 @@
 """One query's figures for some periods, from whichever of a company's documents has them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -31,7 +31,8 @@ _TIED, _FEW_TABLES = 0.9, 10
 _LOSING = frozenset(stems_of("loss lose lost"))
 
 
-class Match(NamedTuple):
+@dataclass(frozen=True)
+class Match:
     """The lines that give one value for a query, best first."""
 
     candidates: list[Candidate]
@@ -39,6 +40,8 @@ class Match(NamedTuple):
     rivals: list[Figure]
     index: Index
     others: list[Candidate]
+    is_contested: bool = False
+    """Whether another document on the same period gives another value."""
 
 
 def _best_match(ranked: list[Candidate], index: Index) -> Match | None:
@@ -113,6 +116,7 @@ def _support(query: Query, match: Match, chosen: Candidate) -> Support:
     home = query.term.statement if query.term and not query.words else None
     has_home = home is not None and any(table.statement == home for table in index.tables)
     is_only_near = not all(map(line.names, query.words))
+    has_twin = any(_is_twin(rival, chosen, index) for rival in match.others)
     flags = {
         "in a statement": in_statement,
         "outside its statement": has_home and not in_statement,
@@ -134,9 +138,7 @@ def _support(query: Query, match: Match, chosen: Candidate) -> Support:
             for rival in match.others
         )
         and not in_statement,
-        TIED: any(_is_twin(rival, chosen, index) for rival in match.others)
-        and not in_statement
-        and len(match.candidates) == 1,
+        TIED: match.is_contested or (has_twin and not in_statement and len(match.candidates) == 1),
         "few digits": figure.unit.scale > 1 and resolution(figure) > _ROUGH * abs(figure.value),
     }
     return Support(
@@ -187,9 +189,11 @@ class LookUp:
                 if best and match and min(best.probability, match.probability) >= LIKELY:
                     # Neither of two documents on one period supersedes the other.
                     if not agree(best.candidates[0].figure, match.candidates[0].figure):
-                        best = best._replace(
+                        best = replace(
+                            best,
                             probability=best.probability / 3,
                             rivals=[*best.rivals, match.candidates[0].figure],
+                            is_contested=True,
                         )
                 elif match and (not best or match.probability > best.probability):
                     best = match
@@ -224,7 +228,9 @@ class LookUp:
                 chosen.figure is quantity.figure for quantity in found.values()
             ):
                 continue
-            support += _support(query, match, chosen) + flagged(*["several lines"] * bool(found))
+            support += _support(query, match, chosen)
+            if found:
+                support += flagged("several lines")
             dated = {other: figure for other in wanted if (figure := chosen.line.at(other))}
             for other, figure in (dated | {period: chosen.figure}).items():
                 found[other] = counted(chosen.line, figure, term)
@@ -256,7 +262,7 @@ class LookUp:
             for period in periods
             if period and not ((m := self.match(query, period)) and m.probability >= LIKELY)
         ]
-        derived = {}
+        derived: dict[Period | None, Found] = {}
         for period in is_weak if len(is_weak) < len(periods) or len(periods) < 3 else ():
             match, found = self.match(query, period), self._derived(query, period)
             if found and found.support.weakest > (match.probability if match else 0):
@@ -267,5 +273,5 @@ class LookUp:
             raise NotFound(f"{what} was not found{when}", self.nearest(query))
         quantities = [
             printed[period] if period in printed else derived[period].quantities[0] for period in periods
-        ]  # type: ignore[index]
+        ]
         return Found(quantities, sum((found.support for found in derived.values()), support))

@@ -18,9 +18,8 @@ from ltmm.reports.figures import Table
 _MOST_PARTS = 40
 # Rows that only reconcile the parts with the whole.
 _RECONCILING = frozenset(
-    stems_of(
-        "corporate eliminations intersegment unallocated reconciling hedging adjustments intercompany subtotal"
-    )
+    stems_of("corporate eliminations intersegment intercompany unallocated reconciling hedging adjustments")
+    + stems_of("subtotal")
 )
 _NO_PART = frozenset(stems_of("other all total change percent increase decrease items"))
 _REGION = frozenset(stems_of("region geography geographic country market area territory"))
@@ -37,7 +36,7 @@ class _Weights(NamedTuple):
 
     near: float = 2.0
     context: float = 1.0
-    count: float = 1.5
+    number: float = 1.5
     places: float = 3.0
     terms: float = 3.0
     headed: float = 2.0
@@ -143,7 +142,7 @@ def _fit(parts: Parts, index: Index, sort: Stems, count: int, measure: Query | N
     score = (
         -_WEIGHTS.depth * parts.depth
         + _WEIGHTS.size * min(len(own), 5)
-        + _WEIGHTS.count * (len(own) == count)
+        + _WEIGHTS.number * (len(own) == count)
     )
     score += _fit_to_the_sort(parts, index, sort, near, context)
     explained = set(sort & (_REGION | _SEGMENT | _GENERAL))
@@ -159,7 +158,7 @@ def _fit(parts: Parts, index: Index, sort: Stems, count: int, measure: Query | N
 
 
 def _asked_about(parts: Parts, index: Index, sort: Stems, measure: Query | None) -> Parts:
-    """Without the total of what is asked about and, for `the Optum businesses`, without the other businesses."""
+    """Without the total of what is asked about and, for `the retail businesses`, without the others."""
     said = measure.words.union(measure.loose, *measure.names) if measure and measure.words else frozenset()
     names = [
         name

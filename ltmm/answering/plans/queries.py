@@ -22,6 +22,7 @@ _NARROWING = {"from", "in", "for", "of", "by", "at", "on", "to", "per", "excludi
 _NEVER_IDLE = frozenset(
     tokens("not half double twice third originally previously restated day month week monthly weekly daily")
 )
+_NET = frozenset(stems(["net"]))
 _PAYING = {"pay", "paid", "paying"}
 _SHORTEST_CLIPPING, _MOST_EXPANSIONS = 3, 5
 
@@ -85,11 +86,13 @@ class Queries:
             before = [token for token in found[:position] if token != "the"][-2:]
             if len(before) == 2 and before[1] in ("on", "for", "of") and _may_be_a_noun(before[0]):
                 modifiers.add(before[0])
-            modifiers.update(found[occurrence.start : occurrence.end] * (not occurrence.is_verb))
+            if not occurrence.is_verb:
+                modifiers.update(found[occurrence.start : occurrence.end])
         is_object = False
         for token in found:
             is_object = token in _NARROWING or (is_object and bool(stem(token) or token == "the"))
-            objects.update([token] * is_object)
+            if is_object:
+                objects.add(token)
         return modifiers, objects
 
     def _strict(self, found: Sequence[str], everyday: set[str]) -> Iterator[Option]:
@@ -133,6 +136,11 @@ class Queries:
                 ]
                 kind = heads[0].kind if heads and not heads[0].is_metric and self._has_term(found) else None
                 kind = Kind.MONEY if not with_term and _PAYING.intersection(found) else kind
+                # `Net income` is not just any income.
+                if any(
+                    query.term and query.term.sign == "profit" and query.said >= _NET for query in with_term
+                ):
+                    plain = plain._replace(words=plain.words | _NET)
                 prior = 1.0 if not with_term else 0.7 if self._has_term(found) else 0.4
                 yield Option(plain._replace(kind=kind), prior, "ignored a verb" * (prior < 0.5))
 

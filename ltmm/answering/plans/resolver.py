@@ -49,7 +49,7 @@ _FROM_PROSE = 0.7
 # Values further apart than this are unlikely to be one metric under two definitions.
 _SAME_METRIC = 0.15
 _NEARLY_AS_SURE, _MUCH_SURER = 0.15, 0.3
-# A measure with these words is the company's own, and no standard formula gives it. Revenue has no such variant.
+# A measure with these words is the company's own, and no standard formula gives it.
 _OWN_MEASURE = frozenset(stems_of("adjusted core underlying"))
 
 
@@ -255,9 +255,9 @@ class Resolver:
         attempts = [(partial(self._query, option, periods, scope, what), option.prior) for option in options]
         if not self.glossary.named(" ".join(name.tokens)) and (items := listed(name)):
             # Terms that are listed are each a line of their own, unless the report has one row for them.
-            own = [frozenset(stems(unjoined(item.tokens))) - NEUTRAL for item in items]
-            is_one_row = not any(one <= other for one, other in permutations(own, 2)) and any(
-                label.issuperset(frozenset().union(*own)) for label in scope.company.indexes[0].label_stems
+            names = [frozenset(stems(unjoined(item.tokens))) - NEUTRAL for item in items]
+            is_one_row = not any(one <= other for one, other in permutations(names, 2)) and any(
+                label.issuperset(frozenset().union(*names)) for label in scope.company.indexes[0].label_stems
             )
             terms = [
                 item

@@ -20,6 +20,7 @@ _SIGNED = (
 _NET = frozenset(stems_of("net"))
 _COST = frozenset(
     stems_of("cost expense charge purchases payments paid repayments repurchases dividends depreciation")
+    + stems_of("expenditures")
 )
 # In `Provision for (benefit from) taxes`, the brackets say what a figure in brackets is.
 _BRACKETS_ARE_CREDITS = re.compile(
