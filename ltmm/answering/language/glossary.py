@@ -61,10 +61,12 @@ class Term:
     is_metric: bool = False
     is_users: bool = False
     """Whether the user defined it, so that a figure which the report prints under its name does not count."""
+    parsed: tuple[Formula, ...] = ()
+    """Its formulas, if they come from a question, whose names hold more than their text shows."""
 
     @cached_property
     def formulas(self) -> list[Formula]:
-        return [parse_formula(" ".join(tokens(text))) for text in self.definitions]
+        return list(self.parsed) or [parse_formula(" ".join(tokens(text))) for text in self.definitions]
 
     @cached_property
     def stem_sets(self) -> list[frozenset[str]]:

@@ -178,11 +178,20 @@ def choose(choice: Choice, evaluator: Evaluator) -> Plan:
     return best
 
 
-def count(reading: Count, evaluator: Evaluator) -> Plan:
+def _counted(reading: Count, evaluator: Evaluator) -> dict[str, Found]:
+    """The measure for each part, or for each period."""
+    if reading.parts:
+        choice = Choice(reading.request, "parts", wants_largest=True, options=(reading.parts,))
+        ranked = choose(choice, evaluator)
+        return {name: Found([quantity], ranked.support) for name, quantity in ranked.compared}
     options = _periods(reading.request, reading.length, evaluator.companies(reading.request)[0], evaluator)
-    found = {name: attempt() for name, attempt in options.items()}
-    if len(found) < 2:
+    if len(options) < 2:
         raise NotFound("the report has this for no more than one period")
+    return {name: attempt() for name, attempt in options.items()}
+
+
+def count(reading: Count, evaluator: Evaluator) -> Plan:
+    found = _counted(reading, evaluator)
     threshold, compared = (
         of_number(reading.threshold),
         [(name, one.quantities[0]) for name, one in found.items()],

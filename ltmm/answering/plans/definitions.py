@@ -1,5 +1,7 @@
 """A question's own definitions as terms, which win over the glossary's."""
 
+from dataclasses import replace
+
 from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number, names
 from ltmm.answering.language.glossary import Glossary, Term, overriding
 from ltmm.answering.language.words import ORDINARY, stem
@@ -63,6 +65,6 @@ def with_definitions(question: Question) -> Glossary:
     for definition in question.brief.definitions:
         if term := _defined(definition, question):
             texts = tuple(map(_written, definition.formulas))
-            own.append(overriding(Term(term.name, definitions=texts, is_users=True), glossary))
-            own[-1].__dict__["formulas"] = definition.formulas
+            merged = overriding(Term(term.name, definitions=texts, is_users=True), glossary)
+            own.append(replace(merged, parsed=tuple(definition.formulas)))
     return Glossary([*glossary.terms.values(), *own]) if own else glossary

@@ -46,6 +46,7 @@ _SORTS = (
     r"(?:operating_|current_)?(?:expense|asset|liability)|region|geography|market|country|product|"
     r"categor(?:y|ie)|line|business|division|unit|area|brand|stream|source)(?:s|es)?"
 )
+_HOW_MANY_PARTS = re.compile(rf"\bhow many (?:of )?(?:the |its |their |@c\d+ )*(?P<noun>{_SORTS})\b")
 _SUPERLATIVE_SORT = re.compile(
     rf"(?:{cues.HIGHEST.pattern}|{cues.LOWEST.pattern})(?: growing| selling)? (?P<noun>{_SORTS})\b(?! of)"
 )
@@ -154,13 +155,15 @@ def yes_or_no(text: str, reader: RequestReader) -> Iterator[Comparison]:
 
 
 def counts(text: str, reader: RequestReader) -> Iterator[Count]:
-    """`In how many years did sales exceed $5 million?`"""
-    counted = _HOW_MANY_PERIODS.search(text)
+    """`In how many years did sales exceed $5 million?`, and the same of segments or products."""
+    counted = _HOW_MANY_PERIODS.search(text) or _HOW_MANY_PARTS.search(text)
     sides = _sides(text[counted.end() :]) if counted else None
     if counted and sides and (threshold := _threshold(sides[1])):
-        marks = re.findall(r"@\w+", f"{text[: counted.start()]} {sides[1]}")
+        marks = re.findall(r"@\w+", f"{text[: counted.end()]} {sides[1]}")
+        named = counted.groupdict()
+        length = 3 if named.get("unit") == "quarter" else 12
         for request in reader.requests(" ".join([sides[0], *marks])):
-            yield Count(request, threshold, sides[2], 3 if counted["unit"] == "quarter" else 12)
+            yield Count(request, threshold, sides[2], length, named.get("noun", ""))
 
 
 def asks_which(text: str) -> bool:

@@ -85,13 +85,15 @@ class Choice:
 
 @dataclass(frozen=True)
 class Count:
-    """In how many periods a measure is above a threshold, or below it."""
+    """In how many periods, or for how many parts, a measure is above a threshold, or below it."""
 
     request: Request
     threshold: Number
     is_below: bool
     length: int
     """Of the periods, in months."""
+    parts: str = ""
+    """The words for the sort of part, if parts are counted: `operating segments`."""
 
 
 Reading = Request | Comparison | Choice | Count
