@@ -94,19 +94,27 @@ def _coverage(periods: list[Period], candidate: Candidate) -> int:
     return sum(candidate.line.at(period) is not None for period in periods)
 
 
-def _is_twin(rival: Candidate, chosen: Candidate, index: Index) -> bool:
-    """Whether nothing in the question or the report sets the rival behind the chosen figure."""
-    if agree(rival.figure, chosen.figure) or not (rival.line.row and chosen.line.row):
+def _are_both_parts(query: Query, rival: Line, chosen: Line, index: Index) -> bool:
+    """Two rows of one column that each say more than was asked, as `North Desks` and `North Chairs` do."""
+    if rival.item is not chosen.item or not chosen.column or rival.column != chosen.column:
         return False
-    is_namesake = (rival.line.name, rival.line.column, rival.line.heading) == (
-        chosen.line.name,
-        chosen.line.column,
-        chosen.line.heading,
-    )
+    asked = query.words.union(query.loose, query.hints, index.own_words, *query.names)
+    is_total = chosen.row is not None and chosen.row.is_total
+    says_more = bool(rival.name - asked and chosen.name - asked)
+    return says_more and not is_total and rival.name & asked == chosen.name & asked
+
+
+def _is_twin(query: Query, rival: Candidate, chosen: Candidate, index: Index) -> bool:
+    """Whether nothing in the question or the report sets the rival behind the chosen figure."""
+    other, line = rival.line, chosen.line
+    if agree(rival.figure, chosen.figure) or not (other.row and line.row):
+        return False
+    if rival.probability >= _TIED * chosen.probability:
+        return True
+    is_namesake = (other.name, other.column, other.heading) == (line.name, line.column, line.heading)
     has_no_main_table = not index.in_statements and len(index.tables) < _FEW_TABLES
-    return rival.probability >= _TIED * chosen.probability or (
-        is_namesake and has_no_main_table and rival.probability >= POSSIBLE * chosen.probability
-    )
+    is_possible = rival.probability >= POSSIBLE * chosen.probability
+    return has_no_main_table and is_possible and (is_namesake or _are_both_parts(query, other, line, index))
 
 
 def _support(query: Query, match: Match, chosen: Candidate) -> Support:
@@ -116,7 +124,7 @@ def _support(query: Query, match: Match, chosen: Candidate) -> Support:
     home = query.term.statement if query.term and not query.words else None
     has_home = home is not None and any(table.statement == home for table in index.tables)
     is_only_near = not all(map(line.names, query.words))
-    has_twin = any(_is_twin(rival, chosen, index) for rival in match.others)
+    twins = [rival.figure for rival in match.others if _is_twin(query, rival, chosen, index)]
     flags = {
         "in a statement": in_statement,
         "outside its statement": has_home and not in_statement,
@@ -138,17 +146,13 @@ def _support(query: Query, match: Match, chosen: Candidate) -> Support:
             for rival in match.others
         )
         and not in_statement,
-        TIED: match.is_contested or (has_twin and not in_statement and len(match.candidates) == 1),
+        TIED: match.is_contested or (bool(twins) and not in_statement and len(match.candidates) == 1),
         "few digits": figure.unit.scale > 1 and resolution(figure) > _ROUGH * abs(figure.value),
     }
     return Support(
         (match.probability,),
         frozenset(flag for flag in flags if flags[flag]),
-        rivals=tuple(
-            dict.fromkeys(
-                [*match.rivals, *(rival.figure for rival in match.others if _is_twin(rival, chosen, index))]
-            )
-        ),
+        rivals=tuple(dict.fromkeys([*match.rivals, *twins])),
         explained=query.said.union(filter(line.has, asked)),
         terms=frozenset([query.term.name] if query.term else []),
     )
