@@ -13,7 +13,7 @@ from ltmm.files import read_versioned
 BUNDLED = Path(__file__).with_name("chooser.json")
 Features = dict[str, float]
 # From this confidence in a formula on, the generator is not asked. It helps most on single pages.
-_SETTLED_ON_A_PAGE, _SETTLED = 0.95, 0.5
+_SETTLED_ON_A_PAGE, _SETTLED = 0.8, 0.5
 # Between two figures that fit equally well, no evidence makes one likelier than not.
 _A_GUESS = 0.45
 
