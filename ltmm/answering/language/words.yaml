@@ -93,7 +93,7 @@ neutral: >-
 ordinary: >-
   account accounted achieve achieved across actually again ago ahead almost alone already also altogether amounted
   amounts analyst annual annually answer anyway approximate approximately around arrive ask assume attributable
-  available away observed back ballpark base based basis become began begin big biggest bill billion billions bit book booked
+  available away back ballpark base based basis become began begin big biggest bill billion billions bit book booked
   books both bottom break breakdown bring bringing brings brought business businesses buy cash returned compare tied left calculate calculated
   calculation call came carried carries carry carrying category check clock clocked close closed closing come comes
   coming companies compute computed confirm consider considering consume consumed contribute contributed contributes
