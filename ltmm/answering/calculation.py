@@ -11,10 +11,10 @@ from decimal import Decimal
 from functools import reduce
 
 from ltmm.program.language import ARITHMETIC, CONSTANTS, Program, Step
-from ltmm.quantities.units import MONEY, Kind, Unit
+from ltmm.quantities.units import MONEY, PERCENTAGES, Kind, Unit
 from ltmm.reports.figures import Figure
 
-FRACTIONS = (Kind.PERCENT, Kind.POINTS, Kind.RATIO)
+FRACTIONS = (*PERCENTAGES, Kind.RATIO)
 
 
 class CannotCalculate(ValueError):
@@ -96,7 +96,7 @@ def _quotient(top: Quantity, bottom: Quantity) -> tuple[Quantity, Quantity, Unit
         bottom.unit.kind in FRACTIONS and top.unit.kind not in FRACTIONS
     ):
         return top, bottom, top.unit
-    if top.unit.kind in (Kind.PERCENT, Kind.POINTS) and bottom.unit.kind == Kind.MONEY:
+    if top.unit.kind in PERCENTAGES and bottom.unit.kind == Kind.MONEY:
         raise CannotCalculate("it would divide a percentage by money")
     if top.unit.kind == Kind.MONEY and bottom.unit.kind == Kind.PER_SHARE:
         return top, bottom, Unit(Kind.COUNT, scale=top.unit.scale)
@@ -181,7 +181,7 @@ def figures(quantity: Quantity) -> Iterator[Figure]:
 
 
 def _literal(quantity: Quantity) -> str:
-    is_percent = quantity.unit.kind in (Kind.PERCENT, Kind.POINTS)
+    is_percent = quantity.unit.kind in PERCENTAGES
     number = 100 * quantity.printed if is_percent else quantity.printed
     digits = f"{Decimal(f'{number + 0.0:.13g}'):f}"
     if is_percent:

@@ -9,7 +9,7 @@ from ltmm.answering.finder.lines import Line, Stems
 from ltmm.answering.finder.query import Query
 from ltmm.answering.language.glossary import Term, standard_glossary
 from ltmm.answering.language.words import NEUTRAL, PLACES, stems_of, tokens
-from ltmm.quantities.units import Kind
+from ltmm.quantities.units import PERCENTAGES, Kind
 from ltmm.reports.figures import Figure, Statement, Table
 
 Features = dict[str, float]
@@ -191,7 +191,7 @@ def line_features(query: Query, line: Line, index: Index, known: RowNames) -> Fe
     features |= _unexplained_features(query, line, explained, index)
     kind, wanted = line.first.unit.kind, query.kind or (term.kind if term else None)
     features["other kind"] = wanted not in (None, Kind.NUMBER) and kind not in (wanted, Kind.NUMBER)
-    features["unasked percentage"] = wanted is None and kind in (Kind.PERCENT, Kind.POINTS)
+    features["unasked percentage"] = wanted is None and kind in PERCENTAGES
     features["bare number"] = kind in (Kind.NUMBER, Kind.COUNT) and wanted != Kind.COUNT
     features["unasked change"] = line.is_change and not explained & _VARIANTS
     features["periods"] = math.log(len(line.figures))

@@ -155,8 +155,10 @@ class Evaluator:
 
     def _for_company(self, request: Request, company: Company) -> Found:
         def attempt(periods: list[Period] | list[None], flag: str, rank: int) -> Found:
-            flags = {flag: bool(flag), "second choice of period": rank > 0}
-            return self.over(request, company, periods).given(flagged(*filter(flags.get, flags)))
+            flags = [flag] if flag else []
+            if rank > 0:
+                flags.append("second choice of period")
+            return self.over(request, company, periods).given(flagged(*flags))
 
         alternatives = list(self._periods(request, company))
         if not alternatives:

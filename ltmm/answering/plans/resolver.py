@@ -126,7 +126,9 @@ class Resolver:
         self._look_ups: dict[Company, LookUp] = {}
 
     def look_up(self, company: Company) -> LookUp:
-        return self._look_ups.setdefault(company, LookUp(company, self.finder))
+        if company not in self._look_ups:
+            self._look_ups[company] = LookUp(company, self.finder)
+        return self._look_ups[company]
 
     def options(self, name: Name, scope: Scope) -> list[Option]:
         queries = Queries(scope.company, self.glossary, self.finder, self.marks.proper)

@@ -7,7 +7,7 @@ from ltmm.answering.calculation import Quantity, of_figure, size
 from ltmm.answering.finder.lines import Line
 from ltmm.answering.language.glossary import Term
 from ltmm.answering.language.words import stems_of
-from ltmm.quantities.units import Kind
+from ltmm.quantities.units import PERCENTAGES
 from ltmm.reports.figures import Figure
 
 _PROFIT = frozenset(stems_of("income earnings profit gain"))
@@ -50,9 +50,7 @@ def _as_cost(line: Line, figure: Figure) -> float:
 
 def _is_printed_as_a_deduction(line: Line) -> bool:
     words = line.name | line.column
-    if line.first.unit.kind in (Kind.PERCENT, Kind.POINTS) or any(
-        figure.value > 0 for figure in line.figures.values()
-    ):
+    if line.first.unit.kind in PERCENTAGES or any(figure.value > 0 for figure in line.figures.values()):
         return False
     if words & _COST:
         return not (words | line.aside) & (_PROFIT | _LOSS)

@@ -45,10 +45,6 @@ class Question:
     brief: Brief
     readings: list[Reading]
 
-    @property
-    def asks_for_arithmetic(self) -> bool:
-        return any(cue.search(self.brief.core) for cue in (*cues.ALL, cues.YES_OR_NO))
-
 
 def request_of(reading: Reading) -> Request:
     if isinstance(reading, Request):
