@@ -3,12 +3,15 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ltmm.quantities.amounts import Amount
 from ltmm.quantities.periods import Calendar, Period
 from ltmm.quantities.units import Unit
 from ltmm.reports.layout import Box, Tag
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Statement(StrEnum):
@@ -104,6 +107,23 @@ class Table:
 
 
 @dataclass(eq=False)
+class Records:
+    """A list whose rows are each one record: a ledger, an export, a payroll, long-format data."""
+
+    frame: "pd.DataFrame" = field(repr=False)
+    """Named by its headers, and indexed by each row's number in its file or sheet. Totals are left out.
+
+    A column holds dates, text, or floats in ones, which are fractions for percentages. An empty cell is
+    missing in all three. Identifiers and years are text.
+    """
+    units: dict[str, Unit]
+    """Of the columns of floats."""
+    document: "Document" = field(repr=False)
+    title: str = ""
+    sheet: str = ""
+
+
+@dataclass(eq=False)
 class Document:
     """One file."""
 
@@ -116,6 +136,10 @@ class Document:
     """The year or quarter that it reports on."""
     problems: list[str] = field(default_factory=list)
     """The pages and tables that could not be read, each with the cause."""
+    left_out: list[str] = field(default_factory=list)
+    """What its author hid, and so was not read: sheets, rows and columns."""
+    records: list[Records] = field(default_factory=list, repr=False)
+    """Its lists of records. A short one is among the tables too."""
 
     @property
     def tables(self) -> list[Table]:
@@ -141,3 +165,11 @@ class Report:
     @property
     def problems(self) -> list[str]:
         return [f"{document.name}: {problem}" for document in self.documents for problem in document.problems]
+
+    @property
+    def left_out(self) -> list[str]:
+        return [f"{document.name}: {hidden}" for document in self.documents for hidden in document.left_out]
+
+    @property
+    def records(self) -> list[Records]:
+        return [records for document in self.documents for records in document.records]
