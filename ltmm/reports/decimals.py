@@ -6,7 +6,6 @@ from collections import Counter
 from ltmm.errors import LtmmError
 from ltmm.quantities.amounts import cell_marks
 from ltmm.reports.columns import Parts
-from ltmm.reports.layout import Grid
 
 _OVERWHELMING = 5
 # So many numbers with one mark show a single one with the other to be a typing error.
@@ -36,7 +35,7 @@ def without_slip(parts: Parts) -> tuple[Parts, str]:
     return parts._replace(lines=lines), slip
 
 
-def decimal_mark(own: dict[str, str], tables_with: Counter[str], grid: Grid) -> str:
+def decimal_mark(own: dict[str, str], tables_with: Counter[str], semicolons: bool) -> str:
     """The table's other numbers settle it, then the report's, then English usage.
 
     `tables_with` counts the document's tables that prove each mark.
@@ -50,7 +49,7 @@ def decimal_mark(own: dict[str, str], tables_with: Counter[str], grid: Grid) -> 
             f"{own['?']} can be read in two ways, as some numbers have a decimal point and "
             "others a decimal comma; write them all one way"
         )
-    if "?" in own and not proven and grid.semicolons:
+    if "?" in own and not proven and semicolons:
         raise LtmmError(
             f"{own['?']} can be read in two ways: files with semicolons often have decimal "
             "commas, and no other number shows whether this one does; save it without thousands separators, "

@@ -9,7 +9,7 @@ from ltmm.quantities.amounts import prose_marks
 from ltmm.reports.builder import SHEET_NAME, Builder, Found
 from ltmm.reports.cover import find_calendar, find_entity, latest_period, opening_lines
 from ltmm.reports.decimals import decimal_mark, marks_of, without_slip
-from ltmm.reports.figures import Document, Sentence
+from ltmm.reports.figures import Document, Records, Sentence
 from ltmm.reports.footnotes import note_numbers, without_marks
 from ltmm.reports.layout import (
     MAX_CELLS,
@@ -17,6 +17,8 @@ from ltmm.reports.layout import (
     Block,
     Cover,
     Grid,
+    LeftOut,
+    Listing,
     Paragraph,
     Problem,
     Tag,
@@ -82,14 +84,14 @@ def _lay_out(blocks: list[Block], document: Document) -> Builder:
             bad_tables.append(piece.text)
         else:
             try:
-                builder.add_table(piece, decimal_mark(piece.marks, marks, piece.grid))
+                builder.add_table(piece, decimal_mark(piece.marks, marks, piece.grid.semicolons))
             except LtmmError as error:
                 bad_tables.append(f"{piece.grid.place}: {error}")
     document.problems = [block.text for block in blocks if isinstance(block, Problem)] + bad_tables
-    if bad_tables and not builder.drafts:
+    if bad_tables and not builder.drafts and not document.records:
         raise LtmmError(bad_tables[0])
-    if not document.items:
-        raise LtmmError(document.problems[0] if document.problems else "holds no text or table")
+    if not document.items and not document.records:
+        raise LtmmError(next(iter(document.problems + document.left_out), "holds no text or table"))
     return builder
 
 
@@ -114,7 +116,9 @@ def _add_prose_figures(sentence: Sentence, tags: list[tuple[int, Tag]]) -> None:
 def assemble(name: str, blocks: list[Block], trust_tags: bool = True) -> Document:
     """Without `trust_tags`, figures carry their tags and nothing is taken from them."""
     _check_size(blocks)
-    document = Document(name)
+    document = Document(name, left_out=[block.text for block in blocks if isinstance(block, LeftOut)])
+    lists = (block for block in blocks if isinstance(block, Listing))
+    document.records = [Records(frame, units, document, title, sheet) for frame, units, title, sheet in lists]
     builder = _lay_out(blocks, document)
     settle_statements(document.tables)
 

@@ -3,22 +3,23 @@
 import re
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ltmm.errors import LtmmError
-from ltmm.reports.layout import MAX_CELLS, Grid, check_limit
-from ltmm.reports.stored import stored_cell
+from ltmm.reports.layout import MAX_LIST_CELLS, Block, check_limit
+from ltmm.reports.sheets import read_sheet
+from ltmm.reports.stored import Sheet
 
 
-def _is_missing(value: Any) -> bool:
-    return pd.api.types.is_scalar(value) and pd.isna(value)
+def read_frame(frame: object, place: str, above: list[str]) -> list[Block]:
+    """The index is part of the table, unless it only numbers the rows. The same goes for the columns.
 
-
-def read_frame(frame: object, place: str) -> Grid:
-    """The index is part of the table, unless it only numbers the rows. The same goes for the columns."""
+    `above` is the text that goes with it.
+    """
     if not isinstance(frame, pd.DataFrame):
         raise LtmmError(f"must be a path, a DataFrame or a list of either, not {type(frame).__name__}")
-    check_limit(frame.size, MAX_CELLS, "cells")
+    check_limit(frame.size, MAX_LIST_CELLS, "cells")
 
     def only_counts(index: pd.Index) -> bool:
         return index.name is None and pd.api.types.is_integer_dtype(index) and not 1950 <= index.min() <= 2069
@@ -32,10 +33,10 @@ def read_frame(frame: object, place: str) -> Grid:
         [*[None] * levels, *map(name, frame.columns.get_level_values(level))]
         for level in range(header_levels)
     ]
-    for labels, *values in frame.itertuples(name=None):
-        rows.append([*(labels if levels > 1 else [labels] * levels), *values])
-    cells = (
-        [stored_cell(value, i, i + 1) for i, value in enumerate(row) if not _is_missing(value)]
-        for row in rows
-    )
-    return Grid([[cell for cell in row if cell.text] for row in cells], place)
+    labels = frame.index.to_frame().to_numpy(object)[:, :levels]
+    cells = np.hstack([labels, frame.to_numpy(object)])
+    cells[pd.isna(cells)] = ""
+    cells[cells == ""] = None
+    for row in cells.tolist():
+        rows.append(row if row.count(None) < len(row) else [])
+    return read_sheet(Sheet(rows, place, {}, {}, above=tuple(above)))

@@ -1,13 +1,19 @@
 """What every file format is read into: paragraphs, and grids of cells that know where they stand."""
 
 from datetime import date
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ltmm.errors import LtmmError
+from ltmm.quantities.units import Unit
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_FILE_BYTES = 64 * 2**20
 MAX_CHARACTERS = 10_000_000
 MAX_CELLS = 500_000
+MAX_LIST_CELLS = 5_000_000
+"""Lists of records are read a column at a time, and so may be longer than tables."""
 MAX_COLUMNS = 500
 LONGEST_LABEL = 1000
 """Of a longer name, header or caption, only so many characters are searched for units and periods."""
@@ -87,6 +93,21 @@ class Problem(NamedTuple):
     """With its place and the cause."""
 
 
+class LeftOut(NamedTuple):
+    """A sheet, or some rows or columns, that their author hid."""
+
+    text: str
+
+
+class Listing(NamedTuple):
+    """A list of records that has no document yet. `Records` describes the fields."""
+
+    frame: "pd.DataFrame"
+    units: dict[str, Unit]
+    title: str
+    sheet: str
+
+
 class Cover(NamedTuple):
     """What inline XBRL says of the filing itself."""
 
@@ -98,7 +119,7 @@ class Cover(NamedTuple):
     end: date | None
 
 
-Block = Paragraph | Grid | Problem | Cover
+Block = Paragraph | Grid | Listing | Problem | LeftOut | Cover
 
 
 def tidy(text: str) -> str:

@@ -1,8 +1,8 @@
 """A report as documents, from files, a folder, or DataFrames and text."""
 
-import codecs
 import gzip
 import os
+import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,11 +10,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from ltmm.errors import LtmmError, describe
+from ltmm.reports.delimited import read_delimited
 from ltmm.reports.document import assemble
 from ltmm.reports.figures import Document, Report, Sentence, Table
 from ltmm.reports.html import read_html, read_markdown
-from ltmm.reports.layout import MAX_CHARACTERS, MAX_FILE_BYTES, Block, check_limit
-from ltmm.reports.plain import read_delimited, read_text
+from ltmm.reports.layout import MAX_CHARACTERS, MAX_FILE_BYTES, Block, Cover, Grid, Paragraph, check_limit
+from ltmm.reports.plain import read_text
+from ltmm.reports.sheets import lists_in
+from ltmm.reports.word import read_docx
+from ltmm.reports.workbooks import read_workbook
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,27 +27,28 @@ __all__ = ["Report", "Sentence", "Source", "Table", "assemble", "read_document",
 
 MAX_FILES = 100
 MAX_REPORT_BYTES = 512 * 2**20
+MAX_PDF_BYTES = 256 * 2**20
+_DELIMITED = {".csv": ",;\t|", ".tsv": "\t"}
+_HTML = (".html", ".htm", ".xhtml")
 _TEXT_READERS: dict[str, Callable[[str], list[Block]]] = {
-    ".csv": read_delimited,
-    ".tsv": lambda text: read_delimited(text, "\t"),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), read_html),
+    **dict.fromkeys(_HTML, read_html),
     **dict.fromkeys((".md", ".markdown"), read_markdown),
     ".txt": read_text,
 }
-_WORKBOOKS = (".xlsx", ".xlsm")
+_TEXT = (*_DELIMITED, *_TEXT_READERS)
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _PDF = ".pdf"
-_AS_WINDOWS = "ltmm.windows-1252"
+_WORD = ".docx"
+_FORMAT_NAMES = "PDF, XLSX, XLS, ODS, CSV, TSV, DOCX, HTML, Markdown or TXT"
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+# What UTF-8's `£`, `é`, `€`, `₹`, dashes and minus sign become when they are read as Windows-1252.
+_GARBLED = re.compile("[ÂÃ][\xa0-¿]|â[‚€ˆ]")
+_LEAD_PARAGRAPHS = 2
+# A longer document is a report, and a table in it that looks like a list is one of its notes.
+_MOST_TABLES_WITH_LISTS = 10
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = "PathLike | pd.DataFrame | Sequence[PathLike] | Sequence[pd.DataFrame]"
-
-
-def _as_windows(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("windows-1252", errors="replace"), error.end
-
-
-codecs.register_error(_AS_WINDOWS, _as_windows)
 
 
 @contextmanager
@@ -57,51 +62,72 @@ def _naming(name: str) -> Iterator[None]:
 def _format(path: Path) -> str:
     """The suffix that says what a file is. Only text may be gzipped."""
     inner = path.with_suffix("").suffix.lower() if path.suffix.lower() == ".gz" else ""
-    return inner if inner in _TEXT_READERS else path.suffix.lower()
+    return inner if inner in _TEXT else path.suffix.lower()
 
 
-def _decoded(content: bytes) -> str:
-    """Only the bytes that are not UTF-8 are taken as Windows-1252, so a stray one harms nothing else."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace")
-    return content.decode("utf-8-sig", errors=_AS_WINDOWS)
+def _text(path: Path) -> str:
+    import chardet
+
+    with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        content = file.read(MAX_FILE_BYTES + 1)
+    check_limit(len(content), MAX_FILE_BYTES, "bytes")
+    encoding = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=MAX_FILE_BYTES)["encoding"]
+    text = content.decode(encoding, errors="replace") if encoding else None
+    if text is None or "\0" in text or text.startswith("%PDF-"):
+        raise LtmmError(
+            f"is not text, whatever its name says; save the report as {_format(path)[1:].upper()} in UTF-8"
+        )
+    if encoding == "Windows-1252" and (garbled := _GARBLED.search(text)):
+        line = text.count("\n", 0, garbled.start()) + 1
+        raise LtmmError(
+            f"mixes two encodings: line {line} is UTF-8, and some other bytes are not; save it again as UTF-8"
+        )
+    return text
 
 
-def _read_blocks(path: Path) -> list[Block]:
+def _with_lists(blocks: list[Block]) -> list[Block]:
+    """A document's blocks, and those of its tables that are also lists of records."""
+    grids = [(n, block) for n, block in enumerate(blocks) if isinstance(block, Grid)]
+    if len(grids) > _MOST_TABLES_WITH_LISTS or any(isinstance(block, Cover) for block in blocks):
+        return blocks
+    lists: list[Block] = []
+    previous = -1
+    for n, grid in grids:
+        lead = [block.text for block in blocks[previous + 1 : n] if isinstance(block, Paragraph)]
+        lists += lists_in(grid, lead[-_LEAD_PARAGRAPHS:])
+        previous = n
+    return blocks + lists
+
+
+def _read_blocks(path: Path, above: list[str]) -> list[Block]:
     if not path.is_file():
         raise LtmmError("is not a file" if path.exists() else "does not exist")
     suffix = _format(path)
     if suffix in _WORKBOOKS:
-        from ltmm.reports.sheets import read_xlsx
-
-        return read_xlsx(path)
+        return read_workbook(path, above)
+    if suffix in _DELIMITED:
+        return read_delimited(_text(path), _DELIMITED[suffix], above)
+    if suffix == _WORD:
+        return _with_lists(read_docx(path))
     if suffix == _PDF:
         from ltmm.reports.pdf import read_pdf
 
+        check_limit(path.stat().st_size, MAX_PDF_BYTES, "bytes")
         return read_pdf(path)
     if suffix not in _TEXT_READERS:
-        raise LtmmError(
-            f"{suffix[1:].upper() or 'extensionless'} files cannot be read; "
-            "save the report as PDF, XLSX, CSV, TSV, HTML, Markdown or TXT"
-        )
-    with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-        content = file.read(MAX_FILE_BYTES + 1)
-    check_limit(len(content), MAX_FILE_BYTES, "bytes")
-    text = _decoded(content)
-    if "\0" in text or text.startswith("%PDF-"):
-        raise LtmmError(
-            f"is not text, whatever its name says; save the report as {suffix[1:].upper()} in UTF-8"
-        )
-    if _TEXT_READERS[suffix] is not read_html:
+        kind = suffix[1:].upper() or "extensionless"
+        raise LtmmError(f"{kind} files cannot be read; save the report as {_FORMAT_NAMES}")
+    text = _text(path)
+    if suffix not in _HTML:
         check_limit(len(text), MAX_CHARACTERS, "characters of text")
-    return _TEXT_READERS[suffix](text)
+    return _with_lists(_TEXT_READERS[suffix](text))
 
 
 def read_document(path: PathLike, text: str = "", trust_tags: bool = True) -> Document:
     """Read one file. Without `trust_tags`, figures carry their XBRL tags and nothing is taken from them."""
     with _naming(str(path)):
         file = Path(path).expanduser()
-        document = assemble(file.name, read_text(text) + _read_blocks(file), trust_tags)
+        document = assemble(file.name, read_text(text) + _read_blocks(file, text.splitlines()), trust_tags)
     document.path = file
     return document
 
@@ -111,11 +137,11 @@ def _files(path: Path) -> list[Path]:
     with _naming(str(path)):
         if not path.expanduser().is_dir():
             return [path]
-        readable = (*_TEXT_READERS, *_WORKBOOKS, _PDF)
+        readable = (*_TEXT, *_WORKBOOKS, _PDF, _WORD)
         files = [file for file in path.expanduser().iterdir() if _format(file) in readable and file.is_file()]
         files = sorted(file for file in files if not file.name.startswith((".", "~$")))
         if not files:
-            raise LtmmError("holds no PDF, XLSX, CSV, TSV, HTML, Markdown or TXT file")
+            raise LtmmError(f"holds no {_FORMAT_NAMES} file")
         return files
 
 
@@ -133,7 +159,7 @@ def _read_frames(frames: list[object], text: str) -> Report:
         for n, frame in enumerate(frames, 1):
             from ltmm.reports.frames import read_frame
 
-            blocks.append(read_frame(frame, f"DataFrame {n}"))
+            blocks += read_frame(frame, f"DataFrame {n}", text.splitlines())
         return Report([assemble("the report", blocks)])
 
 

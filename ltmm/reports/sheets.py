@@ -1,78 +1,129 @@
-"""Excel workbooks. Hidden sheets are not read."""
+"""Rows of values, as workbooks, delimited files and DataFrames hold them, read into tables and records."""
 
-import re
-import warnings
-import zipfile
 from collections import defaultdict
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator
 
-import openpyxl
-from openpyxl.utils import get_column_letter
+from ltmm.reports.layout import MAX_CELLS, Block, Cell, Grid, LeftOut, Listing, check_limit
+from ltmm.reports.records.finding import LONGEST_STATEMENT, find_list
+from ltmm.reports.stored import Sheet, column_letters, stored_cell
 
-from ltmm.errors import LtmmError, describe
-from ltmm.reports.layout import MAX_CELLS, MAX_FILE_BYTES, Block, Cell, Grid, check_limit
-from ltmm.reports.stored import stored_cell
-
-_POINTS_PER_INDENT = 7.5
+_MOST_LISTS = 20
+_MOST_NAMED_RANGES = 5
 
 
-def _sheet(sheet: Any, written: Any) -> Grid:
-    place = f"sheet {sheet.title!r}"
-    # The public iterators would also make every empty cell up to the farthest formatted one.
-    found = {position: cell for position, cell in sheet._cells.items() if cell.value is not None}
-    for (row, column), cell in written._cells.items():
-        # A formula whose result is empty text has the type `str`.
-        if cell.data_type == "f" and (row, column) not in found and sheet.cell(row, column).data_type == "n":
-            raise LtmmError(
-                f"{place}, cell {get_column_letter(column)}{row}: its formula has no saved value; "
-                "open the workbook in a spreadsheet program and save it again"
-            )
-    merged = {(area.min_row, area.min_col): area for area in sheet.merged_cells.ranges}
+def _grid(sheet: Sheet) -> Grid:
+    check_limit(sum(len(row) - row.count(None) for row in sheet.rows), MAX_CELLS, "cells outside lists")
     rows: dict[int, list[Cell]] = defaultdict(list)
-    for (row, column), cell in found.items():
-        area = merged.get((row, column))
-        read = stored_cell(cell.value, column - 1, area.max_col if area else column, cell.number_format)
-        indent = read.indent + _POINTS_PER_INDENT * cell.alignment.indent
-        read = read._replace(address=cell.coordinate, indent=indent)
-        for covered in range(row, (area.max_row if area else row) + 1) if read.text else ():
-            rows[covered].append(read)
-    ordered = (sorted(rows[row], key=lambda cell: cell.start) for row in range(1, max(rows, default=0) + 1))
-    return Grid(list(ordered), place, sheet=sheet.title)
+    count = 0
+    for r, values in enumerate(sheet.rows):
+        for c, value in enumerate(values):
+            if value is None:
+                continue
+            last_row, last_column = sheet.merged.get((r, c), (r, c))
+            style = sheet.style(r, c)
+            cell = stored_cell(value, c, last_column + 1, style.number_format)
+            if not cell.text:
+                continue
+            address = f"{column_letters(c)}{r + 1}" if sheet.name else ""
+            cell = cell._replace(address=address, indent=cell.indent + style.indent)
+            covered = range(r, min(last_row + 1, len(sheet.rows)))
+            check_limit(count := count + len(covered), MAX_CELLS, "cells outside lists")
+            for row in covered:
+                rows[row].append(cell)
+    # A hidden row is no gap, which could part one table from the next.
+    shown = (r for r in range(max(rows, default=-1) + 1) if r not in sheet.hidden_rows)
+    ordered = [sorted(rows.get(r, []), key=lambda cell: cell.start) for r in shown]
+    if sheet.hidden_columns:
+        ordered = _closed_up(ordered, sheet.hidden_columns)
+    return Grid(ordered, sheet.place, sheet.semicolons, sheet=sheet.name)
 
 
-def _check_size(path: Path) -> None:
-    """Before openpyxl sees the file, as it makes an object for each cell, merged ones too."""
-    with zipfile.ZipFile(path) as archive:
-        parts = [part for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))]
-        check_limit(sum(part.file_size for part in parts), MAX_FILE_BYTES, "bytes when unpacked")
-        cells = 0
-        for content in map(archive.read, parts):
-            cells += len(re.findall(rb"<(?:\w+:)?[vf][ >]|<(?:\w+:)?is>", content))
-            for area in re.findall(rb"(?:mergeCell|hyperlink) [^<>]{0,200}?ref=\"(\w+:\w+)\"", content):
-                left, top, right, bottom = openpyxl.utils.range_boundaries(area.decode())
-                cells += ((right or 2**14) - (left or 1) + 1) * ((bottom or 2**20) - (top or 1) + 1)
-    check_limit(cells, MAX_CELLS, "cells")
+def _closed_up(rows: list[list[Cell]], hidden: frozenset[int]) -> list[list[Cell]]:
+    """With the cells where they are seen, as if the hidden columns were not there."""
+    edges = {edge for row in rows for cell in row for edge in (cell.start, cell.end)}
+    seen = {edge: edge - sum(column < edge for column in hidden) for edge in edges}
+    return [[cell._replace(start=seen[cell.start], end=seen[cell.end]) for cell in row] for row in rows]
 
 
-def read_xlsx(path: Path) -> list[Block]:
-    try:
-        _check_size(path)
-        with warnings.catch_warnings(
-            action="ignore"
-        ):  # They are about features that only writing would lose.
-            values, formulas = (
-                openpyxl.load_workbook(path, data_only=data_only, keep_links=False)
-                for data_only in (True, False)
-            )
-    except LtmmError:
-        raise
-    except Exception as error:  # A damaged workbook raises whatever its first bad part does.
-        raise LtmmError(
-            f"is not an Excel workbook, or is damaged or has a password: {describe(error)}"
-        ) from error
+def _runs(numbers: list[int]) -> list[tuple[int, int]]:
+    """The first and last of each run of consecutive numbers."""
+    members = set(numbers)
+    firsts = (n for n in numbers if n - 1 not in members)
+    lasts = (n for n in numbers if n + 1 not in members)
+    return list(zip(firsts, lasts, strict=True))
+
+
+def _said_to_be_hidden(what: str, numbers: list[int], place: str) -> LeftOut:
+    def name(number: int) -> str:
+        return column_letters(number) if what == "column" else str(number + 1)
+
+    runs = [name(first) if first == last else f"{name(first)}–{name(last)}" for first, last in _runs(numbers)]
+    if len(numbers) == 1:
+        return LeftOut(f"{place}: {what} {runs[0]} is hidden")
+    if len(runs) > _MOST_NAMED_RANGES:
+        return LeftOut(f"{place}: {len(numbers):,} {what}s are hidden, from {what} {name(numbers[0])} on")
+    return LeftOut(f"{place}: {what}s {', '.join(runs)} are hidden")
+
+
+def _empty_hidden(sheet: Sheet) -> Iterator[LeftOut]:
+    """Only what held something is mentioned."""
+    for (top, left), (bottom, right) in list(sheet.merged.items()):
+        # A merged cell is seen as long as any part of it is.
+        r = next((r for r in range(top, bottom + 1) if r not in sheet.hidden_rows), len(sheet.rows))
+        c = next((c for c in range(left, right + 1) if c not in sheet.hidden_columns), None)
+        if (r, c) != (top, left) and r < len(sheet.rows) and c is not None and left < len(sheet.rows[top]):
+            sheet.rows[r] += [None] * (c + 1 - len(sheet.rows[r]))
+            sheet.rows[r][c], sheet.rows[top][left] = sheet.rows[top][left], None
+            sheet.merged[r, c] = bottom, right
+            sheet.styles.setdefault(c, {})[r] = sheet.style(top, left)
+    rows = sorted(r for r in sheet.hidden_rows if r < len(sheet.rows) and sheet.rows[r])
+    for r in rows:
+        sheet.rows[r] = []
+    if rows:
+        yield _said_to_be_hidden("row", rows, sheet.place)
+    width = max(map(len, sheet.rows), default=0)
+    columns = set()
+    for c in (c for c in sheet.hidden_columns if c < width):
+        for row in sheet.rows:
+            if c < len(row) and row[c] is not None:
+                row[c] = None
+                columns.add(c)
+    if columns:
+        yield _said_to_be_hidden("column", sorted(columns), sheet.place)
+
+
+def read_lists(sheet: Sheet) -> tuple[list[Block], Sheet]:
+    """Its lists of records, and what is left of it to be read as tables."""
     blocks: list[Block] = []
-    for sheet, written in zip(values.worksheets, formulas.worksheets, strict=True):
-        if sheet.sheet_state == "visible":
-            blocks.append(_sheet(sheet, written))
-    return blocks
+    rest = list(sheet.rows)
+    start = 0
+    for _ in range(_MOST_LISTS):
+        if not (area := find_list(sheet, start)):
+            break
+        from ltmm.reports.records.reading import read_list  # It imports pandas.
+
+        blocks += read_list(sheet, area)
+        if area.records > LONGEST_STATEMENT:
+            for r in range(area.header, area.end):
+                beside = rest[r][area.width :]
+                rest[r] = [None] * area.width + beside if beside.count(None) < len(beside) else []
+        start = area.end
+    return blocks, sheet._replace(rows=rest)
+
+
+def read_sheet(sheet: Sheet) -> list[Block]:
+    left_out = list(_empty_hidden(sheet))
+    lists, rest = read_lists(sheet)
+    return [_grid(rest), *lists, *left_out]
+
+
+def lists_in(grid: Grid, above: list[str]) -> list[Listing]:
+    """Of a document's table, if it is a plain list. `above` is the text that leads up to it."""
+    if any(cell.end - cell.start > 1 or cell.tag or cell.box for row in grid.rows for cell in row):
+        return []
+    rows: list[list[object]] = []
+    for cells in grid.rows:
+        texts = {cell.start: cell.text for cell in cells}
+        rows.append([texts.get(c) for c in range(max(texts, default=-1) + 1)])
+    blocks, _ = read_lists(Sheet(rows, grid.place, {}, {}, above=tuple(above)))
+    return [block for block in blocks if isinstance(block, Listing)]

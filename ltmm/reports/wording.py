@@ -23,6 +23,9 @@ _UNITS = re.compile(
     r"(?i)\(?(?:\S+ ){0,3}in (?:\S+ )?(?:thousands|millions|billions)\b[^)]*\)?|"
     r"\((?:thousands|[mb]illions)\b[^)]*\)|\(?unaudited\)?"
 )
+_NOTE_ON_UNITS = re.compile(
+    r"(?i)\W*(?:notes?\W+)?(?:all )?(?:\w+ )?(?:amounts|figures|values|numbers|in)\b.{0,60}"
+)
 _CURRENCY = re.compile(rf"(?<![A-Za-z])(?:{CURRENCY})(?![A-Za-z]{{3}})|{CURRENCY_NAME}")
 _THINGS = re.compile(
     r"(?i)(?<!per )(?<!per-)(?<!per common )\b(?:shares?|units|options|awards|rsus|vehicles|tons|barrels"
@@ -106,6 +109,11 @@ def stated_units(text: str) -> Stated:
         share_scale = 1
     currency = _CURRENCY.search(text)
     return Stated(scale, share_scale, currency_of(currency[0]) if currency else "")
+
+
+def note_on_units(text: str) -> Stated:
+    """What a line under a table says of its units, if that is all that the line is about."""
+    return stated_units(text) if _NOTE_ON_UNITS.fullmatch(text) or is_only_units(text) else Stated()
 
 
 def is_only_units(text: str) -> bool:

@@ -1,0 +1,160 @@
+"""Where a sheet has a list of records, judged by its header and a sample of its rows."""
+
+import re
+from collections import Counter
+from itertools import islice
+from typing import NamedTuple
+
+from ltmm.reports.dates import is_only_period
+from ltmm.reports.layout import MAX_COLUMNS
+from ltmm.reports.records.days import Order, read_day
+from ltmm.reports.records.kinds import TOTAL, Holds, cell_holds, column_holds, text_of, words_of
+from ltmm.reports.stored import Sheet
+
+LONGEST_STATEMENT = 200
+"""Of more rows than this, nearly any plain list is one of records."""
+_MOST_TITLE_ROWS = 30
+_SAMPLE_ROWS = 300
+_FEWEST_RECORDS = 3
+_MOSTLY = 0.75
+_SUBJECT = re.compile(
+    r"(?i)\b(?:employee|staff|person|name|customer|client|vendor|supplier|payee|merchant|donor|member|tenant"
+    r"|rep|salesperson|product|sku|project|store|property|invoice|order|asset|ticker|security|deal)\b"
+)
+_RESULT = re.compile(
+    r"(?i)(?:gross|operating|net|pre-?tax)(?: operating)? "
+    r"(?:profit|income|margin|loss|result|earnings|assets)\b"
+    r"|ebit(?:da?)?\b|profit (?:before|after|for)\b|total (?:assets|liabilities|equity)\b"
+)
+
+Row = list[object]
+
+
+class Area(NamedTuple):
+    """The place of a list in its sheet, counted from 0."""
+
+    start: int
+    """Where its titles may begin."""
+    header: int
+    end: int
+    """The row after its last."""
+    width: int
+    records: int
+    """About how many it has."""
+
+
+def _filled(row: Row) -> int:
+    return len(row) - row.count(None)
+
+
+def _at(row: Row, column: int) -> object:
+    return row[column] if column < len(row) else None
+
+
+def _is_all_words(row: Row) -> bool:
+    return _filled(row) > 1 and all(cell_holds(value) in (Holds.TEXT, None) for value in row)
+
+
+def _header(rows: list[Row], start: int) -> int | None:
+    """The widest row of words above the first full row that has a date or an amount."""
+    top = list(islice((r for r in range(start, len(rows)) if _filled(rows[r]) > 1), _MOST_TITLE_ROWS))
+    usual = Counter(_filled(rows[r]) for r in top).most_common(1)
+    best = None
+    for r in top:
+        if not _is_all_words(rows[r]):
+            if 2 * _filled(rows[r]) > usual[0][0] and (best is not None or _filled(rows[r]) >= usual[0][0]):
+                break
+        elif _filled(rows[r]) >= _MOSTLY * usual[0][0] and (
+            best is None or _filled(rows[r]) > _filled(rows[best])
+        ):
+            best = r
+    return best
+
+
+def _width(rows: list[Row], header: int) -> int:
+    """Up to an empty column with a shorter table beside it, such as a summary."""
+    names = rows[header]
+    body = [row for row in rows[header + 1 : header + 1 + _SAMPLE_ROWS] if _filled(row) > 1]
+    lower = body[len(body) // 2 :]
+    named = [c for c, name in enumerate(names) if name is not None]
+    for c in range(named[0], named[-1]):
+        is_gap = names[c] is None and all(_at(row, c) is None for row in body)
+        if is_gap and not any(_filled(row[c:]) for row in lower):
+            return c
+    return named[-1] + 1
+
+
+def _end(sheet: Sheet, header: int, width: int) -> int:
+    """Where, after a gap, another header opens another table."""
+    names = sheet.rows[header][:width]
+    after_gap = False
+    for r in range(header + 1, len(sheet.rows)):
+        row = sheet.rows[r]
+        if not row:
+            after_gap = after_gap or r not in sheet.hidden_rows
+        elif after_gap and _filled(own := row[:width]) > 1:
+            after_gap = False
+            names_periods = all(is_only_period(text_of(value)) for value in own[1:] if value is not None)
+            is_header = _is_all_words(own) or (names_periods and _filled(own) > 2)
+            if is_header and own != names and not any(TOTAL.search(text_of(value)) for value in own[:1]):
+                while _filled(sheet.rows[r - 1]) < 2:
+                    r -= 1
+                return r
+    return len(sheet.rows)
+
+
+def _is_series(dates: list[object]) -> bool:
+    """Whether each row has a month of its own, as in a statement with its periods down the side."""
+    months = (
+        {str(read_day(text_of(value), order) or n)[:7] for n, value in enumerate(dates)} for order in Order
+    )
+    return any(len(own) == len(dates) for own in months)
+
+
+def _are_records(headers: list[str], rows: list[Row], count: int) -> bool:
+    body = [row for row in rows if not any(TOTAL.search(text_of(value)) for value in row[:2])]
+    if len(body) < _FEWEST_RECORDS:
+        return False
+    columns = [[value for row in body if (value := _at(row, c)) is not None] for c in range(len(headers))]
+    kinds = [column_holds(header, column) for header, column in zip(headers, columns, strict=True)]
+    if not {Holds.AMOUNTS, Holds.DATES} & set(kinds):
+        return count > LONGEST_STATEMENT
+    if any(kind is Holds.AMOUNTS and not header for header, kind in zip(headers, kinds, strict=True)):
+        return False
+    # What tells one record from another. A column of comments is mostly empty, and a group's name may be.
+    keys = [
+        c
+        for c, kind in enumerate(kinds)
+        if kind is not Holds.AMOUNTS and columns[c]
+        if len(columns[c]) >= _MOSTLY * len(body) or kind is Holds.DATES or not c
+    ]
+    repeats = {c: len(set(columns[c])) <= _MOSTLY * len(columns[c]) for c in keys}
+    dates = [c for c in keys if kinds[c] is Holds.DATES]
+    if dates:
+        return len(keys) > 1 or count > LONGEST_STATEMENT or not _is_series(columns[dates[0]])
+    names = [text_of(value).lower() for c in keys for value in columns[c]]
+    if any(times == 1 and _RESULT.match(name) for name, times in Counter(names).items()):
+        return False
+    if len(keys) != 1:
+        return bool(keys) or count > LONGEST_STATEMENT
+    has_subtotals = len(rows) - len(body) > 1
+    is_subject = _SUBJECT.search(words_of(headers[keys[0]])) and not re.search(
+        r"(?i)account", headers[keys[0]]
+    )
+    is_plain = bool(headers[keys[0]]) and not has_subtotals
+    return bool(is_subject) or (is_plain and (repeats[keys[0]] or count > LONGEST_STATEMENT))
+
+
+def find_list(sheet: Sheet, start: int) -> Area | None:
+    """The first list from a row on. Each table that is none is passed over."""
+    while (header := _header(sheet.rows, start)) is not None:
+        width = _width(sheet.rows, header)
+        end = _end(sheet, header, width)
+        headers = [text_of(value) for value in sheet.rows[header][:width]]
+        if width <= MAX_COLUMNS and sum(map(is_only_period, headers)) < 2:
+            body = [row for row in sheet.rows[header + 1 : end] if _filled(row) > 1]
+            sample = [row[:width] for row in body[:: len(body) // _SAMPLE_ROWS + 1]]
+            if _are_records(headers, [row for row in sample if _filled(row) > 1], len(body)):
+                return Area(start, header, end, width, len(body))
+        start = max(end, header + 1)
+    return None

@@ -1,0 +1,161 @@
+"""A list of records as a DataFrame."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import pandas as pd
+
+from ltmm.errors import LtmmError
+from ltmm.quantities.units import Unit, currency_of
+from ltmm.reports.decimals import decimal_mark
+from ltmm.reports.layout import MAX_LIST_CELLS, Listing, Problem, check_limit
+from ltmm.reports.records.columns import Amounts, Column
+from ltmm.reports.records.days import Order, needs_order, proven_orders
+from ltmm.reports.records.finding import Area
+from ltmm.reports.records.kinds import NOTHING, Holds, text_of
+from ltmm.reports.records.measures import measured
+from ltmm.reports.records.rows import fill_down, sort_rows
+from ltmm.reports.stored import Sheet, column_letters
+from ltmm.reports.wording import Stated, note_on_units, stated_units
+
+_MOST_TITLES = 6
+_GROUPED_BY = re.compile(r"(?i)\bby (?!date\b)([a-z]+)|\b(ledger)\b")
+
+
+def _columns(sheet: Sheet, area: Area) -> list[Column]:
+    """Those that hold anything."""
+    rows = range(area.header + 1, area.end)
+    check_limit(area.records * area.width, MAX_LIST_CELLS, "cells in a list")
+    check_limit(len(rows) * area.width, 4 * MAX_LIST_CELLS, "cells in a list, with the empty ones")
+    cells = np.full((len(rows), area.width), None, object)
+    for n, row in enumerate(sheet.rows[rows.start : rows.stop]):
+        if row:
+            cells[n, : len(row)] = row[: area.width]
+    headers = map(text_of, sheet.rows[area.header][: area.width])
+    columns = (Column(header, c, rows, cells[:, c]) for c, header in enumerate(headers))
+    return [column for column in columns if column.filled.any()]
+
+
+def _lines(rows: Iterable[list[object]]) -> list[str]:
+    return [line for row in rows if (line := " ".join(filter(None, map(text_of, row))))]
+
+
+def _mark(sheet: Sheet, columns: list[Column]) -> str:
+    marks = {mark: text for column in columns for mark, text in column.marks().items()}
+    return decimal_mark(marks, Counter(), sheet.semicolons)
+
+
+def _order(column: Column, dated: list[Column], rows: np.ndarray) -> Order:
+    """Its own dates settle it, and then those of the list's other columns."""
+    texts = [column.day_texts[code] for code in np.unique(column.codes[rows & column.filled])]
+    doubtful = next(filter(needs_order, dict.fromkeys(texts)), None)
+    proven = proven_orders(column.header, set(texts))
+    if len(proven) > 1:
+        raise LtmmError(
+            f"{proven[Order.DAY_FIRST]} has the day first and {proven[Order.MONTH_FIRST]} the month"
+        )
+    if doubtful and not proven:
+        proven = {
+            o: text
+            for other in dated
+            for o, text in proven_orders(other.header, set(other.day_texts)).items()
+        }
+        if len(proven) != 1:
+            raise LtmmError(f"nothing shows whether {doubtful} has the day or the month first")
+    return next(iter(proven), Order.DAY_FIRST)
+
+
+def _misfits(column: Column, unread: np.ndarray, place: str) -> Iterator[Problem]:
+    """The cells of a column of dates or amounts that hold something else."""
+    positions = np.flatnonzero(unread & column.filled)
+    texts = ((n, text_of(column.values[column.codes[n]])) for n in positions)
+    misfits = [(n, text) for n, text in texts if not NOTHING.fullmatch(text.strip("-–—")) or text[:1] == "#"]
+    if misfits:
+        (position, text), more = misfits[0], len(misfits) - 1
+        yield Problem(
+            f"{place}, row {column.rows[position] + 1}: {text[:40]!r} in column {column.header!r} is not "
+            f"{'a date' if column.holds is Holds.DATES else 'an amount'}, and counts as empty"
+            + (f", as do {more:,} more" if more else "")
+        )
+
+
+def _unused(name: str, taken: Iterable[str]) -> str:
+    names = set(taken)
+    return next(
+        new for n in range(1, len(names) + 2) if (new := f"{name} {n}" if n > 1 else name) not in names
+    )
+
+
+def _group_name(columns: list[Column], is_record: np.ndarray, titles: list[str]) -> str:
+    """From a header that stands over nothing but the headings, or a title such as `Sales by Customer`."""
+    if columns[0].header and not columns[0].filled[is_record].any():
+        return columns[0].header
+    said = _GROUPED_BY.search(" ".join(titles))
+    name = (said[1] or "account").capitalize() if said else "Group"
+    return "Group" if name in (column.header for column in columns) else name
+
+
+def _stated(titles: list[str], notes: list[str]) -> Stated:
+    stated = Stated()
+    for said in [*map(stated_units, reversed(titles)), *map(note_on_units, notes)]:
+        stated = stated.filled_from(said)
+    return stated
+
+
+def _read(sheet: Sheet, area: Area) -> Iterator[Listing | Problem]:
+    columns = _columns(sheet, area)
+    mark = _mark(sheet, [column for column in columns if column.holds is Holds.AMOUNTS])
+    amounts = {column: column.as_amounts(sheet, mark) for column in columns if column.holds is Holds.AMOUNTS}
+    is_record, groups = sort_rows(sheet, columns, [found.values for found in amounts.values()])
+    if not is_record.any():
+        return
+    numbers = np.flatnonzero(is_record) + area.header + 2
+    titles = [*sheet.above, *_lines(sheet.rows[area.start : area.header])][-_MOST_TITLES:]
+    notes = _lines(row for row in sheet.rows[numbers[-1] : numbers[-1] + _MOST_TITLES])
+    stated = _stated(titles, notes)
+
+    data: dict[str, np.ndarray] = {}
+    units: dict[str, Unit] = {}
+    added: dict[str, np.ndarray] = {}
+    group = _group_name(columns, is_record, titles)
+    for name, headings in zip([group, f"Parent {group.lower()}"], groups, strict=False):
+        added[name] = np.where(headings == "", None, headings)[is_record]  # type: ignore[call-overload]
+    for column in (column for column in columns if column.filled[is_record].any()):
+        name = _unused(column.header or f"Column {column_letters(column.number)}", data)
+        if groups and column not in amounts:
+            column.holds = column.judged(is_record)  # Headings may have hidden that it holds dates.
+        if column in amounts:
+            own = Amounts(*(part[is_record] for part in amounts[column]))
+            data[name], units[name] = measured(column.header, own, stated)
+            yield from _misfits(column, is_record & np.isnan(amounts[column].values), sheet.place)
+            if len(set(own.signs) - {"", "%"}) > 1 and not units[name].currency:
+                added.setdefault(
+                    "Currency", np.array([currency_of(sign) or None for sign in own.signs], object)
+                )
+        elif column.holds is Holds.DATES:
+            try:
+                dates = column.as_dates(
+                    _order(column, [c for c in columns if c.holds is Holds.DATES], is_record)
+                )
+            except LtmmError as error:
+                yield Problem(f"{sheet.place}, column {name!r}: {error}; write its dates as in 2024-01-31")
+                continue
+            data[name] = dates[is_record]
+            yield from _misfits(column, is_record & np.isnat(dates), sheet.place)
+        else:
+            data[name] = column.as_text()[is_record]
+    frame = pd.DataFrame(data, index=numbers)
+    fill_down(frame)
+    for name, values in added.items():
+        if name.lower() not in map(str.lower, data) or name != "Currency":
+            frame[_unused(name, frame.columns)] = values
+    yield Listing(frame, units, " ".join(titles), sheet.name)
+
+
+def read_list(sheet: Sheet, area: Area) -> list[Listing | Problem]:
+    try:
+        return list(_read(sheet, area))
+    except LtmmError as error:
+        return [Problem(f"{sheet.place}: {error}")]

@@ -1,0 +1,140 @@
+"""How the sheets of an OpenDocument spreadsheet look, with its number formats put as Excel's are."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from lxml import etree
+
+from ltmm.reports.layout import MAX_LIST_CELLS, check_limit
+from ltmm.reports.stored import Style, column_letters
+from ltmm.reports.workbooks.looks import Looks, not_calculated
+
+_OFFICE, _TABLE, _STYLE, _NUMBER, _FO = (
+    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
+    for name in ("office", "table", "style", "datastyle", "xsl-fo-compatible")
+)
+_FORMATS = [f"{_NUMBER}{kind}-style" for kind in ("number", "currency", "percentage", "date")]
+_DATE_CODES = {"day": "d", "month": "m", "year": "y"}
+_POINTS = {"pt": 1.0, "in": 72.0, "cm": 72 / 2.54, "mm": 7.2 / 2.54}
+_LAST_ROW, _LAST_COLUMN = 2**20, 2**14
+
+
+def _format(style: etree._Element) -> str:
+    codes = []
+    for part in style.iterchildren(f"{_NUMBER}*"):
+        name, text = etree.QName(part).localname, part.text or ""
+        if name == "number":
+            thousands = (len(part.get(f"{_NUMBER}display-factor", "1").partition(".")[0]) - 1) // 3
+            codes.append("0" + "," * thousands)
+        elif "%" in text and style.tag.endswith("percentage-style"):
+            codes.append("%")
+        else:
+            codes.append(_DATE_CODES.get(name, f'"{text}"'))
+    return "".join(codes)
+
+
+class _Styles:
+    """Cell styles by name, each with what it inherits."""
+
+    def __init__(self) -> None:
+        self.formats: dict[str, str] = {}
+        self.cells: dict[str, Style] = {}
+
+    def add(self, element: etree._Element) -> None:
+        name = element.get(f"{_STYLE}name")
+        if element.tag in _FORMATS:
+            # The format of positive numbers is a style of its own, which this one maps to.
+            mapped = (
+                self.formats.get(link.get(f"{_STYLE}apply-style-name"))
+                for link in element.iter(f"{_STYLE}map")
+            )
+            self.formats[name] = next(filter(None, mapped), _format(element))
+        elif element.get(f"{_STYLE}family") == "table-cell":
+            number_format, indent = self.cells.get(element.get(f"{_STYLE}parent-style-name"), Style())
+            for paragraph in element.iter(f"{_STYLE}paragraph-properties"):
+                if margin := re.fullmatch(r"([\d.]+)(pt|in|cm|mm)", paragraph.get(f"{_FO}margin-left", "")):
+                    indent = round(float(margin[1]) * _POINTS[margin[2]], 1)
+            self.cells[name] = Style(
+                self.formats.get(element.get(f"{_STYLE}data-style-name"), number_format), indent
+            )
+
+
+def _elements(archive: zipfile.ZipFile, part: str, names: list[str]) -> Iterator[etree._Element]:
+    """Each is dropped once it has been seen, so that a long sheet is never in memory."""
+    if part in archive.namelist():
+        with archive.open(part) as file:
+            for _, element in etree.iterparse(file, tag=names, resolve_entities=False):
+                yield element
+                element.clear()
+
+
+def _count(element: etree._Element, what: str) -> int:
+    return int(element.get(f"{_TABLE}number-{what}", 1))
+
+
+def _is_hidden(element: etree._Element) -> bool:
+    return element.get(f"{_TABLE}visibility", "visible") != "visible"
+
+
+class _Sheet:
+    def __init__(self, name: str, styles: _Styles) -> None:
+        self.name, self.styles = name, styles
+        self.looks = Looks({}, {}, set(), set())
+        self.column_styles: list[str] = []
+        self.rows = self.cells = 0
+
+    def add_column(self, column: etree._Element) -> None:
+        start = len(self.column_styles)
+        end = min(start + _count(column, "columns-repeated"), _LAST_COLUMN)
+        self.column_styles += [column.get(f"{_TABLE}default-cell-style-name")] * (end - start)
+        if _is_hidden(column):
+            self.looks.hidden_columns.update(range(start, end))
+
+    def add_row(self, row: etree._Element) -> None:
+        rows = range(self.rows, min(self.rows + _count(row, "rows-repeated"), _LAST_ROW))
+        self.rows = rows.stop
+        if _is_hidden(row):
+            self.looks.hidden_rows.update(rows)
+        end = 0
+        for cell in row:
+            start, end = end, end + _count(cell, "columns-repeated")
+            if cell.get(f"{_OFFICE}value-type"):
+                self._add_cell(cell, rows, range(start, end))
+            elif cell.get(f"{_TABLE}formula") and not len(cell):
+                raise not_calculated(self.name, f"{column_letters(start)}{rows.start + 1}")
+
+    def _add_cell(self, cell: etree._Element, rows: range, columns: range) -> None:
+        self.cells += len(rows) * len(columns)
+        check_limit(self.cells, MAX_LIST_CELLS, "cells")
+        height, width = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
+        if height * width > 1:
+            self.looks.merged[rows.start, columns.start] = rows.start + height - 1, columns.start + width - 1
+        for c in columns:
+            name = cell.get(f"{_TABLE}style-name") or (
+                self.column_styles[c] if c < len(self.column_styles) else ""
+            )
+            style = self.styles.cells.get(name, Style())
+            if not style.number_format:  # A program may say what a value is and give it no format.
+                is_percentage = cell.get(f"{_OFFICE}value-type") == "percentage"
+                style = style._replace(
+                    number_format="0%" if is_percentage else cell.get(f"{_OFFICE}currency", "")
+                )
+            if style.is_telling:
+                self.looks.styles.setdefault(c, {}).update(dict.fromkeys(rows, style))
+
+
+def read_looks(path: Path, names: list[str]) -> dict[str, Looks]:
+    styles = _Styles()
+    sheets = {name: _Sheet(name, styles) for name in names}
+    row, column, kinds_of_style = f"{_TABLE}table-row", f"{_TABLE}table-column", [*_FORMATS, f"{_STYLE}style"]
+    with zipfile.ZipFile(path) as archive:
+        for element in _elements(archive, "styles.xml", kinds_of_style):
+            styles.add(element)
+        for element in _elements(archive, "content.xml", [row, column, *kinds_of_style]):
+            if element.tag in kinds_of_style:
+                styles.add(element)
+            elif sheet := sheets.get(next(element.iterancestors(f"{_TABLE}table")).get(f"{_TABLE}name")):
+                (sheet.add_row if element.tag == row else sheet.add_column)(element)
+    return {name: sheet.looks for name, sheet in sheets.items()}
