@@ -102,6 +102,7 @@ _FIRST_WORDS += [
     "ltm",
     "cy",
     r"(?<![$€£])(?<!\d[.,])\d",
+    r"(?<=\d,)\d{4}",
 ]
 _START = re.compile(rf"(?:\b|(?<=\d)(?=fy|[qh]\d))(?:{'|'.join(_FIRST_WORDS)})")
 _JOINS = re.compile(

@@ -174,7 +174,7 @@ class Builder:
         elif above and not any(map(_is_prose, self.lead)) and printed_currency(table):
             # With only a title between them, tables of money share their units.
             stated = stated.filled_from(above.stated)
-        self.drafts.append(Draft(table, parts, stated))
+        self.drafts.append(Draft(table, parts, stated, lead=tuple(line.text for line in self.lead)))
         self.document.items.append(table)
         self.headings.end_table()
         self.lead, self.last_grid = [], grid

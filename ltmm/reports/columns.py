@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ltmm.errors import LtmmError
 from ltmm.quantities.amounts import is_amount, is_year, without_notes
+from ltmm.quantities.phrases import phrases
 from ltmm.reports.layout import MAX_COLUMNS, Cell, check_limit
 
 Row = list[Cell]
@@ -67,18 +68,34 @@ def _columns(body: list[Row]) -> list[Span]:
     return sorted(columns)
 
 
+def _texts_over(row: Row, columns: list[Span]) -> list[str]:
+    """A period that stands over the gap between two columns heads the nearer one, if that has no header."""
+    texts = [next((cell.text for cell in row if _overlap(cell, column) > 0), "") for column in columns]
+    for cell in row:
+        if columns and cell.text not in texts and phrases(cell.text) and cell.start <= columns[-1][1]:
+            nearest = max(range(len(columns)), key=lambda i: _overlap(cell, columns[i]))
+            texts[nearest] = texts[nearest] or cell.text
+    return texts
+
+
 def _spread(row: Row, columns: list[Span], below: list[str]) -> list[str]:
     """A header row's text over each column. `below` is what the rows under it gave."""
     if len(row) == len(columns):
         return [cell.text for cell in row]
-    texts = [next((cell.text for cell in row if _overlap(cell, column) > 0), "") for column in columns]
+    texts = _texts_over(row, columns)
+    if not any(below) or not row:
+        return texts
+    size, uneven = divmod(len(columns), len(row))
+    by_group = [] if uneven else [row[i // size].text for i in range(len(columns))]
+    # Where the headers below repeat once for each cell, they show the groups better than the cells' places.
+    if len(row) > 1 and all(below) and len(set(below)) == size and below == below[:size] * len(row):
+        return by_group
     filled = [i for i, text in enumerate(texts) if text]
-    if not any(below) or len(filled) != len(row) or not row:
+    if len(filled) != len(row):
         return texts
     # A merged cell, saved in a format that has none, stands over one column of its group.
-    size, uneven = divmod(len(columns), len(row))
-    if not uneven and all(position // size == group for group, position in enumerate(filled)):
-        return [row[i // size].text for i in range(len(columns))]
+    if by_group and all(position // size == group for group, position in enumerate(filled)):
+        return by_group
     if not any(below[i] for i in filled) and names_periods(row):
         return texts  # Years with nothing under them head one column each.
     if len({below[i] for i in filled}) == 1 < len(filled) or names_periods(row) or filled == [0]:

@@ -147,9 +147,8 @@ def find_calendar(
         last_month = _last_month(in_headers + [phrase for text in telling for phrase in phrases(text)])
     captions = [table.caption for table in tables]
     calendar = Calendar(last_month or _month_of_balances(in_headers, captions, texts) or 12)
-    dated = (
-        [own] if own else [phrase for phrase in in_headers if phrase.year and phrase.day and phrase.length]
-    )
+    dates = [phrase for phrase in in_headers if phrase.year and phrase.day]
+    dated = [own] if own else [phrase for phrase in dates if phrase.length] or dates
     year = max((calendar.mention(phrase).year or 0 for phrase in dated), default=0)
     if year and calendar.last_month <= _LATEST_NAMED_BY_START:
         # A report speaks most of its own year and the one before, whatever it calls them.

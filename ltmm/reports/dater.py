@@ -8,6 +8,11 @@ from ltmm.reports.dates import OPENING, period_phrases
 from ltmm.reports.figures import Statement, Table
 
 _AS_OF = re.compile(r"(?i)\b(?:as of|as at|at)\W*$")
+_ANNOUNCES = re.compile(r"(?i)\bfollowing tables?\b|\btables? below\b|\b(?:shown|presented) below")
+_ANNOUNCED_WITHIN = 5
+_OF_A_PURCHASE = re.compile(r"(?i)assets acquired|acquired assets|purchase (?:price|consideration)")
+_PURCHASED = re.compile(r"(?i)\bacquired\b|\b(?:completed|closed|consummated)\b.*\b(?:acquisition|merger)")
+_ON = re.compile(r"(?i)\b(?:on|effective) $")
 
 Periods = list[Period | None]
 
@@ -26,14 +31,33 @@ def complete(phrase: Phrase, calendar: Calendar, current: Period | None) -> Peri
     return Period(year or 0, month or 12, length)
 
 
+def _earlier_phrases(table: Table, lead: tuple[str, ...]) -> tuple[Phrase, ...]:
+    """For a table that nothing nearer dates: the sentence that announces it, or the day of an acquisition."""
+    for text in reversed(lead[-_ANNOUNCED_WITHIN:]):
+        if _ANNOUNCES.search(text) and period_phrases(text):
+            return period_phrases(text)
+    if _OF_A_PURCHASE.search(f"{table.title} {table.caption}"):
+        days = {
+            phrase._replace(start=0, end=0)
+            for text in filter(_PURCHASED.search, lead)
+            for phrase in period_phrases(text)
+            if phrase.day and phrase.year and _ON.search(text[: phrase.start])
+        }
+        if len(days) == 1:
+            return tuple(days)
+    return ()
+
+
 class Dater:
     """Completes the phrases of one table from its corner and caption."""
 
-    def __init__(self, table: Table, columns: list[Phrase | None]) -> None:
+    def __init__(self, table: Table, columns: list[Phrase | None], lead: tuple[str, ...]) -> None:
         self.calendar, self.current = table.document.calendar, table.document.period
         self.statement = table.statement
         self.corner = period_phrases(table.header[0])
         self.caption = period_phrases(table.caption) or period_phrases(table.title)
+        if not (self.caption or self.corner or any(columns)):
+            self.caption = _earlier_phrases(table, lead)
         self.as_of = any(_AS_OF.search(table.caption[: phrase.start][-10:]) for phrase in self.caption)
         dates = {column.month for column in columns if column and column.day and not column.length}
         self.by_quarter = len(dates) >= 3 and "quarter" in f"{table.title} {table.caption}".lower()

@@ -27,7 +27,7 @@ from ltmm.reports.figures import Table
 _TERMS = re.compile(r"(?i)\b(?:rate|coupon|principal|face|line|par value|authorized)\b")
 _SHARE_OF = re.compile(r"(?i)(?:%|percent(?:age)?) (?:of|to)\b")
 _PRIOR_YEAR = re.compile(r"(?i)(?:prior|previous|last)[- ]year|[pl]y")
-_OTHER_TIME = re.compile(r"(?i)\b(?:prior|previous|next|inception|to[- ]date|thereafter)\b")
+_OTHER_TIME = re.compile(r"(?i)\b(?:prior|previous|next(?= )|inception|to[- ]date|thereafter)\b")
 _LONGEST_SPAN = 12
 
 
@@ -126,24 +126,34 @@ def _date_parts_of_totals(table: Table, rows: list[Periods], balances: list[int]
 
 def _date_balance_columns(spans: Periods, headers: list[str]) -> Periods:
     """In `Balance at January 1 | Additions | Balance at June 30`, the middle covers the time between."""
-    first, last = spans[0], spans[-1]
-    if len(spans) < 3 or not first or not last or first.length or last.length:
-        return spans
-    months = last.months_after(first)
-    if not 0 < months <= _LONGEST_SPAN or any(map(header_phrase, headers[1:-1])):
-        return spans
-    return [first, *[last._replace(length=months)] * (len(spans) - 2), last]
+    dated = list(spans)
+    edges = sorted({0, len(spans) - 1, *(n for n, header in enumerate(headers) if header_phrase(header))})
+    for opening, closing in pairwise(edges):
+        first, last = spans[opening], spans[closing]
+        if first and last and not first.length and not last.length:
+            months = last.months_after(first)
+            between = range(opening + 1, closing)
+            # Inside a wider table, the columns between two dates may only be their parts.
+            is_whole = len(edges) == 2
+            if 0 < months <= _LONGEST_SPAN and (is_whole or not any(spans[n] for n in between)):
+                dated[opening + 1 : closing] = [last._replace(length=months)] * len(between)
+    return dated
 
 
-def _date_terms_of_debt(periods: Periods, headers: list[str], current: Period | None) -> Periods:
-    """A rate or a principal that stands beside the balances is as of the report's own."""
+def _date_beside_balances(periods: Periods, headers: list[str], current: Period | None) -> Periods:
+    """A rate or a principal beside the balances is as of the report's own. Vintages are of their total's."""
     now = current and current._replace(length=0)
-    if now not in periods:
-        return periods
-    return [
-        period or (now if _TERMS.search(header) else None)
-        for period, header in zip(periods, headers, strict=True)
-    ]
+    first = next(filter(None, periods), None)
+    dated = []
+    for n, (period, header) in enumerate(zip(periods, headers, strict=True)):
+        if not period and now in periods and (not header or _TERMS.search(header)):
+            period = now
+        elif not period and first and not first.length and VINTAGE.search(header):
+            period = first
+        elif not period and header.lower() == "total" and n > 1 and periods[n - 1] == periods[n - 2]:
+            period = periods[n - 1]
+        dated.append(period)
+    return dated
 
 
 def _date_rest_of_schedule(rows: list[Periods], current: Period | None) -> list[Periods]:
@@ -154,11 +164,11 @@ def _date_rest_of_schedule(rows: list[Periods], current: Period | None) -> list[
     return [[period or current._replace(length=0) for period in row] for row in rows]
 
 
-def find_periods(table: Table, lines: list[Line]) -> list[Periods]:
-    """For each line with cells, the period of each."""
+def find_periods(table: Table, lines: list[Line], lead: tuple[str, ...]) -> list[Periods]:
+    """For each line with cells, the period of each. `lead` is the text since the table before."""
     headers = table.header[1:]
     columns = _column_phrases(headers)
-    dater = Dater(table, columns)
+    dater = Dater(table, columns, lead)
     years = [column and column.year for column in columns]
     vintages = any(VINTAGE.search(text) for text in [table.header[0], *(line.name for line in lines[:2])])
 
@@ -168,7 +178,7 @@ def find_periods(table: Table, lines: list[Line]) -> list[Periods]:
             for column, header in zip(columns, headers, strict=True)
         ]
         periods = _date_changes(_date_balance_columns(periods, headers), headers)
-        return _date_terms_of_debt(periods, headers, dater.current)
+        return _date_beside_balances(periods, headers, dater.current)
 
     def dating_phrase(line: Line, is_heading: bool) -> Phrase | None:
         """When a loan was made or falls due does not date what is owed on it."""

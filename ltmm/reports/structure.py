@@ -118,8 +118,9 @@ def _header_length(rows: list[Row]) -> int:
     for i, row in enumerate(rows[:figures]):
         values = row if row[0].start >= left else row[1:]
         if len(values) < len(row) and values and length:
-            repeats = all(cell in rows[i - 1] for cell in values)  # They span both rows.
-            completes = repeats or len(values) > widest or (names_periods(values) and not dated)
+            repeats = row[0] in rows[i - 1] or all(cell in rows[i - 1] for cell in values)  # They span rows.
+            leads_to_dates = not dated and any(names_periods(below[1:]) for below in rows[i:figures])
+            completes = repeats or len(values) > widest or leads_to_dates
             if not (
                 completes or is_only_units(row[0].text) or all(is_only_units(cell.text) for cell in values)
             ):
@@ -171,8 +172,19 @@ def _turned(rows: list[Row]) -> list[Row]:
     ]
 
 
+def _with_name_column(rows: list[Row]) -> list[Row]:
+    """One row of figures under dated headers may have no name, and its first figure is then none."""
+    if len(rows) < 2 or any(map(_has_figures, rows[:-1])) or not len(rows[-2]) == len(rows[-1]) > 1:
+        return rows
+    header, figures = rows[-2:]
+    if not DATED.search(header[0].text) or not all(map(_is_figure, figures)):
+        return rows
+    start = min(header[0].start, figures[0].start)
+    return [*rows[:-1], [Cell("", start - 1, start), *figures]]
+
+
 def _read_section(section: list[Row]) -> Iterator[Paragraph | Parts]:
-    filled = _turned(_names_first([row for row in section if row]))
+    filled = _with_name_column(_turned(_names_first([row for row in section if row])))
     last = max((i for i, row in enumerate(filled) if len(row) > 1), default=-1)
     while last + 1 < len(filled) and last >= 0 and is_amount(filled[last + 1][0].text):
         last += 1

@@ -8,10 +8,15 @@ _POINTS_PER = {"pt": 1, "px": 0.75, "em": 10, "in": 72, "cm": 28.3, "mm": 2.83, 
 _LENGTH = re.compile(rf"(-?\d*\.?\d+)({'|'.join(_POINTS_PER)})")
 # Which of one to four lengths is the left one.
 _LEFT_OF = {1: 0, 2: 1, 3: 1, 4: 3}
+# In points. Less than this only adjusts the spacing of letters, or a line's height.
+_SLIGHT = 1.0
 
 
 class Style(NamedTuple):
     hidden: bool
+    display: str
+    set_apart: bool
+    """Whether it has a gap before it, as wide as a space or wider."""
     raised: bool
     emphasis: frozenset[str]
     """Any of bold, italic and underlined."""
@@ -42,12 +47,15 @@ def read_style(text: str) -> Style:
         "italic": rules.get("font-style") == "italic" or "italic" in font,
         "underlined": "underline" in rules.get("text-decoration", ""),
     }
+    display, gap = rules.get("display", ""), _left(rules, "padding") + _left(rules, "margin")
     return Style(
-        hidden=rules.get("display") == "none" or rules.get("visibility") == "hidden",
-        raised=rules.get("vertical-align") == "super" or rules.get("top", "").startswith("-"),
+        hidden=display == "none" or rules.get("visibility") in ("hidden", "collapse"),
+        display=display,
+        set_apart=gap > _SLIGHT or (display == "inline-block" and _points(rules.get("width", "")) > _SLIGHT),
+        raised=rules.get("vertical-align") == "super" or _points(rules.get("top", "")) < -_SLIGHT,
         emphasis=frozenset(name for name, present in emphases.items() if present),
         size=_points(rules.get("font-size", "")),
-        indent=_left(rules, "padding") + _left(rules, "margin") + _points(rules.get("text-indent", "")),
+        indent=gap + _points(rules.get("text-indent", "")),
         breaks_before=rules.get("page-break-before") == "always" or rules.get("break-before") == "page",
         breaks_after=rules.get("page-break-after") == "always" or rules.get("break-after") == "page",
     )

@@ -35,6 +35,8 @@ class Draft(NamedTuple):
     """The units that are said of it as a whole."""
     borrowed: bool = False
     """Whether they are only those of the document's other tables."""
+    lead: tuple[str, ...] = ()
+    """The sentences since the table before."""
 
 
 def read_rows(parts: Parts, mark: str, parents: list[Parent]) -> list[Row]:
@@ -128,7 +130,7 @@ def _unscale_counts(table: Table, borrowed: bool) -> None:
 
 
 def add_figures(draft: Draft) -> None:
-    table, parts, stated, borrowed = draft
+    table, parts, stated, borrowed, lead = draft
     amounts = [amount for row in table.rows for amount in row.amounts if amount]
     columns = _columns(table)
     whole = Whole(
@@ -143,7 +145,11 @@ def add_figures(draft: Draft) -> None:
     row_labels, heading_labels = _row_labels(table), _heading_labels(table)
     lines = [line for line in parts.lines if any(line.cells)]
     rows = zip(
-        table.rows, lines, find_periods(table, parts.lines), percent_runs(table, qualifiers), strict=True
+        table.rows,
+        lines,
+        find_periods(table, parts.lines, lead),
+        percent_runs(table, qualifiers),
+        strict=True,
     )
     for r, (row, line, periods, in_percent) in enumerate(rows):
         headings = [heading_labels[heading] for heading in reversed(row.headings)]
