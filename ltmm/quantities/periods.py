@@ -3,7 +3,7 @@
 from datetime import date
 from typing import NamedTuple
 
-from ltmm.quantities.phrases import YEAR_TO_DATE, Phrase, phrases
+from ltmm.quantities.phrases import MONTHS, YEAR_TO_DATE, Phrase, phrases
 
 __all__ = ["YEAR_TO_DATE", "Calendar", "Mention", "Period", "mentions"]
 # A year of 52 or 53 weeks, and each of its quarters, may run this many days into the next month.
@@ -62,6 +62,25 @@ class Calendar(NamedTuple):
             month -= 1
         years_ahead, month_of_year = divmod(month - self.last_month - 1, 12)
         return Period(year + years_ahead + 1 - self.named_by_start, month_of_year + 1, 0)
+
+    def month_of(self, period: Period) -> tuple[int, int]:
+        """The calendar year and month with which a period ends. The year is 0 if the period's is."""
+        years, month = divmod(self.last_month + period.month - 1, 12)
+        return period.year and period.year + years - 1 + self.named_by_start, month + 1
+
+    def name(self, period: Period) -> str:
+        """As a user would say it: `March 2025`, `Q2 FY2025`, `April to October 2025`."""
+        year, month = self.month_of(period)
+        last = f"{MONTHS[month - 1].title()} {year or ''}".strip()
+        if period.length == 1:
+            return last
+        if period.length == 0 and period.month % 3:
+            return f"end of {last}"
+        if period.length in (0, 3, 6, 12) and period.month % (period.length or 3) == 0:
+            return str(period)
+        first_year, first = self.month_of(period.earlier(period.length - 1))
+        start = f"{MONTHS[first - 1].title()} {first_year if year and first_year != year else ''}".strip()
+        return f"{start} to {last}"
 
     def mention(self, phrase: Phrase) -> "Mention":
         """A phrase in this calendar's terms."""
