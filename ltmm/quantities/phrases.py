@@ -23,25 +23,26 @@ _COUNTS |= {"twenty-six": 26, "twenty-seven": 27, "thirty-nine": 39, "fifty-two"
 _MONTHS_IN_WEEKS = {4: 1, 5: 1, 12: 3, 13: 3, 14: 3, 16: 3, 17: 3, 24: 6, 26: 6, 27: 6, 28: 6}
 _MONTHS_IN_WEEKS |= {36: 9, 39: 9, 40: 9, 52: 12, 53: 12}
 
-_MONTH = rf"(?:{'|'.join(MONTHS)}|sept|{'|'.join(_MONTH_NUMBERS)})(?![a-z])\.?"
+MONTH = rf"(?:{'|'.join(MONTHS)}|sept|{'|'.join(_MONTH_NUMBERS)})(?![a-z])\.?"
 _ORDINAL = "|".join(_ORDINALS)
 _COUNT = "|".join([*(word.replace("-", "[- ]") for word in reversed(_COUNTS)), r"\d\d?"])
 _WHOLE = r"(?![\d%]|[.,]\d{1,3}\b)"
 _YEAR = rf"(?:19[5-9]|20[0-6])\d{_WHOLE}"
 _DAY = rf"(?:3[01]|[12]\d|0?[1-9]){_WHOLE}"
 _SHORT_YEAR = rf"(?:[ -]?['’]?(?P<year>{_YEAR}|\d\d{_WHOLE}(?![- ](?:week|month)))[aebfp]?)"
-_ENDED = r"(?=,?[ -](?:periods? )?end(?:ed|ing)\b)"
+_MAY = rf"may(?=,? (?:{_YEAR}|quarter|ytd|fy)|$| ?(?:[-–]|to) ?{MONTH})|(?<=in |of |to )may|(?<=through )may"
+_ENDED = r"(?=,?[ -](?:periods? )?end(?:ed|ing|s)\b)"
 # The first that fits is taken. Each has the fields of `Phrase` that its groups do not give.
 _PARTS: list[tuple[str, dict[str, Any]]] = [
     (rf"(?P<year>{_YEAR})-(?P<month>0[1-9]|1[0-2])-(?P<day>{_DAY})", {}),
     (rf"(?P<month>1[0-2]|0?[1-9])/(?P<day>{_DAY})/(?P<year>{_YEAR}|\d\d)", {}),
     (rf"(?P<day>3[01]|[12]\d|0?[1-9])[/.](?P<month>1[0-2]|0?[1-9])[/.](?P<year>{_YEAR}|(?<=/)\d\d)", {}),
     (r"(?:(?<=at )|(?<=of ))(?P<month>1[0-2]|[369])/(?P<day>3[01])(?![\d/])", {}),
-    (rf"(?P<day>{_DAY})-(?P<month>{_MONTH})-(?P<year>{_YEAR}|\d\d)", {}),
-    (rf"(?P<day>{_DAY})(?:st|nd|rd|th)? (?:of )?(?P<month>{_MONTH})(?! {_DAY})", {}),
-    (rf"(?P<month>{_MONTH})(?:-| ?['’])(?P<year>{_YEAR}|\d\d)", {}),
-    (rf"(?P<month>{_MONTH}) ?(?P<day>{_DAY})(?:st|nd|rd|th)?", {}),
-    (rf"(?P<month>(?!may\b){_MONTH}|may(?=,? (?:{_YEAR}|quarter)|$)|(?<=in |of )may)", {}),
+    (rf"(?P<day>{_DAY})-(?P<month>{MONTH})-(?P<year>{_YEAR}|\d\d)", {}),
+    (rf"(?P<day>{_DAY})(?:st|nd|rd|th)? (?:of )?(?P<month>{MONTH})(?! {_DAY})", {}),
+    (rf"(?P<month>{MONTH})(?:-| ?['’])(?P<year>{_YEAR}|\d\d)", {}),
+    (rf"(?P<month>{MONTH}) ?(?P<day>{_DAY})(?:st|nd|rd|th)?", {}),
+    (rf"(?P<month>(?!may\b){MONTH}|{_MAY})", {}),
     (rf"(?:fiscal |f)?(?:q|quarter |qtr\.? ?)(?P<quarter>[1-4])(?:{_SHORT_YEAR}|(?=fy)|\b)", {}),
     (rf"(?:fiscal |f)?(?P<quarter>[1-4])q(?:{_SHORT_YEAR}|(?=fy)|\b)", {}),
     (rf"(?:fiscal )?(?P<quarter>{_ORDINAL})[- ](?:fiscal )?(?:quarters?|qtr\.?)", {}),

@@ -12,7 +12,7 @@ from ltmm.reports.layout import Grid, Paragraph, Tag
 from ltmm.reports.outline import Headings, is_aside, is_footnote, is_note_title
 from ltmm.reports.prose import read_sentences
 from ltmm.reports.scales import printed_currency
-from ltmm.reports.statements import titled_statement
+from ltmm.reports.statements import sheet_statement, titled_statement
 from ltmm.reports.tables import Draft, read_rows
 from ltmm.reports.wording import Stated, stated_units
 
@@ -20,6 +20,7 @@ SHEET_NAME = "name of a sheet"
 """The style of the heading that a sheet's name becomes."""
 _CAPTION_LINES = 6
 _MOST_ROW_HEADINGS = 2
+_DELIMITED = re.compile(r"(?i)\.[ct]sv(?:\.gz)?$")
 _CONTINUED = re.compile(r"(?i)^.{0,120}\bcont(?:inued|['’]d)\W*$")
 _NOTE_ON_UNITS = re.compile(
     r"(?i)\W*(?:notes?\W+)?(?:all )?(?:\w+ )?(?:amounts|figures|values|numbers|in)\b.{0,60}"
@@ -84,6 +85,10 @@ def _stated(parts: Parts, caption: list[Sentence]) -> Stated:
     return stated
 
 
+def _is_sheet(grid: Grid, document: Document) -> bool:
+    return bool(grid.sheet or _DELIMITED.search(document.name) or grid.place.startswith("DataFrame"))
+
+
 class Builder:
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -93,6 +98,8 @@ class Builder:
         self.headings = Headings()
         self.lead: list[Sentence] = []
         """The sentences since the last table."""
+        self.sheet = ""
+        """The name of the sheet that is being read, unless it is only a number."""
         self.last_grid: Grid | None = None
         self.parents: list[Parent] = []
         """The rows that are still open at the end of the last table."""
@@ -100,7 +107,7 @@ class Builder:
     def add_paragraph(self, paragraph: Paragraph, mark: str) -> None:
         text = paragraph.text
         if paragraph.style == SHEET_NAME:
-            self.headings, self.lead = Headings(), []
+            self.headings, self.lead, self.sheet = Headings(), [], text
             if not text:
                 return
         elif self.drafts and not self.lead and _NOTE_ON_UNITS.fullmatch(text):
@@ -162,7 +169,7 @@ class Builder:
             caption=" ".join(line.text for line in caption),
             title=title or next(reversed(self.headings.names), ""),
             headings=self.headings.names,
-            statement=titled_statement(title),
+            statement=titled_statement(title) or sheet_statement(grid.sheet),
             page=grid.page,
             sheet=grid.sheet,
         )
@@ -174,7 +181,10 @@ class Builder:
         elif above and not any(map(_is_prose, self.lead)) and printed_currency(table):
             # With only a title between them, tables of money share their units.
             stated = stated.filled_from(above.stated)
-        self.drafts.append(Draft(table, parts, stated, lead=tuple(line.text for line in self.lead)))
+        if self.sheet and self.sheet not in table.headings:
+            table.headings = (self.sheet, *table.headings)
+        lead = tuple(line.text for line in self.lead)
+        self.drafts.append(Draft(table, parts, stated, lead=lead, is_sheet=_is_sheet(grid, self.document)))
         self.document.items.append(table)
         self.headings.end_table()
         self.lead, self.last_grid = [], grid

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from ltmm.quantities.periods import Calendar, Period
 from ltmm.quantities.phrases import Phrase, phrases
 from ltmm.reports.dates import period_phrases
-from ltmm.reports.figures import Entity, Table
+from ltmm.reports.figures import Entity, Figure, Table
 from ltmm.reports.layout import Block, Cover, Grid, Paragraph
 
 _COVER_BLOCKS = 80
@@ -39,6 +40,9 @@ _LATEST_NAMED_BY_START = 3
 # A year of whole weeks ends between these days, around the turn of a month.
 _EARLIEST_END, _LATEST_END = 24, 7
 _FISCAL_YEAR = re.compile(r"(?i)\bfiscal (?:year )?(\d{4})\b")
+_PLANNED = re.compile(
+    r"(?i)\b(?:budget|forecast|plan|outlook|guidance|project\w+|target|maturit\w+)\b|\d\d[efbp]\b"
+)
 
 
 def opening_lines(blocks: list[Block]) -> list[str]:
@@ -161,7 +165,18 @@ def find_calendar(
     return calendar, Period(named.year or 0, named.month or 12, named.length or 12)
 
 
-def latest_period(tables: list[Table]) -> Period | None:
+def is_reported(figure: Figure) -> bool:
+    """Whether a figure of a table is of something that has happened, by its title and header."""
+    assert isinstance(figure.item, Table)
+    return not _is_forecast(figure.item.title, figure.item.header[figure.position[1] + 1])
+
+
+@lru_cache(maxsize=2**10)
+def _is_forecast(title: str, header: str) -> bool:
+    return bool(_PLANNED.search(f"{title} {header}")) and "actual" not in header.lower()
+
+
+def latest_period(tables: list[Table], counts_in: Callable[[Figure], bool] = is_reported) -> Period | None:
     """The latest that the main tables have many figures of, other than budgets and forecasts."""
     main = [table for table in tables if table.statement] or tables
     counts = Counter(
@@ -169,18 +184,10 @@ def latest_period(tables: list[Table]) -> Period | None:
         for table in main
         for row in table.rows
         for figure in row.figures
-        if figure and figure.period and figure.period.year and not _is_forecast(table, figure.position[1])
+        if figure and figure.period and figure.period.year and counts_in(figure)
     )
     most = max(counts.values(), default=0)
     common = [period for period, count in counts.items() if 4 * count >= most]
     spans = [period for period in common if period.length] or common
     # Where a quarter and a year end together, the report is on the year.
     return max(spans, key=lambda p: (p.year, p.month, p.length == 12, -p.length), default=None)
-
-
-def _is_forecast(table: Table, column: int) -> bool:
-    header = f"{table.title} {table.header[column + 1]}"
-    planned = re.search(
-        r"(?i)\b(?:budget|forecast|plan|outlook|guidance|project\w+|target|maturit\w+)\b|\d\d[efbp]\b", header
-    )
-    return bool(planned) and "actual" not in table.header[column + 1].lower()

@@ -48,13 +48,13 @@ def period_phrases(text: str) -> tuple[Phrase, ...]:
     )
 
 
-def _only_filler(text: str) -> bool:
+def only_filler(text: str) -> bool:
     return not _FILLER.sub("", text)
 
 
 def is_only_period(text: str) -> bool:
     """As `For the year ended June 30, 2024 (unaudited)` is."""
-    return len(text) < LONGEST_LABEL and bool(period_phrases(text)) and _only_filler(without_periods(text))
+    return len(text) < LONGEST_LABEL and bool(period_phrases(text)) and only_filler(without_periods(text))
 
 
 @lru_cache(maxsize=2**14)
@@ -69,7 +69,7 @@ def row_phrase(name: str, is_heading: bool) -> Phrase | None:
         return None
     [phrase] = found
     before = name[: phrase.start]
-    is_last = _only_filler(name[phrase.end :])
+    is_last = only_filler(name[phrase.end :])
     if phrase.day and (phrase.length or is_last or BALANCE.search(name)):
         return phrase
     if not phrase.year:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ltmm.errors import LtmmError
 from ltmm.quantities.amounts import prose_marks
+from ltmm.reports.books.meaning import add_meaning, sheet_tables
 from ltmm.reports.builder import SHEET_NAME, Builder, Found
 from ltmm.reports.cover import find_calendar, find_entity, latest_period, opening_lines
 from ltmm.reports.decimals import decimal_mark, marks_of, without_slip
@@ -26,6 +27,7 @@ from ltmm.reports.layout import (
 )
 from ltmm.reports.outline import without_furniture
 from ltmm.reports.prose import prose_figures
+from ltmm.reports.reach import within_reach
 from ltmm.reports.scales import scale_prose, with_scales
 from ltmm.reports.statements import settle_statements
 from ltmm.reports.structure import find_tables
@@ -68,17 +70,22 @@ def _pieces(blocks: list[Block]) -> Iterator[Paragraph | Found | Problem]:
                 yield Found(parts, block, marks_of(parts))
 
 
-def _lay_out(blocks: list[Block], document: Document) -> Builder:
-    """Fill a document with sentences and tables that have no figures yet."""
+def _lay_out(blocks: list[Block], document: Document) -> tuple[Builder, list[int]]:
+    """Fill a document with sentences and tables that have no figures yet.
+
+    With its builder come the positions among its items at which sheets start.
+    """
     pieces = list(_pieces(without_furniture(blocks)))
     marks = Counter(
         mark for piece in pieces if isinstance(piece, Found) for mark in piece.marks.keys() - {"?"}
     )
     in_prose = set(marks) or prose_marks(piece.text for piece in pieces if isinstance(piece, Paragraph))
     builder = Builder(document)
-    bad_tables = []
+    bad_tables, sheet_starts = [], []
     for piece in pieces:
         if isinstance(piece, Paragraph):
+            if piece.style == SHEET_NAME:
+                sheet_starts.append(len(document.items))
             builder.add_paragraph(piece, "," if in_prose == {","} else ".")
         elif isinstance(piece, Problem):
             bad_tables.append(piece.text)
@@ -92,7 +99,7 @@ def _lay_out(blocks: list[Block], document: Document) -> Builder:
         raise LtmmError(bad_tables[0])
     if not document.items and not document.records:
         raise LtmmError(next(iter(document.problems + document.left_out), "holds no text or table"))
-    return builder
+    return builder, sheet_starts
 
 
 def _add_table_figures(drafts: list[Draft], document: Document) -> None:
@@ -119,7 +126,7 @@ def assemble(name: str, blocks: list[Block], trust_tags: bool = True) -> Documen
     document = Document(name, left_out=[block.text for block in blocks if isinstance(block, LeftOut)])
     lists = (block for block in blocks if isinstance(block, Listing))
     document.records = [Records(frame, units, document, title, sheet) for frame, units, title, sheet in lists]
-    builder = _lay_out(blocks, document)
+    builder, sheet_starts = _lay_out(blocks, document)
     settle_statements(document.tables)
 
     cover = next((block for block in blocks if isinstance(block, Cover) and trust_tags), None)
@@ -128,8 +135,10 @@ def assemble(name: str, blocks: list[Block], trust_tags: bool = True) -> Documen
     document.entity = find_entity(lines, texts, cover)
     document.calendar, document.period = find_calendar(lines, document.tables, texts, cover)
 
-    drafts = with_scales(builder.drafts, document)
+    sheets = sheet_tables(builder.drafts, document)
+    drafts = with_scales(within_reach(builder.drafts, document, sheet_starts), document)
     _add_table_figures(drafts, document)
+    add_meaning(sheets, document)
     for sentence in document.sentences:
         _add_prose_figures(sentence, builder.tags.get(sentence, []))
     scale_prose(drafts, document)

@@ -21,6 +21,8 @@ _START = r"(?:^|(?<=[.:–—-] )|(?=consolidated |condensed )|(?<=subsidiaries 
 _QUALIFIERS = r"(?:(?:condensed|consolidated|combined|interim|unaudited|group|company|u\.s\.|gaap) )*"
 _END = r"(?: [\w&., ]{1,60}(?:subsidiaries|\binc|corporation|\bplc))?\W*$"
 _TITLES = {kind: re.compile(rf"{_START}{_QUALIFIERS}(?:{name}){_END}") for kind, name in _NAMES.items()}
+_SHEET_NAMES = dict.fromkeys(("IS", "PL", "PNL"), Statement.INCOME)
+_SHEET_NAMES |= {"BS": Statement.BALANCE_SHEET, "CF": Statement.CASH_FLOW, "CFS": Statement.CASH_FLOW}
 _MIGHT_BE_TITLE = re.compile(r"(?i)statement|sheet|loss|flow|&|results")
 _LONGEST_TITLE = 200
 _ADDITIONS = re.compile(
@@ -52,6 +54,11 @@ def titled_statement(text: str) -> Statement | None:
     if _PROSE.search(title) or _NOT_THE_COMPANYS.search(title):
         return None
     return next((statement for statement, pattern in _TITLES.items() if pattern.search(title)), None)
+
+
+def sheet_statement(name: str) -> Statement | None:
+    """The statement that a sheet's name abbreviates."""
+    return _SHEET_NAMES.get(re.sub(r"[\W\d_]", "", name.upper()))
 
 
 def _is_common_size(table: Table) -> bool:

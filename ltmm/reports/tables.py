@@ -37,6 +37,8 @@ class Draft(NamedTuple):
     """Whether they are only those of the document's other tables."""
     lead: tuple[str, ...] = ()
     """The sentences since the table before."""
+    is_sheet: bool = False
+    """Whether it is of a workbook, a delimited file or a DataFrame."""
 
 
 def read_rows(parts: Parts, mark: str, parents: list[Parent]) -> list[Row]:
@@ -54,7 +56,7 @@ def read_rows(parts: Parts, mark: str, parents: list[Parent]) -> list[Row]:
     ]
 
 
-def _qualifiers(levels: list[str]) -> tuple[str, ...]:
+def column_qualifiers(levels: list[str]) -> tuple[str, ...]:
     found = []
     for level in levels:
         rest = without_units(without_periods(level))
@@ -130,7 +132,7 @@ def _unscale_counts(table: Table, borrowed: bool) -> None:
 
 
 def add_figures(draft: Draft) -> None:
-    table, parts, stated, borrowed, lead = draft
+    table, parts, stated, borrowed, lead, _ = draft
     amounts = [amount for row in table.rows for amount in row.amounts if amount]
     columns = _columns(table)
     whole = Whole(
@@ -141,7 +143,7 @@ def add_figures(draft: Draft) -> None:
         any(amount.percent for amount in amounts),
     )
     table.column_names = [" ".join(filter(None, map(_name_part, levels))) for levels in parts.levels]
-    qualifiers = [_qualifiers(levels) for levels in parts.levels]
+    qualifiers = [column_qualifiers(levels) for levels in parts.levels]
     row_labels, heading_labels = _row_labels(table), _heading_labels(table)
     lines = [line for line in parts.lines if any(line.cells)]
     rows = zip(

@@ -1,0 +1,1 @@
+"""What the tables of a workbook mean: their months, totals, scenarios and fiscal year."""

@@ -1,0 +1,82 @@
+"""The fiscal year of a workbook, as its titles state it or its months show it."""
+
+import re
+from collections.abc import Iterator
+
+from ltmm.quantities.periods import Calendar
+from ltmm.quantities.phrases import Phrase
+from ltmm.reports.books.labels import Label
+from ltmm.reports.books.months import respelled, sheet_phrases
+from ltmm.reports.books.timeline import period_of
+
+_FISCAL = re.compile(r"(?i)\b(?:fiscal|financial year|fy|fy\d+)\b")
+_ENDS = re.compile(r"(?i)(?:\byear[- ]?end(?:s|ed|ing)?|\bf?ye|\by/e|\bfy ?\d* ends?)\b(?: on| in| is)?\W*")
+_STARTS = re.compile(r"(?i)\b(?:year|fy ?\d*) (?:starts|starting|begins|beginning)\b(?: on| in)?\W*")
+_FIRST_DAYS = 7
+
+
+def _month_after(words: re.Pattern[str], text: str) -> Phrase | None:
+    match = words.search(text)
+    found = sheet_phrases(text[match.end() :], numbered=False) if match else []
+    return found[0] if found and found[0].month and not found[0].start else None
+
+
+def _before(month: int, months: int = 1) -> int:
+    return (month - months - 1) % 12 + 1
+
+
+def _stated(title: str) -> Calendar | None:
+    [text] = respelled([title])
+    found = sheet_phrases(text, numbered=False)
+    whole = next((p for p in found if p.month and p.length == 12 and _FISCAL.search(text)), None)
+    if (end := _month_after(_ENDS, text) or whole) and end.month:
+        overruns = end.day and end.day <= _FIRST_DAYS
+        calendar = Calendar(_before(end.month) if overruns else end.month)
+        name = next((p.year for p in found if p.fiscal and not p.month), None)
+        by_start = calendar.last_month != 12 and end.year and name == end.year - 1
+        return calendar._replace(named_by_start=bool(by_start))
+    start = _month_after(_STARTS, text)
+    return Calendar(_before(start.month)) if start and start.month else None
+
+
+def _last_months(labels: list[Label], is_fiscal: bool) -> Iterator[int]:
+    """By `P01` over `Oct`, by a quarter's total after its months, or by a fiscal year's run of months."""
+    months: list[int] = []
+    for label in labels:
+        if label.phrase and label.phrase.month and label.length == 1:
+            if label.numbered:
+                yield _before(label.phrase.month, label.numbered)
+            if months[-1:] != [label.phrase.month]:
+                months.append(label.phrase.month)
+        elif label.phrase and label.phrase.fiscal_month and label.length == 3 and len(months) == 3:
+            yield _before(max(months, key=lambda month: (month - months[0]) % 12), label.phrase.fiscal_month)
+    is_fiscal = is_fiscal or any(label.names_fiscal_year for label in labels)
+    ascends = len(months) > 1 and _before(months[1]) == months[0]
+    if is_fiscal and months and len(months) % 12 == 0:
+        yield months[-1] if ascends else months[0]
+    elif is_fiscal and ascends and len(months) < 12 and 1 in months[1:]:
+        yield _before(months[0])
+
+
+def _is_named_by_start(calendar: Calendar, labels: list[Label], year: Phrase | None) -> bool | None:
+    """None if no fiscal year's name stands with dated months."""
+    names = {label.year.year for label in labels if label.year and label.year.fiscal}
+    names = names or ({year.year} if year and year.fiscal else set())
+    dated = [label.phrase for label in labels if label.phrase and label.phrase.month and label.phrase.year]
+    by_end = {period_of(p, Calendar(calendar.last_month)).year for p in dated if not p.fiscal}
+    return {name - 1 for name in by_end} == names if len(names) == len(by_end) > 0 else None
+
+
+def find_fiscal_year(texts: list[str], sides: list[tuple[list[Label], Phrase | None]]) -> Calendar | None:
+    """`sides` are the labels of each table's columns and rows, with the year of its titles."""
+    stated = list(filter(None, map(_stated, texts)))
+    shown = (
+        Calendar(month)
+        for labels, year in sides
+        for month in _last_months(labels, bool(year and year.fiscal))
+    )
+    calendar = max(stated, key=lambda found: found.named_by_start, default=None) or next(shown, None)
+    if calendar and calendar.last_month != 12 and not calendar.named_by_start:
+        by_start = any(_is_named_by_start(calendar, labels, year) for labels, year in sides)
+        return calendar._replace(named_by_start=by_start)
+    return calendar

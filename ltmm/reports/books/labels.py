@@ -1,0 +1,171 @@
+"""What the labels along one side of a sheet's table say of period and scenario."""
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ltmm.quantities.phrases import YEAR_TO_DATE, Phrase
+from ltmm.reports.books.months import numbers_months, respelled, sheet_phrases
+from ltmm.reports.books.scenarios import Scenario, lettered_scenario, split_scenario, split_variance
+from ltmm.reports.dates import CHANGE, only_filler
+from ltmm.reports.figures import Table
+from ltmm.reports.layout import LONGEST_LABEL
+from ltmm.reports.wording import without_units
+
+
+class Reach(Enum):
+    """A span that a label names without saying when it is."""
+
+    YEAR_TO_DATE = auto()
+    QUARTER_TO_DATE = auto()
+    YEAR = auto()
+    MONTH = auto()
+    TOTAL = auto()
+
+
+_REACHES = {
+    Reach.YEAR_TO_DATE: re.compile(r"(?i)\b(?:f?ytd|year[- ]to[- ]date|cumulative|cum)\b\.?"),
+    Reach.QUARTER_TO_DATE: re.compile(r"(?i)\b(?:qtd|quarter[- ]to[- ]date)\b"),
+    Reach.YEAR: re.compile(
+        r"(?i)\b(?:full[- ]year|total year|year total)\b|^(?:total )?(?:fy|year|annual)(?: total)?$"
+    ),
+    Reach.MONTH: re.compile(r"(?i)\b(?:mtd|month[- ]to[- ]date)\b|^(?:this |current )?(?:month|period)$"),
+}
+_TOTAL = re.compile(r"(?i)\b(?:grand |sub-?)?totals?\b|^sum$")
+_MONTHS_BACK = {
+    12: re.compile(r"(?i)\b(?:(?:same \w+ )?(?:prior|previous|prev\.?|last)[- ](?:year|yr)|[pl]y)\b"),
+    1: re.compile(r"(?i)\b(?:prior|previous|prev\.?|last)[- ]month\b"),
+}
+_THIS_YEAR = re.compile(r"(?i)\b(?:(?:this|current)[- ]year|[ct]y)\b(?! ?\d)")
+_LEAST_DATED_ROWS = 3
+
+
+class Label(NamedTuple):
+    """Of a column or a row."""
+
+    phrase: Phrase | None = None
+    """Its month, range of months, quarter or half."""
+    year: Phrase | None = None
+    """A year that it names apart from that, as a band over months does."""
+    reach: Reach | None = None
+    months_back: int = 0
+    scenario: Scenario | None = None
+    rest: tuple[str, ...] = ()
+    """Its lines without those things. A total keeps its word."""
+    numbered: int | None = None
+    """The month of the fiscal year, if it gives that beside the month's name."""
+    has_date: bool = False
+    """Whether it names a day, or several periods, and so is read as in any report."""
+
+    @property
+    def length(self) -> int | None:
+        return (self.phrase.length or 1) if self.phrase else 12 if self.year else None
+
+    @property
+    def is_dated(self) -> bool:
+        return bool(self.has_date or self.year or (self.phrase and self.phrase.year))
+
+    @property
+    def names_fiscal_year(self) -> bool:
+        return self.reach is Reach.YEAR or bool(self.year and self.year.fiscal)
+
+    @property
+    def series(self) -> tuple[str, ...]:
+        """What it has in common with the labels that it continues or sums."""
+        return tuple(filter(None, (_TOTAL.sub("", text).strip() for text in self.rest)))
+
+
+def _blanked(text: str, phrase: Phrase) -> str:
+    return text[: phrase.start] + " " * (phrase.end - phrase.start) + text[phrase.end :]
+
+
+def _with_phrases(label: Label, found: list[Phrase]) -> Label:
+    found = [phrase._replace(start=0, end=0) for phrase in found]
+    parts = [phrase for phrase in found if phrase.month or phrase.fiscal_month]
+    years = [phrase for phrase in found if phrase.year]
+    phrase = min(parts, key=lambda part: (part.length or 1, not part.month), default=None)
+    numbered = next((part.fiscal_month for part in parts if part.length == 1 and not part.month), None)
+    year = next((Phrase(year=p.year, fiscal=p.fiscal or not p.month) for p in parts if p.year), None)
+    year = next((other for other in years if other not in parts), None if phrase and phrase.year else year)
+    return label._replace(phrase=phrase, year=year, numbered=numbered)
+
+
+def _with_line(label: Label, text: str, numbered: bool) -> tuple[Label, list[Phrase], str]:
+    """With what one of its lines says. Its phrases and the rest of it come too."""
+    for months, words in _MONTHS_BACK.items():
+        if words.search(text) and not CHANGE.search(text):
+            label, text = label._replace(months_back=months), words.sub("", text).strip()
+    text = _THIS_YEAR.sub("", text).strip()
+    for reach, words in _REACHES.items():
+        if words.search(text):
+            label, text = label._replace(reach=label.reach or reach), words.sub("", text).strip()
+    found = sheet_phrases(text, numbered)
+    several = len({p.year for p in found} - {None}) > 1 or sum(bool(p.month) for p in found) > 1
+    if several or any(p.day or p.instant or p.trailing or p.length == YEAR_TO_DATE for p in found):
+        return label._replace(has_date=True), [], text
+    for phrase in found:
+        text = _blanked(text, phrase)
+    return label, found, " ".join(text.split()).strip(" ,-–:")
+
+
+def _labels(lines: list[list[str]], scenarios: list[Scenario | None]) -> list[Label]:
+    texts = list(dict.fromkeys(text for own in lines for text in own))
+    spelled = dict(zip(texts, respelled([text[:LONGEST_LABEL] for text in texts]), strict=True))
+    numbered = numbers_months(texts)
+    labels = []
+    for own, scenario in zip(lines, scenarios, strict=True):
+        label, found, rest = Label(scenario=scenario), [], []
+        for text in own:
+            label, more, left = _with_line(label, spelled[text], numbered)
+            found += more
+            rest += [left] if left else []
+        if not label.reach and any(_TOTAL.fullmatch(without_units(text)) for text in rest):
+            label = label._replace(reach=Reach.TOTAL)
+        labels.append(_with_phrases(label._replace(rest=tuple(rest)), found))
+    # `PY` under the band `March 2025` is a year before that, but `PY 2024` is not a year before 2024.
+    current = {(label.phrase, label.year) for label in labels if not label.months_back}
+    return [
+        label._replace(months_back=0)
+        if label.is_dated and (label.phrase, label.year) not in current
+        else label
+        for label in labels
+    ]
+
+
+def _split_scenarios(lines: list[list[str]]) -> tuple[list[list[str]], list[Scenario | None]]:
+    texts = {text for own in lines for text in own}
+    split = {text: split_scenario(text[:LONGEST_LABEL], texts) for text in texts}
+    has_scenarios = any(scenario for scenario, _ in split.values())
+    lettered = sum(len(own) > 1 and any(map(lettered_scenario, own)) for own in lines)
+    if 2 * lettered > len(lines) and not any(len(t) == 1 and not lettered_scenario(t) for t in texts):
+        split |= {text: (lettered_scenario(text), "") for text in texts if len(text) == 1}
+    for text in texts:
+        is_variance, rest = split_variance(text[:LONGEST_LABEL], has_scenarios)
+        if is_variance:
+            split[text] = Scenario.VARIANCE, rest
+    named = [[split[text][0] for text in own if split[text][0]] for own in lines]
+    scenarios = [Scenario.VARIANCE if Scenario.VARIANCE in own else own[-1] if own else None for own in named]
+    return [[split[text][1] for text in own] for own in lines], scenarios
+
+
+def read_labels(lines: list[list[str]]) -> list[Label]:
+    """Each label has its lines top down."""
+    return _labels(*_split_scenarios(lines))
+
+
+def says_nothing_else(label: Label) -> bool:
+    return all(only_filler(text) or text.startswith("vs ") for text in label.series)
+
+
+def row_labels(table: Table) -> list[Label]:
+    """A row's name or heading counts if it is only a period or a scenario, or if most rows name months."""
+    texts = list(dict.fromkeys(text for row in table.rows for text in (*row.headings, row.name)))
+    alone = dict(zip(texts, read_labels([[text] for text in texts]), strict=True))
+    monthly = sum(alone[row.name].length == 1 for row in table.rows)
+    by_month = monthly >= _LEAST_DATED_ROWS and 2 * monthly > len(table.rows)
+    telling = {text for text in texts if says_nothing_else(alone[text]) or (by_month and alone[text].phrase)}
+    labels = read_labels([[t for t in (*row.headings, row.name) if t in telling] for row in table.rows])
+    return [
+        label._replace(rest=(*(text for text in row.headings if text not in telling), *label.rest))
+        for label, row in zip(labels, table.rows, strict=True)
+    ]

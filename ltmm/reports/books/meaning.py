@@ -1,0 +1,141 @@
+"""Giving the figures of a workbook the periods and scenarios that its layout implies.
+
+Its tables are first read as any report's. What is found here then takes the place of that reading.
+"""
+
+import re
+from collections import defaultdict
+
+from ltmm.quantities.periods import Period
+from ltmm.reports.books.fiscal import find_fiscal_year
+from ltmm.reports.books.labels import read_labels, says_nothing_else
+from ltmm.reports.books.scenarios import Scenario
+from ltmm.reports.books.sheet_table import SheetTable
+from ltmm.reports.books.timeline import Timeline, finest_length, period_of
+from ltmm.reports.books.titles import find_titles, title_phrases
+from ltmm.reports.cover import is_reported, latest_period
+from ltmm.reports.figures import Document, Figure
+from ltmm.reports.tables import Draft
+
+_LEAST_MONTHS = 4
+_MOST_TEXTS = 200
+_NOT_ACTUAL = {Scenario.BUDGET, Scenario.FORECAST, Scenario.VARIANCE}
+_NAMES_THE_ROWS = re.compile(r"(?i)(?:line )?(?:item|account|description|metric|particulars|month|period)s?")
+
+
+def _is_monthly(sheet: SheetTable) -> bool:
+    return sheet.has_timeline and sum(label.length == 1 for label in sheet.along) >= _LEAST_MONTHS
+
+
+def sheet_tables(drafts: list[Draft], document: Document) -> list[SheetTable]:
+    """Those of spreadsheets, and the monthly ones of any other file that is no filing.
+
+    The document gets their fiscal year, so that the rest of its reading has it too.
+    """
+    if document.period:
+        return []
+    read = (SheetTable(draft, titles) for draft, titles in zip(drafts, find_titles(drafts), strict=True))
+    sheets = [
+        sheet for sheet, draft in zip(read, drafts, strict=True) if draft.is_sheet or _is_monthly(sheet)
+    ]
+    if sheets or document.records:
+        texts = [sentence.text for sentence in document.sentences[:_MOST_TEXTS]]
+        texts += [sheet.table.header[0] for sheet in sheets] + [records.title for records in document.records]
+        sides = [(sheet.along, sheet.year) for sheet in sheets]
+        document.calendar = find_fiscal_year(texts, sides) or document.calendar
+    return sheets
+
+
+def _periods_of_names(sheets: list[SheetTable], document: Document) -> dict[str, Period]:
+    """Of the sheets that are named after months or quarters. They follow each other as columns do."""
+    years = {sheet.titles.sheet: sheet.year for sheet in reversed(sheets)}
+    names = list(dict.fromkeys(sheet.titles.sheet for sheet in sheets))
+    labels = read_labels([[name] for name in names])
+    if not finest_length(labels):
+        return {}
+    first = next(name for name, label in zip(names, labels, strict=True) if label.phrase)
+    values: list[list[float]] = [[] for _ in names]
+    periods = Timeline(labels, values, document.calendar, years[first]).periods
+    return {
+        name: period
+        for name, label, period in zip(names, labels, periods, strict=True)
+        if period and label.phrase and (period.year or says_nothing_else(label))
+    }
+
+
+def _whole_period(sheet: SheetTable, of_name: Period | None) -> Period | None:
+    """The shortest span that its titles name, as the longer ones are the year that it lies in."""
+    calendar, titles = sheet.table.document.calendar, sheet.titles
+
+    def named(texts: tuple[str, ...]) -> list[Period]:
+        found = (phrase for text in texts for phrase in title_phrases(text))
+        year = sheet.year
+        dated = (p.filled_from(year) if year and not p.day and not year.month else p for p in found)
+        return [period_of(phrase, calendar) for phrase in dated if phrase.year]
+
+    of_sheet = named((titles.sheet, *titles.of_sheet))
+    if of_name and not (of_name.year == 0 and of_sheet):
+        of_sheet = [period for period in of_sheet if period[:2] == of_name[:2] and period.length] or [of_name]
+    candidates = named(titles.own) or of_sheet or named((titles.file,))
+    shortest = min((period.length or 12 for period in candidates), default=0)
+    alike = {period for period in candidates if (period.length or 12) == shortest}
+    # A date says more than the year that it lies in.
+    alike = {period for period in alike if not period.length} or alike
+    return alike.pop() if len(alike) == 1 else None
+
+
+def _is_actual(figure: Figure) -> bool:
+    return _NOT_ACTUAL.isdisjoint(figure.qualifiers)
+
+
+def _drop_months_to_come(sheet: SheetTable) -> None:
+    """Formulas give zeros, or carry a balance on, in the months that have no actuals yet."""
+    by_period: dict[Period, list[Figure]] = defaultdict(list)
+    for position in sheet.timeline().parts:
+        for figure in filter(None, sheet.cells[position]):
+            if figure.period and _is_actual(figure):
+                by_period[figure.period].append(figure)
+    periods = sorted(by_period)
+    while len(periods) > 1:
+        last = [figure.value for figure in by_period[periods[-1]]]
+        carried = {figure.value for figure in by_period[periods[-2]]}
+        if len(last) < 2 or 2 * last.count(0) <= len(last) or not carried.issuperset(filter(None, last)):
+            break
+        periods.pop()
+    if len(periods) == len(by_period):
+        return
+    closed = periods[-1]
+    for figure in sheet.table.figures:
+        period = figure.period
+        is_planned = Scenario.BUDGET in figure.qualifiers or Scenario.FORECAST in figure.qualifiers
+        if period and period.months_after(closed) >= max(period.length, 1) and not is_planned:
+            r, c = figure.position
+            sheet.table.rows[r].figures[c] = None
+
+
+def _name_by_corners(sheets: list[SheetTable]) -> None:
+    """Where one layout comes again down a sheet, the text over the row names says whose each is."""
+    alike: dict[tuple[str, ...], list[SheetTable]] = defaultdict(list)
+    for sheet in sheets:
+        alike[sheet.table.sheet, *(row.name for row in sheet.table.rows[:2])].append(sheet)
+    for tables in ([sheet.table for sheet in group] for group in alike.values()):
+        if len({table.header[0] for table in tables}) == len(tables) > 1:
+            for table in tables:
+                if table.header[0] and not _NAMES_THE_ROWS.fullmatch(table.header[0]):
+                    table.headings = (*table.headings, table.header[0])
+
+
+def add_meaning(sheets: list[SheetTable], document: Document) -> None:
+    if not sheets:
+        return
+    of_names = _periods_of_names(sheets, document)
+    for sheet in sheets:
+        sheet.period = _whole_period(sheet, of_names.get(sheet.titles.sheet))
+        sheet.apply()
+        if sheet.has_timeline:
+            _drop_months_to_come(sheet)
+    _name_by_corners(sheets)
+    if len(sheets) == len(document.tables):
+        document.period = latest_period(document.tables, _is_actual)
+    else:
+        document.period = latest_period(document.tables, lambda f: _is_actual(f) and is_reported(f))

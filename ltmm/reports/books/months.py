@@ -1,0 +1,165 @@
+"""Months as spreadsheets spell them. What one label leaves in doubt, the labels beside it settle."""
+
+import re
+from calendar import monthrange
+from itertools import pairwise
+
+from ltmm.quantities.phrases import MONTH, MONTHS, Phrase, phrases, without_periods
+
+# German, French, Spanish, Italian, Portuguese, Dutch and Nordic names, where they differ from the English.
+_FOREIGN_NAMES = (
+    "januar jän jänner janv janvier ene enero gen gennaio janeiro januari",
+    "februar fév févr février fevr fevrier febrero febbraio fev fevereiro februari",
+    "mär märz mrz maerz mars marzo março mrt maart marts",
+    "avr avril abr abril aprile",
+    "mai mayo mag maggio maio mei maj",
+    "juni juin junio giu giugno junho",
+    "juli juil juill juillet julio lug luglio julho",
+    "août aoû aout ago agosto augustus augusti",
+    "septembre septiembre set settembre setembro",
+    "okt oktober octobre octubre ott ottobre out outubro",
+    "novembre noviembre novembro",
+    "dez dezember déc décembre decembre dic diciembre dicembre dezembro des desember",
+)
+_ENGLISH = {
+    name: month for month, names in zip(MONTHS, _FOREIGN_NAMES, strict=True) for name in names.split()
+}
+_ONE_WORD = re.compile(r"([^\W\d]+)\.?((?:[ '’/.-]{0,2}\d{2,4})?)")
+_LEAST_RUN = 3
+_YEAR, _NUMBER = r"(?P<year>(?:19|20)\d\d)", r"(?P<month>0[1-9]|1[0-2])"
+_ALONE = r"(?<![\d/.-])(?:{})(?![\d/-]|\.\d)"
+_YEAR_FIRST = re.compile(_ALONE.format(rf"{_YEAR}(?:[-/._]| ?[Mm]|){_NUMBER}"))
+_MONTH_FIRST = re.compile(_ALONE.format(rf"(?P<month>0?[1-9]|1[0-2])[-/.]{_YEAR}"))
+_NUMERIC_DATE = re.compile(r"(?<![\d/.-])(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?![\d/-])")
+_TIME_OF_DAY = re.compile(r"[ T]\d\d?:\d\d(?::\d\d)?\b")
+_WHOLE_MONTH = re.compile(rf"(?i)\b({MONTH}) 1 ?[-–] ?(?:2[89]|3[01])\b")
+_TWO_DIGITS = re.compile(
+    rf"(?i)(?<![a-z\d])(?<!\d[ -])(?P<name>{MONTH})[ /_]?(?P<number>\d\d?)(?!\d|,? \d{{4}}|[a-z]{{2}})"
+    rf"|^(?P<number_first>\d\d)-(?P<name_last>{MONTH})$"
+)
+_GLUED_YEAR = re.compile(rf"(?i)(?<![a-z])({MONTH})[/_]?(?=\d{{4}}\b)")
+_MOST_YEARS = 10
+_NUMBERED = re.compile(r"(?i)\b(?:p|m|per\.? ?|period |month )(\d\d?)\b")
+_UP_TO = re.compile(r"(?i) ?(?:[-–—]|to|through|thru|until) ?")
+_NOTHING = re.compile(r"\W*")
+
+
+def _in_english(texts: list[str]) -> list[str]:
+    """`Out` and `Set` are months only among others."""
+    matches = [_ONE_WORD.fullmatch(text) for text in texts]
+    words = {match[1].lower() for match in matches if match}
+    if sum(word in _ENGLISH or bool(re.fullmatch(MONTH, word)) for word in words) < _LEAST_RUN:
+        return texts
+    return [
+        _ENGLISH.get(match[1].lower(), match[1]) + match[2] if match else text
+        for match, text in zip(matches, texts, strict=True)
+    ]
+
+
+def _named(match: re.Match[str]) -> str:
+    return f"{MONTHS[int(match['month']) - 1]} {match['year']}"
+
+
+def _with_numbered_months(texts: list[str]) -> list[str]:
+    """`2011-12` is a fiscal year, unless it stands among months."""
+    found = [match for text in texts for match in _YEAR_FIRST.finditer(text)]
+    if any((int(match["year"]) + 1) % 100 != int(match["month"]) for match in found):
+        texts = [_YEAR_FIRST.sub(_named, text) for text in texts]
+    return [_MONTH_FIRST.sub(_named, text) for text in texts]
+
+
+def _with_ordered_dates(texts: list[str]) -> list[str]:
+    """The day comes first if it cannot be a month, or if it is the number that stays at 1."""
+    dates = [(int(match[1]), int(match[2])) for text in texts for match in _NUMERIC_DATE.finditer(text)]
+    firsts, seconds = {first for first, _ in dates}, {second for _, second in dates}
+    day_first = max(firsts, default=0) > 12 or (firsts == {1} and 1 < max(seconds) <= 12)
+
+    def ordered(match: re.Match[str]) -> str:
+        return f"{match[2]}/{match[1]}/{match[3]}" if day_first else match[0]
+
+    return [_NUMERIC_DATE.sub(ordered, text) for text in texts]
+
+
+def _with_short_years(texts: list[str]) -> list[str]:
+    """The number in `Jan 25` is a year, unless each closes its month or they run like days."""
+
+    def parts(match: re.Match[str]) -> tuple[str, int]:
+        return match["name"] or match["name_last"], int(match["number"] or match["number_first"])
+
+    found = {parts(match) for text in texts for match in _TWO_DIGITS.finditer(text)}
+    numbers = [number for _, number in found]
+    # 2001 stands for any year without a leap day.
+    last_days = all(0 <= n - monthrange(2001, _month_number(name))[1] <= 1 for name, n in found)
+    if last_days or min(numbers) < _MOST_YEARS or max(numbers) - min(numbers) > min(_MOST_YEARS, len(found)):
+        return texts
+    return [_TWO_DIGITS.sub(lambda match: "{} 20{}".format(*parts(match)), text) for text in texts]
+
+
+def _month_number(name: str) -> int:
+    return [month[:3] for month in MONTHS].index(name[:3].lower()) + 1
+
+
+def _bare_date(text: str) -> Phrase | None:
+    found = phrases(text)
+    is_bare = len(found) == 1 and found[0].day and not found[0].length
+    return found[0] if is_bare and _NOTHING.fullmatch(without_periods(text)) else None
+
+
+def _with_dates_as_months(texts: list[str]) -> list[str]:
+    """Dates a month or a quarter apart stand for the months or quarters that they open or close."""
+    dates = {text: date for text in set(texts) if (date := _bare_date(text))}
+    days = {(date.year or 0, date.month or 0, date.day or 0) for date in dates.values()}
+    months = sorted(12 * year + month for year, month, _ in days)
+    step = min((later - earlier for earlier, later in pairwise(months)), default=0)
+    opens = all(day == 1 for _, _, day in days)
+    is_regular = len({day for _, _, day in days}) == 1 or all(day >= 28 for _, _, day in days)
+    if not is_regular or not (step == 1 or (step == 3 and len(months) >= _LEAST_RUN)):
+        return texts
+
+    def spelled(date: Phrase) -> str:
+        years, month = divmod((date.month or 1) - 1 + (step - 1 if opens else 0), 12)
+        span = f"{MONTHS[month - step + 1]} - " if step > 1 else ""
+        return f"{span}{MONTHS[month]} {date.year + years if date.year else ''}".strip()
+
+    return [spelled(dates[text]) if text in dates else text for text in texts]
+
+
+def respelled(texts: list[str]) -> list[str]:
+    """The labels of one row or column, with their months in words that `phrases` reads."""
+    texts = [_GLUED_YEAR.sub(r"\1 ", _WHOLE_MONTH.sub(r"\1", _TIME_OF_DAY.sub("", text))) for text in texts]
+    for respell in _in_english, _with_numbered_months, _with_ordered_dates, _with_short_years:
+        texts = respell(texts)
+    return _with_dates_as_months(texts)
+
+
+def numbers_months(texts: list[str]) -> bool:
+    """Whether `P1` or `M01` count the months of a fiscal year here, and not products."""
+    matches = [match for text in texts if (match := _NUMBERED.search(text))]
+    numbers = {int(match[1]) for match in matches}
+    is_plain = any(len(match[0]) > len("P1") for match in matches)
+    return bool(numbers) and numbers <= set(range(1, 14)) and (is_plain or len(numbers) > 2 * _LEAST_RUN)
+
+
+def _range(first: Phrase, last: Phrase) -> Phrase:
+    assert first.month and last.month
+    length = (last.month - first.month) % 12 + 1
+    year = last.year or (first.year and first.year + (last.month < first.month))
+    if first.year and last.year:
+        length = max(12 * (last.year - first.year) + last.month - first.month + 1, 1)
+    return Phrase(first.start, last.end, year, last.month, length=length, fiscal=last.fiscal)
+
+
+def sheet_phrases(text: str, numbered: bool) -> list[Phrase]:
+    """Of a respelled text. `Jul - Sep, 2024` is one phrase, and with `numbered` so is `P3`."""
+    found: list[Phrase] = []
+    if numbered and (match := _NUMBERED.search(text)) and 1 <= int(match[1]) <= 12:
+        found.append(Phrase(*match.span(), fiscal_month=int(match[1]), length=1))
+        text = text[: match.start()] + "#" * len(match[0]) + text[match.end() :]
+    for phrase in phrases(text):
+        last = found[-1] if found else None
+        opens = last and last.month and last.day in (None, 1)
+        if last and opens and phrase.month and _UP_TO.fullmatch(text, last.end, phrase.start):
+            found[-1] = _range(last, phrase)
+        else:
+            found.append(phrase)
+    return found

@@ -1,0 +1,111 @@
+"""Whether figures are actuals, a budget, a forecast or the variance between two of them."""
+
+import re
+from collections.abc import Iterable
+from enum import StrEnum
+
+from ltmm.quantities.phrases import without_periods
+from ltmm.reports.wording import without_units
+
+
+class Scenario(StrEnum):
+    ACTUAL = "Actual"
+    BUDGET = "Budget"
+    FORECAST = "Forecast"
+    VARIANCE = "Variance"
+
+
+_PLAIN = {
+    Scenario.ACTUAL: r"actuals?|actls?",
+    Scenario.BUDGET: r"budget(?:s|ed)?|bdgt|bgt|budg|aop",
+    Scenario.FORECAST: r"(?:re-?)?forecast(?:s|ed)?|fcst|fcast|f['’]cast|projections?|outlook",
+}
+# `Pension plan` and `Companies Act` name no scenario.
+_DOUBTFUL = {
+    Scenario.ACTUAL: r"act|ac",
+    Scenario.BUDGET: r"plan(?:ned)?|targets?|bud|tgt",
+    Scenario.FORECAST: r"estimate[sd]?|est|projected|proj|fc|fct|le|rf",
+}
+_LETTERS = {"A": Scenario.ACTUAL, "B": Scenario.BUDGET} | dict.fromkeys("EFP", Scenario.FORECAST)
+_LETTER = re.compile(r"(?:(?<=\d\d)|(?<=Q[1-4])) ?\(?([ABEFP]|(?<=\d)[abefp])\)?$|(?<=[a-z]) \(([ABEF])\)$")
+# What may stand beside a scenario's name without making it the name of something else.
+_VERSION = re.compile(
+    r"(?i)\b(?:v?\d+|total|fy|year|month|mtd|qtd|annual|operating|business|financial|latest|original|revised"
+    r"|approved|board|current|prior|last|[pcl]y|\w+-year)\b|[\W_]"
+)
+_VARIANCE = re.compile(r"(?i)\bvar(?:iances?)?\b\.?")
+_COMPARISON = re.compile(
+    r"(?i)\b(?:diff(?:erence)?|delta|vs?|versus|fav\w*|adv|better|over|b ?/ ?\(?w)\b|[Δ∆]|\+ ?/ ?\(?-|% of\b"
+)
+_OTHER_BASE = re.compile(
+    rf"(?i)\b(?:[pl]y|(?:prior|previous|last)[- ](?:year|month)|{_PLAIN[Scenario.FORECAST]})\b(?!.*\bv)"
+)
+_CLAUSE_END = re.compile(r"[:;,()|]| [-–—] ")
+
+
+def _patterns(words: dict[Scenario, str]) -> dict[Scenario, re.Pattern[str]]:
+    return {scenario: re.compile(rf"(?i)\b(?:{word})\b\.?") for scenario, word in words.items()}
+
+
+_PLAIN_WORDS, _DOUBTFUL_WORDS = _patterns(_PLAIN), _patterns(_DOUBTFUL)
+
+
+def _is_only_a_version(text: str) -> bool:
+    return not _VERSION.sub("", without_units(without_periods(text)))
+
+
+def _cut(text: str, match: re.Match[str]) -> str:
+    rest = re.sub(r"\( *\)", "", f"{text[: match.start()]} {text[match.end() :]}")
+    return " ".join(rest.split()).strip(" -–:,/")
+
+
+def split_scenario(text: str, others: Iterable[str] = ()) -> tuple[Scenario | None, str]:
+    """The scenario that a label names, and the rest of it.
+
+    `Sales target` is a budget if one of the `others` beside it is `Sales`.
+    """
+    if letter := _LETTER.search(text):
+        rest = _cut(text, letter)
+        if letter[2] or without_periods(rest) != rest:
+            return _LETTERS[(letter[1] or letter[2]).upper()], rest
+    for scenario, word in _PLAIN_WORDS.items():
+        if match := word.search(text):
+            return scenario, _cut(text, match)
+    for scenario, word in _DOUBTFUL_WORDS.items():
+        if match := word.search(text):
+            rest = _cut(text, match)
+            is_paired = any(_without_plain(other) == rest.lower() for other in others)
+            if is_paired or _is_only_a_version(rest) or re.fullmatch(r"(?i)may\W*\d*", rest):
+                return scenario, rest
+    return None, text
+
+
+def _without_plain(text: str) -> str:
+    for word in _PLAIN_WORDS[Scenario.ACTUAL], _DOUBTFUL_WORDS[Scenario.ACTUAL]:
+        text = word.sub("", text)
+    return text.strip().lower()
+
+
+def lettered_scenario(text: str) -> Scenario | None:
+    """Of a header line that is a single letter, under or over a period."""
+    return _LETTERS.get(text)
+
+
+def split_variance(text: str, among_scenarios: bool) -> tuple[bool, str]:
+    """Whether a label names a variance, and the rest of it. That says if it is not from the budget."""
+    if not (_VARIANCE.search(text) or (among_scenarios and _COMPARISON.search(text))):
+        return False, text
+    base = _OTHER_BASE.search(text)
+    rest = _OTHER_BASE.sub("", text)
+    for word in _VARIANCE, _COMPARISON, *_PLAIN_WORDS.values(), *_DOUBTFUL_WORDS.values():
+        rest = word.sub("", rest)
+    rest = " ".join(re.sub(r"(?i)\b(?:under|worse|unfav\w*|to|from)\b|[$€£%/().]", " ", rest).split())
+    if rest and not _VARIANCE.search(text) and not _is_only_a_version(rest):
+        return False, text  # As `Over 90 days` and `% of sales` are.
+    return True, f"{rest} vs {base[0]}".strip() if base else rest
+
+
+def named_scenarios(title: str) -> set[Scenario]:
+    found = {scenario for scenario, word in _PLAIN_WORDS.items() if word.search(title)}
+    clauses = (split_scenario(clause.strip())[0] for clause in _CLAUSE_END.split(title))
+    return found | set(filter(None, clauses))

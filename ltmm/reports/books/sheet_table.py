@@ -1,0 +1,138 @@
+"""The period, scenario and qualifiers of each figure of one table of a workbook."""
+
+from functools import cached_property
+
+from ltmm.quantities.periods import Period
+from ltmm.quantities.phrases import YEAR_TO_DATE, Phrase
+from ltmm.reports.books.labels import Label, Reach, read_labels, row_labels
+from ltmm.reports.books.scenarios import Scenario
+from ltmm.reports.books.timeline import Timeline, Values, finest_length, period_of, reaching
+from ltmm.reports.books.titles import Titles, actuals_until, title_scenario, title_year
+from ltmm.reports.figures import Figure, Statement
+from ltmm.reports.tables import Draft, column_qualifiers
+
+
+class SheetTable:
+    def __init__(self, draft: Draft, titles: Titles) -> None:
+        self.table, self.titles = draft.table, titles
+        self.columns, self.rows = read_labels(draft.parts.levels), row_labels(draft.table)
+        self.year, self.scenario = title_year(titles), title_scenario(titles)
+        self.last_actual = actuals_until(titles)
+        named = {label.scenario for label in self.columns + self.rows} - {None}
+        if self.scenario in named:
+            self.scenario = None  # It is said where it holds.
+        self.has_scenarios = bool(named or self.scenario)
+        self.period: Period | None = None
+        """Of the table as a whole."""
+        across, down = finest_length(self.columns), finest_length(self.rows)
+        rows_have_years = any(label.phrase and label.phrase.year for label in self.rows)
+        if rows_have_years and any(label.is_dated for label in self.columns):
+            down = None  # Beside dated columns, a row's month is when something falls due.
+        self.has_timeline = bool(across or down)
+        self.runs_down = bool(down and (not across or down < across))
+        self.along = self.rows if self.runs_down else self.columns
+        self._timelines: dict[Phrase | None, Timeline] = {}
+
+    @cached_property
+    def cells(self) -> list[list[Figure | None]]:
+        """For each label along the timeline."""
+        rows = [row.figures for row in self.table.rows]
+        return rows if self.runs_down else [list(column) for column in zip(*rows, strict=True)]
+
+    @cached_property
+    def values(self) -> Values:
+        return [[figure.value if figure else None for figure in figures] for figures in self.cells]
+
+    def timeline(self, year: Phrase | None = None) -> Timeline:
+        """`year` is that of a label on the other side, as where months run down and years across."""
+        year = year or self.year
+        if year not in self._timelines:
+            self._timelines[year] = Timeline(self.along, self.values, self.table.document.calendar, year)
+        return self._timelines[year]
+
+    def _on_timeline(self, r: int, c: int) -> Period | None:
+        position, beside = (r, self.columns[c]) if self.runs_down else (c, self.rows[r])
+        period = self.timeline(beside.year).periods[position]
+        return reaching(period, beside.reach) if period and beside.reach is Reach.YEAR_TO_DATE else period
+
+    @cached_property
+    def _latest_year(self) -> int:
+        return max((label.year.year or 0 for label in self.columns if label.year), default=0)
+
+    def _of_whole_table(self, column: Label, row: Label, read: Period | None) -> Period | None:
+        whole = self.period
+        if not whole or column.has_date or row.is_dated:
+            return None
+        reach = None if column.reach is Reach.TOTAL else column.reach
+        is_part = 0 < whole.length < 12
+        if column.year and column.year.year:
+            # Under `March 2025`, the columns `2025` and `2024` are both of March.
+            shift = self._latest_year - column.year.year
+            is_of_title = self._latest_year in (whole.year, self.table.document.calendar.month_of(whole)[0])
+            if not is_of_title or not (reach or (is_part and not column.year.fiscal)):
+                return None
+            whole = whole.earlier(12 * shift)
+        elif read and not (is_part or reach or column.months_back or row.months_back):
+            return None
+        return reaching(whole, reach)
+
+    def period_at(self, figure: Figure) -> Period | None:
+        """Where the layout says nothing more, the one that the figure has."""
+        r, c = figure.position
+        column, row = self.columns[c], self.rows[r]
+        if self.has_timeline:
+            period = self._on_timeline(r, c)
+        else:
+            period = self._of_whole_table(column, row, figure.period)
+        if not period:
+            return figure.period
+        if back := column.months_back or row.months_back:
+            if not period.year:
+                return None
+            period = period.earlier(back)
+        return period._replace(length=0) if self.table.statement is Statement.BALANCE_SHEET else period
+
+    def _of_total(self, position: int) -> Scenario | None:
+        """Actuals so far and a forecast for the rest add up to a forecast."""
+        covered = self.timeline().covered.get(position, []) if self.has_timeline else []
+        summed = {self.along[n].scenario for n in covered}
+        if summed == {Scenario.ACTUAL, Scenario.FORECAST}:
+            return Scenario.FORECAST
+        return summed.pop() if len(summed) == 1 else None
+
+    def scenario_at(self, figure: Figure) -> Scenario | None:
+        r, c = figure.position
+        column, row, period = self.columns[c], self.rows[r], figure.period
+        if Scenario.VARIANCE in (column.scenario, row.scenario):
+            return Scenario.VARIANCE
+        if own := column.scenario or row.scenario or self._of_total(r if self.runs_down else c):
+            return own
+        if self.has_scenarios and (column.months_back or row.months_back):
+            return Scenario.ACTUAL
+        if self.last_actual and period and not self.scenario:
+            last = period_of(self.last_actual._replace(length=YEAR_TO_DATE), self.table.document.calendar)
+            return Scenario.ACTUAL if period.month <= last.month else Scenario.FORECAST
+        # `Budget 2026` does not make a budget of the years that it is compared with.
+        is_history = column.year and self.year and (column.year.year or 0) < (self.year.year or 0)
+        return None if is_history and not self.has_timeline else self.scenario
+
+    @cached_property
+    def _qualifiers(self) -> list[tuple[str, ...]]:
+        """A total of months is of the same thing as they are, so `Total` does not qualify it."""
+        totals = self.timeline().covered if self.has_timeline and not self.runs_down else {}
+        found: list[tuple[str, ...]] = []
+        for n, label in enumerate(self.columns):
+            own = column_qualifiers(list(label.series if n in totals else label.rest))
+            # In `Month | Wages | Spend | Plan`, the plan is that of the spend.
+            follows_item = self.runs_down and found and label.scenario and not own
+            found.append(found[-1] if follows_item and not self.columns[0].scenario else own)
+        return found
+
+    def apply(self) -> None:
+        for figure in self.table.figures:
+            figure.period = self.period_at(figure)
+            scenario = self.scenario_at(figure)
+            figure.qualifiers = self._qualifiers[figure.position[1]] + ((scenario.value,) if scenario else ())
+        if self.runs_down:
+            for position in self.timeline().covered:
+                self.table.rows[position].is_total = True

@@ -1,0 +1,88 @@
+"""What a table's titles, its sheet's name and its file's name say of all its figures."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from ltmm.quantities.phrases import YEAR_TO_DATE, Phrase
+from ltmm.reports.books.months import numbers_months, respelled, sheet_phrases
+from ltmm.reports.books.scenarios import Scenario, named_scenarios
+from ltmm.reports.layout import LONGEST_LABEL
+from ltmm.reports.tables import Draft
+
+_MOST_TITLES = 8
+_DATES_THE_FIGURES = re.compile(r"(?i)(?:\b(?:as of|as at|at|ended|ending|to)\W*|^\W*)$")
+_SO_FAR = re.compile(r"(?i)\b(?:through|thru|(?:actuals?|up) to)\W*$")
+_OF_THE_FILE = re.compile(
+    r"(?i)\b(?:updated|printed|prepared|approved|exported|created|run|issued)\W+(?:\w+ )?$"
+)
+_GLUED_NUMBER = re.compile(r"(?<=[a-z]{3})(?=\d)")
+
+
+class Titles(NamedTuple):
+    own: tuple[str, ...]
+    """Those just above the table, the nearest first. Empty for the first table of a sheet."""
+    sheet: str
+    of_sheet: tuple[str, ...]
+    """Those at the top of its sheet, the nearest first."""
+    file: str
+
+    @property
+    def all(self) -> tuple[str, ...]:
+        return (*self.own, self.sheet, *self.of_sheet, self.file)
+
+    @property
+    def ranks(self) -> tuple[tuple[str, ...], ...]:
+        return self.own, (self.sheet,), self.of_sheet, (self.file,)
+
+
+def find_titles(drafts: list[Draft]) -> list[Titles]:
+    tops: dict[str, tuple[str, ...]] = {}
+    found = []
+    for draft in drafts:
+        sheet = draft.table.sheet
+        lead = tuple(text[:LONGEST_LABEL] for text in reversed(draft.lead[-_MOST_TITLES:]) if text != sheet)
+        own = lead if sheet in tops else ()
+        file = _GLUED_NUMBER.sub(" ", draft.table.document.name.rpartition(".")[0].replace("_", " "))
+        found.append(Titles(own, sheet.replace("_", " "), tops.setdefault(sheet, lead), file))
+    return found
+
+
+@lru_cache(maxsize=2**10)
+def title_phrases(title: str) -> tuple[Phrase, ...]:
+    """Without the day on which a file was made. `closed through May` is the year to that month."""
+    [text] = respelled([title])
+    found = []
+    for phrase in sheet_phrases(text, numbers_months([text])):
+        before = text[: phrase.start]
+        is_event = phrase.day and not phrase.length and not _DATES_THE_FIGURES.search(before)
+        if _SO_FAR.search(before) and phrase.month and not phrase.length:
+            found.append(phrase._replace(length=YEAR_TO_DATE))
+        elif not is_event and not _OF_THE_FILE.search(before):
+            found.append(phrase)
+    return tuple(found)
+
+
+def title_year(titles: Titles) -> Phrase | None:
+    """What gives a year to months that have none. Of several, one that says more than a bare year."""
+    for rank in titles.ranks:
+        found = [phrase for text in rank for phrase in title_phrases(text) if phrase.year]
+        if found:
+            best = max(found, key=lambda phrase: (phrase.fiscal, bool(phrase.month)))
+            return best if best.month else Phrase(year=best.year, fiscal=best.fiscal or not best.is_bare_year)
+    return None
+
+
+def title_scenario(titles: Titles) -> Scenario | None:
+    """Titles that name several, as `Budget vs Actuals` does, leave it to the columns."""
+    for rank in titles.ranks:
+        if named := {scenario for text in rank for scenario in named_scenarios(text)}:
+            return named.pop() if len(named) == 1 else None
+    return None
+
+
+def actuals_until(titles: Titles) -> Phrase | None:
+    """The month in a title such as `Actuals to December, forecast after`."""
+    both = {Scenario.ACTUAL, Scenario.FORECAST}
+    found = (phrase for text in titles.all if named_scenarios(text) == both for phrase in title_phrases(text))
+    return next((phrase for phrase in found if phrase.length == YEAR_TO_DATE and phrase.month), None)
