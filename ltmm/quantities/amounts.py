@@ -6,7 +6,15 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from ltmm.quantities.units import CURRENCY, SCALE, SCALE_WORDS, currency_of, scale_of
+from ltmm.quantities.units import (
+    CURRENCY,
+    SCALE,
+    SCALE_WORDS,
+    SCALED_CURRENCY,
+    currency_of,
+    scale_of,
+    scaled_currency,
+)
 
 BASIS_POINTS = 10_000
 _SCALE = rf"{SCALE}s?\b"
@@ -16,26 +24,30 @@ _MINUS = "[-−–‒]"
 _DIGITS = r"\d{1,3}(?:[ '’]\d{3}){1,6}(?:[.,]\d{1,20})?|\d{0,20}(?:[.,]\d{1,20}){1,7}|\d{1,20}\.?"
 _SUPERSCRIPT = "[*†‡⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾]"
 _NOTE = rf"(?: ?(?:{_SUPERSCRIPT}|\((?:[a-zA-Z]|\d{{1,2}}|\d(?:,\d)+)\)|\[\w{{1,2}}\]),?)"
-_SIGN = rf"(?:(?:{CURRENCY}|{_MINUS}|[(+]) ?){{0,3}}"
+_SIGN = rf"(?:(?:{SCALED_CURRENCY}|{CURRENCY}|{_MINUS}|[(+]) ?){{0,3}}"
 _AMOUNT = re.compile(
     rf"(?P<before>{_SIGN})(?:(?P<digits>{_DIGITS})(?:[eE](?P<power>[-+]?\d\d?))?|[-−–‒—]{{1,3}}|(?i:nil))"
-    rf"(?P<after>(?: ?(?:{CURRENCY}|[%)x¢]|{_MINUS}(?![a-zA-Z])|{_SCALE})){{0,3}})"
+    rf"(?P<after>(?: ?(?:{SCALED_CURRENCY}|{CURRENCY}|[%)x¢]|{_MINUS}(?![a-zA-Z])|{_SCALE})){{0,3}})"
     rf"(?: ?(?:(?P<basis>{_BASIS_POINTS})|(?P<points>{_POINTS}))\)?)?"
     rf"{_NOTE}{{0,4}}"
 )
 # In a sentence, brackets are a minus sign only in `$(4.5)`, `($4.5) million` and `(4.5)%`.
 _IN_PROSE = re.compile(
-    r"(?=[-−–‒\d($€£¥₹₩A-Zk])"  # Only for speed.
+    r"(?=[-−–‒\d($€£¥₹₩A-Zkmt])"  # Only for speed.
     rf"(?P<minus>(?<![\w%)])(?<![\d%] ){_MINUS}(?=\S))?"
-    rf"(?P<outer>\((?=[$€£][\d.,]{{1,20}}\) ?{_SCALE}))?(?:(?P<currency>{CURRENCY}) ?)?"
+    rf"(?P<outer>\((?=[$€£][\d.,]{{1,20}}\) ?{_SCALE}))?"
+    rf"(?:(?P<currency>{SCALED_CURRENCY}|{CURRENCY}) ?)?"
     rf"(?:(?P<open>\()|(?P<inner>(?(currency){_MINUS}?)))(?<![\d.,])"
     r"(?P<digits>\d{1,20}(?:[.,]\d{1,20}){0,7})"
-    rf"(?P<close>(?(open)\)?|(?(outer)\))))(?P<percent> ?(?:%|(?i:per ?cent)\b))?(?P<scale> ?{_SCALE})?"
+    rf"(?P<close>(?(open)\)?|(?(outer)\))))(?P<percent> ?(?:%|(?i:per ?cent)\b))?"
+    rf"(?:(?P<scaled> ?{SCALED_CURRENCY})(?! ?\d)|(?P<scale> ?(?:{_SCALE}|(?i:cr)\b)))?"
     rf"(?:[ -]?(?:(?P<basis>{_BASIS_POINTS})|(?P<points>{_POINTS})))?"
 )
 _TRAILING_NOTES = re.compile(rf"(?<=[^\s(]){_NOTE}{{1,4}}(?=:?$)")
 _YEAR = re.compile(r"(?:19[5-9]|20[0-6])\d")
-_YEAR_WITH_UNITS = re.compile(rf"{_YEAR.pattern} (?:%|(?:{CURRENCY}) ?{_SCALE})")
+_YEAR_WITH_UNITS = re.compile(
+    rf"{_YEAR.pattern} (?:%|(?:{CURRENCY}) ?{_SCALE}|{_SCALE} ?(?:{CURRENCY})|{SCALED_CURRENCY})"
+)
 _GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _WELL_FORMED = {
     mark: re.compile(rf"(?:\d*|[1-9]\d{{0,2}}(?:[{group} '’]\d{{2,3}})*[{group} '’]\d{{3}})(?:[{mark}]\d*)?")
@@ -128,12 +140,24 @@ def read_amount(text: str, usual_mark: str = ".") -> Amount | None:
     if match["power"]:
         digits = f"{Decimal(digits).scaleb(int(match['power'])):f}"
     negative = re.search(rf"{_MINUS}|\(", around) and float(digits)
-    currency = re.search(CURRENCY, around)
-    scale = scale_of(re.sub(rf"{CURRENCY}|[^a-zA-Z]", "", match["after"]))
-    sign = "-" if negative else ""
-    return Amount(
-        sign + digits, "%" in around, currency_of(currency[0]) if currency else "", scale, _points(match)
-    )
+    if scaled := re.search(SCALED_CURRENCY, around):
+        currency, scale = scaled_currency(scaled[0])
+    else:
+        currency = currency_of(found[0]) if (found := re.search(CURRENCY, around)) else ""
+        scale = scale_of(re.sub(rf"{CURRENCY}|[^a-zA-Z]", "", match["after"]))
+    return Amount(("-" if negative else "") + digits, "%" in around, currency, scale, _points(match))
+
+
+def _prose_units(match: re.Match[str]) -> tuple[str, int]:
+    """The currency and the scale of a number in a sentence."""
+    currency, word = match["currency"] or "", (match["scale"] or "").strip().lower()
+    is_year_before = match["scaled"] and _YEAR.fullmatch(match["digits"])
+    scaled = currency if is_year_before else (match["scaled"] or currency).strip()
+    if re.fullmatch(SCALED_CURRENCY, scaled):
+        return scaled_currency(scaled)
+    if word == "cr" and currency_of(currency) == "₹":  # After any other currency it is a credit.
+        word = "crore"
+    return currency_of(currency), scale_of(word) if currency or len(word) > 3 else 1  # `5 m` may be metres.
 
 
 def prose_amounts(text: str, usual_mark: str = ".") -> list[tuple[int, int, Amount]]:
@@ -142,20 +166,19 @@ def prose_amounts(text: str, usual_mark: str = ".") -> list[tuple[int, int, Amou
     for match in _IN_PROSE.finditer(text):
         if not any(form.fullmatch(match["digits"]) for form in _WELL_FORMED.values()):
             continue
-        currency, percent = match["currency"] or "", bool(match["percent"])
+        (currency, scale), percent = _prose_units(match), bool(match["percent"])
         bracketed = bool(match["close"] and (currency or percent))
         negative = bracketed or bool(match["minus"] or match["inner"])
-        word = (match["scale"] or "").strip().lower()
-        scale = scale_of(word) if currency or len(word) > 3 else 1  # `5 m` may be metres.
         openings = ["minus", "outer", "currency", "open" if bracketed else "digits"]
         first = next(group for group in openings if match[group])
-        last = "scale" if scale > 1 else "percent" if percent else "close" if bracketed else "digits"
+        closings = ["scale", "scaled"] if scale > 1 else ["percent", "close"] if bracketed else ["percent"]
+        last = next((group for group in closings if match[group]), "digits")
         digits = "-" * negative + _digits(match["digits"], usual_mark)
         found.append(
             (
                 match.start(first),
                 match.end(last),
-                Amount(digits, percent, currency_of(currency), scale, _points(match)),
+                Amount(digits, percent, currency, scale, _points(match)),
             )
         )
     return found

@@ -33,6 +33,10 @@ CURRENCIES = {
     "NOK": [],
     "DKK": [],
     "kr": [],
+    **{
+        code: []
+        for code in ("AED", "CZK", "HUF", "IDR", "ILS", "KES", "MXN", "MYR", "NGN", "PLN", "THB", "ZAR")
+    },
 }
 """Each currency's other signs, codes and names."""
 _CURRENCY_OF = {way.lower(): currency for currency, ways in CURRENCIES.items() for way in [currency, *ways]}
@@ -45,6 +49,17 @@ _NAMES = "|".join(way for way in _WAYS if len(way) > 3 or way == "yen")
 SCALE = rf"(?i:{'|'.join(sorted(SCALES, key=len, reverse=True))})"
 CURRENCY = rf"{_SIGNS}|\b(?:{_CODES})\.?"
 CURRENCY_NAME = rf"\b(?i:(?:{_NAMES})s?)\b"
+CURRENCY_CODE = rf"(?i:{'|'.join(way for way in _WAYS if way.isupper() and way.isalpha() and len(way) == 3)})"
+# `Maud` is a name and `KKR` a company.
+SCALED_CURRENCY = rf"(?<![A-Za-z])(?:(?!Maud)[tTkKmM](?:{CURRENCY_CODE}|[€$£])|[tTkmM]kr|[mM]dkr)(?![A-Za-z])"
+"""A currency with its scale before it, as in `MSEK`, `TEUR`, `k€` and `Mkr`."""
+_PREFIXES = {"t": 10**3, "k": 10**3, "m": 10**6, "md": 10**9}
+
+
+def scaled_currency(text: str) -> tuple[str, int]:
+    """The currency and the scale of what `SCALED_CURRENCY` matched."""
+    length = 2 if text.lower() == "mdkr" else 1
+    return currency_of(text[length:]), _PREFIXES[text[:length].lower()]
 
 
 def scale_of(word: str) -> int:

@@ -41,8 +41,12 @@ def _split_numbers(row: list[str], header: list[str]) -> bool:
 
 def _rows(text: str, delimiter: str) -> list[list[str]]:
     tabs = delimiter == "\t"  # Most programs that write them leave quotation marks as they are.
+    # Spaces before a name may indent it, so they are skipped only in a file that pads its cells.
+    is_padded = not tabs and any(
+        f"{delimiter} {after}" in text for after in ('"', " ", delimiter, "\r", "\n")
+    )
     reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=not tabs, strict=not tabs
+        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=is_padded, strict=not tabs
     )
     rows: list[list[str]] = []
     header: list[str] = []

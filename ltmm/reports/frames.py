@@ -33,6 +33,8 @@ def read_frame(frame: object, place: str, above: list[str]) -> list[Block]:
         [*[None] * levels, *map(name, frame.columns.get_level_values(level))]
         for level in range(header_levels)
     ]
+    if rows and levels:
+        rows[-1][:levels] = frame.index.names
     labels = frame.index.to_frame().to_numpy(object)[:, :levels]
     cells = np.hstack([labels, frame.to_numpy(object)])
     cells[pd.isna(cells)] = ""

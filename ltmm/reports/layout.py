@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 MAX_FILE_BYTES = 64 * 2**20
 MAX_CHARACTERS = 10_000_000
 MAX_CELLS = 500_000
-MAX_LIST_CELLS = 5_000_000
+MAX_LIST_CELLS = 4_000_000
 """Lists of records are read a column at a time, and so may be longer than tables."""
 MAX_COLUMNS = 500
 LONGEST_LABEL = 1000

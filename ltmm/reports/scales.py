@@ -6,7 +6,7 @@ from collections import Counter
 
 from ltmm.quantities.amounts import Amount
 from ltmm.quantities.units import SCALE_WORDS, Kind
-from ltmm.reports.figures import Document, Table
+from ltmm.reports.figures import Document, Sentence, Table
 from ltmm.reports.runs import usual_decimals
 from ltmm.reports.tables import Draft
 from ltmm.reports.wording import Stated, stated_units
@@ -17,17 +17,18 @@ _EVERYWHERE = re.compile(
 )
 # Shorter numbers recur by chance.
 _TELLING_DIGITS = 3
+_SHORT_LINE = 100
 _LARGEST_MULTIPLE = 3
 _LEAST_BARE_AMOUNTS = 30
 _MARKED_NOTE = re.compile(r"\(\w\)")
 _INDEXED = re.compile(r"\$100\b(?![.,]\d| [mb]illion)")
-_LEAST_TABLES_OF_A_FILING = 10
+LEAST_TABLES_OF_A_FILING = 10
 # In a longer document, some sentence has almost any number.
 _MOST_ITEMS_OF_AN_EXCERPT = 150
 _LEAST_VOTES_OF_PROSE = 3
 
 
-def _telling(table: Table) -> set[str]:
+def telling_numbers(table: Table) -> set[str]:
     amounts = (amount for row in table.rows for amount in row.amounts if amount and not amount.percent)
     numbers = (amount.digits.lstrip("-") for amount in amounts if amount.decimals < 2)
     return {number for number in numbers if len(number.replace(".", "").strip("0")) >= _TELLING_DIGITS}
@@ -44,19 +45,19 @@ def _largest(table: Table) -> float:
     return max((abs(float(amount.digits)) for column in money for amount in column if amount), default=0)
 
 
-def _general_statement(document: Document) -> Stated:
+def general_statement(sentences: list[Sentence]) -> Stated:
     """Such as `Amounts are in millions unless otherwise stated`."""
-    texts = (sentence.text for sentence in document.sentences)
-    found = (
-        stated_units(text) for text in texts if "ions" in text or "ands" in text if _EVERYWHERE.search(text)
-    )
+    texts = (sentence.text for sentence in sentences)
+    # The first test is only for speed.
+    texts = (text for text in texts if len(text) < _SHORT_LINE or "ions" in text or "ands" in text)
+    found = (stated_units(text) for text in texts if _EVERYWHERE.search(text))
     return next((stated for stated in found if stated.scale), Stated())
 
 
 def _usual(drafts: list[Draft], document: Document) -> Stated:
     """What the document says of all its tables, or else what a filing's first statement says."""
-    general = _general_statement(document)
-    if general.scale or len(drafts) < _LEAST_TABLES_OF_A_FILING:
+    general = general_statement(document.sentences)
+    if general.scale or len(drafts) < LEAST_TABLES_OF_A_FILING:
         return general
     return next(
         (d.stated for d in drafts if d.stated.scale and d.table.statement and not d.table.sheet), general
@@ -90,7 +91,9 @@ def with_scales(drafts: list[Draft], document: Document) -> list[Draft]:
     """Sheets are left alone, as each may be somebody else's work."""
     scaled = [draft for draft in drafts if draft.stated.scale and not draft.table.sheet]
     scaled.sort(key=lambda draft: bool(draft.table.statement))  # So that the statements have the last word.
-    scale_of_number = {number: draft.stated.scale for draft in scaled for number in _telling(draft.table)}
+    scale_of_number = {
+        number: draft.stated.scale for draft in scaled for number in telling_numbers(draft.table)
+    }
     usual = _usual(drafts, document)
     sizes = [_largest(draft.table) * draft.stated.scale for draft in scaled if draft.table.statement]
     # Salaries in dollars would be far more than anything in the statements.
@@ -101,7 +104,7 @@ def with_scales(drafts: list[Draft], document: Document) -> list[Draft]:
         table, stated = draft.table, draft.stated
         if stated.scale or table.sheet or usual_decimals(table) >= 2 or _INDEXED.search(table.caption):
             return draft
-        numbers = _telling(table)
+        numbers = telling_numbers(table)
         votes = Counter(scale_of_number[number] for number in numbers if number in scale_of_number)
         scale, count = votes.most_common(1)[0] if votes else (0, 0)
         if count >= 2 and scale == usual.scale and (printed_currency(table) or 3 * count >= len(numbers)):

@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
 from ltmm.reports.layout import MAX_CELLS, Block, Cell, Grid, LeftOut, Listing, check_limit
-from ltmm.reports.records.finding import LONGEST_STATEMENT, find_list
+from ltmm.reports.records.finding import LONGEST_STATEMENT, find_lists
 from ltmm.reports.stored import Sheet, column_letters, stored_cell
 
-_MOST_LISTS = 20
+_MOST_LISTS = 100
+_OUTSIDE_LISTS = "cells that are not in a list of records with a header"
 _MOST_NAMED_RANGES = 5
 
 
 def _grid(sheet: Sheet) -> Grid:
-    check_limit(sum(len(row) - row.count(None) for row in sheet.rows), MAX_CELLS, "cells outside lists")
+    check_limit(sum(len(row) - row.count(None) for row in sheet.rows), MAX_CELLS, _OUTSIDE_LISTS)
     rows: dict[int, list[Cell]] = defaultdict(list)
     count = 0
     for r, values in enumerate(sheet.rows):
@@ -27,7 +29,7 @@ def _grid(sheet: Sheet) -> Grid:
             address = f"{column_letters(c)}{r + 1}" if sheet.name else ""
             cell = cell._replace(address=address, indent=cell.indent + style.indent)
             covered = range(r, min(last_row + 1, len(sheet.rows)))
-            check_limit(count := count + len(covered), MAX_CELLS, "cells outside lists")
+            check_limit(count := count + len(covered), MAX_CELLS, _OUTSIDE_LISTS)
             for row in covered:
                 rows[row].append(cell)
     # A hidden row is no gap, which could part one table from the next.
@@ -96,10 +98,10 @@ def read_lists(sheet: Sheet) -> tuple[list[Block], Sheet]:
     """Its lists of records, and what is left of it to be read as tables."""
     blocks: list[Block] = []
     rest = list(sheet.rows)
-    start = 0
-    for _ in range(_MOST_LISTS):
-        if not (area := find_list(sheet, start)):
-            break
+    areas = list(islice(find_lists(sheet), _MOST_LISTS + 1))
+    if len(areas) > _MOST_LISTS:
+        return blocks, sheet  # A sum over some of them would pass for the whole.
+    for area in areas:
         from ltmm.reports.records.reading import read_list  # It imports pandas.
 
         blocks += read_list(sheet, area)
@@ -107,7 +109,6 @@ def read_lists(sheet: Sheet) -> tuple[list[Block], Sheet]:
             for r in range(area.header, area.end):
                 beside = rest[r][area.width :]
                 rest[r] = [None] * area.width + beside if beside.count(None) < len(beside) else []
-        start = area.end
     return blocks, sheet._replace(rows=rest)
 
 

@@ -43,6 +43,8 @@ class Setting(NamedTuple):
 def _is_per_share(amount: Amount, setting: Setting) -> bool:
     """A name may mention an amount per share and still be of millions, so the decimals must agree."""
     row, column, table = setting.row, setting.column.label, setting.table
+    if row.only_per_share and not column.shares and amount.scale == 1:
+        return True
     if amount.decimals >= 2:
         if column.per_share or (row.per_share and not row.surely_shares):
             return True
@@ -107,11 +109,13 @@ def cell_unit(amount: Amount, setting: Setting) -> Unit:
     own_share_scale = next((stated.share_scale for stated in near if stated.share_scale), 0)
     currency = amount.currency or next((s.currency for s in [*near, table] if s.currency), "")
     if _is_per_share(amount, setting):
-        return Unit(Kind.PER_SHARE, currency)
+        in_cents = not amount.currency and any(label.in_cents for label in (setting.row, *setting.headings))
+        return Unit(Kind.PER_SHARE, "" if in_cents else currency)
     if not amount.currency:
         kind = _named_kind(amount, setting)
         if kind is Kind.COUNT:
-            apart = own_scale if own_scale != table.scale else setting.row.stated.scale
+            of_money = own_scale == table.scale or any(said.scale and said.currency for said in near)
+            apart = setting.row.stated.scale if of_money else own_scale
             return Unit(kind, scale=own_share_scale or apart or amount.scale)
         if kind:
             return Unit(kind)

@@ -4,7 +4,18 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from ltmm.quantities.units import CURRENCY, CURRENCY_NAME, SCALE, Kind, currency_of, scale_of
+from ltmm.quantities.units import (
+    CURRENCY,
+    CURRENCY_CODE,
+    CURRENCY_NAME,
+    SCALE,
+    SCALE_WORDS,
+    SCALED_CURRENCY,
+    Kind,
+    currency_of,
+    scale_of,
+    scaled_currency,
+)
 from ltmm.reports.layout import LONGEST_LABEL
 
 _SCALE = re.compile(
@@ -15,9 +26,18 @@ _SCALE = re.compile(
     r"|(?i:(?<!\d )(?<!s of )\b(?P<plural>thousands|millions|billions)\b"
     r"(?= of (?:\S+ )?(?:dollar|share|euro|pound)|[,)]|$))"
 )
+_SIZE = rf"(?:{SCALE}[sS]?\.?|['’]?000['’]?s?)"
+_ANY_CURRENCY = rf"(?:{CURRENCY}|\b{CURRENCY_CODE})"
+# Beside a number other than a year, a scale is that number's own.
+_AFTER_NO_AMOUNT = r"(?:(?<![\w.,'’$€£])(?<!\d )|(?<=\b(?:19|20)\d\d ))"
+_SCALED_CURRENCY = re.compile(rf"{_AFTER_NO_AMOUNT}{SCALED_CURRENCY}(?! ?\d{{1,3}}\b)")
+_SIZE_FIRST = re.compile(rf"{_AFTER_NO_AMOUNT}({_SIZE}) ({_ANY_CURRENCY})(?! ?\d|[A-Za-z])")
+_CODE_FIRST = re.compile(rf"\b{CURRENCY_CODE}(?= ?(?:(?i:in) )?{_SIZE}(?!\w))")
+_CRORE = re.compile(r"(?i)((?:₹|\brs\b\.?|\binr\b) ?(?:in )?)crs?\b")
+_BARE_UNITS = re.compile(rf"\(?(?:(?i:in) )?(?<![A-Za-z])(?:{CURRENCY}) ?(?:(?i:in) )?{_SIZE}(?![\w&-])\)?")
 _OPENS_UNITS = re.compile(
     r"(?i)\W*(?:all |unaudited\W+)?(?:in |amounts|dollars|[mb]illions|thousands|[$€£]|usd"
-    r"|u\.?s\.? ?(?:\$|dollars))|\(\w+ in "
+    r"|u\.?s\.? ?(?:\$|dollars))|\(\w+ in |shares in \w+[,;] "
 )
 _UNITS = re.compile(
     r"(?i)\(?(?:\S+ ){0,3}in (?:\S+ )?(?:thousands|millions|billions)\b[^)]*\)?|"
@@ -37,6 +57,12 @@ _PER_SHARE = re.compile(
     r"|\b(?:share|stock|exercise|grant|strike|market|option|average) prices?\b|\bprice paid"
     r"|average\b.*\bfair value|grant[- ]date fair value"
 )
+_ONLY_PER_SHARE = re.compile(
+    r"(?i)(?:(?:basic|diluted|adjusted|underlying|final|interim|and) )*"
+    r"(?:(?:earnings|loss|profit|net income|dividends?|book value|net assets?(?: value)?|nav) +per "
+    r"(?:\w+ )?share|[ed]ps)(?:\W+(?:basic|diluted|and|pence|cents|p|\w{3}))*\W*"
+)
+_CENTS = re.compile(r"(?i)\b(?:pence|cents|öre|paise)\b|\([pc¢]\)")
 _SHARES = re.compile(
     r"(?i)(?<!per )\bshares\b|\bnumber of (?:\w+ ){0,2}(?:options|units|awards|[rpm]sus|warrants)"
     r"|\bshare count|\bdenominator\b|\b(?:anti-?)?dilutive\b|\bweighted[- ]average (?:\w+ ){0,3}outstanding"
@@ -62,14 +88,16 @@ _COMPARES = re.compile(r"(?i)\d vs\b|\b(?:change|growth)$")
 _KINDS = {
     Kind.POINTS: r"(?<!\d )\b(?:bps|basis points)\b",
     Kind.PERCENT: r"(?<![\d.])(?<!\d )(?:%|\bper ?cent(?:age)?\b)|(?<=(?:19|20)\d\d )%",
-    Kind.DAYS: r"^(?:average )?days\b|\(days\)|\bin days\b|\b(?:dso|dio|dpo)\b|(?:able|ory|tor) days\b",
+    Kind.DAYS: r"^(?:average )?days\b|\(days\)|\bin days\b|\b(?:dso|dio|dpo)\b"
+    r"|(?:ables?|ory|tors?|stock|working|trading) days\b|[,–-] days$",
     Kind.NUMBER: r"\(years\)|\bin years\b"
     r"|\b(?:lease|contractual|expected|remaining|useful|average) (?:term|life|lives)\b",
     Kind.RATIO: r"\bratio\b|\btimes\b|\bmultiple\b(?! \w)|\bturns\b",
     Kind.COUNT: r"\b(?:in units|headcount|number of|no\. of|ftes?|(?:store|employee|restaurant|unit) count)\b"
+    r"|\bfull[- ]time equivalents?\b|\bhead count\b|\((?:heads|people|persons|number|nos?\.?|#)\)|^# of\b"
     r"|\b(?:store|restaurant) (?:openings|closings|closures)\b|\bstores (?:open|opened|closed)\b"
-    r"|^(?:total |average |full-time |part-time )*(?:employees|staff|stores|shops|branches|customers"
-    r"|restaurants)(?: (?:at|open\w*|closed|end|beginning)\b.*)?$",
+    r"|^(?:total |average |full-time |part-time )*(?:employees|staff|people|workforce|heads"
+    r"|stores|shops|branches|customers|restaurants)(?: (?:at|open\w*|closed|end|beginning)\b.*)?$",
 }
 _KIND_PATTERNS = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _KINDS.items()}
 _PER_THING = re.compile(r"(?i)\bper (?!cent|annum|year|month|quarter)\w|^(?:average )?price$|average ticket")
@@ -89,8 +117,22 @@ class Stated(NamedTuple):
 
 
 @lru_cache(maxsize=2**14)
+def _currency_first(text: str) -> str:
+    """`TEUR`, `Tsd. €` and `eur k` in the one order that the other patterns know."""
+
+    def spelled_out(match: re.Match[str]) -> str:
+        currency, scale = scaled_currency(match[0])
+        return f"{currency} {SCALE_WORDS[scale]}s"
+
+    text = _SCALED_CURRENCY.sub(spelled_out, text)
+    text = _SIZE_FIRST.sub(lambda match: f"{match[2]} {match[1]}", text)
+    return _CRORE.sub(r"\1crore", _CODE_FIRST.sub(lambda match: match[0].upper(), text))
+
+
+@lru_cache(maxsize=2**14)
 def stated_units(text: str) -> Stated:
     """Of `(in millions, except shares in thousands)`, `£000` or `USD ($) shares in Thousands`."""
+    text = _currency_first(text)
     scale = share_scale = position = 0
     for match in _SCALE.finditer(text):
         word = match["word"] or match["plural"]
@@ -118,12 +160,13 @@ def note_on_units(text: str) -> Stated:
 
 def is_only_units(text: str) -> bool:
     """As `(Dollars in millions, except per share data)` is, and `Shares (in millions)` is not."""
-    return text.lower() == "(unaudited)" or bool(_OPENS_UNITS.match(text) and stated_units(text).scale)
+    opens = _OPENS_UNITS.match(text) or _BARE_UNITS.match(_currency_first(text[:LONGEST_LABEL]))
+    return text.lower() == "(unaudited)" or bool(opens and stated_units(text).scale)
 
 
 def without_units(text: str) -> str:
     """Also without `(Unaudited)`."""
-    return " ".join(_UNITS.sub(" ", text).split())
+    return " ".join(_BARE_UNITS.sub(" ", _UNITS.sub(" ", _currency_first(text))).split())
 
 
 class Label(NamedTuple):
@@ -138,6 +181,9 @@ class Label(NamedTuple):
     per_share: bool
     is_price: bool
     """Whether an amount per share is what it ends by naming."""
+    only_per_share: bool
+    """Whether an amount per share is all that it names."""
+    in_cents: bool
     per_thing: bool
     rate: bool
     compares: bool
@@ -150,6 +196,8 @@ def read_label(text: str) -> Label:
     text = re.sub(r"(?i),? ?\bexcept\b[^)]*", "", text)
     shares = bool(_SHARES.search(text)) and not _OWN_COUNT.search(text)
     without_asides = re.sub(r"\([^)]*\)", "", text).strip()
+    if stated.scale and stated.share_scale:
+        shares = False  # It gives the units of both, and names neither.
     kind = next((kind for kind, pattern in _KIND_PATTERNS.items() if pattern.search(text)), None)
     return Label(
         stated,
@@ -162,6 +210,8 @@ def read_label(text: str) -> Label:
             len(without_asides[m.end() :].split()) <= _WORDS_AFTER_PER_SHARE
             for m in _PER_SHARE.finditer(without_asides)
         ),
+        bool(_ONLY_PER_SHARE.fullmatch(without_asides)) and not stated.scale,
+        bool(_CENTS.search(text)),
         bool(_PER_THING.search(text)),
         bool(_RATE.search(without_asides)),
         bool(_COMPARES.search(text)),

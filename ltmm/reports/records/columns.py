@@ -12,7 +12,7 @@ import pandas as pd
 from ltmm.quantities.amounts import Amount, cell_marks, read_amount
 from ltmm.reports.layout import tidy
 from ltmm.reports.records.days import TIME, Order, numbered_day, read_day
-from ltmm.reports.records.kinds import Holds, column_holds, text_of
+from ltmm.reports.records.kinds import WHOLE, Holds, column_holds, text_of
 from ltmm.reports.stored import Sheet, is_number, read_format
 
 _SAMPLE_CELLS = 500
@@ -68,6 +68,9 @@ class Column:
             self.header, (self.values[code] for code in codes[:: len(codes) // _SAMPLE_CELLS + 1])
         )
 
+    def text_at(self, position: int) -> str:
+        return text_of(self.values[self.codes[position]]) if self.filled[position] else ""
+
     def matches(self, pattern: re.Pattern[str]) -> np.ndarray:
         return _spread([bool(text and pattern.search(text)) for text in self.texts], self.codes, False, bool)
 
@@ -76,6 +79,8 @@ class Column:
             text if is_text else text_of(value)
             for text, value, is_text in zip(self.texts, self.values, self.is_text, strict=True)
         ]
+        if self.holds is Holds.CODES:
+            texts = [WHOLE.sub("", text) for text in texts]
         return _spread([text or None for text in texts], self.codes, None, object)
 
     @cached_property

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -84,6 +85,22 @@ def _width(rows: list[Row], header: int) -> int:
     return named[-1] + 1
 
 
+def _valued(row: Row) -> set[int]:
+    """Its columns that hold dates or amounts."""
+    return {c for c, value in enumerate(row) if cell_holds(value) in (Holds.DATES, Holds.AMOUNTS)}
+
+
+def _opens_table(rows: list[Row], r: int, width: int) -> bool:
+    """A header names each value under it, as a group's heading or a record without its amount does not."""
+    row = rows[r][:width]
+    if _filled(row) > 2 and all(is_only_period(text_of(value)) for value in row[1:] if value is not None):
+        return True
+    if not _is_all_words(row) or TOTAL.search(text_of(row[0])):
+        return False
+    below = _valued(next((other[:width] for other in rows[r + 1 : r + 5] if _filled(other) > 1), []))
+    return bool(below) and all(_at(row, c) is not None for c in below)
+
+
 def _end(sheet: Sheet, header: int, width: int) -> int:
     """Where, after a gap, another header opens another table."""
     names = sheet.rows[header][:width]
@@ -92,11 +109,9 @@ def _end(sheet: Sheet, header: int, width: int) -> int:
         row = sheet.rows[r]
         if not row:
             after_gap = after_gap or r not in sheet.hidden_rows
-        elif after_gap and _filled(own := row[:width]) > 1:
+        elif after_gap and _filled(row[:width]) > 1:
             after_gap = False
-            names_periods = all(is_only_period(text_of(value)) for value in own[1:] if value is not None)
-            is_header = _is_all_words(own) or (names_periods and _filled(own) > 2)
-            if is_header and own != names and not any(TOTAL.search(text_of(value)) for value in own[:1]):
+            if row[:width] != names and _opens_table(sheet.rows, r, width):
                 while _filled(sheet.rows[r - 1]) < 2:
                     r -= 1
                 return r
@@ -145,8 +160,9 @@ def _are_records(headers: list[str], rows: list[Row], count: int) -> bool:
     return bool(is_subject) or (is_plain and (repeats[keys[0]] or count > LONGEST_STATEMENT))
 
 
-def find_list(sheet: Sheet, start: int) -> Area | None:
-    """The first list from a row on. Each table that is none is passed over."""
+def find_lists(sheet: Sheet) -> Iterator[Area]:
+    """Top down. Each table that is no list is passed over."""
+    start = 0
     while (header := _header(sheet.rows, start)) is not None:
         width = _width(sheet.rows, header)
         end = _end(sheet, header, width)
@@ -155,6 +171,5 @@ def find_list(sheet: Sheet, start: int) -> Area | None:
             body = [row for row in sheet.rows[header + 1 : end] if _filled(row) > 1]
             sample = [row[:width] for row in body[:: len(body) // _SAMPLE_ROWS + 1]]
             if _are_records(headers, [row for row in sample if _filled(row) > 1], len(body)):
-                return Area(start, header, end, width, len(body))
+                yield Area(start, header, end, width, len(body))
         start = max(end, header + 1)
-    return None

@@ -13,9 +13,11 @@ from ltmm.reports.stored import is_number
 
 NOTHING = re.compile(r"(?i)n[./ ]?[am]\.?|#[a-z/0]+[!?]?|null|none|nan|tb[acd]|\?+|")
 """What stands in for a missing date or amount."""
+WHOLE = re.compile(r"(?<=\d)\.0$")
+"""Some programs write every number as a float."""
 _TOTAL = r"(?:grand |sub[- ]?)?totals?|sum|summe|gesamt"
 ONLY_TOTAL = re.compile(rf"(?i)\W*(?:{_TOTAL})\W*")
-TOTAL = re.compile(rf"(?i)^\W*(?:{_TOTAL})\b(?: for\b)?\W*|\W*\b(?:{_TOTAL})\W*$")
+TOTAL = re.compile(rf"(?i)^\W*(?:{_TOTAL})\b(?: for\b)?\W*|\b(?:{_TOTAL})\W*$")
 _USUAL = 0.75
 """The share of a column's cells that makes it one of dates or amounts, whatever the others are."""
 _NAMES_A_THING = re.compile(
@@ -66,13 +68,15 @@ def cell_holds(value: object) -> Holds | None:
 def _are_codes(words: str, texts: list[str]) -> bool:
     if any(re.fullmatch(r"0\d+", text) for text in texts) and all(map(str.isdecimal, texts)):
         return True
-    if not all(re.fullmatch(r"\d+(?:\.\d+)?", text) for text in texts) or _MEASURES.search(words):
+    if not words and all(map(str.isdecimal, texts)) and texts == sorted(set(texts), key=int):
+        return True  # It numbers the rows.
+    if not all(re.fullmatch(r"\d[\d.,/ ]*", text) for text in texts) or _MEASURES.search(words):
         return False
+    texts = [WHOLE.sub("", text) for text in texts]
     if re.search(r"\b(?:year|fy|vintage|cohort)\b", words) and all(map(is_year, texts)):
         return True
-    is_whole = all(map(str.isdecimal, texts))
     # `4000.10` may be an account, but `Invoice` over 120.50 is what it came to.
-    is_named = is_whole or re.search(r"#|\b(?:id|no|code|account|acct|period)\b", words)
+    is_named = all(map(str.isdecimal, texts)) or re.search(r"#|\b(?:id|no|code|account|acct|period)\b", words)
     return bool(is_named and (_NAMES_A_THING.search(words) or _NAMES_A_PERIOD.fullmatch(words)))
 
 

@@ -14,13 +14,14 @@ from ltmm.reports.layout import MAX_LIST_CELLS, Listing, Problem, check_limit
 from ltmm.reports.records.columns import Amounts, Column
 from ltmm.reports.records.days import Order, needs_order, proven_orders
 from ltmm.reports.records.finding import Area
-from ltmm.reports.records.kinds import NOTHING, Holds, text_of
+from ltmm.reports.records.kinds import NOTHING, Holds, cell_holds, text_of
 from ltmm.reports.records.measures import measured
 from ltmm.reports.records.rows import fill_down, sort_rows
 from ltmm.reports.stored import Sheet, column_letters
 from ltmm.reports.wording import Stated, note_on_units, stated_units
 
 _MOST_TITLES = 6
+_DEBIT_OR_CREDIT = re.compile(r"(?i)\W{0,2}[\d,. ]+[.,]\d\d ?[dc]r\.?")
 _GROUPED_BY = re.compile(r"(?i)\bby (?!date\b)([a-z]+)|\b(ledger)\b")
 
 
@@ -36,6 +37,21 @@ def _columns(sheet: Sheet, area: Area) -> list[Column]:
     headers = map(text_of, sheet.rows[area.header][: area.width])
     columns = (Column(header, c, rows, cells[:, c]) for c, header in enumerate(headers))
     return [column for column in columns if column.filled.any()]
+
+
+def _take_units_row(columns: list[Column]) -> dict[Column, str]:
+    """Empty a first row that only gives the columns' units, and return these."""
+    firsts = {column: column.text_at(0) for column in columns if column.filled[0]}
+    units = {
+        column: text
+        for column, text in firsts.items()
+        if column.holds is Holds.AMOUNTS and cell_holds(text) is Holds.TEXT
+    }
+    if not units or any(re.search("[1-9]", text) for text in firsts.values()):
+        return {}
+    for column in columns:
+        column.filled[0], column.codes[0] = False, -1
+    return units
 
 
 def _lines(rows: Iterable[list[object]]) -> list[str]:
@@ -70,7 +86,7 @@ def _order(column: Column, dated: list[Column], rows: np.ndarray) -> Order:
 def _misfits(column: Column, unread: np.ndarray, place: str) -> Iterator[Problem]:
     """The cells of a column of dates or amounts that hold something else."""
     positions = np.flatnonzero(unread & column.filled)
-    texts = ((n, text_of(column.values[column.codes[n]])) for n in positions)
+    texts = ((n, column.text_at(n)) for n in positions)
     misfits = [(n, text) for n, text in texts if not NOTHING.fullmatch(text.strip("-–—")) or text[:1] == "#"]
     if misfits:
         (position, text), more = misfits[0], len(misfits) - 1
@@ -106,6 +122,7 @@ def _stated(titles: list[str], notes: list[str]) -> Stated:
 
 def _read(sheet: Sheet, area: Area) -> Iterator[Listing | Problem]:
     columns = _columns(sheet, area)
+    units_row = _take_units_row(columns)
     mark = _mark(sheet, [column for column in columns if column.holds is Holds.AMOUNTS])
     amounts = {column: column.as_amounts(sheet, mark) for column in columns if column.holds is Holds.AMOUNTS}
     is_record, groups = sort_rows(sheet, columns, [found.values for found in amounts.values()])
@@ -128,7 +145,9 @@ def _read(sheet: Sheet, area: Area) -> Iterator[Listing | Problem]:
             column.holds = column.judged(is_record)  # Headings may have hidden that it holds dates.
         if column in amounts:
             own = Amounts(*(part[is_record] for part in amounts[column]))
-            data[name], units[name] = measured(column.header, own, stated)
+            data[name], units[name] = measured(
+                f"{column.header} {units_row.get(column, '')}".strip(), own, stated
+            )
             yield from _misfits(column, is_record & np.isnan(amounts[column].values), sheet.place)
             if len(set(own.signs) - {"", "%"}) > 1 and not units[name].currency:
                 added.setdefault(
@@ -144,6 +163,11 @@ def _read(sheet: Sheet, area: Area) -> Iterator[Listing | Problem]:
                 continue
             data[name] = dates[is_record]
             yield from _misfits(column, is_record & np.isnat(dates), sheet.place)
+        elif _DEBIT_OR_CREDIT.fullmatch(text := column.text_at(int(is_record.argmax()))):
+            yield Problem(
+                f"{sheet.place}, column {name!r}: banks and ledgers give {text!r} opposite signs; "
+                "write minus signs, or put debits and credits in two columns"
+            )
         else:
             data[name] = column.as_text()[is_record]
     frame = pd.DataFrame(data, index=numbers)

@@ -12,7 +12,7 @@ from ltmm.reports.records.kinds import ONLY_TOTAL, TOTAL, Holds
 from ltmm.reports.stored import Sheet
 
 _CARRIED = re.compile(
-    r"(?i)\W*(?:(?:beginning|opening|starting|closing|ending) balance"
+    r"(?i)^\W*(?:(?:beginning|opening|starting|closing|ending) balance"
     r"|(?:balance )?(?:brought|carried) forward"
     r"|balance (?:[bc]/[fd]|forward)|net (?:movement|change|income)|average|count)\b"
 )
@@ -61,6 +61,19 @@ def _totals(keys: list[Column], amounts: list[np.ndarray], body: np.ndarray) -> 
     return totals | unnamed if len(keys) > 1 else totals
 
 
+def _only_balances(columns: list[Column], keys: list[Column]) -> np.ndarray:
+    """A bank statement dates its opening balance as it does its payments."""
+    amounts = [column for column in columns if column.holds is Holds.AMOUNTS]
+    moves = [column.filled for column in amounts if "balance" not in column.header.lower()]
+    if not keys or not 0 < len(moves) < len(amounts):
+        return np.zeros_like(columns[0].filled)
+    return np.any([key.matches(_CARRIED) for key in keys], axis=0) & ~np.any(moves, axis=0)
+
+
+def _closed_by(total: str) -> str:
+    return TOTAL.sub("", total).strip(" -–:").lower()
+
+
 def _groups(
     sheet: Sheet, columns: list[Column], headings: np.ndarray, totals: np.ndarray
 ) -> list[np.ndarray]:
@@ -69,18 +82,22 @@ def _groups(
     marked = np.flatnonzero(headings | totals).tolist()
     stack: list[_Heading] = []
     last_record = -1
-    for position, following in zip(marked, [*marked[1:], len(headings)], strict=True):
-        column = next(column for column in columns if column.filled[position])
-        text = column.texts[column.codes[position]]
+    firsts = [next(column for column in columns if column.filled[position]) for position in marked]
+    names = [column for column in columns if column.holds is not Holds.AMOUNTS] or columns
+    texts = [" ".join(column.text_at(n) for column in names if column.filled[n]) for n in marked]
+    last_total = {_closed_by(text): n for n, text in zip(marked, texts, strict=True) if totals[n]}
+    for position, following, column, text in zip(
+        marked, [*marked[1:], len(headings)], firsts, texts, strict=True
+    ):
         if totals[position]:
-            closed = TOTAL.sub("", text).lower()
-            names = [heading.name.lower() for heading in stack]
-            if closed in names:
-                del stack[len(names) - 1 - names[::-1].index(closed) :]
+            closed = _closed_by(text)
+            depths = [n for n, heading in enumerate(stack) if heading.name.lower() == closed]
+            del stack[max(depths, default=len(stack)) :]
         else:
             indent = sheet.style(column.rows[position], column.number).indent
             depth = column.number, indent + indent_of(str(column.values[column.codes[position]]))
-            if stack and stack[-1].depth >= depth and stack[-1].position < last_record:
+            is_open = stack and last_total.get(stack[-1].name.lower(), -1) > position
+            if stack and not is_open and stack[-1].depth >= depth and stack[-1].position < last_record:
                 sibling = stack.pop()
                 while stack and sibling.depth > depth and stack[-1].depth >= depth:
                     stack.pop()
@@ -98,14 +115,15 @@ def sort_rows(sheet: Sheet, columns: list[Column], amounts: list[np.ndarray]) ->
     cells = np.sum([column.filled for column in columns], axis=0)
     has_value = np.logical_or.reduce([cells < 0, *(~np.isnan(values) for values in amounts)])
     repeats_header = np.logical_and.reduce([column.is_header for column in columns if column.header])
-    lone = (cells == 1) & ~has_value
+    # A list that opens with an account's number and name has headings of two cells.
+    first = np.argmax(cells > 0)
+    opens_with_two = len(columns) > 3 and cells[first] == 2 and not has_value[first]
+    lone = (cells > 0) & (cells <= (2 if opens_with_two else 1)) & ~has_value
     body = (cells > 0) & ~lone & ~repeats_header
     totals = _totals(keys, amounts, body)
-    is_record = body & ~totals
+    is_record = body & ~totals & ~_only_balances(columns, keys)
     positions = np.flatnonzero(is_record)
-    if not len(positions):
-        return Sorted(is_record, [])
-    if not lone[: positions[0]].any():
+    if not len(positions) or not lone[: positions[0]].any():
         return Sorted(is_record, [])
     closes = lone & np.logical_or.reduce([cells < 0, *(key.matches(TOTAL) for key in keys)])
     opens_records = np.roll(is_record, -1)

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from lxml import etree
 
+from ltmm.quantities.units import CURRENCY
 from ltmm.reports.layout import MAX_LIST_CELLS, check_limit
-from ltmm.reports.stored import Style, column_letters
+from ltmm.reports.stored import Style, column_letters, read_format
 from ltmm.reports.workbooks.looks import Looks, not_calculated
 
 _OFFICE, _TABLE, _STYLE, _NUMBER, _FO = (
@@ -33,6 +34,16 @@ def _format(style: etree._Element) -> str:
         else:
             codes.append(_DATE_CODES.get(name, f'"{text}"'))
     return "".join(codes)
+
+
+def _completed(number_format: str, cell: etree._Element) -> str:
+    """A cell says what kind of value it has, though its format may be missing or leave the currency open."""
+    kind = cell.get(f"{_OFFICE}value-type")
+    if kind == "currency" and not read_format(number_format).currency:
+        shown = re.search(CURRENCY, "".join(cell.itertext()))
+        currency = cell.get(f"{_OFFICE}currency") or (shown[0] if shown else "")
+        return f'"{currency}"{number_format}'
+    return number_format or ("0%" if kind == "percentage" else "")
 
 
 class _Styles:
@@ -116,11 +127,7 @@ class _Sheet:
                 self.column_styles[c] if c < len(self.column_styles) else ""
             )
             style = self.styles.cells.get(name, Style())
-            if not style.number_format:  # A program may say what a value is and give it no format.
-                is_percentage = cell.get(f"{_OFFICE}value-type") == "percentage"
-                style = style._replace(
-                    number_format="0%" if is_percentage else cell.get(f"{_OFFICE}currency", "")
-                )
+            style = style._replace(number_format=_completed(style.number_format, cell))
             if style.is_telling:
                 self.looks.styles.setdefault(c, {}).update(dict.fromkeys(rows, style))
 

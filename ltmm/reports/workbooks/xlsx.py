@@ -22,7 +22,7 @@ _TRUE = ("1", "true")
 _LAST_COLUMN = 2**14
 # The formats that Excel knows by their numbers alone, as far as they say something of a value.
 _BUILT_IN = {
-    **dict.fromkeys(["5", "6", "7", "8"], "$0"),
+    **dict.fromkeys(["5", "6", "7", "8", "42", "44"], "$0"),
     **dict.fromkeys(["9", "10"], "0%"),
     "16": "d-mmm",
     "17": "mmm-yy",
@@ -163,7 +163,8 @@ def read_looks(path: Path, names: list[str]) -> dict[str, Looks]:
         known = next(
             (_telling_styles(_parsed(archive, name)) for _, kind, name in links if kind == "styles"), {}
         )
-        looks, results = {}, {}
+        looks = {}
+        results: dict[bool, tuple[str, str]] = {}
         for sheet in book.iterfind("{*}sheets/{*}sheet"):
             if (name := sheet.get("name")) in names:
                 link = next(value for key, value in sheet.items() if key.endswith("}id"))
