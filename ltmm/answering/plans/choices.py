@@ -137,7 +137,7 @@ def _joint_support(found: dict[str, Found], flag: str) -> Support:
     )
 
 
-def _ranked(choice: Choice, options: Options) -> Plan:
+def ranked(choice: Choice, options: Options) -> Plan:
     found = {name: attempt() for name, attempt in options.items()}
     compared = [(name, one.quantities[0]) for name, one in found.items()]
     compared.sort(key=lambda pair: pair[1].value, reverse=choice.wants_largest)
@@ -161,7 +161,7 @@ def choose(choice: Choice, evaluator: Evaluator) -> Plan:
         if any(fit + _NEARLY < score for score, _ in scored):
             break
         try:
-            plan = _ranked(choice, options)
+            plan = ranked(choice, options)
         except (NotFound, CannotCalculate) as failure:
             failures.append(failure)
             continue
@@ -182,8 +182,8 @@ def _counted(reading: Count, evaluator: Evaluator) -> dict[str, Found]:
     """The measure for each part, or for each period."""
     if reading.parts:
         choice = Choice(reading.request, "parts", wants_largest=True, options=(reading.parts,))
-        ranked = choose(choice, evaluator)
-        return {name: Found([quantity], ranked.support) for name, quantity in ranked.compared}
+        best = choose(choice, evaluator)
+        return {name: Found([quantity], best.support) for name, quantity in best.compared}
     options = _periods(reading.request, reading.length, evaluator.companies(reading.request)[0], evaluator)
     if len(options) < 2:
         raise NotFound("the report has this for no more than one period")
