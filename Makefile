@@ -57,6 +57,7 @@ finder: $(INSTALLED)
 
 chooser: $(INSTALLED)
 	$(call learn,chooser,ltmm/answering/chooser.json,$(foreach file,$(QUESTIONS),$(call option,questions+,$(file))) \
+		$(foreach file,$(UNSEEN),$(call option,unseen+,$(file))) \
 		$(foreach folder,$(FILINGS),$(call option,folders+,$(folder))))
 
 # Executes them into build/notebooks/. OUTPUT=notebooks replaces the saved outputs instead.

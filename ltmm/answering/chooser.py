@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from ltmm.answering.calculation import figures
+from ltmm.answering.expectation import Classifier, Expectations
 from ltmm.answering.plans.plan import TIED, Plan
 from ltmm.files import read_versioned
 
@@ -56,14 +58,19 @@ def _of_formula(plan: Plan, formulas: Sequence[Plan]) -> Features:
     }
 
 
-def features(plan: Plan, plans: Sequence[Plan], is_page: bool) -> Features:
+def features(plan: Plan, plans: Sequence[Plan], is_page: bool, expectations: Expectations) -> Features:
     """`plans` are all of the question's, this one among them. Each prefix has weights of its own."""
     formulas = [other for other in plans if not other.is_generated]
     generated = [other for other in plans if other.is_generated]
     if plan.is_generated:
-        own = {"bias": 1.0} | plan.features | _backing(plan, formulas, "a formula")
+        own = (
+            {"bias": 1.0}
+            | plan.features
+            | expectations.features(plan)
+            | _backing(plan, formulas, "a formula")
+        )
         return {f"generator: {name}": value for name, value in own.items()}
-    own = _of_formula(plan, formulas)
+    own = _of_formula(plan, formulas) | expectations.features(plan)
     if not is_page:
         return own
     prefix = "page, after the generator" if generated else "page"
@@ -74,12 +81,27 @@ def features(plan: Plan, plans: Sequence[Plan], is_page: bool) -> Features:
 @dataclass
 class Chooser:
     weights: dict[str, float]
+    expectations: Expectations
+
+    def stored(self) -> dict[str, Any]:
+        units, forms = self.expectations.units, self.expectations.forms
+        return {"weights": self.weights, "units": units.stored(), "forms": forms.stored()}
+
+    @classmethod
+    def from_stored(cls, stored: dict[str, Any]) -> "Chooser":
+        units, forms = (
+            Classifier.from_stored(stored.get(name) or {"classes": [], "weights": {}})
+            for name in ("units", "forms")
+        )
+        return cls(stored["weights"], Expectations(units, forms))
 
     def confidence(self, own: Features) -> float:
         return 1 / (1 + math.exp(-sum(self.weights.get(name, 0.0) * value for name, value in own.items())))
 
     def choose(self, plans: Sequence[Plan], is_page: bool) -> tuple[Plan | None, float]:
-        scored = [(plan, self.confidence(features(plan, plans, is_page))) for plan in plans]
+        scored = [
+            (plan, self.confidence(features(plan, plans, is_page, self.expectations))) for plan in plans
+        ]
         plan, confidence = max(scored, key=lambda pair: pair[1], default=(None, 0.0))
         return plan, min(confidence, _A_GUESS) if plan and TIED in plan.support.flags else confidence
 
@@ -92,4 +114,4 @@ class Chooser:
 
 @cache
 def bundled_chooser() -> Chooser:
-    return Chooser(read_versioned(BUNDLED)["weights"])
+    return Chooser.from_stored(read_versioned(BUNDLED))

@@ -7,7 +7,7 @@ from pathlib import Path
 from jsonargparse import auto_cli
 
 from ltmm.answering.analyst import Analyst
-from ltmm.answering.calibration import fit_chooser, trials
+from ltmm.answering.calibration import Trial, fit_chooser, trials
 from ltmm.answering.cases import read_cases
 from ltmm.answering.finder.training import train_finder
 from ltmm.errors import LtmmError
@@ -29,23 +29,30 @@ def finder(output: Path, filings: Path) -> None:
     print("Right on companies that were not trained on:", learnt["right on unseen companies"])
 
 
-def chooser(output: Path, *, questions: list[Path] | None = None, folders: list[Path] | None = None) -> None:
+def chooser(
+    output: Path,
+    *,
+    questions: list[Path] | None = None,
+    unseen: list[Path] | None = None,
+    folders: list[Path] | None = None,
+) -> None:
     """Fit the chooser on questions with known answers.
 
     Args:
         output: The file to write.
         questions: Question files.
+        unseen: More of them, whose misses nobody has studied. The confidence is calibrated to these.
         folders: Where their reports are, if not beside them.
     """
     check_replaceable(output, _COMMAND)
     if not questions:
         raise LtmmError("name at least one question file")
-    found = list(trials((case for path in questions for case in read_cases(path, folders or ())), Analyst()))
-    write_output(
-        output,
-        versioned_text({"questions": len(found), "weights": fit_chooser(found).weights}, indent=1),
-        _COMMAND,
-    )
+    analyst, found = Analyst(), list[Trial]()
+    for paths, are_studied in (questions, True), (unseen or [], False):
+        cases = (case for path in paths for case in read_cases(path, folders or ()))
+        found += trials(cases, analyst, are_studied)
+    learnt = {"questions": len(found), **fit_chooser(found).stored()}
+    write_output(output, versioned_text(learnt, indent=1), _COMMAND)
 
 
 if __name__ == "__main__":

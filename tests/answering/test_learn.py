@@ -50,7 +50,7 @@ def test_a_fitted_chooser_answers_its_questions(annual, filings, tmp_path, no_ge
     learnt = json.loads((tmp_path / "chooser.json").read_text())
     assert learnt["questions"] == len(known)
     analyst = ltmm.Analyst()
-    analyst.chooser = Chooser(learnt["weights"])
+    analyst.chooser = Chooser.from_stored(learnt)
     assert ltmm.ask(annual, "What was revenue in 2024?", model=analyst).value == 5000e6
 
 

@@ -11,10 +11,13 @@ from ltmm.answering.finder.query import Query
 from ltmm.answering.language.words import NEUTRAL, stems_of
 from ltmm.quantities.periods import Period
 from ltmm.quantities.units import MONEY, PERCENTAGES, Kind
-from ltmm.reports.figures import Figure
+from ltmm.reports.figures import Figure, Statement
 
 # Features are worked out for so many rows and sentences, chosen by a rough count of words.
 _ROWS, _SENTENCES = 100, 30
+# What these ask for is never a balance.
+_PAYMENTS = frozenset(stems_of("spend spent pay paid went"))
+_OF_FLOWS = (Statement.INCOME, Statement.CASH_FLOW)
 _CHANGES = frozenset(stems_of("change growth increase decrease variance up down grow grew rise fall"))
 
 
@@ -62,6 +65,8 @@ def _fits_row(query: Query, line: Line, index: Index, known: RowNames) -> bool:
     """A word of the caption is not this line's if it names another line of the table."""
     if query.term and is_another_term(query, line, known):
         return False
+    if line.statement == Statement.BALANCE_SHEET and query.hints & _PAYMENTS - line.name:
+        return False
     others = (word for word in query.words if not line.names(word))
     if not all(map(line.has, query.words)) or (line.column & _CHANGES and not _asks_for_a_change(query)):
         return False
@@ -108,12 +113,18 @@ def candidate_lines(query: Query, index: Index, known: RowNames) -> list[Line]:
     return found
 
 
-def figure_for(line: Line, period: Period | None, index: Index) -> Figure | None:
+def figure_for(query: Query, line: Line, period: Period | None, index: Index) -> Figure | None:
     """Without a period, the latest. An undated figure is taken to be of its document's period."""
     if period is None:
         return line.figures.get(None) or line.figures[max(filter(None, line.figures))]
     current = index.document.period
     is_current = current is None or period[:2] == current[:2]
+    if query.term and query.term.statement in _OF_FLOWS and current and index.in_statements:
+        # A flow that is undated, or dated as a balance, can only be that of the report's own span.
+        is_own_span = period.length in (0, current.length, current.month, 12) or period.month != current.month
+        is_a_balance = period._replace(length=0) in line.figures and not (line.statement or query.words)
+        if not is_own_span or (is_a_balance and period.month == current.month):
+            return line.figures.get(period)
     return line.at(period) or (line.figures.get(None) if is_current else None)
 
 
@@ -136,7 +147,7 @@ def dated_features(
     query: Query, lines: Iterable[Line], period: Period | None, index: Index
 ) -> list[tuple[Line, Figure, Features]]:
     """The lines that have a figure for the period."""
-    found = [(line, figure) for line in lines if (figure := figure_for(line, period, index))]
+    found = [(line, figure) for line in lines if (figure := figure_for(query, line, period, index))]
     # The whole is larger than its parts, which have its name elsewhere, or stand beside it in its table.
     by_name: dict[Stems, float] = defaultdict(float)
     wholes: dict[object, float] = defaultdict(float)

@@ -222,7 +222,7 @@ class Examples:
             for line in (
                 self.index.sentence_lines(position) if isinstance(item, Sentence) and item.figures else ()
             ):
-                figure = figure_for(line, current, self.index)
+                figure = figure_for(Query(None), line, current, self.index)
                 named = re.search(r": (?:\S+ ){0,2}?([a-z]{4,}s)\b", line.label)
                 if (
                     figure

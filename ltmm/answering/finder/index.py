@@ -4,12 +4,16 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import pairwise
 
 from ltmm.answering.finder.lines import Line, Stems, content, read_lines
 from ltmm.answering.language.words import NEUTRAL, STOP, stems_of, tokens
 from ltmm.reports.figures import Document, Sentence, Table
 
 _DEFINED = re.compile(r"\((?:the |or )?[“\"']?([A-Z][A-Za-z&]{0,4}[A-Z])s?[”\"']?\)")
+_COMPOUND = re.compile(r"(?i)[a-z], [a-z]| [-–] | (?:and|less|excluding|net of) ")
+_BRACKETS = re.compile(r"\([^()]*\)")
+_SHORT_LABEL = 3
 _WORDS = re.compile(r"[^\W\d_]+")
 
 
@@ -70,6 +74,15 @@ class Index:
         return stem in self.by_name or stem in self._by_context or stem in self._sentences
 
     @cached_property
+    def lines_with_value(self) -> dict[float, list[Line]]:
+        """By a figure's size, the lines of tables that print it."""
+        found = defaultdict(list)
+        for line in self.rows:
+            for size in {abs(figure.value) for figure in line.figures.values()}:
+                found[size].append(line)
+        return found
+
+    @cached_property
     def labels(self) -> set[str]:
         """The texts that name rows and columns."""
         rows = (text for table in self.tables for row in table.rows for text in (row.name, *row.headings))
@@ -79,6 +92,19 @@ class Index:
     @cached_property
     def label_stems(self) -> set[Stems]:
         return {content(label) - self.own_words for label in self.labels} - {frozenset()}
+
+    @cached_property
+    def compound_labels(self) -> list[tuple[str, ...]]:
+        """The words of the statements' rows that read like a list or a formula, the longest first."""
+        names = {row.name for table in self.tables if table.statement for row in table.rows}
+        found = (tokens(_BRACKETS.sub("", name)) for name in names if _COMPOUND.search(name))
+        words = {tuple(token for token in label if token.isalnum()) for label in found}
+        return sorted((label for label in words if len(label) > _SHORT_LABEL), key=lambda label: -len(label))
+
+    @cached_property
+    def label_pairs(self) -> set[tuple[str, str]]:
+        """The stems that follow each other in the name of a row or a column."""
+        return {pair for label in self.labels for pair in pairwise(stems_of(label))}
 
     @cached_property
     def vocabulary(self) -> list[str]:
@@ -102,11 +128,16 @@ class Index:
 
     @cached_property
     def acronyms(self) -> dict[str, str]:
-        """Those that the document defines, and the initials of its capitalised names."""
+        """Those that the document defines, and the initials of its capitalised names and of pairs, as in `F&B`."""
         named = ((label, _WORDS.findall(label)) for label in sorted(self.labels))
         capitalised = {
             _initials(words): label
             for label, words in named
             if len(words) > 1 and all(word[0].isupper() or word in STOP for word in words)
         }
-        return capitalised | self.defined
+        pairs = {
+            _initials(words): label
+            for label in sorted(self.labels)
+            if len(words := _WORDS.findall(label)) == 3 and words[1] == "and"
+        }
+        return pairs | capitalised | self.defined

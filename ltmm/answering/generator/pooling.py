@@ -47,5 +47,6 @@ def pooled_plans(topic: Topic, outputs: Outputs) -> list[Plan]:
             result = as_kind(result, Kind.PERCENT)
         rivals = [excerpt for excerpt, _ in outputs if excerpt is not translation.excerpt]
         features = evidence(topic, translation, probability, rivals)
-        plans.append(Plan(result, Support((probability,)), features=features, is_generated=True))
+        support, wording = Support((probability,)), topic.question.wording
+        plans.append(Plan(result, support, features=features, is_generated=True, wording=wording))
     return plans

@@ -53,7 +53,8 @@ class Arithmetic:
 @dataclass(frozen=True)
 class Function:
     name: str
-    """`optional`, or of the opening and closing value: `average`, `change`, `growth`, `prior` (the first)."""
+    """`optional`; `part`, of a quotient; or of the opening and closing value: `average`, `change`, `growth`,
+    and `prior`, which is the first."""
     operand: "Formula"
 
 

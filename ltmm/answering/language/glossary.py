@@ -115,14 +115,24 @@ class Glossary:
                 longest = Occurrence(naming.term, start, position + 1, naming.is_verb)
         return longest
 
+    def _is_cut_short(self, occurrence: Occurrence, found: Sequence[str]) -> bool:
+        """`Total cost` and `net cash` must not take a word from `cost of sales` or `cash from operations`."""
+        following = occurrence.start + 1
+        if occurrence.end == following or not (occurrence.is_verb or found[occurrence.start] == "total"):
+            return False
+        other = self._longest_at(found, following) if stem(found[following]) else None
+        return other is not None and other.end > occurrence.end
+
     def occurrences(self, found: Sequence[str]) -> Iterator[Occurrence]:
         """The terms that these tokens name, from the left, each as long as it can be."""
         position = 0
         while position < len(found):
             occurrence = self._longest_at(found, position) if stem(found[position]) else None
-            if occurrence:
+            if occurrence and not self._is_cut_short(occurrence, found):
                 yield occurrence
-            position = occurrence.end if occurrence else position + 1
+                position = occurrence.end
+            else:
+                position += 1
 
     def named(self, name: str) -> Term | None:
         naming = self._by_stems.get(stems_of(name))

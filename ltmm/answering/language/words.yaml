@@ -116,7 +116,8 @@ ordinary: >-
   state stated statement statements still stood such sure table take taken takes taking tell term terms thank thanks
   thing think thousand thousands through throughout tied time timeframe today together told took totaled totaling
   totalled totals turn turned typical under unit up us$ usd use used using value valued want wanted way well went whole
-  wise wondering work worked working worth write yet according per unadjusted outstanding geography geographic region
+  wise wondering work worked working worth write yet too saw seen called named belong belongs
+  component piece remainder via according per unadjusted outstanding geography geographic region
   market markets brand franchise product products unit
 
 # Words that show a row or column to be a part of the world.

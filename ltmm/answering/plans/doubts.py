@@ -1,15 +1,13 @@
-"""What a plan leaves of its question unexplained, and results that are seldom right, for the chooser."""
+"""Results that are seldom right, or are not of the sort that was asked for."""
 
 import math
 import re
 
 from ltmm.answering.calculation import FRACTIONS, figures, in_order
-from ltmm.answering.language.words import NEUTRAL, ORDINARY, PLACES, stem, stems
+from ltmm.answering.plans.left_over import left_over
 from ltmm.answering.plans.plan import Plan
 from ltmm.answering.question import cues
-from ltmm.answering.question.marking import unjoined
 from ltmm.answering.question.reader import Question
-from ltmm.answering.question.timing import read_timing
 from ltmm.quantities.units import CURRENCY_NAME, PERCENTAGES, Kind, currency_of
 
 _SMALLEST_FRACTION, _LARGEST_PERCENTAGE, _LARGEST_RATIO = 0.0005, 5, 500
@@ -18,44 +16,6 @@ _NO_PERCENTAGE = 1e-7
 _WANTS_A_FRACTION = re.compile(
     rf"\b(?:{cues.SHARE}|points|times|multiple)\b(?! of @p)|(?:margin|ratio|rate)\b"
 )
-_OPERATIONS = re.compile(
-    rf"\b(?:{cues.SHARE}|points|basis|plus|minus|less|divided|times|over|ratio|multiple|between|dollars)\b"
-)
-
-
-def _left_over(plan: Plan, question: Question) -> dict[str, float]:
-    brief, marks, support = question.brief, question.marks, plan.support
-    _, core = read_timing(brief.core, marks.periods)
-    telling = cues.without(core, *cues.ALL[:-1], _OPERATIONS)
-    words = unjoined(telling.split())
-    left = {
-        word for word in words if stem(word) and word not in ORDINARY and stem(word) not in support.explained
-    }
-    names = {word for word in left if word in marks.proper or stem(word) in PLACES}
-
-    def unused_terms(text: str) -> int:
-        found = unjoined(text.split())
-        named = (
-            one
-            for one in marks.glossary.occurrences(found)
-            if not one.is_verb and one.term.name not in support.terms
-        )
-        return sum(not support.explained.issuperset(stems(found[one.start : one.end])) for one in named)
-
-    is_choice = plan.name is not None
-    return {
-        "words left over": 0 if is_choice else min(len(left), 3),
-        "names left over": 0 if is_choice else min(len(names), 2),
-        "a row's name left over": any(
-            not support.explained.issuperset(frozenset(stems(unjoined(telling.split()[start:end]))) - NEUTRAL)
-            for start, end in marks.labels_in(telling)
-        )
-        and not is_choice,
-        "terms left over": min(unused_terms(core), 2),
-        "terms left in asides": min(unused_terms(" ".join(brief.hints)), 2),
-        "terms left in definitions": min(sum(unused_terms(one.text) for one in brief.definitions), 2),
-        "terms left in the background": min(unused_terms(" ".join(brief.background)), 3),
-    }
 
 
 def is_other_sort(plan: Plan, question: Question) -> bool:
@@ -129,5 +89,5 @@ def doubts(plan: Plan, question: Question) -> dict[str, float]:
         "bare number": is_number and kind == Kind.NUMBER,
         "long question": min(len(question.text) / 300, 1.5),
         **dict.fromkeys(brief.flags, 1.0),
-        **_left_over(plan, question),
+        **left_over(plan, question),
     }

@@ -38,6 +38,7 @@ class Evaluator:
             company,
             hints=frozenset(stems([*brief.hints, *self.marks.company_words])),
             statement=brief.instructions.statement,
+            days=brief.instructions.days,
         )
 
     def companies(self, request: Request) -> list[Company]:

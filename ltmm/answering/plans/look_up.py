@@ -132,6 +132,8 @@ def _support(query: Query, match: Match, chosen: Candidate) -> Support:
         "from prose": not line.row,
         "from prose, with no term": not line.row and not query.term,
         "a change in prose": line.is_change,
+        "not its sentence's first figure": not line.row and line.rank > 0,
+        "a sentence of several figures": not line.row and len(line.item.figures) > len(line.figures),
         "undated": figure.period is None,
         "no term": query.term is None,
         "named as asked": bool(line.row) and line.name - NEUTRAL == (query.said | query.words) - NEUTRAL,
@@ -269,7 +271,9 @@ class LookUp:
         derived: dict[Period | None, Found] = {}
         for period in is_weak if len(is_weak) < len(periods) or len(periods) < 3 else ():
             match, found = self.match(query, period), self._derived(query, period)
-            if found and found.support.weakest > (match.probability if match else 0):
+            if not found or (match and "row says more" in found.support.flags):
+                continue
+            if found.support.weakest > (match.probability if match else 0):
                 derived[period] = found
         printed, support = self._printed(query, [period for period in periods if period not in derived])
         if missing := [period for period in periods if period not in printed and period not in derived]:

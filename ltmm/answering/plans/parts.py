@@ -44,6 +44,7 @@ class _Weights(NamedTuple):
     depth: float = 0.5
     size: float = 0.15
     recurring: float = 0.25
+    own_name: float = 4.0
 
 
 _WEIGHTS = _Weights()
@@ -145,6 +146,8 @@ def _fit(parts: Parts, index: Index, sort: Stems, count: int, measure: Query | N
         + _WEIGHTS.number * (len(own) == count)
     )
     score += _fit_to_the_sort(parts, index, sort, near, context)
+    # The parts of `Energy` are not the list that has `Energy` among its names.
+    score -= _WEIGHTS.own_name * any(words < sort for words in own)
     explained = set(sort & (_REGION | _SEGMENT | _GENERAL))
     for word in (sort | (measure.words if measure else frozenset())) - explained:
         in_names = sum(word in words for words in own)

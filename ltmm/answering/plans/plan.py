@@ -78,6 +78,8 @@ class Plan:
     features: dict[str, float] = field(default_factory=dict)
     """More for the chooser than `support` holds."""
     is_generated: bool = False
+    wording: frozenset[str] = frozenset()
+    """The question's, from which the chooser expects a sort of answer."""
 
     @property
     def value(self) -> float | str:

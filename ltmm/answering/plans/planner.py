@@ -71,7 +71,8 @@ class Planner:
             raise NotFound("the question names no figure")
         if is_other_sort(plan, self.question):
             raise NotFound("the report has figures for this, but not in the form that is asked for")
-        return replace(plan, reading=reading, features=doubts(plan, self.question))
+        features = doubts(plan, self.question)
+        return replace(plan, reading=reading, features=features, wording=self.question.wording)
 
     def plans(self) -> tuple[list[Plan], list[NotFound | CannotCalculate]]:
         """A plan for each reading that has one, and why the others have none."""

@@ -23,7 +23,8 @@ _NEVER_IDLE = frozenset(
     tokens("not half double twice third originally previously restated day month week monthly weekly daily")
 )
 _NET = frozenset(stems(["net"]))
-_PAYING = {"pay", "paid", "paying"}
+_SPENDING = {"spend", "spent"}
+_PAYING = {"pay", "paid", "paying", *_SPENDING}
 _SHORTEST_CLIPPING, _MOST_EXPANSIONS = 3, 5
 
 
@@ -109,19 +110,16 @@ class Queries:
             # A segment or a product with nothing else stands for its revenue.
             yield Option(plain._replace(term=self.glossary.named("revenue")), 1.05, "assumes revenue")
         for query in with_term if _PAYING.intersection(found) else ():
+            is_paid = bool(_PAYING.intersection(found) - _SPENDING)
             # What was paid is in the cash flow statement, and not the expense or the asset itself.
-            if paid := next(
-                filter(
-                    None, (self.glossary.named(f"{' '.join(said)} paid") for said in _namings(query, found))
-                ),
-                None,
-            ):
+            payments = (self.glossary.named(f"{' '.join(said)} paid") for said in _namings(query, found))
+            if is_paid and (paid := next(filter(None, payments), None)):
                 yield Option(query._replace(term=paid), 1.3)
             elif query.term and query.term.statement == Statement.BALANCE_SHEET:
                 yield Option(
                     plain._replace(words=plain.words | query.said, statement=Statement.CASH_FLOW), 1.3
                 )
-            else:
+            elif is_paid:
                 yield Option(query._replace(statement=Statement.CASH_FLOW), 1.1)
         if not is_term_alone or not self._has_term(found):
             # With no other word, the everyday ones are the name: `Land`, `Units`.

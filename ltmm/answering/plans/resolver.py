@@ -23,12 +23,13 @@ from ltmm.answering.finder.lines import Stems
 from ltmm.answering.finder.model import Finder
 from ltmm.answering.finder.query import Query
 from ltmm.answering.finder.rounding import agree, rounds_to
-from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number
+from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number, names
 from ltmm.answering.language.glossary import Glossary, Term
-from ltmm.answering.language.words import NEUTRAL, ORDINARY, stem, stems, stems_of
+from ltmm.answering.language.words import NEUTRAL, ORDINARY, PLACES, stem, stems, stems_of
 from ltmm.answering.plans.look_up import LIKELY, LookUp
 from ltmm.answering.plans.plan import Found, NotFound, Support, flagged
 from ltmm.answering.plans.queries import Option, Queries
+from ltmm.answering.plans.shares import part_beside, stand_together
 from ltmm.answering.question.arithmetic import listed
 from ltmm.answering.question.marking import Marks, numbers_of, unjoined
 from ltmm.answering.question.timing import Clock, Timing
@@ -50,6 +51,8 @@ _FROM_PROSE = 0.7
 _SAME_METRIC = 0.15
 _NEARLY_AS_SURE, _MUCH_SURER = 0.15, 0.3
 # A measure with these words is the company's own, and no standard formula gives it.
+_SEGMENT, _REPORTED = (frozenset(stems_of(word)) for word in ("segment", "reported"))
+_SHORT_NAME = 2
 _OWN_MEASURE = frozenset(stems_of("adjusted core underlying"))
 
 
@@ -67,6 +70,8 @@ class Scope:
     """How the question put the outermost of those."""
     beside: frozenset[Table | Sentence] = frozenset()
     """Where the other side of an operation was found."""
+    days: int | None = None
+    """Of a period, if the question says."""
 
 
 def best_of(attempts: Iterable[tuple[Callable[[], Found], float]]) -> Found:
@@ -113,6 +118,17 @@ def _repeats(first: Quantity, second: Quantity) -> bool:
     return bool(added) and all(map(is_used, added))
 
 
+def _stands_apart(whole: Quantity, part: Quantity) -> bool:
+    """Whether a balance sheet lists them side by side, so that the first already leaves the second out."""
+    if not (whole.figure and part.figure and isinstance(table := whole.figure.item, Table)):
+        return False
+    if table is not part.figure.item or table.statement != Statement.BALANCE_SHEET:
+        return False
+    row, other = (table.rows[figure.position[0]] for figure in (whole.figure, part.figure))
+    includes = row.is_total and part.figure.position < whole.figure.position
+    return not includes and row.name not in other.headings
+
+
 def _of_kind(query: Query, kind: Kind, glossary: Glossary) -> Query:
     """A term knows its own kind, unless a percentage or a count of it is asked for."""
     if kind == Kind.COUNT and query.term is glossary.named("share repurchases"):
@@ -147,12 +163,24 @@ class Resolver:
             for option in queries.of_name(name)
         ]
 
+    def _operand_words(self, term: Term) -> Stems:
+        """Those that name, in any way, the terms of its formulas."""
+        found = (self.glossary.named(" ".join(name.tokens)) for one in term.formulas for name in names(one))
+        short_names = (name for term in found if term for name in term.stem_sets if len(name) < _SHORT_NAME)
+        return frozenset().union(*short_names) - PLACES
+
     def _computed(self, query: Query, term: Term, periods: Periods, scope: Scope) -> Found:
         if term in scope.within or len(scope.within) >= _DEEPEST:
             raise NotFound(f"the definition of {term.name} goes round in a circle")
         if query.words & _OWN_MEASURE and not term.is_users and term.kind == Kind.MONEY:
             raise NotFound(f"the report does not print {scope.asked}, and no standard formula gives it")
-        inner = replace(scope, words=query.words, loose=query.loose, within=(*scope.within, term))
+        if query.said >= _SEGMENT and not (query.words or term.is_metric):
+            raise NotFound(f"the report does not print {scope.asked}")
+        # In `revenue per employee, on year-end headcount`, the last word only repeats the formula.
+        operands = self._operand_words(term)
+        inner = replace(
+            scope, words=query.words - operands, loose=query.loose - operands, within=(*scope.within, term)
+        )
 
         def by(formula: Formula, text: str) -> Found:
             found = self.formula(formula, periods, inner)
@@ -201,7 +229,7 @@ class Resolver:
             )
         is_close = math.isclose(*(quantity.value for quantity in pairs[-1]), rel_tol=_SAME_METRIC)
         is_named = "named as asked" in shown.support.flags
-        if shown.support.weakest > found.support.weakest + (
+        if query.hints >= _REPORTED or shown.support.weakest > found.support.weakest + (
             -_NEARLY_AS_SURE if is_close or is_named else _MUCH_SURER
         ):
             return shown.given(flagged("printed metric", "formula disagrees"))
@@ -236,7 +264,7 @@ class Resolver:
     def _name(self, name: Name, periods: Periods, scope: Scope, kind: Kind | None = None) -> Found:
         if name.tokens == ("days",):
             lengths = ((period.length if period else 0) or 12 for period in periods)
-            return Found([constant(_DAYS_IN_A_YEAR * length / 12) for length in lengths])
+            return Found([constant(scope.days or _DAYS_IN_A_YEAR * length / 12) for length in lengths])
         scope = replace(scope, words=scope.words | name.part)
         if companies := numbers_of(" ".join(name.tokens), "c"):
             scope = replace(scope, company=self.marks.companies[companies[0]])
@@ -257,9 +285,9 @@ class Resolver:
         attempts = [(partial(self._query, option, periods, scope, what), option.prior) for option in options]
         if not self.glossary.named(" ".join(name.tokens)) and (items := listed(name)):
             # Terms that are listed are each a line of their own, unless the report has one row for them.
-            names = [frozenset(stems(unjoined(item.tokens))) - NEUTRAL for item in items]
-            is_one_row = not any(one <= other for one, other in permutations(names, 2)) and any(
-                label.issuperset(frozenset().union(*names)) for label in scope.company.indexes[0].label_stems
+            words = [frozenset(stems(unjoined(item.tokens))) - NEUTRAL for item in items]
+            is_one_row = not any(one <= other for one, other in permutations(words, 2)) and any(
+                label.issuperset(frozenset().union(*words)) for label in scope.company.indexes[0].label_stems
             )
             terms = [
                 item
@@ -285,6 +313,9 @@ class Resolver:
         operand = function.operand
         if function.name == "optional":
             return self.formula(operand, periods, scope)
+        if function.name == "part":
+            share = self.formula(operand, periods, scope, Kind.PERCENT)
+            return Found([quantity.operands[0] for quantity in share.quantities], share.support)
         own = self._own_periods(operand, periods, scope) if isinstance(operand, Name) else []
         if own and isinstance(operand, Name):
             operand = replace(
@@ -352,9 +383,36 @@ class Resolver:
             return left.given(Support((1 - right.support.weakest,)))
         if repeats and _repeats(right.quantities[-1], left.quantities[-1]) and formula.operator != "multiply":
             raise NotFound("the question's two names lead to one figure")
+        if formula.operator == "exclude" and _stands_apart(left.quantities[-1], right.quantities[-1]):
+            return left.given(Support(explained=right.support.explained, terms=right.support.terms))
         operator = self._excluding(left, right) if formula.operator == "exclude" else formula.operator
         pairs = zip(left.quantities, right.quantities, strict=True)
         return Found([apply(operator, *pair) for pair in pairs], left.support + right.support)
+
+    def _share(self, quotient: Arithmetic, periods: Periods, scope: Scope) -> Found:
+        """With the part from a table that has the whole, unless it is a statement's line against revenue."""
+        indexes, part = scope.company.indexes, quotient.left
+        whole = self.formula(quotient.right, periods, scope, Kind.NUMBER)
+        beside = None
+        if isinstance(part, Name) and not numbers_of(" ".join(part.tokens), "p"):
+            words = frozenset(stems(word for word in unjoined(part.tokens) if word not in ORDINARY))
+            beside = part_beside(words | part.part, whole.quantities, indexes)
+        try:
+            found = self._arithmetic(quotient, periods, scope)
+        except (NotFound, CannotCalculate):
+            if not beside:
+                raise
+        else:
+            top, bottom = (list(figures(side)) for side in found.quantities[-1].operands)
+            if all(any(stand_together(one, other, indexes) for other in bottom) for one in top):
+                return found.given(flagged("part printed with its whole"))
+            is_of_revenue = "revenue" in whole.support.terms and len(found.support.terms) > 1
+            if is_of_revenue or not beside:
+                return found.given(
+                    flagged("an item against revenue" if is_of_revenue else "part far from its whole")
+                )
+        pairs = zip(beside.quantities, whole.quantities, strict=True)
+        return Found([apply("divide", *pair) for pair in pairs], beside.support + whole.support)
 
     def formula(self, formula: Formula, periods: Periods, scope: Scope, kind: Kind | None = None) -> Found:
         """`kind` is what the result must be."""
@@ -365,6 +423,8 @@ class Resolver:
                 found = self._name(formula, periods, scope, kind)
             case Function():
                 found = self._function(formula, periods, scope)
+            case Arithmetic("divide") if kind == Kind.PERCENT:
+                found = self._share(formula, periods, scope)
             case Arithmetic():
                 found = self._arithmetic(formula, periods, scope)
         if kind == Kind.PERCENT and found.quantities[-1].unit.kind not in FRACTIONS:

@@ -20,8 +20,10 @@ _SIGNED = (
 _NET = frozenset(stems_of("net"))
 _COST = frozenset(
     stems_of("cost expense charge purchases payments paid repayments repurchases dividends depreciation")
-    + stems_of("expenditures")
+    + stems_of("expenditures allowance")
 )
+_GAIN, _INTEREST_INCOME = frozenset(stems_of("gain")), frozenset(stems_of("interest income"))
+_OUTLAYS = frozenset(stems_of("investing financing"))
 # In `Provision for (benefit from) taxes`, the brackets say what a figure in brackets is.
 _BRACKETS_ARE_CREDITS = re.compile(
     r"\((?:[^)]*\b)?(?:benefit|income|credit|recover\w+|gains?|reversals?)\b", re.IGNORECASE
@@ -52,6 +54,10 @@ def _is_printed_as_a_deduction(line: Line) -> bool:
     words = line.name | line.column
     if line.first.unit.kind in PERCENTAGES or any(figure.value > 0 for figure in line.figures.values()):
         return False
+    if (words >= _GAIN or words == _INTEREST_INCOME) and not (words | line.aside) & (_LOSS | _COST):
+        return True  # Among expenses, or taken out of a profit.
+    if line.heading & _OUTLAYS and not (words | line.aside) & _SIGNED:
+        return True
     if words & _COST:
         return not (words | line.aside) & (_PROFIT | _LOSS)
     around = line.aside.union(line.heading, line.outer, line.title) - _NET

@@ -19,12 +19,13 @@ _OPENING_VERBS = re.compile(
 )
 # Each step of a procedure applies to all that went before.
 _STEP = re.compile(
-    r" (?:(?:, |and |then )+(?:(?P<minus>subtract|deduct|remove|strip out|take out|take away|back out)"
+    r" (?:(?:, |and |then |also )+(?:(?P<minus>subtract|deduct|remove|strip out|take out|take away|back out)"
     r"|(?P<plus>add back|add)"
     r"|(?P<over>divide(?: each| it| that| this| the \w+)? by)"
     r"|(?P<times>multiply(?: it| that| this| the \w+)? by))"
     r"|, (?:all )?(?:(?P<less>less|minus)|(?P<and>plus)|(?P<by>divided by|over)|(?P<x>times|multiplied by))) "
 )
+_SO_FAR = re.compile(r"\b(?:that|this|the same) (?:sum|total|result)\b(?! of)")
 _STEP_SIGNS = {
     "minus": "-",
     "less": "-",
@@ -42,6 +43,7 @@ _INFIX = [
     (r"^add(?:ing)? (?:back )?(.+?) (?:back )?to (.+)$", r"\1 + \2"),
     (r"^(?:add(?:ing)?|sum) (?:up |together |both )?|\b(?:the )?sum of ", ""),
     (r"\bwith (.+?) added back\b", r"+ \1"),
+    (r"\bplus both ", "plus "),
     (r"\b(?:less|minus) both (.+?) and ", r"- \1 - "),
     (r"\b(?:the )?average of (?:the )?(?:opening|beginning) and (?:closing|ending)\b", "average"),
     (r"\bthe average of\b", "average"),
@@ -94,6 +96,7 @@ def _procedure(text: str, over_divides: bool) -> str:
     written = _with_signs(text[: ends[0]], over_divides)
     for step, end in zip(steps, ends[1:], strict=True):
         operand = _with_signs(text[step.end() : end], over_divides)
+        operand = _SO_FAR.sub(f"( {written} )", operand)
         written = f"( {written} ) {_STEP_SIGNS[str(step.lastgroup)]} ( {operand} )"
     return written
 

@@ -27,7 +27,7 @@ _DOCUMENT_WORDS = set(stems_of("md&a note item sec annual report statement conso
 _UNIT_WORDS = {"percent", "dollars", "$", "points", "yoy", "qoq"}
 _ASIDE = re.compile(
     r"(?:and |but |so )?(?:using|based|basing|according|going by|looking|relying|considering|judging|"
-    r"referring|assume|assuming you|if you|which|backing|since|so|because|i e|ie|"
+    r"for (?:an?|my|our)(?! (?:year|quarter|month|period|@p))|referring|assume|assuming you|if you|which|backing|since|so|because|i e|ie|"
     r"as (?!an? (?:percent|share|prop|frac)|of)|computed|i|we|you)\b"
 )
 _EXCLUSION = re.compile(
@@ -52,6 +52,10 @@ _ASKING_AGAIN = re.compile(
 
 @dataclass
 class Brief:
+    sentences: list[str] = field(default_factory=list)
+    """All of the question, marked."""
+    instructing: list[str] = field(default_factory=list)
+    """Those that ask or say how to calculate, with nothing taken out."""
     core: str = ""
     """The marked sentence that asks."""
     before: list[str] = field(default_factory=list)
@@ -68,6 +72,11 @@ class Brief:
     @property
     def background(self) -> list[str]:
         return self.before + self.after
+
+
+def _instructs(sentence: str) -> bool:
+    asks = sentence.endswith("?") or REQUEST.search(sentence) or re.match(r"us(?:e|ing)\b", sentence)
+    return bool(asks or OPERATORS.search(f" {sentence}"))
 
 
 class _Reader:
@@ -241,6 +250,8 @@ class _Reader:
             elif OPERATORS.search(f" {part}"):
                 brief.flags.add("unread arithmetic")
         brief.core = self._core(parts[position])
+        brief.sentences = sentences
+        brief.instructing = [sentence for sentence in sentences if _instructs(sentence)] or sentences
         brief.operators = sum(len(OPERATORS.findall(f" {sentence}")) for sentence in sentences)
         if brief.background:
             brief.flags.add("has background")

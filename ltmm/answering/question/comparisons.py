@@ -37,7 +37,7 @@ _NOUN = re.compile(
     r"(?P<noun>(?:[\w&]+ )*?[\w&]+?)"
     r"(?= (?:had|has|have|was|is|were|did|does|made|saw|posted|earned|grew|shrank|fell|rose|brought|"
     r"generated|reported|contributed|spent|showed|recorded|delivered|produced|actually|declined|"
-    r"dropped|increased|lost|led|ran|accounted|came|took|gained|sold|carried|holds?|held|improved|"
+    r"closed|opened|absorbed|dropped|increased|lost|led|ran|accounted|came|took|gained|sold|carried|holds?|held|improved|"
     r"in|by|@p\d+)\b|$)"
 )
 _SORTS = (
@@ -214,7 +214,7 @@ def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
         among, options = "parts", (noun,)
     if sort and among == "parts":
         text = text.replace(f"{count} {noun}" if count else noun, " ", 1)
-    as_rate = " in percent" if re.search(r"\b(?:fast|slow)(?:er|est)\b", text) else ""
+    as_rate = " in percent" if re.search(r"\b(?:fast|slow|quick)(?:er|est)\b", text) else ""
     text = re.sub(r"\b(?:in )?percent terms\b", "in percent", text)
     rest = cues.without(
         text, cues.HIGHEST, cues.LOWEST, cues.MORE, cues.LESS, re.compile(r"\b(?:among|between|or)\b")

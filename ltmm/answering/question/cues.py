@@ -12,12 +12,13 @@ RISE = _any(
     "increase[ds]?, increasing, rise, rises, rose, risen, rising, "
     "(?<!add )(?<!added )(?<!give )(?<!gave )up, gain(?:ed)?, climb(?:ed)?, jump(?:ed)?, expand(?:ed)?, "
     "expansion, widen(?:ed)?, improve[ds]?, improvement, recover(?:y|ed)?, build, built, "
-    "(?<!value )added(?! up| together| back), incremental, regain(?:ed)?, soar(?:ed)?, surge[ds]?, stepped, "
+    "(?<!value )added(?! up| together| back), incremental, regain(?:ed)?, soar(?:ed)?, surge[ds]?, stepped, step(?= up), "
     "ramp(?:ed)?, uplift, accelerated?"
 )
 FALL = _any(
     "decrease[ds]?, decreasing, decline[ds]?, declining, fall, falls, fell, fallen, falling, "
-    "drop(?:ped|s)?, down, shr[iau]nk(?:ing)?, cut, reduced?, reduction, contracted, contraction, "
+    "drop(?:ped|s)?, down, shr[iau]nk(?:ing)?, cut, reduced?, reduction, contracted, contraction, (?<=margin )contract, "
+    "step(?= down), w?ent away, go away, "
     "compress(?:ed|ion)?, narrow(?:ed)?, ero(?:ded?|sion), slip(?:ped)?, slid, slide, dip(?:ped)?, "
     "deteriorat(?:ed?|ion), worsen(?:ed)?, lose, lost, g[ai]ve up, tumbled?, plunged?, slump(?:ed)?, "
     "sank, sink, dr[ae]wn? down, disappear(?:ed)?, burn(?:ed|t)?(?: through)?, shed"
@@ -38,7 +39,7 @@ SUM = _any(
 )
 TOTAL = _any("total(?:ed|led|s)?")
 HIGHEST = _any(
-    "highest, largest, biggest, greatest, most, best, top, strongest, fastest, maximum, max, "
+    "highest, largest, biggest, greatest, most, best, top, strongest, fastest, quickest, maximum, max, "
     "peak(?:ed)?, fattest, widest, richest, leading, led, steepest, sharpest"
 )
 LOWEST = _any(
@@ -53,7 +54,7 @@ LESS = _any(
 )
 EXCEEDS = _any(
     "exceed(?:s|ed)?, cover(?:s|ed)?, outpaced?, outgr[eo]w, outstrip(?:ped)?, surpass(?:ed)?, "
-    "top(?:ped)?, beat, overt(?:ake|aken|ook), outweigh(?:ed)?, fund(?:ed)?, outspend, outsell, outearn"
+    "top(?:ped)?, beat, overt(?:ake|aken|ook), outweigh(?:ed)?, fund(?:ed)?, outspend"
 )
 
 IN_PERCENT = _any("percent(?: wise| terms)?")
@@ -68,7 +69,7 @@ SHARE = "percent|share|portion|proportion|fraction|part|slice|mix|weight|contrib
 PHRASAL = re.compile(
     r"(?:(?<=\bpull)|(?<=\blook)|(?<=\btied)|(?<=\bmake)|(?<=\bmakes)|(?<=\bmade)|(?<=\btake)"
     r"|(?<=\btook)|(?<=\bend)|(?<=\bended)|(?<=\bbreak)|(?<=\bshow)|(?<=\bate)|(?<=\beat)"
-    r"|(?<=\beaten)|(?<=\bused)|(?<=\bsum)) (?:up|down)\b"
+    r"|(?<=\beaten)|(?<=\bused)|(?<=\bsum)|(?<=\bheld)|(?<=\bhold)) (?:up|down)\b"
 )
 REFERS_BACK = _any("that, it, this, those, they, them")
 ASKS = _any("what, whats, how, which, who, whose, when, where")

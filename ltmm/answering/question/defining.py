@@ -11,11 +11,13 @@ from ltmm.answering.question.measures import Measure, measures
 from ltmm.answering.question.timing import read_timing
 
 _DEFINED_AS = r"(?:defined?|defines|calculated|computed|measured|taken)(?: here| it| this)? as"
-_DEFINING_VERB = r"(?:defin|treat|calculat|comput|measur|estimat|tak|us|count)(?:e|es|s|ing)?"
+_DEFINING_VERB = (
+    r"(?:defin|treat|calculat|comput|measur|estimat|tak|us|count)(?:e|es|s|ing)?|work(?:ing)? out"
+)
 _NOT_A_FORMULA = r"(?!an? (?:percent|share|ratio|proportion|fraction|multiple)|reported|of\b)"
 # In each, the head stays in the question, and the name is its end.
 _WITH_A_VERB = re.compile(
-    rf"(?P<head>.*\b{_DEFINING_VERB} (?P<name>[^,]+?)) as {_NOT_A_FORMULA}(?P<formula>.+)"
+    rf"(?P<head>.*\b(?:{_DEFINING_VERB}) (?P<name>[^,]+?)) as {_NOT_A_FORMULA}(?P<formula>.+)"
 )
 _WITH_A_PHRASE = re.compile(
     rf"(?P<head>.*?(?P<name>[^,:]+?))(?: [,(])? (?:by which \w+ mean|which (?:\w+ )?{_DEFINED_AS}|"
@@ -39,7 +41,7 @@ _COMMENT = re.compile(
     r"|, and subtract the @p.*"
 )
 _GOES_ON = re.compile(
-    r"(?:(?:and|then|all|both|the|net|total) )*"
+    r"(?:(?:and|then|also|all|both|the|net|total) )*"
     r"(?:[-+*/(]|add|divid|subtract|deduct|remove|multipl|less|minus|plus|over|times)"
 )
 _NO_NAME = re.compile(r"\b(?:it|this|that|formula|measure|definition|rule|policy|metric|test)$")

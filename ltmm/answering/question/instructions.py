@@ -10,7 +10,7 @@ from ltmm.reports.figures import Statement
 
 _OF = r"statements?[ _]of[ _](?:consolidated )?"
 _FROM = (
-    r"(?:, )?(?:(?:both|all|each|the last two) )?(?:straight |directly |as )?(?:(?:shown|reported) )?"
+    r"(?:, )?(?:(?:both|all|each|the last two) )?(?:straight |directly )?(?:(?:as )?(?:shown|reported) |as (?=in|on|per))?"
     r"(?:(?:from|on|in|per|(?:according|go) to|using|off) )?"
 )
 _STATEMENTS = {
@@ -35,6 +35,9 @@ _NEAREST = {"tenth": 1, "hundredth": 2, "cent": 2}
 _SCALE = re.compile(
     r"\b(?:in |as )?(?:(?:usd|us|[$€£]) )*(thousand|million|billion)s\b(?: of dollars)?(?: is fine)?"
 )
+_DAYS = re.compile(
+    r"(?:(?:,|and|using|with|on|assuming) )*\ban? (\d{2,3}) day (?:year|quarter|half|period|basis)\b"
+)
 _FORM = re.compile(
     r"\b(?:in )?units of percents?\b|\bas an? (?:decimal|ratio|multiple)\b(?! of)"
     r"|\b(?:how many|in) turns\b|\bunrounded\b"
@@ -46,6 +49,8 @@ class Instructions:
     statements: set[Statement] = field(default_factory=set)
     scale: int | None = None
     decimals: int | None = None
+    days: int | None = None
+    """Of the period, as in `a 360-day year`."""
 
     @property
     def statement(self) -> Statement | None:
@@ -64,5 +69,7 @@ class Instructions:
             )
         if match := _SCALE.search(text):
             self.scale = scale_of(match[1])
-        text = re.sub(r"\( *\)", " ", cues.without(text, _ROUNDING, _SCALE, _FORM))
+        if match := _DAYS.search(text):
+            self.days = int(match[1])
+        text = re.sub(r"\( *\)", " ", cues.without(text, _ROUNDING, _SCALE, _DAYS, _FORM))
         return re.sub(r"(?: ,)+(?= [,:?]|$)", "", " ".join(text.split())).strip(" ,")

@@ -17,21 +17,39 @@ from ltmm.answering.language.glossary import Glossary, Occurrence, standard_glos
 from ltmm.answering.language.words import NEUTRAL, ORDINARY, STOP, stem, stems, tokens
 from ltmm.quantities.phrases import Phrase, phrases
 
-_SENTENCE_END = re.compile(
+SENTENCE_END = re.compile(
     r"(?<!\b[A-Z]\.)(?<!\bvs\.)(?<!\b[a-z]\.[a-z]\.)(?<!\b(?:adj|avg|Adj|Avg|Inc|i\.e|e\.g)\.)(?<=[.?!;])\s+|\n"
 )
 _CAPITALISED = re.compile(r"(?<=\S)\s+\W?([^\W\d_]*[A-Z][\w&]*)")
-_FORMS = re.compile(r"\b(?:form )?(?:10|20|8)-?[KQF]s?\b", re.IGNORECASE)
-_TWELVE_MONTHS_AGO = re.compile(r"\b(?:twelve|12) months (?:ago|before|earlier)\b", re.IGNORECASE)
-_EITHER_WAY = re.compile(r"increase ?(?:/|or)? ?\(?decrease\)?", re.IGNORECASE)
+# Everyday wordings, each with the one that the readers know.
+_REWORDINGS = [
+    (re.compile(pattern, re.IGNORECASE), usual)
+    for pattern, usual in {
+        r"increase ?(?:/|or)? ?\(?decrease\)?": "change",
+        r"\b(?:form )?(?:10|20|8)-?[KQF]s?\b": " filing ",
+        r"\bqtr\b": "quarter",
+        r"\bthe half\b(?![- ]year| of)": "the half-year",
+        r"\b(?:first )?(1[34]|2[67]|39|40|5[23])[- ]weeks?\b(?![- ](?:periods? )?end)": r"\1 weeks ended",
+        r"\b(trailing (?:twelve|12)[- ]month)\b": r"\1s",
+        r"\b(?:twelve|12) months (?:ago|before|earlier)\b": "a year earlier",
+        r"\bout-?(?:sell|sold)\b": "revenue exceed",
+        r"\bout-?earn(?:ed)?\b": "profit exceed",
+        r"\bbetween them\b": "combined",
+    }.items()
+]
 # `Current and non-current lease liabilities` are two lines.
 _BOTH_TERMS = re.compile(
-    r"\b(current|short term) and (noncurrent|long term) (?!portion)"
-    r"((?:(?!(?:and|at|in|for|from|to|as|plus|minus|less|together)\b)[a-z]+(?: |$)){1,4})"
+    r"\b(?:(current)|short(?: term)?(?: -)?) (and|plus) (noncurrent|long term) (?!portion)"
+    r"((?:(?!(?:and|at|in|for|from|to|as|plus|minus|less|together|over|divided)\b)[a-z]+(?: |$)){1,4})"
 )
 _LONGEST_LABEL = 8
 # Shorter words are too often one letter away from another.
 _SHORTEST_MISSPELLING = 5
+
+
+def _as_two_lines(both: re.Match[str]) -> str:
+    short, joint, long, noun = both.groups()
+    return f"{short or 'short term'} {noun} {joint} {long} {noun}"
 
 
 @dataclass(eq=False)
@@ -143,6 +161,15 @@ class Marks:
         is_of_another = any(other.end == one.start or other.start == following for other in terms)
         return not is_of_another and any(tokens(name) == [word] for name in its_names)
 
+    def _with_quoted_rows(self, found: list[str]) -> list[str]:
+        """A row such as `Long-term debt, less current portion`, quoted whole, is no list and no formula."""
+        text = f" {' '.join(found)} "
+        for company in self.companies:
+            for label in company.indexes[0].compound_labels:
+                if label[-1] in found:
+                    text = re.sub(rf"(?<= ){' (?:[,-] )?'.join(label)}(?= )", "_".join(label), text)
+        return text.split()
+
     def _with_terms(self, found: list[str]) -> list[str]:
         terms = [one for one in self.glossary.occurrences(found) if not one.is_verb]
         marked = list(found)
@@ -153,11 +180,9 @@ class Marks:
 
     def mark(self, text: str, cues: frozenset[str]) -> list[str]:
         """Each sentence in marked form. `cues` are the words of operations, which may be misspelt too."""
-        text = _EITHER_WAY.sub("change", text)
-        text = _FORMS.sub(" filing ", text.replace("@", " at ").replace("_", " "))
-        text = re.sub(r"(?i)\bfirst (\d\d weeks)(?= of)", r"\1 ended", text)
-        text = re.sub(r"(?i)\b(trailing (?:twelve|12)[- ]month)\b", r"\1s", text)
-        text = _TWELVE_MONTHS_AGO.sub("a year earlier", text)
+        text = text.replace("@", " at ").replace("_", " ")
+        for wording, usual in _REWORDINGS:
+            text = wording.sub(usual, text)
         # One piece of text may name several periods, as the second year of `Q1 and Q2 of 2023 and 2024` does.
         marks: dict[tuple[int, int], list[str]] = defaultdict(list)
         for phrase in phrases(text):
@@ -166,17 +191,18 @@ class Marks:
         for (start, end), own in sorted(marks.items(), reverse=True):
             text = f"{text[:start]} {' '.join(own)} {text[end:]}"
         sentences = []
-        for sentence in filter(str.strip, _SENTENCE_END.split(text)):
+        for sentence in filter(str.strip, SENTENCE_END.split(text)):
             self.proper.update(set(tokens(" ".join(_CAPITALISED.findall(sentence)))) - STOP)
             if sentence.lstrip()[0].isupper():
                 self.proper.update(set(tokens(sentence.split()[0])) - self.common - ORDINARY - STOP - cues)
             words = [self._spelled(token, cues) for token in self._with_companies(tokens(sentence), sentence)]
-            words = _BOTH_TERMS.sub(r"\1 \3 and \2 \3", " ".join(words)).split()
+            words = _BOTH_TERMS.sub(_as_two_lines, " ".join(words)).split()
             if sentence.lstrip()[0].isupper() and any(
                 not start for start, _ in self.labels_in(" ".join(words))
             ):
                 self.proper.update(set(words[:1]) - self.glossary.vocabulary - cues)
-            marked = " ".join(self._with_terms(self._without_joining_slashes(words)))
+            words = self._with_quoted_rows(self._without_joining_slashes(words))
+            marked = " ".join(self._with_terms(words))
             sentences.append(f"{marked} ?" if sentence.rstrip().endswith("?") else marked)
         return sentences
 
@@ -191,9 +217,11 @@ class Marks:
                 else ()
             )
             for end in ends:
-                words = frozenset(stems(unjoined(found[start:end])))
+                said = stems(unjoined(found[start:end]))
+                words = frozenset(said)
                 is_whole = (
-                    stem(found[end - 1])
+                    len(said) - len(words) < 2  # `Net sales and online net sales` are two rows.
+                    and stem(found[end - 1])
                     and stem(found[end - 1]) not in NEUTRAL
                     and not any(token[0] == "@" for token in found[start:end])
                 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ltmm.answering.language.formula import Arithmetic, Formula, names
+from ltmm.answering.language.formula import Arithmetic, Formula, Function, names
 from ltmm.answering.question import cues
 from ltmm.answering.question.arithmetic import lending, says_something, spelled_out
 from ltmm.answering.question.marking import has_content
@@ -126,6 +126,13 @@ def measures(text: str) -> Iterator[Measure]:
     """Each way to read marked text that holds no word of change or of time."""
     quotients = [*_shares(text), *_ratios(text), *_margins(text)]
     yield from quotients
+    if "how much of" in text and not re.search(rf"\b(?:{cues.SHARE})\b", text):
+        # `How much of the cash is abroad?` may want the amount.
+        yield from (
+            Measure(Function("part", share.formula), None, frozenset(["the part's amount"]))
+            for share in quotients
+            if "share" in share.flags
+        )
     if not any(quotient.flags & {"share", "ratio"} for quotient in quotients):
         kind = Kind.PERCENT if cues.IN_PERCENT.search(text) else None
         for formula, flags in spelled_out(cues.without(text, cues.IN_PERCENT, _TOGETHER)):

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
 
 from ltmm.answering.language.formula import names
+from ltmm.answering.language.words import stem
 from ltmm.answering.question import cues
 from ltmm.answering.question.brief import Brief, read_brief
 from ltmm.answering.question.comparisons import asks_which, choices, counts, differences, yes_or_no
@@ -21,6 +24,7 @@ from ltmm.answering.question.requests import (
 )
 from ltmm.answering.question.scene import Scene, with_letters_inlined
 from ltmm.errors import LtmmError
+from ltmm.quantities.units import Kind
 
 MAX_QUESTION_CHARACTERS = 1000
 _MOST_READINGS = 24
@@ -38,12 +42,32 @@ def check_questions(questions: Sequence[str]) -> None:
             raise LtmmError(f"question {n}: is longer than the limit of {MAX_QUESTION_CHARACTERS} characters")
 
 
+def _general(token: str, marks: Marks) -> str:
+    """A mark, a number or a term stands for all of its sort, and a row's name is known by its last word."""
+    if token[0] == "@":
+        return token[:2]
+    if term := marks.glossary.named(token.replace("_", " ")):
+        return f"<{'metric' if term.is_metric else 'item'}:{(term.kind or Kind.MONEY).name.lower()}>"
+    return "<number>" if token[0].isdigit() else stem(token.rstrip("_").rpartition("_")[2]) or token
+
+
+def _grams(text: str, marks: Marks) -> list[str]:
+    words = [_general(token, marks) for token in text.split()]
+    return [*words, *map(" ".join, pairwise(["^", *words, "$"]))]
+
+
 @dataclass
 class Question:
     text: str
     marks: Marks
     brief: Brief
     readings: list[Reading]
+
+    @cached_property
+    def wording(self) -> frozenset[str]:
+        """Its words and pairs of words, and once more those of the sentence that asks."""
+        anywhere = (gram for sentence in self.brief.sentences for gram in _grams(sentence, self.marks))
+        return frozenset([*anywhere, *(f"? {gram}" for gram in _grams(self.brief.core, self.marks))])
 
 
 def request_of(reading: Reading) -> Request:

@@ -32,6 +32,9 @@ class Operation(StrEnum):
 _CONTRIBUTION = re.compile(
     rf"\b(?:{cues.SHARE}|how much) of (?:\S+ ){{0,3}}?(?P<move>growth|increase|decline|decrease|change)\b"
 )
+_MINUS = re.compile(r"(?<!much )(?<!many )\bless (?!than)")
+# A segment that `lost $5 million` made a loss. Only what is named, such as sales or customers, can fall.
+_LOSES = re.compile(r"\b(?:lose|lost|burn(?:ed|t)?)\b")
 _OVER_PERIODS = {
     Operation.AVERAGE: cues.AVERAGE,
     Operation.HIGHEST: cues.HIGHEST,
@@ -136,8 +139,10 @@ class RequestReader:
 
     def _operations(self, text: str, timing: Timing) -> Iterator[tuple[Operation, str]]:
         several = len(timing.phrases) > 1 or timing.count > 1
+        is_a_loss = not (cues.HOW_MANY.search(text) or self.marks.names_a_term(text))
         moves = any(
-            cue.search(text) for cue in (cues.RISE, cues.FALL, cues.CHANGE, cues.GROWTH, cues.OVER_A_YEAR)
+            cue.search(_LOSES.sub("", text) if is_a_loss else text)
+            for cue in (cues.RISE, cues.FALL, cues.CHANGE, cues.GROWTH, cues.OVER_A_YEAR)
         )
         compares = (
             cues.AGAINST.search(text)
@@ -164,9 +169,7 @@ class RequestReader:
             or timing.months_back
             or (timing.since and not re.search(r"\bwhat was it\b", text))
         )
-        if moves or (
-            compares and is_dated and not cues.SUM.search(text) and not re.search(r"\bless (?!than)", text)
-        ):
+        if moves or (compares and is_dated and not cues.SUM.search(text) and not _MINUS.search(text)):
             yield _change(text, self.instructions, self.wants_money)
             return
         undated = cues.without(text, cues.AGAINST) if len(timing.phrases) < 2 and timing.since else text

@@ -42,6 +42,7 @@ _OVER_A_PERIOD = re.compile(
 )
 _COUNTED = re.compile(rf"\b(?P<count>{COUNT}) @p(?P<number>\d+)")
 _CURRENT = re.compile(rf"\b(?:this|the|latest|current|recent|last) {_SPAN}(?P<unit>quarter|year)\b")
+_QUARTERLY = re.compile(r"\bquarterly\b(?! report)")
 _RANGE = re.compile(r"@p\d+ (?:to|through|thru|until|-) (?:the )?@p\d+|between @p\d+ and (?:the )?@p\d+")
 
 
@@ -93,6 +94,8 @@ def read_timing(text: str, periods: Sequence[Phrase]) -> tuple[Timing, str]:
         timing, shift=12 if shifts else 0, is_annual=bool(re.search(r"\bannual (?!report|rate|growth)", text))
     )
     text, is_opening = _OPENING.subn(" ", text)
+    text, is_quarterly = _QUARTERLY.subn(" ", text)
+    timing = replace(timing, length=3 if is_quarterly else 0)
     if match := _YEARS_AGO.search(text):
         timing = replace(timing, months_back=12 * count_of(match["count"] or "one"))
     elif match := _YEAR_AGO.search(text):
@@ -110,6 +113,17 @@ def read_timing(text: str, periods: Sequence[Phrase]) -> tuple[Timing, str]:
     text = _CURRENT.sub(" ", _RUN.sub(" ", text))
     text = re.sub(r"(@p\d+) - (?=@p)", r"\1 to ", re.sub(r"\bsince\b", " ", text))
     return replace(timing, is_opening=bool(is_opening)), " ".join(text.split())
+
+
+def _dated_alike(found: Sequence[Phrase]) -> list[Phrase]:
+    """Beside `the quarter ended July 31, 2023`, `2022` is a year of the calendar, whatever the fiscal one."""
+    dated = [phrase for phrase in found if phrase.day and phrase.year and not phrase.fiscal]
+    if len(dated) != 1:
+        return list(found)
+    return [
+        phrase.filled_from(dated[0]) if phrase.is_bare_year and not phrase.fiscal else phrase
+        for phrase in found
+    ]
 
 
 def _whole(mentions: list[Mention]) -> list[Mention]:
@@ -166,7 +180,7 @@ class Clock:
         self.calendar, self.latest = calendar, latest
 
     def named(self, timing: Timing) -> list[Period]:
-        mentions = _whole([self.calendar.mention(phrase) for phrase in timing.phrases])
+        mentions = _whole([self.calendar.mention(phrase) for phrase in _dated_alike(timing.phrases)])
         latest = self.latest or Period(0)
         if (earlier := timing.like or timing.against) and (before := self.single(earlier)):
             latest = latest._replace(year=before[0].year)
@@ -200,6 +214,8 @@ class Clock:
 
     def single(self, timing: Timing) -> list[Period]:
         named = self.named(timing)
+        if timing.is_range and [period.length for period in named] == [1, 1]:  # `July through December`.
+            return [named[1]._replace(length=named[1].months_after(named[0]) + 1)]
         if len({period[:2] for period in named}) > 1:
             return []
         meant = self._meant(timing, named)

@@ -1,0 +1,127 @@
+"""What a plan leaves of its question unexplained, as features for the chooser.
+
+The readers drop what they take for a remark. These checks go back to all of the question's words, and so
+notice when that was a part of what was asked.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ltmm.answering.calculation import figures
+from ltmm.answering.finder.lines import Stems
+from ltmm.answering.language.words import NEUTRAL, ORDINARY, PLACES, stem, stems, stems_of
+from ltmm.answering.plans.plan import Plan
+from ltmm.answering.question import cues
+from ltmm.answering.question.marking import Marks, numbers_of, unjoined
+from ltmm.answering.question.reader import Question
+from ltmm.answering.question.timing import read_timing
+from ltmm.reports.figures import Figure, Table
+
+_OPERATIONS = re.compile(
+    rf"\b(?:{cues.SHARE}|points|basis|plus|minus|less|divided|times|over|ratio|multiple|between|dollars)\b"
+)
+# What follows these in a clause is named only to be left out.
+_LEFT_OUT = re.compile(r"\b(?:not|no|rather than|instead of|ignor\w+|leav\w+|don|skip|as opposed to)\b[^,:]*")
+_MOST_COUNTED = 3
+
+
+def _words_of(figure: Figure) -> Stems:
+    """Those that say what a figure is: of its row, its column and its table's title, or of its sentence."""
+    if not isinstance(figure.item, Table):
+        return frozenset(stems_of(figure.item.text))
+    table, row = figure.item, figure.item.rows[figure.position[0]]
+    texts = row.name, *row.headings, *figure.qualifiers, table.title, table.header[0], table.sheet
+    return frozenset().union(*map(stems_of, texts))
+
+
+def _telling(text: str, marks: Marks) -> str:
+    """Without the words of time and of operations."""
+    return cues.without(read_timing(text, marks.periods)[1], *cues.ALL[:-1], _OPERATIONS)
+
+
+def _pairs(text: str) -> Iterator[tuple[str, str]]:
+    """Neighbouring words, of which neither is a stop word."""
+    words = [stem(word) if word[0] != "@" else "" for word in text.replace("_", " ").split()]
+    return (pair for pair in pairwise(words) if all(pair) and not NEUTRAL.issuperset(pair))
+
+
+class _Account:
+    """The words and terms that a plan uses."""
+
+    def __init__(self, plan: Plan, question: Question) -> None:
+        self.marks, self.support = question.marks, plan.support
+        quantities = [plan.result, *(quantity for _, quantity in plan.compared)]
+        self.figures = [figure for quantity in quantities for figure in figures(quantity)]
+        terms = [self.marks.glossary.terms.get(name) for name in self.support.terms]
+        self.namings = {*map(_words_of, self.figures)}
+        self.namings |= {name for term in terms if term for name in term.stem_sets}
+        self.indexes = [index for company in self.marks.companies for index in company.indexes]
+
+    def _is_named(self, words: Stems) -> bool:
+        return any(words - NEUTRAL <= naming for naming in self.namings)
+
+    def unexplained_terms(self, text: str) -> int:
+        """Those of whose words some stand with no figure."""
+        found = unjoined(text.split())
+        return sum(
+            not self.support.explained.issuperset(stems(found[one.start : one.end]))
+            for one in self.marks.glossary.occurrences(found)
+            if not one.is_verb and one.term.name not in self.support.terms
+        )
+
+    def unused_terms(self, text: str) -> int:
+        """Those that no one figure has in full."""
+        found = unjoined(text.split())
+        unused = {
+            one.term
+            for one in self.marks.glossary.occurrences(found)
+            if not (one.is_verb or one.term.is_metric or one.term.name in self.support.terms)
+            and not self._is_named(frozenset(stems(found[one.start : one.end])))
+        }
+        return len(unused)
+
+    def unused_phrases(self, text: str) -> int:
+        """Pairs of words that stand together in some row's name, and with none of the figures."""
+        of_rows = {pair for pair in _pairs(text) if any(pair in index.label_pairs for index in self.indexes)}
+        return sum(not self._is_named(frozenset(pair)) for pair in of_rows)
+
+    def unused_names(self, text: str) -> int:
+        """Capitalised words of the report's own, such as a segment's, that stand with none of the figures."""
+        names = stems(word for word in unjoined(text.split()) if word in self.marks.proper)
+        known = {name for name in names if any(index.knows(name) for index in self.indexes)}
+        return sum(not self._is_named(frozenset([name])) for name in known - self.support.explained)
+
+    def unused_years(self, text: str) -> bool:
+        """Whether the text names a year that none of the figures is of, or closes."""
+        calendar = self.marks.companies[0].calendar
+        named = {calendar.mention(self.marks.periods[number]).year for number in numbers_of(text, "p")}
+        used = {figure.period.year for figure in self.figures if figure.period}
+        return bool(used and named - used - {None})
+
+
+def left_over(plan: Plan, question: Question) -> dict[str, float]:
+    brief, marks, explained = question.brief, question.marks, plan.support.explained
+    account = _Account(plan, question)
+    core = _telling(brief.core, marks)
+    words = {word for word in unjoined(core.split()) if stem(word) and stem(word) not in explained} - ORDINARY
+    labels = (frozenset(stems(unjoined(core.split()[start:end]))) for start, end in marks.labels_in(core))
+    instructions = _LEFT_OUT.sub(" ", " , ".join(brief.instructing))
+    counts = {
+        "terms left over": account.unexplained_terms(brief.core),
+        "terms left in asides": account.unexplained_terms(" ".join(brief.hints)),
+        "terms left in definitions": sum(account.unexplained_terms(one.text) for one in brief.definitions),
+        "terms left in the background": account.unexplained_terms(" ".join(brief.background)),
+        "terms left in instructions": account.unused_terms(instructions),
+        "rows' phrases left in instructions": account.unused_phrases(_telling(instructions, marks)),
+        "a named year unused": account.unused_years(brief.core),
+    }
+    if plan.name is None:  # The words of a `which` also say what is chosen from.
+        counts |= {
+            "words left over": len(words),
+            "names left over": sum(word in marks.proper or stem(word) in PLACES for word in words),
+            "a row's name left over": any(not explained.issuperset(label - NEUTRAL) for label in labels),
+            "rows' phrases left over": account.unused_phrases(brief.core),
+            "names left in instructions": account.unused_names(instructions),
+        }
+    return {name: min(count, _MOST_COUNTED) for name, count in counts.items()}

@@ -1,0 +1,74 @@
+"""A part of a whole, from the tables that break that whole down.
+
+`R&D` is a line of the income statement, but the R&D share of stock compensation is a row of the one table
+whose total is stock compensation.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from ltmm.answering.calculation import Quantity
+from ltmm.answering.finder.index import Index
+from ltmm.answering.finder.lines import Line, Stems
+from ltmm.answering.finder.rounding import resolution
+from ltmm.answering.plans.plan import Found, Support
+from ltmm.answering.plans.signs import counted
+from ltmm.reports.figures import Figure
+
+# A whole of fewer digits recurs by chance in tables that have nothing to do with it.
+_TELLING_SIZE = 100
+_FOUND_BESIDE_THE_WHOLE = 0.9
+# A row that adds more words than this to the asked ones is something else.
+_MOST_EXTRA_WORDS = 1
+
+
+def _places(whole: Figure, index: Index) -> Iterator[Line]:
+    """The lines that print the whole."""
+    is_telling = abs(whole.value) >= _TELLING_SIZE * resolution(whole)
+    for line in index.lines_with_value.get(abs(whole.value), ()):
+        if whole.period in line.figures and (is_telling or line.item is whole.item):
+            yield line
+
+
+def _own_words(line: Line, whole: Line) -> Stems | None:
+    """What sets a line apart from the whole in its column or its row, or None if it is in neither."""
+    if line.row is whole.row:
+        return line.column - whole.column
+    return line.name | (line.heading - whole.heading) if line.column == whole.column else None
+
+
+def _parts(words: Stems, whole: Figure, index: Index) -> Iterator[tuple[int, Line]]:
+    """The smaller figures beside the whole that have the words, each with how many more it has."""
+    for total in _places(whole, index):
+        for line in index.by_table[total.item]:
+            own, figure = _own_words(line, total), line.figures.get(whole.period)
+            if not (own and figure and own & words and all(map(line.names, words))):
+                continue
+            if figure.unit.kind == whole.unit.kind and abs(figure.value) < abs(whole.value):
+                yield len(own - words - total.name - index.own_words), line
+
+
+def part_beside(words: Stems, wholes: Sequence[Quantity], indexes: Sequence[Index]) -> Found | None:
+    """For each period's whole, the one figure beside it that the words name."""
+    quantities = []
+    for whole in (quantity.figure for quantity in wholes):
+        index = next((one for one in indexes if whole and one.document is whole.item.document), None)
+        if not (whole and index and words):
+            return None
+        found = list(_parts(words, whole, index))
+        fewest = min((extra for extra, _ in found), default=0)
+        nearest = [line for extra, line in found if extra == fewest <= _MOST_EXTRA_WORDS]
+        if len({abs(line.figures[whole.period].value) for line in nearest}) != 1:
+            return None
+        quantities.append(counted(nearest[0], nearest[0].figures[whole.period]))
+    flags = frozenset(["part found beside its whole"])
+    return Found(quantities, Support((_FOUND_BESIDE_THE_WHOLE,), flags, explained=words))
+
+
+def stand_together(part: Figure, whole: Figure, indexes: Sequence[Index]) -> bool:
+    """Whether one table or sentence prints both."""
+    return part.item is whole.item or any(
+        not {line.item for line in _places(whole, index)}.isdisjoint(
+            line.item for line in _places(part, index)
+        )
+        for index in indexes
+    )
