@@ -1,12 +1,22 @@
-"""FinQA pages written out as people would save them: ordinary case, separators, brackets and dashes."""
+"""FinQA pages written out as people would save them: ordinary case, separators, brackets and dashes.
 
+As a script, it counts the pages whose table gives the same values in each format as in HTML.
+"""
+
+import csv
 import html
 import re
+import tempfile
+from argparse import ArgumentParser
+from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import openpyxl
 
+from ltmm import LtmmError, read_report
 from ltmm.data.example import Page
+from ltmm.data.finqa import read_examples
 
 _NUMBER = re.compile(r"(\$ ?)?(-?)(\d+)(\.\d+)?(%?)")
 _REWRITES = [
@@ -70,14 +80,18 @@ def write_markdown(pages: list[Page], path: Path) -> None:
     path.write_text("\n\n".join(parts), encoding="utf-8")
 
 
+def _with_text(page: Page, table: list[list[str]]) -> list[list[str]]:
+    before, after = ([[text] for text in _paragraphs(part)] for part in (page.pre_text, page.post_text))
+    return [*before, [], *table, [], *after]
+
+
 def write_xlsx(pages: list[Page], path: Path) -> None:
     """Figures are stored as numbers with formats, and percentages as fractions."""
     book = openpyxl.Workbook()
     book.remove(book.active)
     for page in pages:
         sheet = book.create_sheet()
-        before, after = ([[text] for text in _paragraphs(part)] for part in (page.pre_text, page.post_text))
-        for r, row in enumerate([*before, [], *_table(page), [], *after], 1):
+        for r, row in enumerate(_with_text(page, _table(page)), 1):
             for c, text in enumerate(row, 1):
                 cell = sheet.cell(r, c, text or None)
                 if number := re.fullmatch(r"(\$?)(\(?)(\d[\d,]*(?:\.\d+)?)\)?(%?)", text):
@@ -89,4 +103,58 @@ def write_xlsx(pages: list[Page], path: Path) -> None:
     book.save(path)
 
 
-WRITERS = {"html": write_html, "md": write_markdown, "xlsx": write_xlsx}
+def write_delimited(pages: list[Page], path: Path, delimiter: str, encoding: str) -> None:
+    """With semicolons go decimal commas."""
+    marks = str.maketrans(",.", ".,") if delimiter == ";" else {}
+    with path.open("w", encoding=encoding, errors="replace", newline="") as file:
+        for page in pages:
+            table = [
+                [text if re.search("[A-Za-z]", text) else text.translate(marks) for text in row]
+                for row in _table(page)
+            ]
+            csv.writer(file, delimiter=delimiter).writerows(_with_text(page, table))
+
+
+WRITERS = {
+    "page.md": write_markdown,
+    "page.xlsx": write_xlsx,
+    "page.csv": partial(write_delimited, delimiter=",", encoding="utf-8"),
+    "semicolons.csv": partial(write_delimited, delimiter=";", encoding="cp1252"),
+    "page.tsv": partial(write_delimited, delimiter="\t", encoding="utf-16"),
+}
+
+
+def _values(path: Path) -> list[str] | None:
+    """None if the file or its table was refused."""
+    try:
+        report = read_report(path)
+    except LtmmError:
+        return None
+    values = [f"{figure.value:.9g}" for table in report.tables for figure in table.figures]
+    return None if report.problems else values
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path, help="FinQA examples")
+    parser.add_argument("--show", action="store_true", help="list the pages that differ")
+    arguments = parser.parse_args()
+    pages = list(dict.fromkeys(example.page for example in read_examples(arguments.file)))
+    counts = {name: Counter[str]() for name in WRITERS}
+    with tempfile.TemporaryDirectory() as folder:
+        for number, page in enumerate(pages):
+            write_html([page], reference := Path(folder, "page.html"))
+            expected = _values(reference)
+            for name, write in WRITERS.items():
+                write([page], path := Path(folder, name))
+                found = _values(path)
+                outcome = "the same" if found == expected else "refused" if found is None else "different"
+                counts[name][outcome] += 1
+                if arguments.show and outcome != "the same":
+                    print(number, name, outcome, (expected or [])[:4], (found or [])[:4])
+    for name, outcomes in counts.items():
+        print(f"{name}:", ", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common()))
+
+
+if __name__ == "__main__":
+    main()

@@ -19,7 +19,8 @@ def _delimiter(text: str, delimiters: str) -> str:
     from clevercsv.dialect import SimpleDialect
 
     dialects = [SimpleDialect(delimiter, '"', "") for delimiter in delimiters]
-    scores = ConsistencyDetector().compute_consistency_scores(text[:_SAMPLE_CHARACTERS], dialects)
+    sample = text[:_SAMPLE_CHARACTERS].replace(", ", " ")  # The commas of titles and notes are no evidence.
+    scores = ConsistencyDetector().compute_consistency_scores(sample, dialects)
     return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter)
 
 

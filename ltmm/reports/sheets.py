@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import timedelta
 from itertools import islice
 
 from ltmm.reports.layout import MAX_CELLS, Block, Cell, Grid, LeftOut, Listing, check_limit
+from ltmm.reports.records.days import numbered_day
 from ltmm.reports.records.finding import LONGEST_STATEMENT, find_lists
+from ltmm.reports.records.kinds import text_of
 from ltmm.reports.stored import Sheet, column_letters, stored_cell
 
 _MOST_LISTS = 100
@@ -38,6 +41,17 @@ def _grid(sheet: Sheet) -> Grid:
     if sheet.hidden_columns:
         ordered = _closed_up(ordered, sheet.hidden_columns)
     return Grid(ordered, sheet.place, sheet.semicolons, sheet=sheet.name)
+
+
+def _restore_header_dates(sheet: Sheet) -> None:
+    """A header that lost its format has Excel's counts of days, such as 45657, for the ends of months."""
+    header = next((row for row in sheet.rows if len(row) - row.count(None) > 1), [])
+    days = {c: numbered_day(text_of(value)) for c, value in enumerate(header) if c and value is not None}
+    dates = [day for day in days.values() if day]
+    is_series = len(dates) == len(days) > 1 and len(set(dates)) == len(dates)
+    if is_series and any(all((day + timedelta(after)).day == 1 for day in dates) for after in (0, 1)):
+        for c, day in days.items():
+            header[c] = day
 
 
 def _closed_up(rows: list[list[Cell]], hidden: frozenset[int]) -> list[list[Cell]]:
@@ -114,6 +128,7 @@ def read_lists(sheet: Sheet) -> tuple[list[Block], Sheet]:
 
 def read_sheet(sheet: Sheet) -> list[Block]:
     left_out = list(_empty_hidden(sheet))
+    _restore_header_dates(sheet)
     lists, rest = read_lists(sheet)
     return [_grid(rest), *lists, *left_out]
 

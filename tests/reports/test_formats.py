@@ -27,6 +27,9 @@ FILES = {
     "ragged.csv": "Results, unaudited\n\n" + CSV,
     "margins.csv": "".join(f",{line},,\n" for line in CSV.splitlines()),
     "semicolons.csv": "A\n;2024;2023\nCafé sales;1.234,5;1.100\nOther, net;-48,3;-\nMargin;12,5 %;11 %\n",
+    "padded.csv": CSV.replace(',"', ', "').replace(",2", ", 2").replace(",(", ", ("),
+    "prose.csv": "Sales rose, as did costs, in 2024.\n" * 5
+    + "\n;2024;2023\nCafé sales;1234,5;1100\nOther, net;-48,3;-\nMargin;12,5 %;11 %\n",
     "declared.csv": "sep=;\n;2024;2023\nCafé sales;1234.5;1100\nOther, net;-48.3;0\nMargin;12.5%;11%\n",
     "excel.tsv": "\t2024\t2023\nCafé sales\t1,234.5\t1,100\nOther, net\t(48.3)\t–\nMargin\t12.5%\t11%".encode(
         "utf-16"

@@ -43,6 +43,7 @@ def test_two_level_headers(read, tmp_path, plain, workbook):
             "Year,Region,Sales\n2023,North,5\n2023,South,6",
             [[["Sales"], ["2023 North", "5"], ["2023 South", "6"]]],
         ),
+        ("Item,45291,45657\nRent,5,6", [[["December 31, 2023", "December 31, 2024"], ["Rent", "5", "6"]]]),
         ("Amount,Item\n4200,Pay\n185,Rent", [[["Amount"], ["Pay", "4200"], ["Rent", "185"]]]),
         ("Sales,Costs\n120,80", [[[""], ["Sales", "120"], ["Costs", "80"]]]),
         (

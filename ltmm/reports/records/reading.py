@@ -85,7 +85,7 @@ def _order(column: Column, dated: list[Column], rows: np.ndarray) -> Order:
 
 def _misfits(column: Column, unread: np.ndarray, place: str) -> Iterator[Problem]:
     """The cells of a column of dates or amounts that hold something else."""
-    positions = np.flatnonzero(unread & column.filled)
+    positions = np.flatnonzero(unread & column.filled).tolist()
     texts = ((n, column.text_at(n)) for n in positions)
     misfits = [(n, text) for n, text in texts if not NOTHING.fullmatch(text.strip("-–—")) or text[:1] == "#"]
     if misfits:
