@@ -156,6 +156,8 @@ def _ask(options: Any) -> str | None:
     report = read_report([options.report, *options["with"]])
     for problem in report.problems:
         print(f"ltmm: not read: {problem}", file=sys.stderr)
+    for hidden in report.left_out:
+        print(f"ltmm: left out: {hidden}", file=sys.stderr)
     answers = analyst.ask(report, options.questions or [])
     for answer in converse(analyst, report) if not options.questions else ():
         _print(json.dumps(answer.to_dict()) if options.json else f"{answer}\n")

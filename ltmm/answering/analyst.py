@@ -18,13 +18,14 @@ from ltmm.answering.plans.planner import Planner
 from ltmm.answering.question import cues
 from ltmm.answering.question.marking import Marks, unjoined
 from ltmm.answering.question.reader import Question, check_questions, read_question
-from ltmm.answering.working import explain
+from ltmm.answering.working import explain, used_figures
 from ltmm.errors import LtmmError
 from ltmm.process import rare_collections
 from ltmm.reports.figures import Report
 from ltmm.reports.report import read_report
 
 if TYPE_CHECKING:
+    from ltmm.answering.records.route import Verdict
     from ltmm.config import HardwareSettings
     from ltmm.reports.report import Source
 
@@ -41,16 +42,31 @@ class Attempt:
     question: Question
     plans: list[Plan] = field(default_factory=list)
     failures: list[NotFound | CannotCalculate] = field(default_factory=list)
+    verdict: "Verdict | None" = None
+    """What the report's lists of records made of it, if it has any."""
+
+    @property
+    def is_for_records(self) -> bool:
+        """Whether a list answers it, or nothing but a list could."""
+        verdict = self.verdict
+        return verdict is not None and bool(verdict.plans or verdict.claimed.issuperset(self.report.tables))
 
     @property
     def failure(self) -> NotFound | CannotCalculate:
         """Why there is no answer, if no plan is good enough."""
         if cues.NO_NUMBER.match(self.question.brief.core):
             return NotFound("only a number, a name, a period, or yes or no can be given")
+        if self.verdict and self.verdict.failure and (self.is_for_records or self.verdict.is_understood):
+            return self.verdict.failure
         nearest = [figure for plan in self.plans if not plan.is_generated for figure in figures(plan.result)]
         return next(
             iter(self.failures), NotFound("nothing in the report fits the question well enough", nearest[:3])
         )
+
+    def unclaimed(self, plans: list[Plan]) -> list[Plan]:
+        """Those that take no figure from a table that is a list of records."""
+        claimed = self.verdict.claimed if self.verdict else frozenset()
+        return [plan for plan in plans if claimed.isdisjoint(figure.item for figure in used_figures(plan))]
 
     @property
     def is_page(self) -> bool:
@@ -61,7 +77,7 @@ class Attempt:
         """In a long report, a metric comes from its definition or not at all."""
         named = self.question.marks.glossary.occurrences(unjoined(self.question.brief.core.split()))
         is_for_a_formula = any(one.term.is_metric for one in named) and not self.is_page
-        return not is_for_a_formula and suits_the_generator(self.question)
+        return not (is_for_a_formula or self.is_for_records) and suits_the_generator(self.question)
 
 
 class Analyst:
@@ -88,7 +104,18 @@ class Analyst:
             before, earlier = after.context
             marks = replace(marks, periods=list(before.periods), proper=set(before.proper))
         question = read_question(text, marks, earlier)
-        return Attempt(report, question, *Planner(question, self.finder).plans())
+        attempt = Attempt(report, question, *Planner(question, self.finder).plans())
+        if report.records:
+            self._add_records(attempt, after)
+        return attempt
+
+    def _add_records(self, attempt: Attempt, after: Answer | None) -> None:
+        from ltmm.answering.records.route import ask_records  # It imports pandas.
+
+        earlier = after.records_context if after else None
+        verdict = ask_records(attempt.report, attempt.question.text, self.glossary, self.finder.common, earlier)
+        attempt.verdict = verdict
+        attempt.plans = verdict.plans + attempt.unclaimed(attempt.plans)
 
     def is_settled(self, attempt: Attempt) -> bool:
         return self.chooser.is_settled(attempt.plans, attempt.is_page)
@@ -98,7 +125,7 @@ class Analyst:
         suited = [attempt for attempt in attempts if attempt.suits_the_generator]
         found = self.generator.plans([attempt.question for attempt in suited]) if suited else []
         for attempt, plans in zip(suited, found, strict=True):
-            attempt.plans += plans
+            attempt.plans += attempt.unclaimed(plans)
 
     def answer(self, attempt: Attempt) -> Answer:
         question = attempt.question
@@ -111,10 +138,17 @@ class Analyst:
             reason = f"{str(failure).removesuffix('.')}."
             if attempt.report.problems:
                 reason += " Parts of the report could not be read."
+            if attempt.report.left_out:
+                reason += " Hidden parts of the report were left out."
             answer = Answer(question.text, reason, reason=reason, alternatives=nearest)
             reading = None
         reading = reading or next(iter(question.readings), None)
-        return replace(answer, report=attempt.report, context=(question.marks, reading) if reading else None)
+        return replace(
+            answer,
+            report=attempt.report,
+            context=(question.marks, reading) if reading else None,
+            records_context=attempt.verdict.context if attempt.verdict else None,
+        )
 
     @rare_collections()
     def ask(self, report: Report, questions: Sequence[str], after: Answer | None = None) -> Answers:

@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ltmm.answering.records.tally import Tally
 from ltmm.reports.figures import Figure, Report, Table
 
 if TYPE_CHECKING:
     from ltmm.answering.question.marking import Marks
     from ltmm.answering.question.requests import Reading
+    from ltmm.answering.records.route import Context
 
 LOW_CONFIDENCE = 0.5
 
@@ -30,6 +32,8 @@ class Fact(NamedTuple):
     title: str | None = None
     """The table's."""
     period: str | None = None
+    rows: int | None = None
+    """How many rows of a list of records it stands for. `row` then says which."""
 
     @property
     def source(self) -> str:
@@ -37,6 +41,8 @@ class Fact(NamedTuple):
         parts.append(self.cell and f"cell {self.cell}")
         if self.sentence:
             parts.append(f"“{self.sentence}”")
+        elif self.rows is not None:
+            parts += [self.title and f"“{self.title}”", self.column and f"column “{self.column}”", self.row]
         else:
             parts += [f"“{self.title}”" if self.title else f"table {self.table}", f"row “{self.row}”"]
             parts.append(self.column and f"column “{self.column}”")
@@ -46,7 +52,11 @@ class Fact(NamedTuple):
 def fact_of(figure: Figure) -> Fact:
     item = figure.item
     fact = Fact(round(figure.value / figure.unit.scale, 12), figure.text, None, None, None, None)
-    if isinstance(item, Table):
+    period = figure.period and item.document.calendar.name(figure.period)
+    if isinstance(figure, Tally):
+        title, sheet, period = figure.records.title or None, figure.records.sheet or None, figure.when
+        fact = fact._replace(row=figure.rows, column=figure.column, title=title, sheet=sheet, rows=figure.count)
+    elif isinstance(item, Table):
         row, column = item.rows[figure.position[0]], item.column_names[figure.position[1]]
         # `Diluted` or `Total` says little without the heading above it.
         is_repeated = (
@@ -64,7 +74,7 @@ def fact_of(figure: Figure) -> Fact:
         file=item.document.name if item.document.path else "",
         page=figure.page or item.page,
         cell=figure.cell or None,
-        period=str(figure.period) if figure.period else None,
+        period=period,
     )
 
 
@@ -92,6 +102,8 @@ class Answer:
     """Where each fact stands in `report`."""
     context: "tuple[Marks, Reading] | None" = field(default=None, repr=False, compare=False)
     """How the question was understood, for one that follows it up."""
+    records_context: "Context | None" = field(default=None, repr=False, compare=False)
+    """The same, as a question about a list of records."""
 
     @property
     def is_doubtful(self) -> bool:

@@ -7,12 +7,15 @@ from functools import cache
 import jinja2
 
 from ltmm.answering.answer import Answer
+from ltmm.answering.records.tally import Tally
 from ltmm.reports.figures import Report, Sentence, Table
 
 Marks = dict[tuple[int, int], list[int]]
 """For positions in one table or sentence, the numbers of the answers that use them."""
 # A notebook shows only the rows in use, if a table has more than these.
 _SHORT_TABLE = 15
+# A page shows this many of the rows of a list that a figure stands for.
+_EXCERPT = 20
 
 
 @cache
@@ -35,9 +38,13 @@ def render(answers: Sequence[Answer], whole: bool) -> str:
     """A page with the `whole` report, or a fragment with only what the answers use."""
     reports: list[Report] = list(dict.fromkeys(answer.report for answer in answers if answer.report))
     marks: dict[Table | Sentence, Marks] = defaultdict(lambda: defaultdict(list))
+    tallies: dict[Tally, str] = {}
     for number, answer in enumerate(answers, 1):
         for figure in answer.figures:
-            marks[figure.item][figure.position].append(number)
+            if isinstance(figure, Tally):
+                tallies[figure] = f"rows-{len(tallies)}"
+            else:
+                marks[figure.item][figure.position].append(number)
     numbers = {item: number for number, item in enumerate(marks)}
 
     def anchor(item: Table | Sentence, position: tuple[int, int]) -> str:
@@ -47,6 +54,8 @@ def render(answers: Sequence[Answer], whole: bool) -> str:
         answers=answers,
         documents=list(dict.fromkeys(document for report in reports for document in report.documents)),
         marks=marks,
+        tallies=tallies,
+        excerpt=_EXCERPT if whole else _EXCERPT // 4,
         whole=whole,
         anchor=anchor,
         pieces=_pieces,

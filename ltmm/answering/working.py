@@ -4,8 +4,10 @@ from ltmm.answering.answer import Answer, fact_of
 from ltmm.answering.calculation import Quantity, figures, in_order, program
 from ltmm.answering.plans.plan import Plan
 from ltmm.answering.question.reader import Question
+from ltmm.answering.records.tally import RecordsPlan, Tally
 from ltmm.program.language import unparse
 from ltmm.quantities.units import PERCENTAGES, SCALE_WORDS, Kind
+from ltmm.reports.figures import Figure
 
 _SIGNS = {"add": "+", "subtract": "−", "multiply": "×", "divide": "÷", "exp": "^", "greater": ">"}
 
@@ -31,7 +33,9 @@ def written(quantity: Quantity, scale: int | None = None, decimals: int | None =
         )
     is_amount = kind in (Kind.MONEY, Kind.COUNT, Kind.NUMBER)
     scale = scale if scale and is_amount and own_scale > 1 else own_scale if own_scale in SCALE_WORDS else 1
-    digits = _digits(abs(quantity.value) / scale, decimals)
+    has_cents = currency and kind == Kind.MONEY and scale == 1 and abs(quantity.value) >= 1 and round(quantity.value, 6) % 1
+    is_tallied = any(isinstance(figure, Tally) for figure in figures(quantity))
+    digits = _digits(abs(quantity.value) / scale, 2 if decimals is None and has_cents and is_tallied else decimals)
     suffix = "days" if kind == Kind.DAYS else SCALE_WORDS.get(scale, "") if quantity.value else ""
     return f"{'−' * (quantity.value < 0)}{currency}{' ' * currency.isalpha()}{digits} {suffix}".strip()
 
@@ -58,21 +62,33 @@ def unit_name(plan: Plan) -> str:
     return f"{currency} per share" if currency and kind == Kind.PER_SHARE else currency or str(kind)
 
 
+def used_figures(plan: Plan) -> tuple[Figure, ...]:
+    quantities = [plan.result, *(quantity for _, quantity in plan.compared)]
+    return tuple(dict.fromkeys(figure for quantity in quantities for figure in figures(quantity)))
+
+
+def _steps(plan: Plan) -> list[str]:
+    tallies = (figure for figure in figures(plan.result) if isinstance(figure, Tally))
+    steps = [f"{tally.what[0].upper()}{tally.what[1:]}, {tally.rows} = {tally.text}" for tally in tallies]
+    steps += [_step(part) for part in in_order(plan.result) if part.operator]
+    steps += [f"{name}: {written(quantity)}" for name, quantity in plan.compared]
+    return steps + (plan.notes if isinstance(plan, RecordsPlan) else [])
+
+
 def explain(question: Question, plan: Plan, confidence: float) -> Answer:
     result, brief = plan.result, question.brief
     shown = written(result, brief.instructions.scale, brief.instructions.decimals)
     if "basis points" in brief.core and result.unit.kind == Kind.POINTS:
         shown = f"{_digits(10_000 * result.value, brief.instructions.decimals or 0)} basis points"
-    quantities = [result, *(quantity for _, quantity in plan.compared)]
-    used = tuple(dict.fromkeys(figure for quantity in quantities for figure in figures(quantity)))
-    steps = [_step(part) for part in in_order(result) if part.operator]
-    steps += [f"{name}: {written(quantity)}" for name, quantity in plan.compared]
+    used = used_figures(plan)
+    if plan.name:
+        shown = f"{plan.name} ({shown})" if plan.compared else plan.name
     return Answer(
         question.text,
-        f"{plan.name} ({shown})" if plan.name else shown,
+        shown,
         plan.printed,
         unparse(program(result)),
-        tuple(steps),
+        tuple(_steps(plan)),
         tuple(map(fact_of, used)),
         round(confidence, 3),
         tuple(fact_of(figure) for figure in plan.support.rivals if figure not in used),

@@ -1,0 +1,1 @@
+"""Questions about lists of records: ledgers, exports and long-format data."""

@@ -1,0 +1,154 @@
+"""A list's columns of text and of numbers, in the form in which questions are matched and rows are chosen."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ltmm.answering.language.words import tokens
+from ltmm.answering.records.words import HEADERS, VALUES, Key, holds, key, key_of
+from ltmm.quantities.units import CURRENCIES, MONEY, PERCENTAGES, Kind, Unit, currency_of
+
+Codes = frozenset[int]
+# More values than this are searched when a question comes, as stemming them all would take seconds.
+_MOST_INDEXED = 5000
+# A column of statuses, types or currencies has no more values than this.
+FEW = 40
+_NOT_ALPHANUMERIC = re.compile(r"[^\w\n]|_")
+_ASIDE = re.compile(r"\(.*?\)|\[.*?\]")
+_SAMPLE = 200
+
+
+def squashed(text: str) -> str:
+    """`INV-21673`, `inv 21673` and `#INV21673` are one identifier."""
+    return _NOT_ALPHANUMERIC.sub("", text.lower())
+
+
+def currency_in(text: str) -> str:
+    return next((found for found in map(currency_of, tokens(text)) if found in CURRENCIES), "")
+
+
+@dataclass(eq=False)
+class Column:
+    name: str
+
+    @cached_property
+    def full_key(self) -> Key:
+        return key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.name))
+
+    @cached_property
+    def key(self) -> Key:
+        """Without its unit."""
+        found = tokens(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", _ASIDE.sub(" ", self.name)))
+        return key_of(token for token in found if not currency_in(token)) or self.full_key
+
+    def says(self, role: str) -> bool:
+        return HEADERS[role].within(self.full_key)
+
+
+@dataclass(eq=False)
+class Labels(Column):
+    """A column of text."""
+
+    codes: np.ndarray = field(repr=False)
+    """For each row, the position of its value, or -1 if it has none."""
+    values: list[str] = field(repr=False)
+
+    @classmethod
+    def of(cls, name: str, texts: pd.Series) -> "Labels":
+        """Values that differ only in case or in spaces are one."""
+        codes, found = pd.factorize(texts)
+        written = [" ".join(str(value).split()) for value in found.tolist()]
+        merged, _ = pd.factorize(np.array([value.lower() for value in written], dtype=object))
+        firsts = np.unique(merged, return_index=True)[1]
+        return cls(name, np.append(merged, -1)[codes], [written[first] for first in firsts])
+
+    @cached_property
+    def is_identifier(self) -> bool:
+        sample = self.values[:_SAMPLE]
+        has_digits = all(re.fullmatch(r"\S*\d\S*", value) for value in sample)
+        return has_digits or self.key[-1:] in HEADERS["identifier"]
+
+    @property
+    def is_unique(self) -> bool:
+        return len(self.values) == np.count_nonzero(self.codes >= 0)
+
+    @property
+    def is_indexed(self) -> bool:
+        return len(self.values) <= _MOST_INDEXED
+
+    def where(self, test: Callable[[Key], bool]) -> Codes:
+        """The values whose keys pass a test."""
+        values = self.values if self.is_indexed else []
+        return frozenset(code for code, value in enumerate(values) if test(key(value)))
+
+    def meaning(self, role: str) -> Codes:
+        """The values that are on a list of `words.yaml`."""
+        return self.where(VALUES[role].__contains__) if len(self.values) <= FEW else frozenset()
+
+    def has(self, codes: Codes) -> np.ndarray:
+        chosen = np.zeros(len(self.values) + 1, dtype=bool)
+        chosen[list(codes)] = True
+        return chosen[self.codes]
+
+    @cached_property
+    def by_letters(self) -> dict[str, int]:
+        return {value: code for code, value in enumerate(squashed("\n".join(self.values)).split("\n"))}
+
+    @cached_property
+    def by_stem(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for code, value in enumerate(self.values if self.is_indexed else []):
+            for stem in set(key(value)):
+                found[stem].append(code)
+        return dict(found)
+
+    @cached_property
+    def _text(self) -> tuple[str, np.ndarray]:
+        """All values in lower case, and where each ends."""
+        lowered = [value.lower() for value in self.values]
+        return "\n".join(lowered), np.cumsum([len(value) + 1 for value in lowered])
+
+    def containing(self, part: Key) -> Codes:
+        """The values that have these words in a row."""
+        if self.is_indexed:
+            near = min((self.by_stem.get(stem, []) for stem in part), key=len)
+            return frozenset(code for code in near if holds(key(self.values[code]), part))
+        text, ends = self._text
+        # A stem may end in an `i` where its word has a `y`.
+        words = (re.escape(stem.removesuffix("i")) + r"[a-z]{0,3}" * stem.isalpha() for stem in part)
+        matches = re.finditer(r"[^\w\n]+".join(words) + r"\b", text)
+        starts = [match.start() for match in matches if not text[match.start() - 1 : match.start()].isalnum()]
+        return frozenset(np.searchsorted(ends, starts, side="right").tolist())
+
+
+@dataclass(eq=False)
+class Amounts(Column):
+    """A column of numbers, or what follows from several."""
+
+    values: np.ndarray = field(repr=False)
+    unit: Unit
+    is_derived: bool = False
+
+    @property
+    def is_money(self) -> bool:
+        """Or may be, since nothing says what it is."""
+        is_bare = self.unit.kind == Kind.NUMBER and not (self.says("quantity") or self.is_rate)
+        return self.unit.kind in MONEY or is_bare
+
+    @property
+    def is_rate(self) -> bool:
+        """Whether a sum of it means nothing, as with prices."""
+        if self.unit.kind in (*PERCENTAGES, Kind.RATIO, Kind.PER_SHARE):
+            return True
+        words = ("price", "each") if self.unit.kind == Kind.MONEY else ("rate",)
+        is_extended = self.is_derived or self.says("extended")
+        return any(map(self.says, words)) and not is_extended
+
+    @property
+    def is_price(self) -> bool:
+        return self.is_rate and self.says("price") and self.unit.kind not in PERCENTAGES

@@ -1,0 +1,302 @@
+"""What a list's columns are for, from their headers and their values."""
+
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ltmm.answering.language.glossary import Glossary, Term
+from ltmm.answering.language.words import PLACES, tokens
+from ltmm.answering.records.columns import FEW, Amounts, Codes, Column, Labels, currency_in
+from ltmm.answering.records.timeline import Timeline, of_dates, of_labels
+from ltmm.answering.records.words import FLOWS, HEADERS, SIDES, VALUES, Key, key
+from ltmm.quantities.phrases import without_periods
+from ltmm.quantities.units import Kind, Unit, scale_of
+from ltmm.reports.figures import Records, Statement, Table
+
+# A number that many more rows share is an account's or a product's, and not a document's.
+_MOST_LINES = 30
+# The share of the values, or of the rows, that must fit for a column to have a role.
+_MOST = 0.6
+_SOME = 0.15
+_CENT = 0.011
+
+
+def term_of(name: str, glossary: Glossary) -> Term | None:
+    """What a header or a value names: `Ending cash` is cash."""
+    found = [token for token in tokens(name) if token[0].isalnum() and not currency_in(token)]
+    plain = [token for token in found if key(token) not in HEADERS["closing"] and token != "percent"]
+    for words in found, plain:
+        if whole := [one for one in glossary.occurrences(words) if one.end - one.start == len(words)]:
+            return whole[0].term
+    return None
+
+
+def is_stock(name: str, glossary: Glossary) -> bool:
+    """Whether it is a level at a date, which does not add up over time."""
+    term = term_of(name, glossary)
+    is_named = HEADERS["stock"].within(key(name)) and not HEADERS["movement"].within(key(name))
+    return is_named or bool(term and (term.statement == Statement.BALANCE_SHEET or term.kind == Kind.COUNT))
+
+
+def _unit_named(text: str) -> Unit:
+    found = tokens(text)
+    scale = 1000 if "000" in text else max((scale_of(token) for token in found), default=1)
+    if "percent" in found:
+        return Unit(Kind.PERCENT)
+    currency = currency_in(text) or (text if len(text) == 3 and text.isupper() and text != "FTE" else "")
+    return Unit(Kind.MONEY, currency, scale) if currency else Unit(Kind.COUNT, scale=scale)
+
+
+class Ledger:
+    def __init__(self, records: Records, glossary: Glossary) -> None:
+        self.records, self.glossary = records, glossary
+        frame, calendar = records.frame.dropna(axis="columns", how="all"), records.document.calendar
+        dates = [name for name in frame if pd.api.types.is_datetime64_any_dtype(frame[name])]
+        numbers = [name for name in frame if name in records.units]
+        self.amounts = [Amounts(name, frame[name].to_numpy(float), records.units[name]) for name in numbers]
+        labels = [Labels.of(name, frame[name]) for name in frame if name not in dates + numbers]
+        named = list(of_labels(labels, calendar))
+        self.labels = [column for column in labels if not any(column in used for _, used in named)]
+        self.has_unique_rows = any(column.is_unique for column in self.labels)
+        self.timelines = [of_dates(name, frame[name], calendar, not self.has_unique_rows) for name in dates]
+        self.timelines += [timeline for timeline, _ in named]
+        self.table = Table(list(frame), [], records.document, 0, title=records.title, sheet=records.sheet)
+        """Stands for the list where a figure needs a place."""
+
+    def __len__(self) -> int:
+        return len(self.records.frame)
+
+    @property
+    def columns(self) -> list[Column]:
+        return [*self.amounts, *self.labels, *self.timelines]
+
+    def saying(self, role: str) -> list[Labels]:
+        return [column for column in self.labels if column.says(role)]
+
+    def amount_saying(self, role: str) -> Amounts | None:
+        return next((column for column in self.money if column.says(role)), None)
+
+    @cached_property
+    def money(self) -> list[Amounts]:
+        """Those that add up. One in a single currency goes before its original in several."""
+        found = [column for column in self.amounts if column.is_money and not column.is_rate]
+        return sorted(found, key=self.takes_row_units)
+
+    @cached_property
+    def timeline(self) -> Timeline | None:
+        """The one that a period means, unless the question names another."""
+        return min(self.timelines, key=lambda one: (one.says("later date"), one.step), default=None)
+
+    @cached_property
+    def is_periodic(self) -> bool:
+        """Whether its rows are figures for months, quarters or years, and not events."""
+        return bool(self.timeline and self.timeline.step and not self.has_unique_rows)
+
+    @cached_property
+    def has_snapshots(self) -> bool:
+        """Whether the same things are listed again at each of several dates."""
+        if self.timeline is None or self.has_unique_rows or self.running_balance:
+            return False
+        counts = np.unique(self.timeline.ends, return_counts=True)[1]
+        return len(counts) > 1 and counts.min() > _MOST * counts.max()
+
+    @property
+    def is_open_items(self) -> bool:
+        """Whether a balance is what is left of each row today, and not what the rows up to a date come to."""
+        return not (self.accounts or self.running_balance)
+
+    @cached_property
+    def twins(self) -> list[Table]:
+        """A short list is also read as a table."""
+        names = {column.name for column in self.amounts}
+        return [
+            table
+            for table in self.records.document.tables
+            if table.sheet == self.records.sheet and len(names.intersection(table.header)) > _MOST * len(names)
+        ]
+
+    @property
+    def may_be_a_statement(self) -> bool:
+        """Whether each row has a name of its own, and nothing but its column's header says when a figure is."""
+        return bool(self.labels) and self.labels[0].is_unique and not (self.timelines or self.unit_column or self.document)
+
+    @cached_property
+    def title(self) -> Key:
+        """The words that say whose list it is, and of what. A place there may be that of `US dollars`."""
+        document = self.records.document
+        names = [self.records.title, self.records.sheet, Path(document.name).stem, document.entity.name]
+        names += [sentence.text for sentence in document.sentences[:1]]
+        found = (key(without_periods(name.replace("_", " "))) for name in names)
+        kept = (own[: own.index("exclud")] if "exclud" in own else own for own in found)
+        return tuple(stem for own in kept for stem in own if stem not in PLACES)
+
+    @cached_property
+    def document(self) -> Labels | None:
+        """The column that tells one invoice, order or employee from another."""
+        found = [
+            column
+            for column in self.labels
+            if column.is_identifier
+            and len(column.values) * _MOST_LINES >= len(self)
+            and (column.is_unique or column.says("person") or not (column.says("thing") or column.says("party")))
+        ]
+        return min(found, key=lambda column: (column.says("line"), -len(column.values)), default=None)
+
+    @cached_property
+    def each_row(self) -> Labels:
+        """A column with another value in each row."""
+        unique = (column for column in self.labels if len(column.values) == len(self))
+        return next(unique, None) or Labels(
+            "row", np.arange(len(self)), [f"row {number}" for number in self.records.frame.index]
+        )
+
+    @cached_property
+    def unit_column(self) -> Labels | None:
+        found = (column for column in self.labels if column.key[-1:] in HEADERS["unit"] or column.says("currency"))
+        return next((one for one in found if len(one.values) <= FEW and any(self._units(one))), None)
+
+    def _units(self, column: Labels) -> list[bool]:
+        """Whether each value is a unit of money or a percentage, as no business unit is."""
+        is_sure = column.says("currency")
+        return [is_sure or bool(currency_in(value)) or "%" in value for value in column.values]
+
+    @cached_property
+    def row_units(self) -> list[Unit]:
+        """For each value of the column of units."""
+        return list(map(_unit_named, self.unit_column.values)) if self.unit_column else []
+
+    def takes_row_units(self, column: Amounts) -> bool:
+        is_converted = column.says("converted") or currency_in(column.name)
+        return bool(self.unit_column) and not is_converted and (column.is_money or len(self.amounts) == 1)
+
+    def _is_heterogeneous(self, column: Labels) -> bool:
+        terms = [term for value in column.values if (term := term_of(value, self.glossary))]
+        has_others = any(term.sign != "cost" and term.kind != Kind.COUNT for term in terms)
+        is_level = any(is_stock(value, self.glossary) for value in column.values)
+        may_be = column.says("category") or len(terms) > len(column.values) * _MOST
+        return column.key in HEADERS["metric"] or (may_be and (has_others or is_level))
+
+    @cached_property
+    def metric(self) -> Labels | None:
+        """In long-format data, the column that says what each row's number is."""
+        if not self.is_periodic and (self.timelines or self.has_unique_rows):
+            return None
+        found = (column for column in self.labels if column.is_indexed and column is not self.kinds)
+        return next(filter(self._is_heterogeneous, found), None)
+
+    @cached_property
+    def kinds(self) -> Labels | None:
+        """The column that sorts rows into income and expenses."""
+        for column in self.labels:
+            income, expenses = column.meaning("in"), column.meaning("out")
+            known = income | expenses | column.where(VALUES["balance sheet"].within) if income else income
+            is_kind = column.says("type") or column.says("class")
+            if income and expenses and is_kind and len(known) > _MOST * len(column.values):
+                return column
+        return None
+
+    @cached_property
+    def scenario(self) -> Labels | None:
+        return next((one for one in self.labels if one.meaning("actual") and one.meaning("scenario")), None)
+
+    @cached_property
+    def statuses(self) -> list[Labels]:
+        return [column for column in self.saying("status") if len(column.values) <= FEW]
+
+    @cached_property
+    def reversals(self) -> tuple[Labels, Codes] | None:
+        """The column and the values that mark credit notes and refunds."""
+        found = ((column, column.meaning("reversal")) for column in self.saying("type"))
+        return next(((column, codes) for column, codes in found if codes), None)
+
+    @cached_property
+    def sides(self) -> tuple[Amounts, Amounts] | None:
+        """Debits and credits, from two columns or from one with a mark beside it."""
+        debit, credit = (
+            next((one for one in self.money if one.key[:1] in HEADERS[side] and not one.says("limit")), None)
+            for side in ("debit", "credit")
+        )
+        if debit and credit:
+            return debit, credit
+        for column in self.labels if self.main else []:
+            marks = column.meaning("debit"), column.meaning("credit")
+            if all(marks) and len(column.values) == 2 and (main := self.main):
+                debit, credit = (
+                    Amounts(f"{main.name} ({side})", np.where(column.has(codes), abs(main.values), np.nan), main.unit)
+                    for side, codes in zip(("debits", "credits"), marks, strict=True)
+                )
+                return debit, credit
+        return None
+
+    @cached_property
+    def accounts(self) -> list[Labels]:
+        """In a journal, whose debits and credits stand in different accounts, the columns that name those."""
+        is_signed = self.main and abs(np.nansum(self.main.values)) < _CENT and not self.is_periodic
+        is_bank = self.running_balance and any(len(column.values) < 4 for column in self.saying("account"))
+        return self.saying("account") if (self.sides or is_signed) and not is_bank else []
+
+    @cached_property
+    def directions(self) -> dict[str, Amounts]:
+        """In a bank's or a cash book's list, the money in and the money out, both by their size."""
+        if self.accounts or self.metric:
+            return {}
+        if self.sides:
+            return {"out": self.sides[0], "in": self.sides[1]}
+        named = {
+            side: column
+            for side in ("in", "out")
+            for column in self.money
+            if HEADERS[f"money {side}"].within(column.key)
+        }
+        if len(named) == 2:
+            return {side: Amounts(one.name, abs(one.values), one.unit) for side, one in named.items()}
+        main = self.main
+        if not main or self.kinds or self.is_periodic or np.mean(main.values < 0) < _SOME:
+            return {}
+        if self.side and not self.running_balance and np.mean(main.values < 0) < _MOST:
+            return {}
+        return {
+            side: Amounts(f"{main.name} (money {side})", np.where(values > 0, values, np.nan), main.unit, True)
+            for side, values in (("in", main.values), ("out", -main.values))
+        }
+
+    @cached_property
+    def running_balance(self) -> Amounts | None:
+        """A column that each row's amount moves."""
+        balance = next((column for column in self.amounts if "balanc" in column.key), None)
+        if balance is None or self.is_periodic:
+            return None
+        moves = abs(np.diff(balance.values))
+        others = [abs(column.values) for column in self.money if column is not balance]
+        fits = (
+            np.any([abs(moves - own[rows]) < _CENT for own in others], axis=0) & (moves > 0)
+            for rows in (slice(1, None), slice(-1))
+        )
+        is_moved = bool(others) and any(np.mean(fit) > _MOST for fit in fits)
+        return balance if is_moved or "run" in balance.key else None
+
+    @cached_property
+    def main(self) -> Amounts | None:
+        """The column that a question means if it names none."""
+
+        def rank(column: Amounts) -> tuple[bool, int]:
+            ranks = (n for n, word in enumerate(HEADERS["main"].keys) if word[0] in column.key)
+            is_part = any(column.says(role) for role in ("part", "owed", "budget")) and not column.says("gross")
+            return is_part and not column.says("net"), next(ranks, len(HEADERS["main"].keys))
+
+        return min(self.money, key=rank, default=self.amounts[0] if len(self.amounts) == 1 else None)
+
+    @cached_property
+    def side(self) -> str | None:
+        """`in` for a list of the company's income, and `out` for one of its spending. The title counts most."""
+        headers = tuple(stem for column in self.columns for stem in column.key)
+        for words in self.title, headers:
+            if len(found := [side for side in SIDES if SIDES[side].within(words)]) == 1:
+                return found[0]
+        return None
+
+    def flowing(self, direction: str) -> list[Amounts]:
+        """The columns whose headers say which way their money moves."""
+        return [column for column in self.money if FLOWS[direction]["firm"].within(column.key)]

@@ -1,0 +1,262 @@
+"""Which numbers a subject means where it names no column, and which rows its words for money imply."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ltmm.answering.plans.plan import NotFound
+from ltmm.answering.records.columns import Amounts, Labels
+from ltmm.answering.records.conditions import Beyond, OneOf
+from ltmm.answering.records.ledger import Ledger, is_stock, term_of
+from ltmm.answering.records.subject import Subject, Unread
+from ltmm.answering.records.words import FLOWS, HEADERS, VALUES, key
+
+_PAYING = {key(word) for word in ("pay", "paid", "collect", "receive")}
+# In the usual charts of accounts, the codes of the balance sheet start with these.
+_BALANCE_SHEET_CODES = ("0", "1", "2", "3")
+
+
+@dataclass
+class Measured:
+    subject: Subject
+    """With the conditions that its words imply."""
+    amounts: Amounts | None = None
+    """None where rows are only counted."""
+    by_size: bool = False
+    """Whether the sign is turned if the rows come to less than nothing, as a net credit does."""
+    notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+
+
+def combined(first: Amounts, sign: str, second: Amounts) -> Amounts:
+    """Row by row. An empty cell counts as nothing, unless both are."""
+    if sign == "×":
+        return Amounts(f"{first.name} × {second.name}", first.values * second.values, second.unit, is_derived=True)
+    values = np.nan_to_num(first.values) + (1 if sign == "+" else -1) * np.nan_to_num(second.values)
+    values[np.isnan(first.values) & np.isnan(second.values)] = np.nan
+    return Amounts(f"{first.name} {sign} {second.name}", values, first.unit, is_derived=True)
+
+
+def with_tax(ledger: Ledger, tax: Amounts, is_gross: bool) -> Amounts:
+    """Of two columns that differ by the tax, the larger or the smaller."""
+    for net in ledger.money:
+        for gross in ledger.money:
+            fits = np.isclose(np.nan_to_num(tax.values) + net.values, gross.values, atol=0.011)
+            if tax not in (net, gross) and net is not gross and np.mean(fits) > 0.9:
+                return gross if is_gross else net
+    main = ledger.main
+    if main and main is not tax and main.says("net") != main.says("gross"):
+        return main if is_gross == main.says("gross") else combined(main, "+" if is_gross else "−", tax)
+    raise NotFound(f"the list does not say whether its amounts include {tax.name}")
+
+
+class _Measurer:
+    def __init__(self, subject: Subject, ledger: Ledger, by: Labels | None) -> None:
+        self.ledger, self.by, self.found = ledger, by, Measured(subject)
+        self.direction = subject.direction
+        self.flow = next((flow for flow in subject.flows if flow.direction == self.direction), None)
+        self.spoken = {one.column for one in subject.chosen}
+        self.is_count = subject.how("count")
+
+    def _require(self, condition: OneOf | Beyond) -> None:
+        self.found.subject = self.found.subject.with_conditions(condition)
+
+    def _lacking(self) -> NotFound:
+        return NotFound(f"no column or value of the list stands for “{self.flow.word if self.flow else 'amount'}”")
+
+    def _extended(self, direction: str | None) -> Amounts | None:
+        """Quantity times price, or times cost."""
+        quantity = next((one for one in self.ledger.amounts if one.says("quantity") and not one.is_rate), None)
+        prices = [one for one in self.ledger.amounts if one.says("price") and one.is_price]
+        fitting = [one for one in prices if FLOWS["out"]["firm"].within(one.key) == (direction == "out")]
+        price = next(iter(fitting or (prices if direction is None or self.ledger.side == direction else [])), None)
+        if not (quantity and price):
+            return None
+        if any(column.says("discount") for column in self.ledger.amounts) and direction != "out":
+            self.found.doubts.append("discounts are not taken off")
+        return combined(quantity, "×", price)
+
+    def _main(self) -> Amounts:
+        ledger = self.ledger
+        main = ledger.main
+        if main is None or (main.says("part") and len(ledger.amounts) > 1):
+            main = self._extended(self.direction) or main
+        if main is None:
+            raise Unread("the question does not say which column it is about")
+        if len(ledger.money) > 1 and not (main.says("main") or main.is_derived):
+            self.found.doubts.append(f"the question names no column, and “{main.name}” is only the first")
+        local = [one for one in ledger.money if ledger.takes_row_units(one) and one.says("main")]
+        if local and ledger.unit_column in self.spoken and self.found.subject.currency != main.unit.currency:
+            return local[0]
+        return main
+
+    def _unsettled(self) -> OneOf | None:
+        for column in self.ledger.statuses:
+            if settled := column.meaning("settled"):
+                return OneOf(column, frozenset(range(len(column.values))) - settled - column.meaning("void"))
+        return None
+
+    def _owed_column(self) -> Amounts | None:
+        ledger = self.ledger
+        found = (one for one in ledger.money if one.says("owed") and not one.says("opening"))
+        if owed := next((one for one in found if one is not ledger.running_balance), None):
+            return owed
+        paid = ledger.amount_saying("paid")
+        return combined(ledger.main, "−", paid) if paid and ledger.main and paid is not ledger.main else None
+
+    def _owed(self, named: Amounts | None) -> Amounts:
+        ledger = self.ledger
+        paid_on = next((one for one in ledger.timelines if one.says("paid")), None)
+        if owed := self._owed_column():
+            self._require(Beyond(owed, "≠", 0))
+        elif unsettled := self._unsettled():
+            self._require(unsettled)
+            if unsettled.column.where(lambda own: own[0].startswith("part")):
+                self.found.doubts.append("the list does not say how much of a part payment is left")
+        elif paid_on:
+            empty = Labels(paid_on.name, np.isnat(paid_on.ends).astype(int), ["given", "empty"])
+            self._require(OneOf(empty, frozenset([1])))
+        elif not HEADERS["open items"].within(ledger.title):
+            raise self._lacking()
+        return (named if named is not ledger.main else None) or owed or self._main()
+
+    def _is_of_side(self, name: str, direction: str) -> bool:
+        """Whether an account or a line, by its name, is income, or else an expense."""
+        found, term = key(name), term_of(name, self.ledger.glossary)
+        if VALUES["balance sheet"].within(found) and not FLOWS["out"]["firm"].within(found):
+            return False
+        if is_stock(name, self.ledger.glossary) or (term and (term.is_metric or term.sign == "profit")):
+            return False
+        is_cost = FLOWS["out"]["firm"].within(found) or HEADERS["tax"].within(found)
+        is_income = FLOWS["in"]["firm"].within(found) and not is_cost and not (term and term.sign == "cost")
+        return is_income == (direction == "in") and "total" not in found
+
+    def _by_names(self, columns: list[Labels], direction: str) -> None:
+        """Where no column sorts the rows into income and expenses, their accounts' names must."""
+        names = min(columns, key=lambda column: column.is_identifier)
+        codes = frozenset(n for n, name in enumerate(names.values) if self._is_of_side(name, direction))
+        numbers = next((column for column in columns if column.is_identifier), None)
+        if numbers and numbers is not names and direction == "out":
+            sheet = numbers.has(numbers.where(lambda own: own[0].startswith(_BALANCE_SHEET_CODES)))
+            codes -= frozenset(np.unique(names.codes[sheet]).tolist())
+        if not codes or names.is_identifier:
+            raise self._lacking()
+        self._require(OneOf(names, codes))
+        if direction == "out" and not numbers:
+            self.found.doubts.append("the list does not say which of its lines are expenses")
+
+    def _directed(self, direction: str, columns: list[Labels]) -> None:
+        kinds = self.ledger.kinds
+        if self.spoken.intersection([*columns, kinds]):
+            return
+        if kinds:
+            self._require(OneOf(kinds, kinds.meaning(direction)))
+        else:
+            self._by_names(columns, direction)
+
+    def _of_journal(self, named: Amounts | None) -> Amounts:
+        ledger, direction = self.ledger, self.direction
+        if direction in ("in", "out"):
+            self._directed(direction, ledger.accounts)
+        elif not (named or self.is_count or self.spoken.intersection([*ledger.accounts, ledger.kinds])):
+            if self.by not in ledger.accounts or self.found.subject.how("max", "min", "mean"):
+                return self._unnetted()
+            self.found.doubts.append("accounts with debits are set against accounts with credits")
+        self.found.by_size = not named
+        return named or (combined(ledger.sides[0], "−", ledger.sides[1]) if ledger.sides else self._main())
+
+    def _unnetted(self) -> Amounts:
+        """Across accounts, debits and credits cancel. An entry's size is that of its debits."""
+        ledger = self.ledger
+        if not (self.found.subject.noun or ledger.document in self.spoken) or not ledger.sides:
+            raise NotFound("the question names no account, and debits and credits cancel across accounts")
+        return ledger.sides[0]
+
+    def _of_two_ways(self) -> Amounts:
+        directions = self.ledger.directions
+        if self.direction in directions:
+            return directions[self.direction]
+        if self.direction == "owed":
+            raise self._lacking()
+        self.found.by_size = self.direction is None and bool(self.spoken)
+        is_signed = not self.ledger.sides and directions["in"].is_derived
+        net = self._main() if is_signed else combined(directions["in"], "−", directions["out"])
+        if self.direction is None and self.found.subject.how("max", "min", "mean", "median") and not self.spoken:
+            return replace(net, name=f"{net.name}, by size", values=abs(net.values))
+        return net
+
+    def _check_side(self) -> None:
+        """`Revenue` is not the total of a list of bills. What a customer `spent` is that of a list of sales."""
+        assert self.flow
+        side, subject = self.ledger.side, self.found.subject
+        columns = [*self.spoken, *subject.mentions, *filter(None, [self.by])]
+        has_party = any(column.says("party") for column in columns)
+        is_titled = FLOWS[self.flow.direction]["firm"].within(self.ledger.title)
+        if side == self.direction or is_titled or (not self.flow.is_firm and (has_party or side is None)):
+            return
+        if side is None and not (columns and self.direction == "out"):
+            is_sold = self.direction == "in" and any(column.says("sold") for column in self.ledger.columns)
+            self.found.doubts += [f"nothing says that the list is of “{self.flow.word}”"] * (not is_sold)
+        elif side and (self.flow.is_firm or key(self.flow.word) not in _PAYING or side == "out"):
+            raise self._lacking()
+
+    def _of_flow(self, direction: str) -> Amounts:
+        ledger = self.ledger
+        assert self.flow
+        is_paid = key(self.flow.word) in _PAYING and ledger.side is not None
+        if is_paid and (paid := ledger.amount_saying("paid")):
+            return paid
+        has_party = any(column.says("party") for column in (*self.spoken, *filter(None, [self.by])))
+        is_customers = has_party and not self.flow.is_firm and ledger.side == "in"
+        if not is_customers and (columns := ledger.flowing(direction)):
+            return ledger.main if ledger.main in columns and ledger.main else columns[0]
+        if direction == "out" and ledger.side == "in" and not is_customers and (cost := self._extended("out")):
+            return cost
+        self._check_side()
+        if is_paid and (unsettled := self._unsettled()) and unsettled.column not in self.spoken:
+            self._require(OneOf(unsettled.column, unsettled.column.meaning("settled")))
+        tax = ledger.amount_saying("tax")
+        main = self._main()
+        if tax and direction == "in" and self.flow.is_firm and main.says("gross") and ledger.amount_saying("net"):
+            return with_tax(ledger, tax, is_gross=False)
+        return main
+
+    def _amounts(self, named: Amounts | None) -> Amounts | None:
+        ledger, direction, subject = self.ledger, self.direction, self.found.subject
+        if ledger.accounts:
+            return self._of_journal(named)
+        if direction == "balance" and (balance := ledger.running_balance or self._owed_column()):
+            return balance
+        if direction == "owed":
+            return self._owed(named)
+        if ledger.kinds or ledger.metric:
+            if direction in ("in", "out") and not (named and named is not ledger.main):
+                self._directed(direction, [ledger.metric] if ledger.metric else [])
+                self.found.by_size = direction == "out"
+            elif direction == "balance" and ledger.metric not in self.spoken:
+                raise self._lacking()
+            return named or (None if self.is_count and not ledger.metric else self._main())
+        if ledger.directions and (not named or (named is ledger.main and direction in ledger.directions)):
+            return None if self.is_count and not direction else self._of_two_ways()
+        if named:
+            return named
+        if direction in ("in", "out"):
+            found = self._of_flow(direction)
+            return None if self.is_count else found
+        if direction == "balance":
+            return self._owed(None)
+        if self.is_count:
+            return None
+        unsettled = self._unsettled()
+        is_open = unsettled and any(one.column is unsettled.column and one.codes <= unsettled.codes for one in subject.chosen)
+        return (self._owed_column() if is_open and not subject.flows else None) or self._main()
+
+    def measured(self) -> Measured:
+        named = next((one for one in self.found.subject.measures if isinstance(one, Amounts)), None)
+        self.found.amounts = self._amounts(named)
+        return self.found
+
+
+def measured(subject: Subject, ledger: Ledger, by: Labels | None) -> Measured:
+    """`by` is the column that the rows are grouped by."""
+    return _Measurer(subject, ledger, by).measured()

@@ -1,0 +1,243 @@
+"""What some words of a question may mean in a list, and how readily."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number
+from ltmm.answering.language.glossary import Glossary, Term
+from ltmm.answering.language.words import STOP
+from ltmm.answering.records.columns import Amounts, Column, Labels, currency_in
+from ltmm.answering.records.conditions import Condition, OneOf
+from ltmm.answering.records.ledger import Ledger, term_of
+from ltmm.answering.records.timeline import Timeline
+from ltmm.answering.records.words import (
+    EQUIVALENTS,
+    FLOWS,
+    HEADERS,
+    IDLE,
+    NOUNS,
+    SPANS,
+    STAND_INS,
+    SYNONYMS,
+    Key,
+    alike,
+    holds,
+    key,
+    key_of,
+)
+from ltmm.quantities.amounts import Amount
+from ltmm.quantities.units import Kind
+
+# Definitions may refer to others only so deep.
+_DEEPEST = 4
+_CHILD = re.compile(r" ?[:>/] ?| [-–] ")
+_HEADER, _TERM, _VALUE, _NOUN, _SYNONYM = 1.0, 0.9, 0.85, 0.8, 0.72
+_PART_OF_A_HEADER, _FLOW, _PART_OF_A_VALUE, _IN_A_DESCRIPTION = 0.74, 0.62, 0.6, 0.45
+
+
+@dataclass(frozen=True)
+class Flow:
+    """A word for money that names no column: `spend`, `sales`, `owe`."""
+
+    direction: str
+    word: str
+    is_firm: bool = True
+
+
+@dataclass(frozen=True)
+class Noun:
+    """What a row is called, or a document of several rows."""
+
+    column: Labels | None = None
+    is_row: bool = False
+
+
+@dataclass(frozen=True)
+class Span:
+    name: str
+
+
+@dataclass(frozen=True)
+class Aggregate:
+    name: str
+    """`count`, `mean`, `weighted`, `median`, `max`, `min`, or `variance` from a budget."""
+    per: Labels | Span | None = None
+    against: OneOf | Amounts | None = None
+
+
+Sense = Column | Condition | Term | Flow | Noun | Span | Aggregate | Amount | str
+"""A text is words that stay for the reader of questions."""
+
+
+class Option(NamedTuple):
+    sense: Sense
+    prior: float
+    doubt: str = ""
+
+
+class Lexicon:
+    def __init__(self, ledger: Ledger, glossary: Glossary) -> None:
+        self.ledger, self.glossary = ledger, glossary
+        self.printed: dict[Term, Amounts | OneOf] = {}
+        """The columns, and the values that say what a row is, by the glossary's terms for them."""
+        for column in reversed(ledger.amounts):
+            if term := term_of(column.name, glossary):
+                self.printed[term] = column
+        for labels in filter(None, [*ledger.saying("category"), ledger.kinds, ledger.metric]):
+            for code, value in enumerate(labels.values if labels.is_indexed else []):
+                if (term := term_of(value, glossary)) and (labels is ledger.metric or glossary.named(value)):
+                    self.printed[term] = OneOf(labels, frozenset([code]))
+        costs = ledger.flowing("out")
+        if len(costs) == 1 and ledger.main not in costs and not term_of(costs[0].name, glossary):
+            self.printed.setdefault(glossary.terms["cost of sales"], costs[0])
+
+    def of_term(self, term: Term, depth: int = 0) -> Amounts | OneOf | Flow | Term | None:
+        """A ratio is worked out where it can be, since the list's own cannot be added up."""
+        printed = self.printed.get(term)
+        is_ratio = term.kind in (Kind.PERCENT, Kind.RATIO)
+        if (printed is None or is_ratio or term.is_users) and self.formula(term, depth) is not None:
+            return term
+        return printed or (Flow("in", term.name) if term.name == "revenue" else None)
+
+    def formula(self, term: Term, depth: int = 0) -> int | None:
+        """The position of the first of a term's formulas whose figures the list has."""
+        fitting = (n for n, formula in enumerate(term.formulas) if self.has(formula, depth + 1))
+        return next(fitting, None) if depth < _DEEPEST else None
+
+    def of_name(self, name: Name, depth: int = 0) -> Sense | None:
+        """A name in a formula."""
+        if term := self.glossary.named(" ".join(name.tokens)):
+            return self.of_term(term, depth)
+        found = (option.sense for option in self.options(name.tokens) if option.prior >= _VALUE)
+        return next((sense for sense in found if isinstance(sense, Amounts | OneOf)), None)
+
+    def has(self, formula: Formula, depth: int = 0) -> bool:
+        match formula:
+            case Arithmetic(_, left, Function("optional", _)):
+                return self.has(left, depth)
+            case Arithmetic(_, left, right):
+                return self.has(left, depth) and self.has(right, depth)
+            case Name():
+                return self.of_name(formula, depth) is not None
+        return isinstance(formula, Number)
+
+    def _as_named(self, sense: Amounts | OneOf, name: str) -> Sense:
+        term = term_of(name, self.glossary)
+        is_ratio = term and term.kind in (Kind.PERCENT, Kind.RATIO)
+        is_money = isinstance(sense, Amounts) and sense.unit.kind == Kind.MONEY
+        return term if term and is_ratio and not is_money and self.formula(term) is not None else sense
+
+    def _of_column(self, column: Column, prior: float, is_whole: bool) -> Iterator[Option]:
+        ledger = self.ledger
+        if isinstance(column, Amounts):
+            is_original = ledger.takes_row_units(column) and not ledger.takes_row_units(ledger.money[0])
+            weight = 1.15 if column is ledger.main and not is_whole else 0.8 if is_original else 1
+            yield Option(self._as_named(column, column.name), prior * weight)
+        elif isinstance(column, Timeline):
+            yield Option(column, prior * (1 if is_whole or column is not ledger.timeline else 0.7))
+        elif isinstance(column, Labels) and column is ledger.document and not column.says("person"):
+            yield Option(Noun(column), max(prior, _NOUN) if is_whole else _NOUN)
+        elif isinstance(column, Labels):
+            yield Option(column, prior * (0.85 if column.is_identifier else 1))
+            if (yes := column.meaning("affirmative")) and len(column.values) <= 2:
+                yield Option(OneOf(column, yes), prior * 1.1)
+
+    def _columns(self, found: Key) -> Iterator[Option]:
+        others = alike(found, SYNONYMS)
+        for column in self.ledger.columns:
+            # `Units` are no `Unit price`.
+            is_misled = found in HEADERS["quantity"] and isinstance(column, Amounts) and column.is_rate
+            # `Dated` is not the due date, and the `number of bills` is no `Bill number`.
+            is_vague = found == key("date") and column is not self.ledger.timeline or found[0] == "number"
+            if found in (column.key, column.full_key):
+                yield from self._of_column(column, _HEADER, True)
+            elif is_misled or is_vague:
+                continue
+            elif set(found) <= set(column.full_key) and not STOP.intersection(found):
+                yield from self._of_column(column, _PART_OF_A_HEADER, False)
+            elif any(holds(column.key, other) for other in others):
+                yield from self._of_column(column, _SYNONYM * (1 if column.key in others else 0.8), False)
+            elif isinstance(column, Labels) and found[0] in (f"un{column.key[0]}", f"non{column.key[0]}"):
+                if len(found) == 1 and (yes := column.meaning("affirmative")):
+                    yield Option(OneOf(column, yes, is_negated=True), _HEADER)
+
+    def _values(self, column: Labels, words: Sequence[str], is_telling: bool) -> Iterator[Option]:
+        found, ledger = key_of(words), self.ledger
+        if column is ledger.unit_column:
+            wanted = currency_in(words[0]) or words[0].upper() if len(words) == 1 else None
+            codes = frozenset(n for n, unit in enumerate(ledger.row_units) if unit.currency == wanted)
+            if codes and len({unit.currency for unit in ledger.row_units} - {""}) > 1:
+                yield Option(OneOf(column, codes), _VALUE)
+            return
+        if not column.is_indexed and not is_telling:
+            return
+        for wanted_key in (found, *(alike(found, EQUIVALENTS) if column.is_indexed else ())):
+            near = column.containing(wanted_key)
+            keys = {code: key(column.values[code]) for code in near} if column.is_indexed else {}
+            exact = frozenset(code for code, own in keys.items() if wanted_key in (own, own[own[0].isdigit() :]))
+            if exact and not column.says("description"):
+                # `Travel` takes in `Travel: Air`.
+                family = {code for code in near if key(_CHILD.split(column.values[code])[0]) == wanted_key}
+                sense = OneOf(column, exact | family)
+                is_metric = column is ledger.metric
+                named = self._as_named(sense, column.values[min(exact)]) if is_metric else sense
+                yield Option(named, _HEADER if is_metric else _VALUE * (1 if wanted_key == found else 0.9))
+                return
+            if near and is_telling and wanted_key == found:
+                yield self._partly(column, near)
+                return
+
+    def _partly(self, column: Labels, near: frozenset[int]) -> Option:
+        sense = OneOf(column, near)
+        if len(near) == len(column.values) > 1 and column is not self.ledger.metric:
+            return Option("", _PART_OF_A_VALUE)
+        if column.says("description"):
+            return Option(sense, _IN_A_DESCRIPTION)
+        is_one_thing = column.says("party") or column.is_identifier or column is self.ledger.metric
+        doubt = f"the question fits {sense.listed}" if len(near) > 1 and is_one_thing else ""
+        return Option(self._as_named(sense, column.values[min(near)]), _PART_OF_A_VALUE, doubt)
+
+    def _terms(self, words: Sequence[str]) -> Iterator[Option]:
+        for one in self.glossary.occurrences(words):
+            if one.end - one.start == len(words) and (sense := self.of_term(one.term)):
+                is_loose = one.is_verb and sense != self.printed.get(one.term)
+                if not (is_loose and isinstance(sense, Flow)):
+                    yield Option(sense, _FLOW if isinstance(sense, Flow) or one.is_verb else _TERM)
+                    return
+        if (name := STAND_INS.get(key_of(words))) and self.glossary.terms["operating expenses"] not in self.printed:
+            if (self.ledger.kinds or self.ledger.accounts) and name == "gross profit":
+                yield Option(Flow("net", " ".join(words)), _FLOW)
+            elif sense := self.of_term(self.glossary.terms[name]):
+                yield Option(sense, _FLOW)
+
+    def _general(self, words: Sequence[str]) -> Iterator[Option]:
+        found, ledger = key_of(words), self.ledger
+        for direction, lists in FLOWS.items():
+            # `Billed` is an amount, and `bills` are rows.
+            is_noun = direction == "any" and not words[0].endswith(("ed", "ing")) and found in NOUNS["out"]
+            for firmness, listed in lists.items():
+                if found in listed and not is_noun:
+                    yield Option(Flow(direction, " ".join(words), firmness == "firm"), _FLOW)
+        yield from (Option(Span(name), _HEADER * 1.1) for name, listed in SPANS.items() if found in listed)
+        if words[0].endswith(("ed", "ing")) and words[0] != "posting":
+            return
+        if found in NOUNS["row"] or found in NOUNS["any"]:
+            yield Option(Noun(is_row=found in NOUNS["row"]), _FLOW)
+        elif any(found in NOUNS[side] for side in ("in", "out") if ledger.side in (side, None)):
+            document = ledger.document
+            yield Option(Noun(None if not document or document.says("person") else document), _FLOW)
+        if found in HEADERS["late"]:
+            yield from (Option(one, _FLOW) for one in ledger.amounts if one.says("late") and one.is_rate)
+
+    def options(self, words: Sequence[str], is_name: bool = False) -> list[Option]:
+        """All that these words mean, taken together."""
+        found = key_of(words)
+        if not found:
+            return []
+        is_telling = (is_name or not (words[0] in IDLE and words[-1] in IDLE)) and not {words[0], words[-1]} & STOP
+        options = [*self._columns(found), *self._terms(words), *self._general(words)]
+        for column in self.ledger.labels:
+            options += self._values(column, words, is_telling)
+        return options

@@ -1,0 +1,65 @@
+"""The lists of `words.yaml`, as keys by which headers, values and questions are compared."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+
+import yaml
+
+from ltmm.answering.language.words import STOP, stem, tokens
+
+Key = tuple[str, ...]
+_LISTS = yaml.load(Path(__file__).with_name("words.yaml").read_bytes(), yaml.CSafeLoader)
+JOINING = frozenset(["and", "the", "of"])
+
+
+def key_of(found: Iterable[str]) -> Key:
+    """Stop words stay, since they alone tell `Paid in` from `Paid out`."""
+    return tuple(stem(token) or token for token in found if token[0].isalnum() and token not in JOINING)
+
+
+@lru_cache(maxsize=2**15)
+def key(text: str) -> Key:
+    return key_of(tokens(text))
+
+
+def holds(whole: Key, part: Key) -> bool:
+    return any(whole[start : start + len(part)] == part for start in range(len(whole) - len(part) + 1))
+
+
+class Words:
+    """One list."""
+
+    def __init__(self, listed: str) -> None:
+        self.keys = list(dict.fromkeys(map(key, listed.split(","))))
+
+    def __contains__(self, found: Key) -> bool:
+        return found in self.keys
+
+    def within(self, found: Key) -> bool:
+        return any(holds(found, own) for own in self.keys)
+
+
+def _named(lists: dict[str, str]) -> dict[str, Words]:
+    return {name: Words(listed) for name, listed in lists.items()}
+
+
+HEADERS, VALUES, SIDES = _named(_LISTS["headers"]), _named(_LISTS["values"]), _named(_LISTS["sides"])
+NOUNS, SPANS = _named(_LISTS["nouns"]), _named(_LISTS["spans"])
+FLOWS = {direction: _named(lists) for direction, lists in _LISTS["flows"].items()}
+SYNONYMS = [Words(listed) for listed in _LISTS["synonyms"]]
+EQUIVALENTS = [Words(listed) for listed in _LISTS["equivalents"]]
+STAND_INS: dict[Key, str] = {key(word): term for word, term in _LISTS["stand-ins"].items()}
+PHRASES: dict[tuple[str, ...], str] = {
+    tuple(tokens(variant)): usual
+    for usual, variants in _LISTS["phrases"].items()
+    for variant in variants.split(",")
+}
+REWORDINGS = {re.compile(pattern, re.IGNORECASE): usual for pattern, usual in _LISTS["rewordings"].items()}
+IDLE = frozenset(_LISTS["idle"].split()) | STOP
+
+
+def alike(found: Key, lists: Iterable[Words]) -> list[Key]:
+    """The other keys of the lists that have this one."""
+    return [other for words in lists if found in words for other in words.keys if other != found]

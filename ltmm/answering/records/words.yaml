@@ -1,0 +1,261 @@
+# The words of lists of records, and of questions about them. Commas part the entries. Case and endings do not matter.
+
+# What a header says that its column is.
+headers:
+  identifier: number, no, nr, id, ref, reference, code, sku
+  party: >-
+    customer, client, buyer, tenant, donor, member, subscriber, borrower, debtor, patient, vendor, supplier, payee,
+    merchant, creditor, contractor, counterparty, employee, staff, person, name, rep, salesperson, owner, manager,
+    agent, consultant, claimant, approver, cardholder, driver, entity, company, subsidiary
+  person: employee, emp, staff, worker, person, personnel
+  thing: product, item, sku, account, acct, gl, store, project, department, center, centre, tax, post, zip
+  account: account, acct, gl, nominal, ledger
+  category: account, acct, gl, nominal, category, subcategory, class, item, type, line
+  description: description, memo, narrative, narration, details, note, comment, particulars, text, purpose
+  type: type, source, kind
+  status: status, state, stage
+  metric: metric, metric name, measure, kpi, indicator, variable
+  line: line
+  first party: customer, client, vendor, supplier, payee, employee, name, tenant, donor
+  place: location, site, office, city, country, region, store, branch, warehouse
+  ratio: percent, rate, ratio, margin, average, per, price, score, nps, days, arpu
+  signed: profit, income, margin, variance, change, ebitda, result, gain, balance
+  extended: total, extended, purchase price, sale price
+  sold: product, sku, quantity, qty, units, price, order, region, store
+  days: days
+  paid: paid, received, settled, collected
+  open items: open, outstanding, unpaid, aged, aging, ageing
+  class: class, category, group, direction, section, flow
+  currency: currency, ccy
+  limit: limit, note, memo, card
+  money in: paid in, money in, deposit, receipt, inflow, cash in, in, received
+  money out: paid out, money out, withdrawal, payment, outflow, cash out, out, spent
+  part: tax, vat, gst, discount, paid, shipping, freight, commission, depreciation, deduction, refund
+  unit: unit, uom, currency, ccy, curr, cur, scale
+  period: period, month, quarter, year, fy, yr, qtr, date
+  fiscal: fiscal, fy, financial
+  later date: due, paid, payment, end, expiry, termination, leave, exit, cancel, churn, disposal, birth, delivery, ship, maturity
+  debit: debit, dr
+  credit: credit, cr
+  tax: tax, vat, gst
+  net: net, subtotal, excluding
+  gross: gross, total, including
+  converted: base, reporting, home, functional, group, converted, equivalent
+  quantity: quantity, qty, units, volume, hours, hrs, seats, nights, pieces
+  price: price, rate, unit cost, cost per, each
+  each: per, average
+  rate: price, rate, unit cost, per, each, average, ratio, margin, percent, days, age, score, nps, life, term, tenure, yield, index
+  stock: >-
+    balance, ending, closing, opening, beginning, end of, eop, headcount, fte, employees, staff, inventory, on hand,
+    mrr, arr, subscribers, active, backlog, outstanding, customers, users, members, stores, debt, aum
+  movement: >-
+    new, added, lost, churned, change, flow, cost, expense, paid, received, sales, revenue, hires, leavers, expansion,
+    contraction, burn, movement, purchases, receipts, payments, repaid, issued
+  opening: opening, beginning, starting
+  closing: ending, closing, end of period, period end, eop, total
+  owed: balance, outstanding, owed, owing, unpaid, open, due, remaining
+  late: overdue, past due, late, arrears
+  budget: budget, plan, target, forecast, quota
+  actual: actual
+  discount: discount
+  # The column that a question means if it names none, likeliest first.
+  main: amount, revenue, sales, total, gross, value, spend, net, salary, cost, fee, rent, mrr, arr, balance
+
+# Headers that mean the same.
+synonyms:
+  - customer, client, buyer, account name, account
+  - vendor, supplier, payee, merchant, provider, contractor
+  - employee, people, person, staff, staff member, worker, headcount, head, emp, claimant, team member
+  - rep, sales rep, salesperson, salespeople, seller, account manager, owner, agent
+  - department, dept, team, cost center, cost centre, function, division
+  - entity, company, subsidiary, business unit, business, division, legal entity
+  - location, site, office, branch, store, shop, outlet, city, warehouse
+  - region, territory, area, geography, market
+  - product, item, sku, article
+  - category, class, type, kind, product line, family, group
+  - account, acct, nominal, gl account, gl code, expense line
+  - role, title, job title, position, job
+  - quantity, qty, units, volume, pieces, items
+  - hours, hrs, time
+  - tax, vat, gst, sales tax
+  - debit, dr
+  - credit, cr
+  - salary, pay, wage, compensation, payroll, earn, paid, make
+  - net pay, take home, take home pay
+  - overtime, ot
+  - budget, plan, target
+  - net book value, nbv, book value, carrying value, carrying amount
+  - price, selling price
+  - currency, ccy
+  - hire, join, start, joiner
+  - acquisition, acquire, purchase, bought, buy, in service
+  - termination, leave, left, exit, leaver, quit
+  - payment, pay, paid, settled
+
+# Values that mean the same.
+equivalents:
+  - credit note, credit memo, credit
+  - refund, return
+  - cancelled, canceled, cancellation
+  - overdue, past due, late
+  - partially paid, partly paid, part paid, partial
+  - paid, settled
+  - won, closed won, win
+  - lost, closed lost, lose
+  - budget, plan, target, bud
+  - actual, act
+  - forecast, fcst
+  - us, american
+  - uk, british, britain
+  - germany, german
+  - france, french
+  - spain, spanish
+  - italy, italian
+  - netherlands, dutch
+  - sweden, swedish
+  - norway, norwegian
+  - denmark, danish
+  - poland, polish
+  - switzerland, swiss
+  - ireland, irish
+  - canada, canadian
+  - mexico, mexican
+  - brazil, brazilian
+  - japan, japanese
+  - china, chinese
+  - india, indian
+  - australia, australian
+
+# What a value says of its row.
+values:
+  void: void, voided, cancelled, canceled, deleted, duplicate, failed, declined, rejected, draft
+  ended: terminated, left, leaver, former, inactive, resigned, churned, disposed, retired, expired, lost, closed lost
+  settled: paid, settled, closed, cleared, paid in full, fully paid, written off, reimbursed, applied, refunded
+  reversal: credit note, credit memo, refund, return, vendor credit, supplier credit, chargeback, reversal
+  whole: total, grand total, all, group, consolidated, group total, total company, all entities
+  actual: actual, act
+  budget: budget, plan, target, bud
+  scenario: budget, plan, target, forecast, bud, fcst, prior year, reforecast
+  affirmative: "yes, y, true, x"
+  negative: "no, n, false"
+  debit: debit, dr, d
+  credit: credit, cr, c
+  in: income, revenue, sales, other income, receipt, deposit, inflow, money in, in
+  out: >-
+    expense, expenditure, cost of sales, cost of goods sold, cogs, operating expense, opex, overhead, direct costs, cost,
+    other expense, withdrawal, payment, outflow, money out, out
+  balance sheet: >-
+    receivable, payable, debtors, creditors, bank, cash, checking, savings, inventory, accrued, accruals, prepaid,
+    prepayments, deferred, loan, equity, capital, retained, accumulated, clearing, control, asset, liability
+
+# Words for money that moves. A firm one holds whoever is spoken of; what a customer spends is the company's income.
+flows:
+  in:
+    firm: revenue, sales, sell, sold, turnover, income, takings, inflow, money in, paid in, deposit, receipt
+    loose: >-
+      earn, receive, collect, came in, come in, coming in, bring in, brought in, take in, took in, incoming, raise
+  out:
+    firm: expense, expenditure, cost, outflow, money out, paid out, withdrawal, withdraw, withdrew, outgoings
+    loose: spend, spent, pay, paid, pay out, purchase, buy, bought, went out, go out, going out, expensive
+  net:
+    firm: net cash flow, net movement, net flow, net inflow, net activity, cash flow, surplus, net cash movement
+  owed:
+    firm: owe, owed, owing, outstanding, unpaid, open, unsettled, receivable, payable, accounts receivable, accounts payable
+  balance:
+    firm: balance, closing balance, ending balance, bank balance, cash balance
+  any:
+    firm: amount, value, worth, size, money, invoiced, billed, billing, charged, claimed
+
+# What shows a list to be of the company's income, or of its spending.
+sides:
+  in: customer, client, sales, revenue, receivable, debtor, tenant, donor, donation, subscription, channel, rep, deal, booking
+  out: vendor, supplier, payee, merchant, expense, purchase, payable, creditor, bill, payroll, salary, spend, claim, card, cost center, cost centre
+
+# What a row may be called.
+nouns:
+  row: row, line, line item, posting, record, times
+  any: transaction, entry, item, payment, charge, txn
+  in: invoice, order, deal, booking
+  out: invoice, bill, claim, order
+
+# In a list with only revenue and cost, each of these is the term after it.
+stand-ins:
+  profit: gross profit
+  profitable: gross profit
+  margin: gross margin
+  profit margin: gross margin
+
+spans:
+  day: day, daily
+  week: week, weekly
+  month: month, monthly
+  quarter: quarter, quarterly
+  year: year, yearly, annual, annually, fiscal year, calendar year, financial year
+
+# Patterns in a question as it is written, and what they are read as.
+rewordings:
+  \b(?:falls?|fell|falling) due: due
+  \bthe half\b(?![- ]year| of): the half-year
+  \bout-?s(?:ell|old): sales exceed
+  \bout-?spen[dt]: spend exceed
+  \bout-?earn(?:ed)?: earn exceed
+  \b(?:highest|best)[- ]paid: highest pay
+  \b(?:lowest|worst)[- ]paid: lowest pay
+  \b(?:best|top)[- ]sell(?:ing|er): highest sales
+  \b(?:lowest|worst)[- ]sell(?:ing|er): lowest sales
+  " ?>= ?": " at least "
+  " ?<= ?": " at most "
+  " ?> ?(?=[$€£\\d])": " above "
+  " ?< ?(?=[$€£\\d])": " below "
+
+# Each is read as the words before the colon.
+phrases:
+  excluding: >-
+    exclude, except, except for, other than, apart from, aside from, besides, not counting, not including, ignoring, ignore,
+    leaving out, leave out, without, outside, outside of, but not, gross of, stripping out, strip out, taking out, take out
+  not: non, isn t, aren t, wasn t, weren t, haven t, hasn t, didn t, don t, not yet, yet to be
+  including: include, counting
+  netting: net of, after deducting, after netting, netting off, net off, after subtracting
+  distinct: different, unique, separate
+  single: individual, one off
+  average: typical, on average
+  latest: most recent, newest, most recently
+  earliest: oldest
+  lowest: cheapest
+  highest: priciest
+  most count: busiest, most often, most frequent, most frequently, most common
+  mom: month over month, month on month
+  prior month: previous month, preceding month, month before, month earlier
+  together: in total, in all, all told, put together, between them, add up to, adds up to, added up to, all in
+  so_far: so far, to date, thus far
+  until: up to, up until, till, up through
+  before: prior to, earlier than
+  at_least: at least, no less than
+  at_most: at most, no more than
+  or_more: or more, or above, or higher, or over, and above, and over, or greater, and up
+  or_less: or less, or below, or lower, or under, and under, or fewer
+  above: in excess of, north of
+  how many: headcount of, count of, number of, no of
+  "": >-
+    ran up, run up, racked up, rack up, made up, make up, makes up, signed up, right now, at the moment, as a whole, all time,
+    on file, on the books, account for, accounts for, accounted for, take up, took up, fell in, fall in the,
+    falls in, fall into, shell out, shelled out, lay out, work out, set up, pull up, look up, end up, ended up, in terms of
+
+# Words that choose no rows and ask for no operation.
+idle: >-
+  total totals totaled totalled totaling sum net overall all every everything altogether together combined whole entire
+  entirely across company companywide worldwide group consolidated business firm us much big large many number figure figures
+  file export list ledger register sheet spreadsheet report data dataset table log book books extract workbook statement
+  period time ever now currently current today still already yet only also again actually exactly roughly about approximately
+  around calendar fiscal full dated during throughout within through over under per out up off back there here
+  tell give show find get got getting gets know need want like calculate compute check look see let say
+  make made making makes take took taken go goes went gone going come came comes coming bring brought put run ran running
+  done do issue issued post posted record recorded booked log logged enter entered process processed place placed
+  generate generated incur incurred hit land landed achieve achieved deliver delivered produce produced report reported
+  listed shown appear appears stand stood sit sits sitting hold held holding carry carried contribute contributed
+  represent represents represented accounted belong belongs relate related coded allocated assigned attributable
+  tagged marked classified categorized flagged labelled labeled submitted submit filed raised sent send handle handled
+  use used using work works worked working based located employ employed perform performed performing receive received
+  ordered sum summed equal equals reach reached one ones single both either each any anything some
+  inc ltd llc corp co plc gmbh limited thanks thank hi hey ok okay quick quickly question end level side wise
+  so_far including distinct respectively really just kindly mean
