@@ -25,6 +25,10 @@ _LINKING = frozenset(
 _MOVED = r"increas\w+|decreas\w+|declin\w+|grew|growth|rose|fell|up|down|higher|lower|reduc\w+|improv\w+"
 _CHANGE_BEFORE = re.compile(rf"\b(?:{_MOVED})(?: by| of)?(?: approximately| about)? $", re.IGNORECASE)
 _CHANGE_AFTER = re.compile(rf" (?:net )?(?:{_MOVED})\b", re.IGNORECASE)
+# In `900 in sales, 400 in research`, all that stands between two figures is of the first.
+_END_OF_AN_ITEM = re.compile(
+    r" in (?!\d|fiscal|the \w+ quarter)[a-z][a-z ,&-]{2,50}(?:,|,? and)(?: approximately| about)? "
+)
 _RESTATED = re.compile(r",? \(?or |\s?\(")
 
 
@@ -127,7 +131,10 @@ def _sentence_lines(sentence: Sentence, before: Sentence | None) -> Iterator[Lin
     lines: list[Line] = []
     is_change = False
     for figure, (gap, following) in zip(figures, pairwise(gaps), strict=True):
-        if not _LINKING.issuperset(content(gap)):
+        if figure is not figures[0] and _END_OF_AN_ITEM.fullmatch(gap):
+            yield from lines
+            lines = []  # The lead is that of the whole list.
+        elif not _LINKING.issuperset(content(gap)):
             yield from lines
             words, lines = without_periods(gap).split(), []
             # The sentence's subject names its first figure, however much stands between them.

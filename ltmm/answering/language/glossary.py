@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from ltmm.answering.language.formula import Formula, InvalidFormula, parse_formula
+from ltmm.answering.language.formula import Formula, InvalidFormula, names, parse_formula
 from ltmm.answering.language.words import stem, stems_of, tokens
 from ltmm.errors import LtmmError, describe
 from ltmm.quantities.units import Kind
@@ -133,6 +133,16 @@ class Glossary:
                 position = occurrence.end
             else:
                 position += 1
+
+    def operands(self, term: Term) -> set[Term]:
+        """The terms of its formulas, and those of theirs."""
+        found, waiting = set[Term](), [term]
+        while waiting:
+            named = (name for formula in waiting.pop().formulas for name in names(formula))
+            own = {one for name in named if (one := self.named(" ".join(name.tokens)))}
+            waiting += own - found
+            found |= own
+        return found
 
     def named(self, name: str) -> Term | None:
         naming = self._by_stems.get(stems_of(name))

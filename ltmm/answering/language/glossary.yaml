@@ -102,7 +102,7 @@ items:
     formulas: [pretax income + interest expense]
     concepts: OperatingIncomeLoss
   interest expense:
-    names: finance costs, interest cost, interest payable and similar charges, interest payable and similar expenses, interest payable, interest and debt expense, interest charges, interest bill
+    names: finance costs, interest cost, interest payable and similar charges, interest payable and similar expenses, interest payable, interest and debt expense, interest charges, interest bill, gross interest expense
     verbs: interest
     statement: income
     sign: cost
@@ -215,6 +215,9 @@ items:
     names: receivables, trade receivables, trade debtors, debtors, trade and other receivables, trade accounts receivable, accounts and notes receivable
     statement: balance
     concepts: AccountsReceivableNetCurrent ReceivablesNetCurrent AccountsNotesAndLoansReceivableNetCurrent
+  gross receivables:
+    names: gross accounts receivable, gross trade receivables, gross debtors
+    formulas: [accounts receivable + allowance for doubtful accounts]
   allowance for doubtful accounts:
     names: allowance for credit losses, bad debt reserve, bad debt provision, loss allowance
     sign: cost
@@ -239,6 +242,9 @@ items:
     concepts: >-
       PropertyPlantAndEquipmentNet
       PropertyPlantAndEquipmentAndFinanceLeaseRightOfUseAssetAfterAccumulatedDepreciationAndAmortization
+  gross property plant and equipment:
+    names: gross property and equipment, property and equipment gross, property plant and equipment gross, gross fixed assets
+    formulas: [property plant and equipment + accumulated depreciation]
   accumulated depreciation:
     names: accumulated depreciation and amortization
     sign: cost
@@ -444,7 +450,7 @@ items:
     names: backlog, revenue backlog, order backlog, order book
     concepts: RevenueRemainingPerformanceObligation
   remaining repurchase authorization:
-    names: repurchase authorization remaining, remaining authorization, remaining repurchase capacity, available for repurchase
+    names: repurchase authorization remaining, remaining authorization, remaining repurchase capacity, available for repurchase, left on the repurchase authorization, repurchase authorization left, repurchase capacity
     concepts: StockRepurchaseProgramRemainingAuthorizedRepurchaseAmount1
   unrecognized tax benefits:
     names: uncertain tax positions, utb

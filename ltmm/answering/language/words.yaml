@@ -11,6 +11,13 @@ spellings:
   latin america: latam
   north america: north american
   europe: european
+  asia: asian
+  canada: canadian
+  china: chinese
+  japan: japanese
+  germany: german
+  france: french
+  mexico: mexican
   emea: europe middle east and africa, europe the middle east and africa, europe middle east africa
   rest of world: rest of the world
   worldwide: global, globally, ww, company wide, companywide, firmwide, firm wide
@@ -116,7 +123,7 @@ ordinary: >-
   state stated statement statements still stood such sure table take taken takes taking tell term terms thank thanks
   thing think thousand thousands through throughout tied time timeframe today together told took totaled totaling
   totalled totals turn turned typical under unit up us$ usd use used using value valued want wanted way well went whole
-  wise wondering work worked working worth write yet too saw seen called named belong belongs
+  wise wondering work worked working worth write yet too saw seen plain called named belong belongs
   component piece remainder via according per unadjusted outstanding geography geographic region
   market markets brand franchise product products unit
 

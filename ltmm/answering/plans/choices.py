@@ -86,7 +86,16 @@ def _companies(request: Request, evaluator: Evaluator) -> Options:
     companies = evaluator.marks.companies
     whole = [number for number, company in enumerate(companies) if not company.is_a_file]
     numbers = request.companies if len(request.companies) > 1 else whole
-    return {companies[n].name: partial(evaluator.request, replace(request, companies=(n,))) for n in numbers}
+    phrases = request.timing.phrases
+    # In `Acme in 2023 or Bolt in 2024`, each has its own period.
+    is_paired = len(phrases) == len(request.companies) > 1 and request.operation not in CHANGES
+    timings = [Timing((phrase,)) for phrase in phrases] if is_paired else [request.timing] * len(numbers)
+    return {
+        companies[number].name: partial(
+            evaluator.request, replace(request, companies=(number,), timing=timing)
+        )
+        for number, timing in zip(numbers, timings, strict=True)
+    }
 
 
 def _parts(choice: Choice, company: Company, evaluator: Evaluator) -> Iterator[_Set]:

@@ -13,6 +13,7 @@ from ltmm.quantities.units import CURRENCY_NAME, PERCENTAGES, Kind, currency_of
 _SMALLEST_FRACTION, _LARGEST_PERCENTAGE, _LARGEST_RATIO = 0.0005, 5, 500
 # A share this small comes from figures whose scales were mixed up.
 _NO_PERCENTAGE = 1e-7
+_IN_POINTS = re.compile(r"\b(?:percent|basis) points\b")
 _WANTS_A_FRACTION = re.compile(
     rf"\b(?:{cues.SHARE}|points|times|multiple)\b(?! of @p)|(?:margin|ratio|rate)\b"
 )
@@ -24,6 +25,8 @@ def is_other_sort(plan: Plan, question: Question) -> bool:
     if cues.WHICH.match(core) and not core.startswith("when") and not isinstance(plan.value, str):
         return True
     if plan.result.unit.kind == Kind.PERCENT and 0 < abs(plan.result.value) < _NO_PERCENTAGE:
+        return True
+    if _IN_POINTS.search(core) and plan.result.operator and plan.result.unit.kind == Kind.MONEY:
         return True
     currency = re.search(rf"\bin ({CURRENCY_NAME})", core)
     if currency and plan.result.unit.currency not in ("", currency_of(currency[1])):

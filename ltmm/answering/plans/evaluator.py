@@ -39,6 +39,7 @@ class Evaluator:
             hints=frozenset(stems([*brief.hints, *self.marks.company_words])),
             statement=brief.instructions.statement,
             days=brief.instructions.days,
+            closing_balances=brief.instructions.closing_balances,
         )
 
     def companies(self, request: Request) -> list[Company]:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ltmm.answering.calculation import figures
+from ltmm.answering.calculation import figures, in_order
 from ltmm.answering.finder.lines import Stems
 from ltmm.answering.language.words import NEUTRAL, ORDINARY, PLACES, stem, stems, stems_of
 from ltmm.answering.plans.plan import Plan
@@ -23,6 +23,9 @@ _OPERATIONS = re.compile(
 )
 # What follows these in a clause is named only to be left out.
 _LEFT_OUT = re.compile(r"\b(?:not|no|rather than|instead of|ignor\w+|leav\w+|don|skip|as opposed to)\b[^,:]*")
+_PER = re.compile(r"\b(?:per|for each|for every) (?!the\b|its\b|@)")
+# The company works these out from figures that it does not print.
+_OWN_GROWTH = re.compile(r"\b(?:organic|operational|currency|comparable|underlying)\b")
 _MOST_COUNTED = 3
 
 
@@ -100,6 +103,11 @@ class _Account:
         return bool(used and named - used - {None})
 
 
+def _is_a_rate(plan: Plan, account: _Account) -> bool:
+    divides = any(part.operator == "divide" for part in in_order(plan.result))
+    return divides or any(figure.unit.scale == 1 for figure in account.figures)
+
+
 def left_over(plan: Plan, question: Question) -> dict[str, float]:
     brief, marks, explained = question.brief, question.marks, plan.support.explained
     account = _Account(plan, question)
@@ -115,6 +123,9 @@ def left_over(plan: Plan, question: Question) -> dict[str, float]:
         "terms left in instructions": account.unused_terms(instructions),
         "rows' phrases left in instructions": account.unused_phrases(_telling(instructions, marks)),
         "a named year unused": account.unused_years(brief.core),
+        "`per` left over": bool(_PER.search(brief.core)) and not _is_a_rate(plan, account),
+        "a sort of growth left over": bool(_OWN_GROWTH.search(brief.core))
+        and plan.result.operator == "divide",
     }
     if plan.name is None:  # The words of a `which` also say what is chosen from.
         counts |= {

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from ltmm.answering.calculation import CannotCalculate, Quantity, apply, figures
+from ltmm.answering.calculation import CannotCalculate, Quantity, apply, figures, total
 from ltmm.answering.companies import Company
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line
@@ -16,6 +16,7 @@ from ltmm.answering.finder.rounding import agree, resolution
 from ltmm.answering.language.words import NEUTRAL, stems_of
 from ltmm.answering.plans.plan import TIED, Found, NotFound, Support, flagged
 from ltmm.answering.plans.signs import counted
+from ltmm.answering.plans.totals import parts_of_the_total
 from ltmm.quantities.periods import Period
 from ltmm.quantities.units import Kind
 from ltmm.reports.figures import Figure, Statement
@@ -27,6 +28,7 @@ _RIVAL = 0.4
 _GROUPS_TRIED, _NEAREST, _OTHERS = 6, 3, 12
 # An amount whose last digit is more than this share of it is only a rough one.
 _ROUGH, _FAR = 0.005, 20
+_TOTAL_OF_PARTS = 0.8
 _TIED, _FEW_TABLES = 0.9, 10
 _LOSING = frozenset(stems_of("loss lose lost"))
 
@@ -128,6 +130,8 @@ def _support(query: Query, match: Match, chosen: Candidate) -> Support:
     flags = {
         "in a statement": in_statement,
         "outside its statement": has_home and not in_statement,
+        "not in the named statement": query.statement
+        not in (None, *(one.line.statement for one in match.candidates)),
         "printed once": len(match.candidates) == 1 and not in_statement,
         "from prose": not line.row,
         "from prose, with no term": not line.row and not query.term,
@@ -158,6 +162,13 @@ def _support(query: Query, match: Match, chosen: Candidate) -> Support:
         explained=query.said.union(filter(line.has, asked)),
         terms=frozenset([query.term.name] if query.term else []),
     )
+
+
+def _for_a_total(support: Support) -> Support:
+    """The other parts are then no rivals, and share the probability."""
+    flags = support.flags - {TIED, "row says more"} | {"a total of its parts"}
+    probabilities = (*support.probabilities[:-1], max(support.probabilities[-1], _TOTAL_OF_PARTS))
+    return replace(support, probabilities=probabilities, flags=flags, rivals=())
 
 
 class LookUp:
@@ -238,8 +249,14 @@ class LookUp:
             if found:
                 support += flagged("several lines")
             dated = {other: figure for other in wanted if (figure := chosen.line.at(other))}
+            parts = parts_of_the_total(query, chosen.line, match.index) if len(match.candidates) < 3 else []
             for other, figure in (dated | {period: chosen.figure}).items():
                 found[other] = counted(chosen.line, figure, term)
+                if addends := [
+                    counted(one, own, term) for one in parts if (own := one.figures.get(figure.period))
+                ]:
+                    found[other] = total(addends)
+                    support = _for_a_total(support)
         return found, support
 
     def _derived(self, query: Query, period: Period) -> Found | None:

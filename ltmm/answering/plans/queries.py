@@ -1,7 +1,7 @@
 """The queries that a name in a question may stand for."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, product, takewhile
+from itertools import islice, pairwise, product, takewhile
 from typing import NamedTuple
 
 from ltmm.answering.companies import Company
@@ -62,7 +62,9 @@ class Queries:
             if (letters := token.replace("&", "")) in index.acronyms:
                 return [tokens(index.acronyms[letters])]
             if len(token) >= _SHORTEST_CLIPPING and stem(token) not in index.by_name:
-                longer = {stem(word): word for word in index.vocabulary if word.startswith(token)}
+                longer = {
+                    stem(word): word for word in index.vocabulary if word.startswith(token.removesuffix("s"))
+                }
                 if 0 < len(longer) <= _MOST_EXPANSIONS:
                     return [[word] for word in longer.values()]
         return [[token]]
@@ -164,6 +166,14 @@ class Queries:
             if parts and any(
                 parts <= label and len(label - parts - query.said) < room for label in self.index.label_stems
             ):
+                yield Option(
+                    query._replace(words=query.words | parts, hints=query.hints - parts), 1.3 * prior
+                )
+        # So do two that follow each other in a row's name: `finished products`.
+        paired = (pair for pair in pairwise(map(stem, found)) if pair in self.index.label_pairs)
+        in_phrases = frozenset().union(*paired) - NEUTRAL
+        for query, prior, _ in strict:
+            if parts := in_phrases & query.hints:
                 yield Option(
                     query._replace(words=query.words | parts, hints=query.hints - parts), 1.3 * prior
                 )

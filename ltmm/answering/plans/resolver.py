@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations, permutations
@@ -23,13 +24,14 @@ from ltmm.answering.finder.lines import Stems
 from ltmm.answering.finder.model import Finder
 from ltmm.answering.finder.query import Query
 from ltmm.answering.finder.rounding import agree, rounds_to
-from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number, names
+from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number
 from ltmm.answering.language.glossary import Glossary, Term
-from ltmm.answering.language.words import NEUTRAL, ORDINARY, PLACES, stem, stems, stems_of
+from ltmm.answering.language.words import NEUTRAL, ORDINARY, stem, stems, stems_of
 from ltmm.answering.plans.look_up import LIKELY, LookUp
 from ltmm.answering.plans.plan import Found, NotFound, Support, flagged
 from ltmm.answering.plans.queries import Option, Queries
-from ltmm.answering.plans.shares import part_beside, stand_together
+from ltmm.answering.plans.schedules import FALLING_DUE, falling_due
+from ltmm.answering.plans.shares import part_beside, stand_together, whole_beside
 from ltmm.answering.question.arithmetic import listed
 from ltmm.answering.question.marking import Marks, numbers_of, unjoined
 from ltmm.answering.question.timing import Clock, Timing
@@ -52,7 +54,6 @@ _SAME_METRIC = 0.15
 _NEARLY_AS_SURE, _MUCH_SURER = 0.15, 0.3
 # A measure with these words is the company's own, and no standard formula gives it.
 _SEGMENT, _REPORTED = (frozenset(stems_of(word)) for word in ("segment", "reported"))
-_SHORT_NAME = 2
 _OWN_MEASURE = frozenset(stems_of("adjusted core underlying"))
 
 
@@ -72,6 +73,8 @@ class Scope:
     """Where the other side of an operation was found."""
     days: int | None = None
     """Of a period, if the question says."""
+    closing_balances: bool = False
+    """Whether the question wants those, where a metric usually has averages."""
 
 
 def best_of(attempts: Iterable[tuple[Callable[[], Found], float]]) -> Found:
@@ -129,6 +132,25 @@ def _stands_apart(whole: Quantity, part: Quantity) -> bool:
     return not includes and row.name not in other.headings
 
 
+def _telling(formula: Formula) -> Stems:
+    """The stems of a name that has no period or company of its own, and none for anything else."""
+    if not isinstance(formula, Name) or any(token[0] == "@" for token in formula.tokens):
+        return frozenset()
+    return frozenset(stems(word for word in unjoined(formula.tokens) if word not in ORDINARY)) | formula.part
+
+
+def _on_its_own(formula: Formula) -> Formula:
+    """A name with words of its own borrows none."""
+    return replace(formula, borrowed=()) if isinstance(formula, Name) and _telling(formula) else formula
+
+
+def _quotient(part: Found | None, whole: Found | None) -> Found:
+    if not (part and whole):
+        raise NotFound("no table has both the part and its whole")
+    pairs = zip(part.quantities, whole.quantities, strict=True)
+    return Found([apply("divide", *pair) for pair in pairs], part.support + whole.support)
+
+
 def _of_kind(query: Query, kind: Kind, glossary: Glossary) -> Query:
     """A term knows its own kind, unless a percentage or a count of it is asked for."""
     if kind == Kind.COUNT and query.term is glossary.named("share repurchases"):
@@ -163,12 +185,6 @@ class Resolver:
             for option in queries.of_name(name)
         ]
 
-    def _operand_words(self, term: Term) -> Stems:
-        """Those that name, in any way, the terms of its formulas."""
-        found = (self.glossary.named(" ".join(name.tokens)) for one in term.formulas for name in names(one))
-        short_names = (name for term in found if term for name in term.stem_sets if len(name) < _SHORT_NAME)
-        return frozenset().union(*short_names) - PLACES
-
     def _computed(self, query: Query, term: Term, periods: Periods, scope: Scope) -> Found:
         if term in scope.within or len(scope.within) >= _DEEPEST:
             raise NotFound(f"the definition of {term.name} goes round in a circle")
@@ -176,13 +192,16 @@ class Resolver:
             raise NotFound(f"the report does not print {scope.asked}, and no standard formula gives it")
         if query.said >= _SEGMENT and not (query.words or term.is_metric):
             raise NotFound(f"the report does not print {scope.asked}")
-        # In `revenue per employee, on year-end headcount`, the last word only repeats the formula.
-        operands = self._operand_words(term)
+        # In `revenue per employee on headcount`, the last word only repeats the formula.
+        namings = (name for operand in self.glossary.operands(term) for name in operand.stem_sets)
+        repeated = (
+            frozenset().union(*(name for name in namings if len(name) == 1)) if term.is_metric else set()
+        )
         inner = replace(
-            scope, words=query.words - operands, loose=query.loose - operands, within=(*scope.within, term)
+            scope, words=query.words - repeated, loose=query.loose - repeated, within=(*scope.within, term)
         )
 
-        def by(formula: Formula, text: str) -> Found:
+        def by(formula: Formula, text: str, is_first: bool) -> Found:
             found = self.formula(formula, periods, inner)
             quantities = [as_result(quantity, term.kind) for quantity in found.quantities]
             if term.kind in (*FRACTIONS, Kind.DAYS) and quantities[-1].unit.kind == Kind.MONEY:
@@ -190,15 +209,19 @@ class Resolver:
             flags = frozenset(
                 ["own definition" if term.is_users else "metric" if term.is_metric else "computed item"]
             )
+            flags |= frozenset([] if is_first else ["a term's second formula"])
             return Found(
                 quantities,
                 Support((), flags, (f"{term.name} = {text}",), (), query.said, frozenset([term.name]))
                 + found.support,
             )
 
-        attempts = zip(term.formulas, term.definitions, strict=True)
+        ways = list(zip(term.formulas, term.definitions, strict=True))
+        if scope.closing_balances:
+            ways = [(formula, text) for formula, text in ways if "average " not in text] or ways
         return best_of(
-            (partial(by, formula, text), _NEXT_FORMULA**rank) for rank, (formula, text) in enumerate(attempts)
+            (partial(by, formula, text, not rank), _NEXT_FORMULA**rank)
+            for rank, (formula, text) in enumerate(ways)
         )
 
     def _metric(
@@ -240,7 +263,8 @@ class Resolver:
     def _query(self, option: Option, periods: Periods, scope: Scope, what: str) -> Found:
         query, term = option.query, option.query.term
         printed = partial(self.look_up(scope.company).find, query, periods, what)
-        if term and term.definitions:
+        # In `count leases as capex, beside the capex itself`, a definition uses the line that it defines.
+        if term and term.definitions and not (term.is_users and term in scope.within):
             computed = partial(
                 self._computed, query, term, periods, replace(scope, asked=scope.asked or what)
             )
@@ -270,6 +294,10 @@ class Resolver:
             scope = replace(scope, company=self.marks.companies[companies[0]])
         if own := self._own_periods(name, periods, scope):
             periods = [own[-1]] * len(periods)
+        [period, *others], latest = periods, scope.company.latest
+        if period and latest and not others and period.year > latest.year and _telling(name) & FALLING_DUE:
+            with suppress(NotFound):
+                return falling_due(_telling(name), period, scope.company.indexes[0])
         what = _as_asked(name, scope)
         options = self.options(name, scope)
         # A segment with nothing else stands for its revenue only as something that grows or has a share.
@@ -389,30 +417,40 @@ class Resolver:
         pairs = zip(left.quantities, right.quantities, strict=True)
         return Found([apply(operator, *pair) for pair in pairs], left.support + right.support)
 
+    def _by_its_whole(self, quotient: Arithmetic, periods: Periods, scope: Scope) -> Found:
+        """The whole first, and then the part in a table that prints it."""
+        whole = self.formula(_on_its_own(quotient.right), periods, scope, Kind.NUMBER)
+        return _quotient(part_beside(_telling(quotient.left), whole.quantities, scope.company.indexes), whole)
+
+    def _by_its_part(self, quotient: Arithmetic, periods: Periods, scope: Scope) -> Found:
+        if not _telling(quotient.right):
+            raise NotFound("the question names no whole")
+        part = self.formula(quotient.left, periods, scope, Kind.NUMBER)
+        return _quotient(part, whole_beside(_telling(quotient.right), part.quantities, scope.company.indexes))
+
     def _share(self, quotient: Arithmetic, periods: Periods, scope: Scope) -> Found:
-        """With the part from a table that has the whole, unless it is a statement's line against revenue."""
-        indexes, part = scope.company.indexes, quotient.left
-        whole = self.formula(quotient.right, periods, scope, Kind.NUMBER)
-        beside = None
-        if isinstance(part, Name) and not numbers_of(" ".join(part.tokens), "p"):
-            words = frozenset(stems(word for word in unjoined(part.tokens) if word not in ORDINARY))
-            beside = part_beside(words | part.part, whole.quantities, indexes)
+        """From a table that has both part and whole, unless it sets a line item against revenue."""
+        beside = [
+            (partial(way, quotient, periods, scope), 1.0) for way in (self._by_its_whole, self._by_its_part)
+        ]
         try:
             found = self._arithmetic(quotient, periods, scope)
+        except (NotFound, CannotCalculate) as error:
+            try:
+                return best_of(beside)
+            except (NotFound, CannotCalculate):
+                raise error from None
+        top, bottom = (list(figures(side)) for side in found.quantities[-1].operands)
+        indexes = scope.company.indexes
+        if all(any(stand_together(one, other, indexes) for other in bottom) for one in top):
+            return found.given(flagged("part printed with its whole"))
+        if "revenue" in found.support.terms and len(found.support.terms) > 1:
+            return found.given(flagged("an item against revenue"))
+        is_of_the_company = all(isinstance(one.item, Table) and one.item.statement for one in bottom)
+        try:
+            return best_of(beside[:1] if is_of_the_company else beside)
         except (NotFound, CannotCalculate):
-            if not beside:
-                raise
-        else:
-            top, bottom = (list(figures(side)) for side in found.quantities[-1].operands)
-            if all(any(stand_together(one, other, indexes) for other in bottom) for one in top):
-                return found.given(flagged("part printed with its whole"))
-            is_of_revenue = "revenue" in whole.support.terms and len(found.support.terms) > 1
-            if is_of_revenue or not beside:
-                return found.given(
-                    flagged("an item against revenue" if is_of_revenue else "part far from its whole")
-                )
-        pairs = zip(beside.quantities, whole.quantities, strict=True)
-        return Found([apply("divide", *pair) for pair in pairs], beside.support + whole.support)
+            return found.given(flagged("part far from its whole"))
 
     def formula(self, formula: Formula, periods: Periods, scope: Scope, kind: Kind | None = None) -> Found:
         """`kind` is what the result must be."""

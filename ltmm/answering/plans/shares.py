@@ -7,16 +7,17 @@ whose total is stock compensation.
 from collections.abc import Iterator, Sequence
 
 from ltmm.answering.calculation import Quantity
+from ltmm.answering.finder.features import TOTAL
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line, Stems
 from ltmm.answering.finder.rounding import resolution
 from ltmm.answering.plans.plan import Found, Support
 from ltmm.answering.plans.signs import counted
-from ltmm.reports.figures import Figure
+from ltmm.reports.figures import Figure, Table
 
 # A whole of fewer digits recurs by chance in tables that have nothing to do with it.
 _TELLING_SIZE = 100
-_FOUND_BESIDE_THE_WHOLE = 0.9
+_FOUND_BESIDE = 0.9
 # A row that adds more words than this to the asked ones is something else.
 _MOST_EXTRA_WORDS = 1
 
@@ -61,7 +62,7 @@ def part_beside(words: Stems, wholes: Sequence[Quantity], indexes: Sequence[Inde
             return None
         quantities.append(counted(nearest[0], nearest[0].figures[whole.period]))
     flags = frozenset(["part found beside its whole"])
-    return Found(quantities, Support((_FOUND_BESIDE_THE_WHOLE,), flags, explained=words))
+    return Found(quantities, Support((_FOUND_BESIDE,), flags, explained=words))
 
 
 def stand_together(part: Figure, whole: Figure, indexes: Sequence[Index]) -> bool:
@@ -72,3 +73,32 @@ def stand_together(part: Figure, whole: Figure, indexes: Sequence[Index]) -> boo
         )
         for index in indexes
     )
+
+
+def _totals_of(part: Line, index: Index) -> Iterator[Line]:
+    """The total in a line's row, and then those below it in its column."""
+    lines = index.by_table[part.item]
+    yield from (line for line in lines if line.row is part.row and line.column & TOTAL and line is not part)
+    below = (line for line in lines[lines.index(part) + 1 :] if line.column == part.column)
+    yield from (line for line in below if line.row and (line.row.is_total or line.name & TOTAL))
+
+
+def whole_beside(words: Stems, parts: Sequence[Quantity], indexes: Sequence[Index]) -> Found | None:
+    """For each period's part, the nearest larger total of its table that has the words."""
+    quantities = []
+    for part in (quantity.figure for quantity in parts):
+        index = next((one for one in indexes if part and one.document is part.item.document), None)
+        if not (part and index and isinstance(part.item, Table)):
+            return None
+        own = next(line for line in index.by_table[part.item] if part in line.figures.values())
+        totals = (
+            counted(line, figure)
+            for line in _totals_of(own, index)
+            if (figure := line.figures.get(part.period)) and all(map(line.has, words))
+            if figure.unit.kind == part.unit.kind and abs(figure.value) > abs(part.value)
+        )
+        if (total := next(totals, None)) is None:
+            return None
+        quantities.append(total)
+    flags = frozenset(["whole found beside its part"])
+    return Found(quantities, Support((_FOUND_BESIDE,), flags, explained=words))

@@ -24,6 +24,8 @@ _VARIANTS = (
     set(stems_of("adjusted organic constant currency diluted basic continuing budget forecast")) | PLACES
 )
 _DOCUMENT_WORDS = set(stems_of("md&a note item sec annual report statement consolidated gaap"))
+_BASIS = re.compile(r"(?: ,)? (?:based on|on|using|through|as a percent of) (?=(?P<terms>.+))")
+_BALANCES = re.compile(r"\b(?:average|ending|closing|period end)\b")
 _UNIT_WORDS = {"percent", "dollars", "$", "points", "yoy", "qoq"}
 _ASIDE = re.compile(
     r"(?:and |but |so )?(?:using|based|basing|according|going by|looking|relying|considering|judging|"
@@ -174,8 +176,26 @@ class _Reader:
             self._aside(need[0], "@p" not in clause[need.end() :]) + clause[need.end() :] if need else clause
         )
 
+    def _without_operands(self, text: str) -> str:
+        """`ROE on average equity` only repeats what its formula has, and may say which balances to take."""
+        glossary = self.marks.glossary
+        named = (one.term for one in glossary.occurrences(unjoined(text.split())))
+        metric = next((term for term in named if term.is_metric), None)
+        for basis in _BASIS.finditer(text) if metric else ():
+            words = unjoined(basis["terms"].split())
+            terms = list(glossary.occurrences(words))
+            others = (word for n, word in enumerate(words) if not any(o.start <= n < o.end for o in terms))
+            are_operands = metric and terms and {one.term for one in terms} <= glossary.operands(metric)
+            if are_operands and not has_content(cues.without(" ".join(others), _BALANCES)):
+                is_closing = _BALANCES.search(basis["terms"]) or "@p" in basis["terms"]
+                self.brief.instructions.closing_balances = bool(is_closing) and "average" not in words
+                rest = text[: basis.start()]
+                return rest if "@p" in rest else " ".join([rest, *re.findall(r"@p\d+", basis["terms"])])
+        return text
+
     def _core(self, text: str) -> str:
         text = _SOURCE.sub(lambda source: self._aside(source[0], False), text.removesuffix("?").strip())
+        text = self._without_operands(text)
         clauses = re.split(r" [,:] ", " ".join(text.split()))
         steps = re.sub(
             r"^(?:(?:for|in|from|each|of|the|and|,|@\w+) )+|^[^,]* , (?=(?:divide|add|take|compute) )",

@@ -195,10 +195,11 @@ def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
     )
     options: tuple[str, ...] = ()
     # `Which quarter of 2023` is marked as one period, with the word `quarter` in it.
-    marked = re.search(r"\bwhich @p(\d+)", text)
+    marked = re.search(r"\bwhich (?:of (?:the years )?)?@p(\d+)", text)
     if marked:
         is_quarter = reader.marks.periods[int(marked[1])].length == 3
         among, options = "periods", ("quarter" if is_quarter else "year",)
+        text = text.replace("of the years @p", "@p")
     elif len(numbers_of(text, "c")) > 1 or re.search(r"\b(?:who|whose|which (?:company|firm))\b", text):
         among = "companies"
     elif listed and has_content(listed[1]) and not re.search(r"\byears\b", listed[1]):

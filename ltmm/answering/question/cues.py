@@ -13,7 +13,7 @@ RISE = _any(
     "(?<!add )(?<!added )(?<!give )(?<!gave )up, gain(?:ed)?, climb(?:ed)?, jump(?:ed)?, expand(?:ed)?, "
     "expansion, widen(?:ed)?, improve[ds]?, improvement, recover(?:y|ed)?, build, built, "
     "(?<!value )added(?! up| together| back), incremental, regain(?:ed)?, soar(?:ed)?, surge[ds]?, stepped, step(?= up), "
-    "ramp(?:ed)?, uplift, accelerated?"
+    "add(?= in | during| over| compared| versus| between| @p| ,|$), rebound(?:ed)?, ramp(?:ed)?, uplift, accelerated?"
 )
 FALL = _any(
     "decrease[ds]?, decreasing, decline[ds]?, declining, fall, falls, fell, fallen, falling, "
@@ -111,7 +111,7 @@ ALL = [
 ]
 ALL += [EXCEEDS, OTHER_ARITHMETIC]
 WORDS = frozenset(re.findall(r"[a-z]{4,}", " ".join([SHARE, *(pattern.pattern for pattern in ALL)])))
-WORDS |= {"increase", "decrease", "decline", "change", "percentage"}
+WORDS |= {"increase", "decrease", "decline", "change", "percentage", "multiply", "divide", "subtract"}
 
 
 def without(text: str, *patterns: re.Pattern[str]) -> str:

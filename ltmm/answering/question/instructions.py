@@ -51,6 +51,7 @@ class Instructions:
     decimals: int | None = None
     days: int | None = None
     """Of the period, as in `a 360-day year`."""
+    closing_balances: bool = False
 
     @property
     def statement(self) -> Statement | None:

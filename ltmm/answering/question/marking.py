@@ -30,7 +30,8 @@ _REWORDINGS = [
         r"\bqtr\b": "quarter",
         r"\bthe half\b(?![- ]year| of)": "the half-year",
         r"\b(?:first )?(1[34]|2[67]|39|40|5[23])[- ]weeks?\b(?![- ](?:periods? )?end)": r"\1 weeks ended",
-        r"\b(trailing (?:twelve|12)[- ]month)\b": r"\1s",
+        r"\btrailing[- ](?:twelve|12)[- ]months?\b": "TTM",
+        r"(?<=\bwere )open\b|(?<=s )open(?= at| as of)": "",
         r"\b(?:twelve|12) months (?:ago|before|earlier)\b": "a year earlier",
         r"\bout-?(?:sell|sold)\b": "revenue exceed",
         r"\bout-?earn(?:ed)?\b": "profit exceed",
@@ -161,6 +162,12 @@ class Marks:
         is_of_another = any(other.end == one.start or other.start == following for other in terms)
         return not is_of_another and any(tokens(name) == [word] for name in its_names)
 
+    def _is_another_margin(self, one: Occurrence, found: list[str]) -> bool:
+        """`Division profit margin` is that of the report's `Division profit`."""
+        profit = frozenset(stems(found[max(one.start - 1, 0) : one.end - 1]))
+        is_longer = found[one.end - 1] == "margin" and len(profit) > one.end - 1 - one.start > 0
+        return is_longer and any(profit in company.indexes[0].label_stems for company in self.companies)
+
     def _with_quoted_rows(self, found: list[str]) -> list[str]:
         """A row such as `Long-term debt, less current portion`, quoted whole, is no list and no formula."""
         text = f" {' '.join(found)} "
@@ -171,7 +178,8 @@ class Marks:
         return text.split()
 
     def _with_terms(self, found: list[str]) -> list[str]:
-        terms = [one for one in self.glossary.occurrences(found) if not one.is_verb]
+        named = (one for one in self.glossary.occurrences(found) if not one.is_verb)
+        terms = [one for one in named if not self._is_another_margin(one, found)]
         marked = list(found)
         for one in reversed(terms):
             joined = "_".join(word for word in found[one.start : one.end] if word not in ",/")

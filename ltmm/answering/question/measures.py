@@ -20,7 +20,7 @@ _FRONTED = re.compile(
 _LINK = re.compile(
     r"\b(?:is|are|was|were|did|do|does|came|comes?|went|goes|from|sits?|sat|consist\w*|belong\w*|relat\w+|(?=that|they)|in)\b"
 )
-_BARE_SHARE = re.compile(r"\b(?:share|mix|proportion|penetration|as an? percent)\b")
+_BARE_SHARE = re.compile(r"\b(?:(?<!market )share|mix|proportion|penetration|as an? percent)\b")
 _IN_PERCENT = re.compile(
     r"\b(?:in|as an?) (?:percent|proportion|fraction)(?: terms| wise)?$|\bpercent wise\b"
 )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from ltmm.answering.language.formula import Formula, Name, Number, names, with_names
+from ltmm.answering.language.glossary import standard_glossary
 from ltmm.answering.question import cues
 from ltmm.answering.question.arithmetic import OPERATORS
 from ltmm.answering.question.marking import Marks, has_content, numbers_of
@@ -30,8 +31,10 @@ class Operation(StrEnum):
 
 
 _CONTRIBUTION = re.compile(
-    rf"\b(?:{cues.SHARE}|how much) of (?:\S+ ){{0,3}}?(?P<move>growth|increase|decline|decrease|change)\b"
+    rf"(?<!as a )\b(?:{cues.SHARE}|how much) of "
+    rf"(?:\S+ ){{0,3}}?(?P<move>growth|increase|decline|decrease|change)\b"
 )
+_IN_ALL = re.compile(rf"{cues.TOTAL.pattern}|\btotal_|\bacross\b")
 _MINUS = re.compile(r"(?<!much )(?<!many )\bless (?!than)")
 # A segment that `lost $5 million` made a loss. Only what is named, such as sales or customers, can fall.
 _LOSES = re.compile(r"\b(?:lose|lost|burn(?:ed|t)?)\b")
@@ -105,7 +108,7 @@ Reading = Request | Comparison | Choice | Count
 def _change(text: str, instructions: str, wants_money: bool) -> tuple[Operation, str]:
     """Whether a change is wanted as an amount or as a rate, and the text without the words that say so."""
     is_growth = cues.GROWTH.search(text) or (cues.OVER_A_YEAR.search(text) and not cues.CHANGE.search(text))
-    is_growth = is_growth and not re.search(r"\bhow many\b", text)
+    is_growth = is_growth and not re.search(r"\bhow many\b|(?<!value )\badd(?:ed)?\b", text)
     # `as a percent of sales` belongs to the measure.
     rest, in_percent = re.subn(r"\bpercent\b(?! of| points?)(?: wise| terms)?", " ", text)
     in_points = cues.IN_POINTS.search(f"{text} {instructions}")
@@ -176,7 +179,7 @@ class RequestReader:
         named = [(operation, cue) for operation, cue in _OVER_PERIODS.items() if cue.search(text)]
         for operation, cue in named:
             yield operation, cues.without(re.sub(r"\b(?:simple|plain|yearly)\b", " ", undated), cue)
-        is_summed = several and (cues.SUM.search(text) or cues.TOTAL.search(text))
+        is_summed = several and (cues.SUM.search(text) or _IN_ALL.search(text))
         if (is_summed or "cumulative" in text) and not named:
             yield Operation.SUM, undated
         # `2024 sales over average assets of 2023 and 2024` has several periods, and is one value.
@@ -279,6 +282,16 @@ def _completed(name: Name, earlier: Formula) -> Formula:
     return replace(name, borrowed=(*name.borrowed, *lent))
 
 
+def _in_place_of(name: Name, first: Name, own: Name) -> Formula:
+    """`And Europe?` takes the place of the first name, and of that name's words wherever else they stand."""
+    if name is first:
+        return _completed(own, first)
+    shared = {token for token in name.tokens if token in first.tokens and has_content(token)}
+    shared = {token for token in shared if not standard_glossary().named(token.replace("_", " "))}
+    kept = (token for token in name.tokens if token not in shared)
+    return replace(name, tokens=(*own.tokens, *kept), borrowed=()) if shared else name
+
+
 def inherit(request: Request, earlier: Request) -> Request:
     """Fill in what a follow-up, or the second side of a comparison, leaves unsaid."""
     measure, kind = request.measure, request.kind
@@ -287,7 +300,7 @@ def inherit(request: Request, earlier: Request) -> Request:
     elif earlier.measure and isinstance(measure, Name) and not isinstance(earlier.measure, Name):
         # `And Europe?` after a share takes the place of its first name.
         first, own = next(names(earlier.measure), Name(())), measure
-        measure = with_names(earlier.measure, lambda name: _completed(own, first) if name is first else name)
+        measure = with_names(earlier.measure, lambda name: _in_place_of(name, first, own))
         kind = earlier.kind
     elif earlier.measure:
         kind = kind or (earlier.kind if isinstance(measure, Name) else None)

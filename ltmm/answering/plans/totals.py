@@ -1,0 +1,71 @@
+"""Totals that a report leaves to its reader: two lines of cost of sales, or the accounts under a heading."""
+
+from ltmm.answering.finder.index import Index
+from ltmm.answering.finder.lines import Line, Stems
+from ltmm.answering.finder.query import Query
+from ltmm.answering.language.words import NEUTRAL, stems_of
+from ltmm.quantities.units import Kind
+from ltmm.reports.figures import Statement
+
+_ALL = frozenset(stems_of("total all combined together altogether"))
+_TERM_OF_PAYMENT = frozenset(stems_of("current noncurrent short long term portion assets liabilities"))
+
+
+def _beside(line: Line, index: Index) -> list[Line]:
+    """The lines of its table and column that hold the same kind of figure."""
+    kind = line.first.unit.kind
+    alike = (other for other in index.by_table[line.item] if other.column == line.column)
+    return [other for other in alike if other.first.unit.kind == kind]
+
+
+def _under_the_heading(line: Line, names: list[Stems], index: Index) -> list[Line]:
+    """All under a heading that is just what was asked for, if none of them is their total."""
+    if not (line.row and line.heading - NEUTRAL in names):
+        return []
+    depth = len(line.row.headings)
+    below = [
+        other
+        for other in _beside(line, index)
+        if other.row and other.row.headings[:depth] == line.row.headings
+    ]
+    is_flat = all(
+        other.row and len(other.row.headings) == depth and not other.row.is_total for other in below
+    )
+    has_own_figures = any(other.name == line.heading for other in index.by_table[line.item])
+    return below if is_flat and not has_own_figures else []
+
+
+def _named_alike(line: Line, names: list[Stems], index: Index) -> list[Line]:
+    """Neighbours in a statement that each say more than was asked: `Cost of products`, `Cost of services`."""
+    beside = _beside(line, index)
+    named = [n for n, other in enumerate(beside) if any(name <= other.name for name in names)]
+    are_neighbours = bool(named) and named[-1] - named[0] == len(named) - 1
+    parts = [beside[n] for n in named]
+    is_whole = (part.name - NEUTRAL in names or (part.row and part.row.is_total) for part in parts)
+    return parts if are_neighbours and line in parts and not any(is_whole) else []
+
+
+def _current_and_noncurrent(line: Line, index: Index) -> list[Line]:
+    parts = [
+        other
+        for other in _beside(line, index)
+        if other.name - _TERM_OF_PAYMENT == line.name - _TERM_OF_PAYMENT
+    ]
+    is_a_pair = len(parts) == 2 and not any(part.row and part.row.is_total for part in parts)
+    return parts if is_a_pair and line.name - _TERM_OF_PAYMENT else []
+
+
+def parts_of_the_total(query: Query, line: Line, index: Index) -> list[Line]:
+    """The lines that together are what the query asks for, if this one is only one of them."""
+    term, asked = query.term, query.words | query.loose
+    if not line.row or line.row.is_total or line.first.unit.kind not in (Kind.MONEY, Kind.NUMBER):
+        return []
+    names = [(name | asked) - NEUTRAL for name in (query.names if term else [frozenset[str]()])]
+    says_more = not any(line.name - NEUTRAL <= name for name in names)
+    wants_all = not _ALL.isdisjoint(query.hints | query.said)
+    parts = _under_the_heading(line, names, index) if says_more else []
+    if not parts and says_more and line.statement == Statement.INCOME and term and term.sign == "cost":
+        parts = _named_alike(line, names, index)
+    if not parts and wants_all and line.statement == Statement.BALANCE_SHEET and not asked & _TERM_OF_PAYMENT:
+        parts = _current_and_noncurrent(line, index)
+    return parts if len(parts) > 1 else []
