@@ -27,7 +27,7 @@ FILES = {
     "ragged.csv": "Results, unaudited\n\n" + CSV,
     "margins.csv": "".join(f",{line},,\n" for line in CSV.splitlines()),
     "semicolons.csv": "A\n;2024;2023\nCafé sales;1.234,5;1.100\nOther, net;-48,3;-\nMargin;12,5 %;11 %\n",
-    "padded.csv": CSV.replace(',"', ', "').replace(",2", ", 2").replace(",(", ", ("),
+    "padded.csv": CSV.replace(',"', ', "').replace(",20", ", 20").replace(",(", ", ("),
     "prose.csv": "Sales rose, as did costs, in 2024.\n" * 5
     + "\n;2024;2023\nCafé sales;1234,5;1100\nOther, net;-48,3;-\nMargin;12,5 %;11 %\n",
     "declared.csv": "sep=;\n;2024;2023\nCafé sales;1234.5;1100\nOther, net;-48.3;0\nMargin;12.5%;11%\n",

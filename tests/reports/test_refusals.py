@@ -56,8 +56,8 @@ def test_a_pdf_has_a_size_limit(tmp_path):
 
 
 def test_a_badly_aligned_table_of_a_text_costs_only_itself(read):
-    bad = "         2023         2024\nRent     1200000000   1300\n"
-    bad += "Pay      1200000000   1400\nFees     12   34\n"
+    bad = "           2022       2023   2024\nRent     1200000000   1300   1\n"
+    bad += "Pay      1200000000   1400   2\nFees     12   34\n"
     report = read("a.txt", f"       2024\nSales  5\n\nThe costs follow.\n\n{bad}")
     assert report.tables[0].figures[0].value == 5
-    assert len(report.tables) + len(report.problems) == 2
+    assert "12 and 34 are in one column" in report.problems[0]
