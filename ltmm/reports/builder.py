@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from ltmm.reports.books.accounts import nested
 from ltmm.reports.columns import Line, Parts
 from ltmm.reports.dates import is_only_period, period_phrases
 from ltmm.reports.figures import Document, Sentence, Statement, Table
@@ -153,6 +154,9 @@ class Builder:
         above = self.drafts[-1] if self.drafts and self.drafts[-1].table.sheet == grid.sheet else None
         restored = self._with_lost_header(parts, above) if above else None
         parts = restored or parts
+        is_sheet = _is_sheet(grid, self.document)
+        if is_sheet:
+            parts = parts._replace(lines=nested(parts.lines, mark))
         caption = _caption(self.lead)
         goes_on = above and (restored or all(map(_is_filler, self.lead)))
         same_header = above and parts.header[1:] == above.table.header[1:]
@@ -184,7 +188,7 @@ class Builder:
         if self.sheet and self.sheet not in table.headings:
             table.headings = (self.sheet, *table.headings)
         lead = tuple(line.text for line in self.lead)
-        self.drafts.append(Draft(table, parts, stated, lead=lead, is_sheet=_is_sheet(grid, self.document)))
+        self.drafts.append(Draft(table, parts, stated, lead=lead, is_sheet=is_sheet))
         self.document.items.append(table)
         self.headings.end_table()
         self.lead, self.last_grid = [], grid

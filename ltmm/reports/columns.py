@@ -15,9 +15,9 @@ from ltmm.reports.layout import MAX_COLUMNS, Cell, check_limit
 
 Row = list[Cell]
 Span = tuple[int, int]
-DATED = re.compile(r"(?<!\d)(?:19[5-9]|20[0-6])\d(?!\d)|\b(?i:fy|q[1-4]) ?'?\d{0,2}\b")
+DATED = re.compile(r"(?<!\d)(?:19[5-9]|20[0-6])\d(?!\d)|\b(?i:fy|q[1-4]) ?'?(?:\d\d[ABEFP]|\d{0,2})\b")
 _PERIOD_TITLE = re.compile(r"(?i)(?:fiscal )?(?:year|fy|quarter|qtr|month|week|period)")
-_FORMATTED = re.compile(r"[$€£%]|\d,\d{3}")
+_PERIOD_NUMBER = re.compile(r"[0-5]?\d|20\d\d[01]\d")
 _DOT_LEADER = re.compile(r"(?: \.|\.{2})[. ]*$")
 _CONTINUES = re.compile(r"\(?[a-z]+(?![A-Za-z])")
 _BREAKS_OFF = re.compile(r"(?:,| (?:and|or|of|to|in|for|from|by|on|the|before))$")
@@ -137,13 +137,17 @@ def _place(row: Row, columns: list[Span], nearest: dict[Span, int]) -> list[Cell
     return placed
 
 
+def _may_count_periods(text: str) -> bool:
+    return not is_amount(text) or is_year(text) or bool(_PERIOD_NUMBER.fullmatch(text))
+
+
 def _name_columns(grid: list[list[Cell | None]], titles: list[str]) -> int:
     """How many columns name the rows: those before the first of figures, other than a `Quarter`."""
     for count, column in list(enumerate(zip(*grid, strict=True)))[1:]:
         texts = [cell.text for cell in column if cell and not _PLACEHOLDER.fullmatch(cell.text)]
         figures = sum(is_amount(text) and not is_year(text) for text in texts)
         numeric = 2 * figures >= len(texts) or ((figures or titles[count]) and all(map(is_amount, texts)))
-        numbers_periods = _PERIOD_TITLE.fullmatch(titles[count]) and not any(map(_FORMATTED.search, texts))
+        numbers_periods = _PERIOD_TITLE.fullmatch(titles[count]) and all(map(_may_count_periods, texts))
         if numeric and not numbers_periods:
             return count
     return 1

@@ -48,6 +48,12 @@ def _earlier_phrases(table: Table, lead: tuple[str, ...]) -> tuple[Phrase, ...]:
     return ()
 
 
+def instant_before(span: Period, months: int) -> Period | None:
+    """None if that is in the year before one that has no name."""
+    instant = span.earlier(months)._replace(length=0)
+    return instant if instant.year >= 0 else None
+
+
 class Dater:
     """Completes the phrases of one table from its corner and caption."""
 
@@ -146,7 +152,7 @@ class Dater:
         for span, year in zip(spans, years, strict=True):
             if span:
                 months_back = (span.month - month) % 12 or (12 if row.day == 1 else 0)
-                found.append(span.earlier(months_back)._replace(length=0))
+                found.append(instant_before(span, months_back))
             else:
                 found.append(self.period(row._replace(year=year)) if year else None)
         return found

@@ -11,7 +11,7 @@ from ltmm.quantities.amounts import is_amount
 from ltmm.quantities.periods import Period
 from ltmm.quantities.phrases import Phrase
 from ltmm.reports.columns import Line
-from ltmm.reports.dater import Dater, Periods
+from ltmm.reports.dater import Dater, Periods, instant_before
 from ltmm.reports.dates import (
     BALANCE,
     CHANGE,
@@ -34,7 +34,7 @@ _LONGEST_SPAN = 12
 def _at_edge(span: Period | None, name: str) -> Period | None:
     """The start or the end of a span, if a name such as `Beginning balance` asks for it."""
     if span and OPENING.search(name):
-        return span.earlier(span.length or span.month)._replace(length=0)
+        return instant_before(span, span.length or span.month)
     return span._replace(length=0) if span and CLOSING.search(name) else span
 
 
@@ -42,7 +42,7 @@ def _under(header: str, period: Period | None) -> Period | None:
     """A header without a date of its own may still say that it is not of the period around it."""
     if period and not header_phrase(header):
         if _PRIOR_YEAR.fullmatch(header):
-            return period.earlier(12)
+            return period.earlier(12) if period.year else None
         if _OTHER_TIME.search(header) and not (CHANGE.search(header) or VINTAGE.search(header)):
             return None
     return _at_edge(period, header)

@@ -76,8 +76,25 @@ def _indented_after(lines: list[Line], position: int) -> int:
     return len(list(takewhile(lambda line: line.indent > lines[position].indent + _SAME_INDENT, following)))
 
 
+def _as_printed(rows: list[Amounts]) -> list[Amounts]:
+    """Stored numbers have any number of decimals, so all get the usual one. A margin is no term."""
+    plain = [amount for row in rows for amount in row if amount and not amount.percent]
+    if not plain:
+        return rows
+    decimals = min(sorted(amount.decimals for amount in plain)[3 * len(plain) // 4], 2)
+
+    def rounded(amount: Amount | None) -> Amount | None:
+        if not amount or amount.percent:
+            return None
+        return amount._replace(digits=f"{float(amount.digits):.{decimals}f}")
+
+    return [list(map(rounded, row)) for row in rows]
+
+
 def find_totals(lines: list[Line], rows: list[Amounts]) -> list[bool]:
     """For lines with cells. A subtotal takes the place of its terms in the sums that follow."""
+    if any(cell.stored for line in lines for cell in line.cells if cell):
+        rows = _as_printed(rows)
     open_terms: list[Amounts] = []
     totals = []
     parts_end = 0
@@ -90,7 +107,7 @@ def find_totals(lines: list[Line], rows: list[Amounts]) -> list[bool]:
         if found and found.subtracts and before_named and not is_named:
             found = None  # The last item of equity is also the assets less all the others.
         totals.append(bool(found))
-        if position < parts_end:
+        if position < parts_end or not any(amounts):
             continue
         if found:
             del open_terms[-found.terms :]
@@ -128,12 +145,19 @@ def _words(name: str) -> set[str]:
     return {word.removesuffix("s") for word in _WORD.findall(name.lower()) if word not in _COMMON_WORDS}
 
 
+def _abbreviates(total: str, name: str) -> bool:
+    """As `Total COGS` and `Total opex` do, with the first letters of each word."""
+    words = re.findall("[a-z]+", name.lower())
+    starts = "".join(f"{word[0]}{word[1:2] and word[1] + '?'}" for word in words)
+    return len(words) > 1 and bool(re.fullmatch(f"total {starts}", total.lower()))
+
+
 def _closed_by(total: str, parents: list[Parent]) -> int | None:
     """The position of the parent that a total is of."""
     words = _words(total)
     if not words:
         return len(parents) - 1 if parents else None
-    shared = [len(words & _words(parent.name)) for parent in parents]
+    shared = [len(words & _words(parent.name)) or _abbreviates(total, parent.name) for parent in parents]
     return max(range(len(parents)), key=lambda i: (shared[i], i)) if any(shared) else None
 
 

@@ -8,6 +8,7 @@ from lxml import etree
 
 from ltmm.quantities.amounts import is_amount, is_year
 from ltmm.quantities.phrases import phrases
+from ltmm.reports.cells import has_figures
 from ltmm.reports.columns import Row, names_periods
 from ltmm.reports.layout import MAX_CELLS, POINTS_PER_SPACE, Cell, check_limit
 from ltmm.reports.styles import read_style
@@ -117,10 +118,6 @@ def only_lays_out(rows: list[Row]) -> bool:
     )
 
 
-def _has_figures(row: Row) -> bool:
-    return any(is_amount(cell.text) and not is_year(cell.text) for cell in row[1:])
-
-
 def _fitted(header: Piece, body: Piece, names_end: int) -> list[Row]:
     """A header with other columns than its body's: the first is over the names, and the rest share evenly."""
 
@@ -141,7 +138,7 @@ def joined(above: Piece, below: Piece, row_by_row: bool) -> Piece | None:
         above.rows.extend(below.rows)  # A copy for each row would take quadratic time.
         return above
     first = next((row for row in below.rows if len(row) > 1), [])
-    if not _has_figures(first) or any(map(_has_figures, above.rows)):
+    if not has_figures(first) or any(map(has_figures, above.rows)):
         return None
     over_figures = ([cell for cell in row if cell.start] for row in above.rows)
     if not any(names_periods(cells) or (same_width and len(cells) > 1) for cells in over_figures):

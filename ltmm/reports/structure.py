@@ -6,7 +6,8 @@ from itertools import pairwise, takewhile
 
 from ltmm.errors import LtmmError
 from ltmm.quantities.amounts import is_amount, is_year
-from ltmm.quantities.units import CURRENCY
+from ltmm.quantities.phrases import phrases
+from ltmm.reports.cells import has_figures, is_figure, mended
 from ltmm.reports.columns import DATED, Parts, Row, line_up, names_periods
 from ltmm.reports.layout import MAX_COLUMNS, Cell, Grid, Paragraph, Problem
 from ltmm.reports.wording import is_only_units
@@ -14,39 +15,6 @@ from ltmm.reports.wording import is_only_units
 TABLE_TITLE = "title of a table"
 """The style of a heading that stands inside a grid."""
 _HEADER_ROWS = 8
-_OPENS = re.compile(rf"(?:{CURRENCY}|\(| ){{1,4}}")
-_CLOSES = re.compile(r"[)% ]{1,4}|\)? ?(?:bps?|p?pts?\.?|x|¢)|[*†‡]{1,3}|\([a-z]\)")
-_SPACED_YEAR = re.compile(r"(?:1 9|2 0) \d \d")
-
-
-def _closed_up(row: Row) -> Row:
-    """A year that was set with spaced letters comes as `2 0 1 8`."""
-    return [
-        cell._replace(text=cell.text.replace(" ", "")) if _SPACED_YEAR.fullmatch(cell.text) else cell
-        for cell in row
-    ]
-
-
-def _glued(row: Row) -> Row:
-    """Filings give `$`, `)` and `%` cells of their own."""
-    glued: Row = []
-    for cell in row:
-        last = glued[-1] if glued else None
-        closes = last and _CLOSES.fullmatch(cell.text) and is_amount(last.text) and not is_year(last.text)
-        if last and (closes or (_OPENS.fullmatch(last.text) and is_amount(last.text + cell.text))):
-            number = last if closes else cell
-            glued[-1] = number._replace(text=last.text + cell.text, start=last.start, end=cell.end)
-        else:
-            glued.append(cell)
-    return glued
-
-
-def _is_figure(cell: Cell) -> bool:
-    return is_amount(cell.text) and not is_year(cell.text)
-
-
-def _has_figures(row: Row) -> bool:
-    return any(map(_is_figure, row[1:]))
 
 
 def _texts(row: Row) -> list[str]:
@@ -55,15 +23,15 @@ def _texts(row: Row) -> list[str]:
 
 def _starts_header(rows: list[Row]) -> bool:
     first = next((row for row in rows if row), [])
-    return len(first) > 1 and not _has_figures(first)
+    return len(first) > 1 and not has_figures(first)
 
 
 def _sections(rows: list[Row]) -> Iterator[list[Row]]:
     """Split where a new header follows figures. The lone cells before it go with it, as its titles."""
     start, left, last_figures, gap = 0, 0, -1, False
-    tops = list(takewhile(lambda row: not _has_figures(row), rows[:_HEADER_ROWS]))
+    tops = list(takewhile(lambda row: not has_figures(row), rows[:_HEADER_ROWS]))
     for i, row in enumerate(rows):
-        if _has_figures(row) or (last_figures >= 0 and len(row) == 1 and _is_figure(row[0])):
+        if has_figures(row) or (last_figures >= 0 and len(row) == 1 and is_figure(row[0])):
             left = min(left, row[0].end) if last_figures >= 0 else row[0].end
             last_figures, gap = i, False
         elif not row:
@@ -81,7 +49,7 @@ def _sections(rows: list[Row]) -> Iterator[list[Row]]:
             repeats_header = len(values) > 1 and any(
                 _texts(values) == _texts(top)[-len(values) :] for top in tops
             )
-            followed = any(map(_has_figures, rows[i + 1 : i + 5]))
+            followed = any(map(has_figures, rows[i + 1 : i + 5]))
             worded = len(row) > 1 and not any(is_amount(cell.text) for cell in values)
             # A lone date over more of the same columns only heads its rows.
             only_heads = len(row) == 1 and not gap and not _starts_header(rows[i + 1 : i + 3])
@@ -98,43 +66,47 @@ def _sections(rows: list[Row]) -> Iterator[list[Row]]:
 def _side_by_side(rows: list[Row]) -> list[list[Row]]:
     """Split at an empty column that has figures to its left, and names and more figures to its right."""
     used = {cell.start: cell.end for row in rows for cell in row}
-    body = [row for row in rows if _has_figures(row)]
+    body = [row for row in rows if has_figures(row)]
     for (_, end), (start, _) in pairwise(sorted(used.items()) if len(used) <= MAX_COLUMNS else []):
         if end < start and not any(cell.start < start < cell.end for row in rows for cell in row):
             right = [[cell for cell in row if cell.start >= start] for row in body]
-            named = [row for row in right if _has_figures(row) and re.match(r"[^\W\d]{3}", row[0].text)]
+            named = [row for row in right if has_figures(row) and re.match(r"[^\W\d]{3}", row[0].text)]
             left = [[cell for cell in row if cell.start < start] for row in rows]
-            if len(named) > max(sum(map(bool, right)) // 2, 1) and any(map(_has_figures, left)):
+            if len(named) > max(sum(map(bool, right)) // 2, 1) and any(map(has_figures, left)):
                 return [left, *_side_by_side([[cell for cell in row if cell.start >= start] for row in rows])]
     return [rows]
 
 
 def _header_length(rows: list[Row]) -> int:
     """How many rows come before the first that has data."""
-    figures = next((i for i, row in enumerate(rows) if _has_figures(row)), len(rows))
+    figures = next((i for i, row in enumerate(rows) if has_figures(row)), len(rows))
     left = min(row[0].end for row in rows[figures:] or rows)
     length = widest = 0
     dated = False
     for i, row in enumerate(rows[:figures]):
         values = row if row[0].start >= left else row[1:]
+        parts_of_year = is_year(row[0].text) and all(
+            phrases(c.text) and not is_amount(c.text) for c in values
+        )
         if len(values) < len(row) and values and length:
             repeats = row[0] in rows[i - 1] or all(cell in rows[i - 1] for cell in values)  # They span rows.
             leads_to_dates = not dated and any(names_periods(below[1:]) for below in rows[i:figures])
-            completes = repeats or len(values) > widest or leads_to_dates
+            completes = repeats or len(values) > widest or leads_to_dates or parts_of_year
             if not (
                 completes or is_only_units(row[0].text) or all(is_only_units(cell.text) for cell in values)
             ):
                 break
         # `2023 | 2000` is a row of data if other rows are named by years, and else a header without a corner.
         years_down = length or any(is_year(below[0].text) for below in rows[i + 1 : i + 2])
-        if values and not (years_down and is_year(row[0].text) and len(values) < len(row)):
+        is_data = years_down and is_year(row[0].text) and len(values) < len(row) and not parts_of_year
+        if values and not is_data:
             length, widest, dated = i + 1, max(widest, len(values)), dated or names_periods(values)
     return length
 
 
 def _names_first(rows: list[Row]) -> list[Row]:
     """Move the row names to the front if they stand after the figures."""
-    body = [row for row in rows if len(row) > 1 and any(map(_is_figure, row))]
+    body = [row for row in rows if len(row) > 1 and any(map(is_figure, row))]
     if not body or not all(
         all(is_amount(c.text) for c in row[:-1]) and not is_amount(row[-1].text) for row in body
     ):
@@ -163,7 +135,7 @@ def _turned(rows: list[Row]) -> list[Row]:
         return rows
     names, figures = rows
     if any(DATED.search(cell.text) or is_amount(cell.text) for cell in names) or not all(
-        map(_is_figure, figures)
+        map(is_figure, figures)
     ):
         return rows
     return [
@@ -174,10 +146,10 @@ def _turned(rows: list[Row]) -> list[Row]:
 
 def _with_name_column(rows: list[Row]) -> list[Row]:
     """One row of figures under dated headers may have no name, and its first figure is then none."""
-    if len(rows) < 2 or any(map(_has_figures, rows[:-1])) or not len(rows[-2]) == len(rows[-1]) > 1:
+    if len(rows) < 2 or any(map(has_figures, rows[:-1])) or not len(rows[-2]) == len(rows[-1]) > 1:
         return rows
     header, figures = rows[-2:]
-    if not DATED.search(header[0].text) or not all(map(_is_figure, figures)):
+    if not DATED.search(header[0].text) or not all(map(is_figure, figures)):
         return rows
     start = min(header[0].start, figures[0].start)
     return [*rows[:-1], [Cell("", start - 1, start), *figures]]
@@ -209,7 +181,7 @@ def _read_section(section: list[Row]) -> Iterator[Paragraph | Parts]:
 
 def find_tables(grid: Grid) -> Iterator[Paragraph | Parts | Problem]:
     """The grid's tables in order, with the titles and notes around them as paragraphs."""
-    for side in _side_by_side([_glued(_closed_up(row)) for row in grid.rows]):
+    for side in _side_by_side(mended(grid.rows)):
         for section in _sections(side):
             try:
                 yield from _read_section(section)

@@ -40,7 +40,7 @@ def _stated(title: str) -> Calendar | None:
 
 
 def _last_months(labels: list[Label], is_fiscal: bool) -> Iterator[int]:
-    """By `P01` over `Oct`, by a quarter's total after its months, or by a fiscal year's run of months."""
+    """By `P01` over `Oct`, by a quarter's total after its months, by years, or by a fiscal year's months."""
     months: list[int] = []
     for label in labels:
         if label.phrase and label.phrase.month and label.length == 1:
@@ -48,6 +48,8 @@ def _last_months(labels: list[Label], is_fiscal: bool) -> Iterator[int]:
                 yield _before(label.phrase.month, label.numbered)
             if months[-1:] != [label.phrase.month]:
                 months.append(label.phrase.month)
+        elif label.phrase and label.phrase.month and label.length == 12 and len(labels) > 2:
+            yield label.phrase.month
         elif label.phrase and label.phrase.fiscal_month and label.length == 3 and len(months) == 3:
             yield _before(max(months, key=lambda month: (month - months[0]) % 12), label.phrase.fiscal_month)
     is_fiscal = is_fiscal or any(label.names_fiscal_year for label in labels)

@@ -1,12 +1,13 @@
 """What the labels along one side of a sheet's table say of period and scenario."""
 
 import re
+from collections import Counter
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ltmm.quantities.phrases import YEAR_TO_DATE, Phrase
+from ltmm.quantities.phrases import Phrase
 from ltmm.reports.books.months import numbers_months, respelled, sheet_phrases
-from ltmm.reports.books.scenarios import Scenario, lettered_scenario, split_scenario, split_variance
+from ltmm.reports.books.scenarios import Scenario, items_of, lettered_scenario, split_scenario, split_variance
 from ltmm.reports.dates import CHANGE, only_filler
 from ltmm.reports.figures import Table
 from ltmm.reports.layout import LONGEST_LABEL
@@ -36,7 +37,7 @@ _MONTHS_BACK = {
     12: re.compile(r"(?i)\b(?:(?:same \w+ )?(?:prior|previous|prev\.?|last)[- ](?:year|yr)|[pl]y)\b"),
     1: re.compile(r"(?i)\b(?:prior|previous|prev\.?|last)[- ]month\b"),
 }
-_THIS_YEAR = re.compile(r"(?i)\b(?:(?:this|current)[- ]year|[ct]y)\b(?! ?\d)")
+_THIS_YEAR = re.compile(r"(?i)\b(?:(?:this|current)[- ]year|[ct]y(?! ?\d))\b")
 _LEAST_DATED_ROWS = 3
 
 
@@ -80,6 +81,8 @@ def _blanked(text: str, phrase: Phrase) -> str:
 
 
 def _with_phrases(label: Label, found: list[Phrase]) -> Label:
+    if label.has_date:
+        return label
     found = [phrase._replace(start=0, end=0) for phrase in found]
     parts = [phrase for phrase in found if phrase.month or phrase.fiscal_month]
     years = [phrase for phrase in found if phrase.year]
@@ -101,7 +104,8 @@ def _with_line(label: Label, text: str, numbered: bool) -> tuple[Label, list[Phr
             label, text = label._replace(reach=label.reach or reach), words.sub("", text).strip()
     found = sheet_phrases(text, numbered)
     several = len({p.year for p in found} - {None}) > 1 or sum(bool(p.month) for p in found) > 1
-    if several or any(p.day or p.instant or p.trailing or p.length == YEAR_TO_DATE for p in found):
+    only_length = any(p.length and not (p.year or p.month or p.fiscal_month) for p in found)
+    if several or only_length or any(p.day or p.instant or p.trailing for p in found):
         return label._replace(has_date=True), [], text
     for phrase in found:
         text = _blanked(text, phrase)
@@ -134,7 +138,8 @@ def _labels(lines: list[list[str]], scenarios: list[Scenario | None]) -> list[La
 
 def _split_scenarios(lines: list[list[str]]) -> tuple[list[list[str]], list[Scenario | None]]:
     texts = {text for own in lines for text in own}
-    split = {text: split_scenario(text[:LONGEST_LABEL], texts) for text in texts}
+    items = items_of(texts)
+    split = {text: split_scenario(text[:LONGEST_LABEL], items) for text in texts}
     has_scenarios = any(scenario for scenario, _ in split.values())
     lettered = sum(len(own) > 1 and any(map(lettered_scenario, own)) for own in lines)
     if 2 * lettered > len(lines) and not any(len(t) == 1 and not lettered_scenario(t) for t in texts):
@@ -153,19 +158,38 @@ def read_labels(lines: list[list[str]]) -> list[Label]:
     return _labels(*_split_scenarios(lines))
 
 
+def column_labels(levels: list[list[str]]) -> list[Label]:
+    """A variance that names no period is of that of the columns which it follows."""
+    labels = read_labels(levels)
+    last = Label()
+    for n, label in enumerate(labels):
+        if label.scenario is not Scenario.VARIANCE:
+            last = last if label.months_back else label
+        elif not (label.length or label.reach or label.has_date):
+            labels[n] = label._replace(phrase=last.phrase, year=last.year, reach=last.reach)
+    return labels
+
+
 def says_nothing_else(label: Label) -> bool:
     return all(only_filler(text) or text.startswith("vs ") for text in label.series)
 
 
 def row_labels(table: Table) -> list[Label]:
-    """A row's name or heading counts if it is only a period or a scenario, or if most rows name months."""
+    """A row's name or heading counts if it is only a period or a scenario, or if most rows name months.
+
+    So does a scenario after a name that another row has too, as in `Sales` and `Sales budget`.
+    """
     texts = list(dict.fromkeys(text for row in table.rows for text in (*row.headings, row.name)))
     alone = dict(zip(texts, read_labels([[text] for text in texts]), strict=True))
     monthly = sum(alone[row.name].length == 1 for row in table.rows)
     by_month = monthly >= _LEAST_DATED_ROWS and 2 * monthly > len(table.rows)
     telling = {text for text in texts if says_nothing_else(alone[text]) or (by_month and alone[text].phrase)}
     labels = read_labels([[t for t in (*row.headings, row.name) if t in telling] for row in table.rows])
-    return [
-        label._replace(rest=(*(text for text in row.headings if text not in telling), *label.rest))
-        for label, row in zip(labels, table.rows, strict=True)
-    ]
+    sharing = Counter(alone[text].rest for text in texts)
+    for n, (label, row) in enumerate(zip(labels, table.rows, strict=True)):
+        own = alone[row.name]
+        labels[n] = label._replace(
+            rest=(*(text for text in row.headings if text not in telling), *label.rest),
+            scenario=label.scenario or (own.scenario if sharing[own.rest] > 1 else None),
+        )
+    return labels

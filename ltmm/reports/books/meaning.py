@@ -7,11 +7,12 @@ import re
 from collections import defaultdict
 
 from ltmm.quantities.periods import Period
+from ltmm.quantities.phrases import YEAR_TO_DATE
 from ltmm.reports.books.fiscal import find_fiscal_year
-from ltmm.reports.books.labels import read_labels, says_nothing_else
+from ltmm.reports.books.labels import Reach, read_labels, says_nothing_else
 from ltmm.reports.books.scenarios import Scenario
 from ltmm.reports.books.sheet_table import SheetTable
-from ltmm.reports.books.timeline import Timeline, finest_length, period_of
+from ltmm.reports.books.timeline import Timeline, finest_length, period_of, reaching
 from ltmm.reports.books.titles import find_titles, title_phrases
 from ltmm.reports.cover import is_reported, latest_period
 from ltmm.reports.figures import Document, Figure
@@ -38,6 +39,10 @@ def sheet_tables(drafts: list[Draft], document: Document) -> list[SheetTable]:
     sheets = [
         sheet for sheet, draft in zip(read, drafts, strict=True) if draft.is_sheet or _is_monthly(sheet)
     ]
+    years = {sheet.year._replace(start=0, end=0) for sheet in sheets if sheet.year}
+    if len(years) == 1:
+        for sheet in sheets:
+            sheet.year = sheet.year or next(iter(years))
     if sheets or document.records:
         texts = [sentence.text for sentence in document.sentences[:_MOST_TEXTS]]
         texts += [sheet.table.header[0] for sheet in sheets] + [records.title for records in document.records]
@@ -125,6 +130,20 @@ def _name_by_corners(sheets: list[SheetTable]) -> None:
                     table.headings = (*table.headings, table.header[0])
 
 
+def _date_by_latest_actuals(sheets: list[SheetTable]) -> None:
+    """A table that only says `YTD` runs as far as the actuals of the others."""
+    detailed = [s for s in sheets if s.has_timeline or (s.period and 0 < s.period.length < 12)]
+    figures = (figure for sheet in detailed for figure in sheet.table.figures if _is_actual(figure))
+    current = max((f.period for f in figures if f.period and f.period.length in (1, 3)), default=None)
+    for sheet in set(sheets).difference(detailed):
+        if current and sheet.period in (None, Period(current.year)):
+            sheet.current = current
+            found = (phrase for text in sheet.titles.all for phrase in title_phrases(text))
+            if any(phrase.length == YEAR_TO_DATE for phrase in found):
+                sheet.period = reaching(current, Reach.YEAR_TO_DATE)
+            sheet.apply()
+
+
 def add_meaning(sheets: list[SheetTable], document: Document) -> None:
     if not sheets:
         return
@@ -134,8 +153,14 @@ def add_meaning(sheets: list[SheetTable], document: Document) -> None:
         sheet.apply()
         if sheet.has_timeline:
             _drop_months_to_come(sheet)
+    _date_by_latest_actuals(sheets)
     _name_by_corners(sheets)
-    if len(sheets) == len(document.tables):
-        document.period = latest_period(document.tables, _is_actual)
-    else:
-        document.period = latest_period(document.tables, lambda f: _is_actual(f) and is_reported(f))
+    read_here = {sheet.table for sheet in sheets}
+    open_totals = {figure for sheet in sheets for figure in sheet.running_on()}
+
+    def has_happened(figure: Figure) -> bool:
+        if figure.item not in read_here:
+            return is_reported(figure)
+        return _is_actual(figure) and figure not in open_totals
+
+    document.period = latest_period(document.tables, has_happened)

@@ -4,6 +4,7 @@ import re
 from calendar import monthrange
 from itertools import pairwise
 
+from ltmm.quantities.amounts import is_year
 from ltmm.quantities.phrases import MONTH, MONTHS, Phrase, phrases, without_periods
 
 # German, French, Spanish, Italian, Portuguese, Dutch and Nordic names, where they differ from the English.
@@ -34,11 +35,12 @@ _NUMERIC_DATE = re.compile(r"(?<![\d/.-])(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?!
 _TIME_OF_DAY = re.compile(r"[ T]\d\d?:\d\d(?::\d\d)?\b")
 _WHOLE_MONTH = re.compile(rf"(?i)\b({MONTH}) 1 ?[-–] ?(?:2[89]|3[01])\b")
 _TWO_DIGITS = re.compile(
-    rf"(?i)(?<![a-z\d])(?<!\d[ -])(?P<name>{MONTH})[ /_]?(?P<number>\d\d?)(?!\d|,? \d{{4}}|[a-z]{{2}})"
+    rf"(?i)(?<![a-z\d])(?<!\d[ -])(?P<name>{MONTH})[ /_]?(?P<number>\d\d?)(?![\d,]| \d{{4}}|[a-z]{{2}})"
     rf"|^(?P<number_first>\d\d)-(?P<name_last>{MONTH})$"
 )
 _GLUED_YEAR = re.compile(rf"(?i)(?<![a-z])({MONTH})[/_]?(?=\d{{4}}\b)")
 _MOST_YEARS = 10
+_SHORTEST_MONTH = 28
 _NUMBERED = re.compile(r"(?i)\b(?:p|m|per\.? ?|period |month )(\d\d?)\b")
 _UP_TO = re.compile(r"(?i) ?(?:[-–—]|to|through|thru|until) ?")
 _NOTHING = re.compile(r"\W*")
@@ -81,7 +83,7 @@ def _with_ordered_dates(texts: list[str]) -> list[str]:
 
 
 def _with_short_years(texts: list[str]) -> list[str]:
-    """The number in `Jan 25` is a year, unless each closes its month or they run like days."""
+    """The number in `Jan 25` is a year, unless each closes its month, or they are no years of the table."""
 
     def parts(match: re.Match[str]) -> tuple[str, int]:
         return match["name"] or match["name_last"], int(match["number"] or match["number_first"])
@@ -90,7 +92,10 @@ def _with_short_years(texts: list[str]) -> list[str]:
     numbers = [number for _, number in found]
     # 2001 stands for any year without a leap day.
     last_days = all(0 <= n - monthrange(2001, _month_number(name))[1] <= 1 for name, n in found)
-    if last_days or min(numbers) < _MOST_YEARS or max(numbers) - min(numbers) > min(_MOST_YEARS, len(found)):
+    bands = {int(text[2:4]) for text in texts if is_year(text)}
+    if last_days or (bands and bands.isdisjoint(numbers)):
+        return texts
+    if min(numbers) < _MOST_YEARS or max(numbers) - min(numbers) > min(_MOST_YEARS, len(found)):
         return texts
     return [_TWO_DIGITS.sub(lambda match: "{} 20{}".format(*parts(match)), text) for text in texts]
 
@@ -100,21 +105,25 @@ def _month_number(name: str) -> int:
 
 
 def _bare_date(text: str) -> Phrase | None:
+    """A day, or a month with its year."""
     found = phrases(text)
-    is_bare = len(found) == 1 and found[0].day and not found[0].length
-    return found[0] if is_bare and _NOTHING.fullmatch(without_periods(text)) else None
+    if len(found) != 1 or found[0].length or not (found[0].day or (found[0].month and found[0].year)):
+        return None
+    return found[0] if _NOTHING.fullmatch(without_periods(text)) else None
 
 
-def _with_dates_as_months(texts: list[str]) -> list[str]:
-    """Dates a month or a quarter apart stand for the months or quarters that they open or close."""
+def _with_dates_as_spans(texts: list[str]) -> list[str]:
+    """Dates a month, a quarter or a year apart stand for the spans that they open or close."""
     dates = {text: date for text in set(texts) if (date := _bare_date(text))}
-    days = {(date.year or 0, date.month or 0, date.day or 0) for date in dates.values()}
-    months = sorted(12 * year + month for year, month, _ in days)
-    step = min((later - earlier for earlier, later in pairwise(months)), default=0)
-    opens = all(day == 1 for _, _, day in days)
-    is_regular = len({day for _, _, day in days}) == 1 or all(day >= 28 for _, _, day in days)
-    if not is_regular or not (step == 1 or (step == 3 and len(months) >= _LEAST_RUN)):
+    points = {(12 * (date.year or 0) + (date.month or 0), date.day) for date in dates.values()}
+    months, days = sorted(month for month, _ in points), {day for _, day in points}
+    steps = {later - earlier for earlier, later in pairwise(months)}
+    step = min(steps, default=0)
+    is_regular = len(days) == 1 or all(day and day >= _SHORTEST_MONTH for day in days)
+    is_long = step in (3, 12) and steps == {step} and len(months) >= _LEAST_RUN
+    if not is_regular or not (step == 1 or is_long):
         return texts
+    opens = days == {1} or (days == {None} and step == 3 and months[0] % 3 == 1)
 
     def spelled(date: Phrase) -> str:
         years, month = divmod((date.month or 1) - 1 + (step - 1 if opens else 0), 12)
@@ -129,7 +138,7 @@ def respelled(texts: list[str]) -> list[str]:
     texts = [_GLUED_YEAR.sub(r"\1 ", _WHOLE_MONTH.sub(r"\1", _TIME_OF_DAY.sub("", text))) for text in texts]
     for respell in _in_english, _with_numbered_months, _with_ordered_dates, _with_short_years:
         texts = respell(texts)
-    return _with_dates_as_months(texts)
+    return _with_dates_as_spans(texts)
 
 
 def numbers_months(texts: list[str]) -> bool:

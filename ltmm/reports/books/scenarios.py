@@ -1,7 +1,7 @@
 """Whether figures are actuals, a budget, a forecast or the variance between two of them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from enum import StrEnum
 
 from ltmm.quantities.phrases import without_periods
@@ -27,7 +27,7 @@ _DOUBTFUL = {
     Scenario.FORECAST: r"estimate[sd]?|est|projected|proj|fc|fct|le|rf",
 }
 _LETTERS = {"A": Scenario.ACTUAL, "B": Scenario.BUDGET} | dict.fromkeys("EFP", Scenario.FORECAST)
-_LETTER = re.compile(r"(?:(?<=\d\d)|(?<=Q[1-4])) ?\(?([ABEFP]|(?<=\d)[abefp])\)?$|(?<=[a-z]) \(([ABEF])\)$")
+_LETTER = re.compile(r"(?:(?<=\d\d)|(?<=Q[1-4])) ?([ABEFP]|(?<=\d)[abefp])$")
 # What may stand beside a scenario's name without making it the name of something else.
 _VERSION = re.compile(
     r"(?i)\b(?:v?\d+|total|fy|year|month|mtd|qtd|annual|operating|business|financial|latest|original|revised"
@@ -59,31 +59,30 @@ def _cut(text: str, match: re.Match[str]) -> str:
     return " ".join(rest.split()).strip(" -–:,/")
 
 
-def split_scenario(text: str, others: Iterable[str] = ()) -> tuple[Scenario | None, str]:
+def split_scenario(text: str, items: Container[str] = ()) -> tuple[Scenario | None, str]:
     """The scenario that a label names, and the rest of it.
 
-    `Sales target` is a budget if one of the `others` beside it is `Sales`.
+    `Sales target` is a budget if `sales` is among the `items` beside it.
     """
     if letter := _LETTER.search(text):
         rest = _cut(text, letter)
-        if letter[2] or without_periods(rest) != rest:
-            return _LETTERS[(letter[1] or letter[2]).upper()], rest
+        if without_periods(rest) != rest:
+            return _LETTERS[letter[1].upper()], rest
     for scenario, word in _PLAIN_WORDS.items():
         if match := word.search(text):
             return scenario, _cut(text, match)
     for scenario, word in _DOUBTFUL_WORDS.items():
         if match := word.search(text):
             rest = _cut(text, match)
-            is_paired = any(_without_plain(other) == rest.lower() for other in others)
-            if is_paired or _is_only_a_version(rest) or re.fullmatch(r"(?i)may\W*\d*", rest):
+            if rest.lower() in items or _is_only_a_version(rest) or re.fullmatch(r"(?i)may\W*\d*", rest):
                 return scenario, rest
     return None, text
 
 
-def _without_plain(text: str) -> str:
-    for word in _PLAIN_WORDS[Scenario.ACTUAL], _DOUBTFUL_WORDS[Scenario.ACTUAL]:
-        text = word.sub("", text)
-    return text.strip().lower()
+def items_of(texts: Iterable[str]) -> set[str]:
+    """What some labels name the actuals of, in lower case."""
+    plain, doubtful = _PLAIN_WORDS[Scenario.ACTUAL], _DOUBTFUL_WORDS[Scenario.ACTUAL]
+    return {doubtful.sub("", plain.sub("", text)).strip().lower() for text in texts}
 
 
 def lettered_scenario(text: str) -> Scenario | None:

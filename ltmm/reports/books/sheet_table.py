@@ -4,26 +4,43 @@ from functools import cached_property
 
 from ltmm.quantities.periods import Period
 from ltmm.quantities.phrases import YEAR_TO_DATE, Phrase
-from ltmm.reports.books.labels import Label, Reach, read_labels, row_labels
+from ltmm.reports.books.labels import Label, Reach, column_labels, row_labels
 from ltmm.reports.books.scenarios import Scenario
 from ltmm.reports.books.timeline import Timeline, Values, finest_length, period_of, reaching
-from ltmm.reports.books.titles import Titles, actuals_until, title_scenario, title_year
+from ltmm.reports.books.titles import Titles, actuals_until, title_phrases, title_scenario, title_year
 from ltmm.reports.figures import Figure, Statement
 from ltmm.reports.tables import Draft, column_qualifiers
+
+
+def _are_year_ends(columns: list[Label], titles: Titles) -> bool:
+    """As `March 2025 | March 2024` are under `Year ended 31 March`."""
+    months = {label.phrase.month for label in columns if label.phrase and label.length == 1}
+    lengths = {
+        phrase.length
+        for text in (*titles.own, *titles.of_sheet)
+        for phrase in title_phrases(text)
+        if phrase.month in months or not (phrase.month or phrase.year)
+    }
+    return len(months) == 1 and lengths == {12}
 
 
 class SheetTable:
     def __init__(self, draft: Draft, titles: Titles) -> None:
         self.table, self.titles = draft.table, titles
-        self.columns, self.rows = read_labels(draft.parts.levels), row_labels(draft.table)
+        self.columns, self.rows = column_labels(draft.parts.levels), row_labels(draft.table)
         self.year, self.scenario = title_year(titles), title_scenario(titles)
         self.last_actual = actuals_until(titles)
-        named = {label.scenario for label in self.columns + self.rows} - {None}
-        if self.scenario in named:
-            self.scenario = None  # It is said where it holds.
-        self.has_scenarios = bool(named or self.scenario)
+        labels = self.columns + self.rows
+        self.has_scenarios = bool(self.scenario or any(label.scenario for label in labels))
+        # In a budget report with the columns `Spent | Budget`, only the second is the budget.
+        if any(label.scenario is self.scenario and not (label.reach or label.year) for label in labels):
+            self.scenario = None
         self.period: Period | None = None
         """Of the table as a whole."""
+        self.current: Period | None = None
+        """The last month or quarter with actuals in the workbook's other tables, if it names none."""
+        if _are_year_ends(self.columns, titles):
+            self.columns = [label._replace(phrase=None, has_date=label.is_dated) for label in self.columns]
         across, down = finest_length(self.columns), finest_length(self.rows)
         rows_have_years = any(label.phrase and label.phrase.year for label in self.rows)
         if rows_have_years and any(label.is_dated for label in self.columns):
@@ -60,10 +77,13 @@ class SheetTable:
         return max((label.year.year or 0 for label in self.columns if label.year), default=0)
 
     def _of_whole_table(self, column: Label, row: Label, read: Period | None) -> Period | None:
-        whole = self.period
+        if (own := column.phrase or row.phrase) and own.year and not (column.is_dated and row.is_dated):
+            return period_of(own, self.table.document.calendar)
+        whole, reach = self.period, None if column.reach is Reach.TOTAL else column.reach
+        if reach and self.current:
+            whole = self.current
         if not whole or column.has_date or row.is_dated:
             return None
-        reach = None if column.reach is Reach.TOTAL else column.reach
         is_part = 0 < whole.length < 12
         if column.year and column.year.year:
             # Under `March 2025`, the columns `2025` and `2024` are both of March.
@@ -127,6 +147,15 @@ class SheetTable:
             follows_item = self.runs_down and found and label.scenario and not own
             found.append(found[-1] if follows_item and not self.columns[0].scenario else own)
         return found
+
+    def running_on(self) -> set[Figure]:
+        """The figures of totals that end after the last month with figures, and so are not yet actuals."""
+        if not self.has_timeline:
+            return set()
+        parts = self.timeline().parts
+        ends = [f.period[:2] for n in parts for f in self.cells[n] if f and f.value and f.period]
+        last = max(ends, default=(0, 0))
+        return {figure for figure in self.table.figures if figure.period and figure.period[:2] > last}
 
     def apply(self) -> None:
         for figure in self.table.figures:

@@ -11,6 +11,8 @@ Periods = list[Period | None]
 Values = Sequence[Sequence[float | None]]
 """For each label, its figures along the table's other side."""
 _SAMPLED = 12
+# Each total is tried against all the months, so a very long table leaves its later totals undated.
+_MOST_TERMS = 200_000
 _TOLERANCE = 0.002
 
 
@@ -118,10 +120,11 @@ class Timeline:
         self._ends = {n: period for n in self.parts if (period := self.periods[n])}
         self.covered: dict[int, list[int]] = {}
         """For each total, the positions of the parts that it covers."""
+        most_totals = _MOST_TERMS // len(self.parts)
         for n, label in enumerate(labels):
             if n in self._ends:
                 self.periods[n] = self._to_date(label, self._ends[n])
-            elif (label.length or label.reach) and not label.has_date:
+            elif (label.length or label.reach) and not label.has_date and len(self.covered) < most_totals:
                 self.periods[n] = self._summary(n)
 
     @staticmethod

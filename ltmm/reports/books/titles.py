@@ -42,9 +42,11 @@ def find_titles(drafts: list[Draft]) -> list[Titles]:
     for draft in drafts:
         sheet = draft.table.sheet
         lead = tuple(text[:LONGEST_LABEL] for text in reversed(draft.lead[-_MOST_TITLES:]) if text != sheet)
-        own = lead if sheet in tops else ()
+        corner = draft.table.header[0][:LONGEST_LABEL]
+        own, top = ((corner, *lead), tops[sheet]) if sheet in tops else ((), (corner, *lead))
+        tops.setdefault(sheet, lead)
         file = _GLUED_NUMBER.sub(" ", draft.table.document.name.rpartition(".")[0].replace("_", " "))
-        found.append(Titles(own, sheet.replace("_", " "), tops.setdefault(sheet, lead), file))
+        found.append(Titles(own, sheet.replace("_", " "), top, file))
     return found
 
 
