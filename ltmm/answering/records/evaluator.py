@@ -14,7 +14,7 @@ from ltmm.answering.question.timing import Timing
 from ltmm.answering.records.columns import Amounts, Labels
 from ltmm.answering.records.conditions import During, OneOf, Top
 from ltmm.answering.records.ledger import is_stock
-from ltmm.answering.records.marking import Legend
+from ltmm.answering.records.legend import Legend
 from ltmm.answering.records.senses import Aggregate, Flow, Lexicon, Span
 from ltmm.answering.records.subject import Subject, Unread, shared, subject_of
 from ltmm.answering.records.summary import Summary
@@ -246,5 +246,6 @@ class Evaluator:
 
     def periods(self, request: Request) -> list[When]:
         if request.operation in CHANGES:
-            return [(window,) for window in self.almanac.pair(request.timing, self.is_sequential)]
+            is_level = all(map(self._is_level, self.subjects(request).values()))
+            return [(window,) for window in self.almanac.pair(request.timing, self.is_sequential, is_level and not self.is_yearly)]
         return [self.when(request.timing)]

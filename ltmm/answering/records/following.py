@@ -5,8 +5,8 @@ import re
 from ltmm.answering.question import cues
 from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.ledger import Ledger
-from ltmm.answering.records.marking import MARK, Legend
-from ltmm.answering.records.phrasing import MOVES, SUPERLATIVE
+from ltmm.answering.records.legend import MARK, Legend
+from ltmm.answering.records.patterns import MOVES, SUPERLATIVE
 from ltmm.answering.records.senses import Noun
 from ltmm.answering.records.words import IDLE
 

@@ -62,8 +62,24 @@ class Ledger:
         self.has_unique_rows = any(column.is_unique for column in self.labels)
         self.timelines = [of_dates(name, frame[name], calendar, not self.has_unique_rows) for name in dates]
         self.timelines += [timeline for timeline, _ in named]
+        self._derive()
         self.table = Table(list(frame), [], records.document, 0, title=records.title, sheet=records.sheet)
         """Stands for the list where a figure needs a place."""
+
+    def _derive(self) -> None:
+        """Columns that follow from the dates, and the last period that has happened."""
+        timeline = self.timeline
+        if timeline is None:
+            return
+        if self.scenario:
+            timeline.happened = self.scenario.has(self.scenario.meaning("actual"))
+        paid, due = (next((one for one in self.timelines if one.says(role)), None) for role in ("paid", "due"))
+        if paid and paid is not timeline and not any(column.says("days") for column in self.amounts):
+            days = (paid.ends - timeline.ends) / np.timedelta64(1, "D")
+            self.amounts.append(Amounts("Days to pay", days, Unit(Kind.DAYS)))
+        if paid and due:
+            codes = np.where(np.isnat(paid.ends), -1, paid.ends > due.ends)
+            self.labels.append(Labels("Paid late", codes, ["No", "Yes"]))
 
     def __len__(self) -> int:
         return len(self.records.frame)
@@ -83,6 +99,10 @@ class Ledger:
         """Those that add up. One in a single currency goes before its original in several."""
         found = [column for column in self.amounts if column.is_money and not column.is_rate]
         return sorted(found, key=self.takes_row_units)
+
+    @cached_property
+    def quantity(self) -> Amounts | None:
+        return next((column for column in self.amounts if column.says("quantity") and not column.is_rate), None)
 
     @cached_property
     def timeline(self) -> Timeline | None:
@@ -110,11 +130,11 @@ class Ledger:
     @cached_property
     def twins(self) -> list[Table]:
         """A short list is also read as a table."""
-        names = {column.name for column in self.amounts}
+        names = set(self.records.units)
         return [
             table
             for table in self.records.document.tables
-            if table.sheet == self.records.sheet and len(names.intersection(table.header)) > _MOST * len(names)
+            if table.sheet in (self.records.sheet, *self.records.sheet.split(", ")) and len(names.intersection(table.header)) > _MOST * len(names)
         ]
 
     @property
@@ -143,6 +163,19 @@ class Ledger:
             and (column.is_unique or column.says("person") or not (column.says("thing") or column.says("party")))
         ]
         return min(found, key=lambda column: (column.says("line"), -len(column.values)), default=None)
+
+    @cached_property
+    def people(self) -> Labels | None:
+        """The column that tells people apart, in a payroll or a list of staff."""
+        has_pay = any(column.says("salary") for column in self.amounts)
+        found = [*self.saying("person"), *(column for column in self.labels if has_pay and column.key in HEADERS["name"])]
+        return min(found, key=lambda column: column.is_identifier and len(found) > 1, default=None)
+
+    @cached_property
+    def subjects(self) -> list[Labels]:
+        """The columns that say what a number is, as against whose it is: a metric, an account, a kind."""
+        found = [self.metric, self.kinds, *self.accounts, *(self.saying("category") if self.kinds else [])]
+        return list(dict.fromkeys(filter(None, found)))
 
     @cached_property
     def each_row(self) -> Labels:

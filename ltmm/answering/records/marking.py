@@ -1,93 +1,45 @@
-"""A question as words and marks, in each way that a list lets it be read.
-
-A mark is a capital and a number, such as `V3`, so that patterns can tell values from columns, and so that the reader
-of questions takes no word of a name for an operation.
-"""
+"""A question's words as pieces with their possible senses, and those as marked texts."""
 
 import heapq
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from ltmm.answering.language.glossary import Term
 from ltmm.answering.language.words import ORDINARY, STOP, stem, tokens
 from ltmm.answering.question import cues
-from ltmm.answering.question.timing import COUNTS
-from ltmm.answering.records.columns import Amounts, Column, Labels, currency_in, squashed
-from ltmm.answering.records.conditions import Condition, OneOf
-from ltmm.answering.records.senses import Aggregate, Flow, Lexicon, Noun, Option, Sense, Span
-from ltmm.answering.records.timeline import Timeline
-from ltmm.answering.records.words import IDLE, JOINING, PHRASES, REWORDINGS, key, key_of
+from ltmm.answering.records.columns import Amounts, currency_in, squashed
+from ltmm.answering.records.conditions import OneOf
+from ltmm.answering.records.context import Piece, in_context
+from ltmm.answering.records.legend import Legend
+from ltmm.answering.records.patterns import COMPARING, NUMBERS
+from ltmm.answering.records.senses import Flow, Lexicon, Noun, Option
+from ltmm.answering.records.words import (
+    IDLE,
+    JOINING,
+    OPERATING,
+    PHRASES,
+    REWORDINGS,
+    SYNONYMS,
+    alike,
+    holds,
+    key,
+)
 from ltmm.quantities.amounts import SCALE, Amount, prose_amounts
 from ltmm.quantities.phrases import Phrase, phrases
 from ltmm.quantities.units import scale_of
 
-_LETTERS = {
-    "V": Condition,
-    "C": Labels,
-    "N": Amounts | Term,
-    "F": Flow,
-    "D": Timeline,
-    "R": Noun,
-    "S": Span,
-    "A": Aggregate,
-    "X": Amount,
-}
-MARK = re.compile(r"\b[A-Z]\d+\b")
 _LONGEST_NAME, _MOST_READINGS, _SHORTEST_MISSPELLING = 8, 48, 5
 _IDLE, _OF_THE_TITLE = 0.5, 0.48
 _WORD = re.compile(r"[#$€£]?[^\W_](?:\S*[^\W_])?")
-_COMPARING = re.compile(rf"(?:{cues.MORE.pattern}|{cues.LESS.pattern}|than|exceed\w*|least|most|between)$")
 _NUMBER = re.compile(rf"(\d[\d,]*(?:\.\d+)?)({SCALE})?")
-# Words that the patterns of `phrasing`, `reading` and the reader of questions give a meaning.
+# Words to which the patterns over marked text give a meaning.
 _OPERATING = re.compile(
     "|".join(cue.pattern for cue in cues.ALL if cue is not cues.OTHER_ARITHMETIC)
-    + rf"|{cues.SHARE}|{cues.IN_POINTS.pattern}|ratio|multiple|plus|minus|divided|gap|spread|between|median|weighted"
-    "|excluding|not|never|netting|before|after|since|until|thru|last|past|latest|earliest|first|second|third|recent"
-    "|prior|previous|preceding|earlier|ago|start|beginning|same|positive|negative|count|miss(?:ed)?|bottom|rate"
-    "|overspen[dt]|underspen[dt]|onwards?|absolute|terms|ten|twenty|nine|whose|often|fast|quickly|rapidly|pace|far|" + "|".join(COUNTS)
+    + "|".join(["", cues.SHARE, cues.IN_POINTS.pattern, *NUMBERS, *OPERATING])
 )
-
-
-@dataclass(eq=False)
-class Legend:
-    """What the marks of a question, and of those that it follows up, stand for."""
-
-    senses: list[Sense] = field(default_factory=list)
-    words: list[str] = field(default_factory=list)
-    periods: list[Phrase] = field(default_factory=list)
-
-    def mark(self, sense: Sense, words: str = "") -> str:
-        if isinstance(sense, str):
-            return sense
-        self.senses.append(sense)
-        self.words.append(words)
-        letter = next(letter for letter, kind in _LETTERS.items() if isinstance(sense, kind))  # type: ignore[arg-type]
-        return f"{letter}{len(self.senses) - 1}"
-
-    def period(self, phrase: Phrase) -> str:
-        self.periods.append(phrase)
-        return f"@p{len(self.periods) - 1}"
-
-    def __getitem__(self, mark: str) -> Sense:
-        return self.senses[int(mark[1:])]
-
-    def said(self, token: str) -> str:
-        return self.words[int(token[1:])] if MARK.fullmatch(token) else token.replace("_", " ")
-
-    def copy(self) -> "Legend":
-        return Legend(list(self.senses), list(self.words), list(self.periods))
-
-
-class Piece(NamedTuple):
-    """Some words, and what they may mean. With no options, nothing explains them."""
-
-    words: str
-    options: list[Option]
 
 
 class Marked(NamedTuple):
@@ -117,7 +69,7 @@ class Marker:
                 periods = [one for one in dated if one.start < end and one.end > start]
                 is_period = any(one.start <= start and one.end >= end for one in periods)
                 is_amount = _NUMBER.fullmatch(written.lstrip("$€£")) and (
-                    not written.isdigit() or _COMPARING.search(" ".join(before)) or before[-1:] == ["top"]
+                    not written.isdigit() or COMPARING.search(" ".join(before)) or before[-1:] == ["top"]
                 )
                 is_torn = periods or re.search(r"\d", written)
                 options = [
@@ -137,7 +89,7 @@ class Marker:
     def _is_a_year(self, phrase: Phrase, text: str) -> bool:
         """`Over 2000` is a threshold, unless the list has that year."""
         years = (range(one.first.item().year - 1, one.last.item().year + 2) for one in self.ledger.timelines)
-        is_compared = _COMPARING.search(text[: phrase.start].lower().strip())
+        is_compared = COMPARING.search(text[: phrase.start].lower().strip())
         return not (phrase.is_bare_year and is_compared) or any(phrase.year in own for own in years)
 
     def _cut(self, text: str) -> Iterator[Piece | str]:
@@ -177,7 +129,7 @@ class Marker:
             yield Option(Amount("", currency=currency_in(word) or "£"), _IDLE)
         elif word in IDLE:
             yield Option(word, _IDLE)
-        elif stem(word) in self.ledger.title:
+        elif any(holds(self.ledger.title, own) for own in (key(word), *alike(key(word), SYNONYMS))):
             yield Option("", _OF_THE_TITLE)
             yield Option(Noun(), _OF_THE_TITLE * 0.8)
 
@@ -198,7 +150,7 @@ class Marker:
         found = self.lexicon.options(words, bool(self.capitals.intersection(words))) if is_whole and (words[0][0].isalnum() or len(words) == 1) else []
         if len(words) == 1 and currency_in(words[0]) and not words[0].isalnum():
             found = self.lexicon.options([{"$": "usd", "€": "eur", "£": "gbp"}.get(words[0], words[0])])
-        if words[0] in STOP and len(words) == 1 and words[0] not in self.capitals:
+        if len(words) == 1 and words[0] not in self.capitals and (words[0] in STOP or words[0] == "percent"):
             found = []
         options = [self._weighted(option, words) for option in found]
         if (usual := PHRASES.get(tuple(words))) is not None:
@@ -220,9 +172,9 @@ class Marker:
         start = 0
         while start < len(words):
             for end in range(min(start + _LONGEST_NAME, len(words)), start, -1):
-                if options := self._options(words[start:end]):
+                if (options := self._options(words[start:end])) or self.lexicon.lacks(words[start:end]):
                     break
-            yield Piece(" ".join(words[start:end]), options or self._respelt(words[start]))
+            yield Piece(" ".join(words[start:end]), options or (self._respelt(words[start]) if end == start + 1 else []))
             start = end
 
     def pieces(self, text: str) -> list[Piece]:
@@ -243,44 +195,7 @@ class Marker:
         found += self._pieces(words)
         is_dated = any(piece.words[0] == "@" or piece.words in ("when", "month", "year") for piece in found)
         padded = [_as_is(""), *found, _as_is("")]
-        return [_in_context(*padded[n : n + 3], is_dated) for n in range(len(found))]
-
-
-def _names(piece: Piece, column: Column) -> bool:
-    """`Account` names the column of account numbers, and that of their names."""
-    senses = (option.sense for option in piece.options)
-    return any(sense is column or (isinstance(sense, Noun) and sense.column is column) for sense in senses)
-
-
-def _in_context(before: Piece, piece: Piece, after: Piece, is_dated: bool) -> Piece:
-    def has(other: Piece, kind: type) -> bool:
-        return any(isinstance(option.sense, kind) for option in other.options)
-
-    def weight(sense: Sense) -> float:
-        if isinstance(sense, Amount):
-            return 4.0 if sense.digits and _COMPARING.search(before.words) else 1.0
-        if isinstance(sense, Timeline):
-            return 1.4 if is_dated and not has(piece, Noun) else 0.5
-        if isinstance(sense, Labels):
-            neighbours = (option.sense for other in (before, after) for option in other.options)
-            is_header = any(isinstance(other, OneOf) and other.column is sense for other in neighbours)
-            return 1.5 if is_header or before.words in ("which", "what") else 1.0
-        if not isinstance(sense, OneOf):
-            return 1.0
-        if _names(before, sense.column) or _names(after, sense.column):
-            return 2.5
-        if sense.column.says("status"):
-            return 1.4 if has(after, Noun) or before.words in ("is", "are", "been") else 1.0
-        is_object = before.words == "on" or (has(after, Flow) and before.words not in ("did", "does", "has"))
-        is_subject = before.words in ("did", "does", "has", "in", "by")
-        is_category = sense.column.says("category")
-        return 1.3 if (is_object and is_category) or (is_subject and not is_category) else 1.0
-
-    best: dict[Sense, Option] = {}
-    weighted = (option._replace(prior=option.prior * weight(option.sense)) for option in piece.options)
-    for option in sorted(weighted, key=lambda option: -option.prior):
-        best.setdefault(option.sense, option)
-    return piece._replace(options=list(best.values()))
+        return [in_context(*padded[n : n + 3], self.ledger, is_dated) for n in range(len(found))]
 
 
 def markings(pieces: Sequence[Piece], legend: Legend) -> list[Marked]:

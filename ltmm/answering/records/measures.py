@@ -9,9 +9,8 @@ from ltmm.answering.records.columns import Amounts, Labels
 from ltmm.answering.records.conditions import Beyond, OneOf
 from ltmm.answering.records.ledger import Ledger, is_stock, term_of
 from ltmm.answering.records.subject import Subject, Unread
-from ltmm.answering.records.words import FLOWS, HEADERS, VALUES, key
+from ltmm.answering.records.words import FLOWS, HEADERS, PAYING, VALUES, key
 
-_PAYING = {key(word) for word in ("pay", "paid", "collect", "receive")}
 # In the usual charts of accounts, the codes of the balance sheet start with these.
 _BALANCE_SHEET_CODES = ("0", "1", "2", "3")
 
@@ -66,9 +65,11 @@ class _Measurer:
 
     def _extended(self, direction: str | None) -> Amounts | None:
         """Quantity times price, or times cost."""
-        quantity = next((one for one in self.ledger.amounts if one.says("quantity") and not one.is_rate), None)
+        quantity = self.ledger.quantity
+        # Stock is valued at cost.
+        is_at_cost = direction == "out" or (direction is None and bool(quantity and quantity.says("stock")))
         prices = [one for one in self.ledger.amounts if one.says("price") and one.is_price]
-        fitting = [one for one in prices if FLOWS["out"]["firm"].within(one.key) == (direction == "out")]
+        fitting = [one for one in prices if FLOWS["out"]["firm"].within(one.key) == is_at_cost]
         price = next(iter(fitting or (prices if direction is None or self.ledger.side == direction else [])), None)
         if not (quantity and price):
             return None
@@ -156,6 +157,8 @@ class _Measurer:
 
     def _of_journal(self, named: Amounts | None) -> Amounts:
         ledger, direction = self.ledger, self.direction
+        if direction == "opening":
+            raise self._lacking()
         if direction in ("in", "out"):
             self._directed(direction, ledger.accounts)
         elif not (named or self.is_count or self.spoken.intersection([*ledger.accounts, ledger.kinds])):
@@ -185,6 +188,13 @@ class _Measurer:
             return replace(net, name=f"{net.name}, by size", values=abs(net.values))
         return net
 
+    def _opening(self, balance: Amounts) -> Amounts:
+        """The balance before each row."""
+        directions = self.ledger.directions
+        if not directions:
+            raise self._lacking()
+        return combined(combined(balance, "−", directions["in"]), "+", directions["out"])
+
     def _check_side(self) -> None:
         """`Revenue` is not the total of a list of bills. What a customer `spent` is that of a list of sales."""
         assert self.flow
@@ -197,13 +207,13 @@ class _Measurer:
         if side is None and not (columns and self.direction == "out"):
             is_sold = self.direction == "in" and any(column.says("sold") for column in self.ledger.columns)
             self.found.doubts += [f"nothing says that the list is of “{self.flow.word}”"] * (not is_sold)
-        elif side and (self.flow.is_firm or key(self.flow.word) not in _PAYING or side == "out"):
+        elif side and (self.flow.is_firm or key(self.flow.word) not in PAYING or side == "out"):
             raise self._lacking()
 
     def _of_flow(self, direction: str) -> Amounts:
         ledger = self.ledger
         assert self.flow
-        is_paid = key(self.flow.word) in _PAYING and ledger.side is not None
+        is_paid = key(self.flow.word) in PAYING and ledger.side is not None
         if is_paid and (paid := ledger.amount_saying("paid")):
             return paid
         has_party = any(column.says("party") for column in (*self.spoken, *filter(None, [self.by])))
@@ -225,8 +235,13 @@ class _Measurer:
         ledger, direction, subject = self.ledger, self.direction, self.found.subject
         if ledger.accounts:
             return self._of_journal(named)
-        if direction == "balance" and (balance := ledger.running_balance or self._owed_column()):
-            return balance
+        if direction in ("balance", "opening") and (balance := ledger.running_balance):
+            return balance if direction == "balance" else self._opening(balance)
+        is_cash = direction == "balance" and self.flow and not self.flow.is_firm
+        if direction == "opening" or (is_cash and not ledger.metric) or (direction == "owed" and ledger.running_balance):
+            raise self._lacking()
+        if direction == "net" and not ledger.directions:
+            raise self._lacking()
         if direction == "owed":
             return self._owed(named)
         if ledger.kinds or ledger.metric:

@@ -3,31 +3,29 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.question import cues
-from ltmm.answering.question.timing import COUNTS, Timing
+from ltmm.answering.question.timing import Timing
 from ltmm.answering.records.columns import Amounts, Labels
 from ltmm.answering.records.conditions import Beyond, During, OneOf
 from ltmm.answering.records.ledger import Ledger
-from ltmm.answering.records.marking import Legend
-from ltmm.answering.records.measures import with_tax
+from ltmm.answering.records.legend import Legend
+from ltmm.answering.records.measures import combined, with_tax
+from ltmm.answering.records.patterns import IS_SHARE, MOVES, NUMBER, SUPERLATIVE, number_of
 from ltmm.answering.records.senses import Flow, Span
 from ltmm.answering.records.subject import Unread
 from ltmm.answering.records.timeline import Timeline, Window, day_name
 from ltmm.answering.records.windows import Almanac
+from ltmm.answering.records.words import PAYING, key
 from ltmm.quantities.amounts import Amount
 from ltmm.quantities.periods import YEAR_TO_DATE
 from ltmm.quantities.phrases import Phrase
 from ltmm.quantities.units import PERCENTAGES, Kind
 
-NUMBERS = COUNTS | {"nine": 9, "ten": 10, "twenty": 20}
-NUMBER = rf"(?:\d+|{'|'.join(NUMBERS)})\b"
-SUPERLATIVE = rf"(?:{cues.HIGHEST.pattern}|{cues.LOWEST.pattern}|\bbottom\b)"
-MOVES = re.compile("|".join(cue.pattern for cue in (cues.RISE, cues.FALL, cues.CHANGE, cues.GROWTH)))
-IS_SHARE = re.compile(rf"\b(?:{cues.SHARE}|how much of)\b")
 _PERIOD = r"(?:the )?@p(?P<period>\d+)"
 _GROUPING = re.compile(rf"(?:\b(?:which|what|per|each|an?|by|every|many|single|average|any)|{SUPERLATIVE}(?: \w+)?) $")
 _BOUND = re.compile(
@@ -41,14 +39,11 @@ _THRESHOLD = re.compile(
     rf"(?: than)? )?(?P<value>{_VALUE})(?P<currency> X\d+)?(?P<unit> [NS]\d+)?(?: (?P<tail>or_more|or_less|\+))?"
     r"(?P<object> (?:(?:in|of) )?N\d+)?"
 )
+_OWN_LIMIT = re.compile(r"\b(?P<word>below|under|above|over) (?:their|its) (?P<mark>N\d+)")
 _EXCLUSION = re.compile(
     r"\b(?P<word>excluding|not|before|including|netting|after)(?: (?:the|any|all|in|for|from|to|been|be|yet|of|C\d+))*"
     r" (?P<marks>[VNF]\d+(?:(?: [CR]\d+)?(?: (?:,|and|or|the))+ V\d+)*)(?P<noun> ones)?"
 )
-
-
-def number_of(word: str) -> int:
-    return NUMBERS.get(word) or int(word)
 
 
 class Phrasing:
@@ -71,7 +66,9 @@ class Phrasing:
             raise Unread("the question names more than one column of dates")
         is_fiscal = any(self.legend.periods[int(n)].fiscal for n in re.findall(r"@p(\d+)", self.text))
         fiscal = (one for one in self.ledger.timelines if one.says("fiscal") and is_fiscal)
-        return next(iter(named), None) or next(fiscal, self.ledger.timeline)
+        is_paying = any(key(flow.word) in PAYING for flow in self.legend.found(self.text, Flow).values())
+        paid = (one for one in self.ledger.timelines if one.says("paid") and is_paying)
+        return next(chain(named, paid, fiscal), self.ledger.timeline)
 
     def _almanac(self) -> Almanac:
         if (timeline := self.timeline) is None:
@@ -83,6 +80,11 @@ class Phrasing:
         column = self.legend[match["mark"]]
         is_all = isinstance(column, Labels) and len(column.values) == number_of(match["count"])
         return f"all {match['mark']}" if is_all else match[0]
+
+    def _link(self, match: re.Match[str]) -> str:
+        """In `what share of costs came in Q4`, nothing comes in."""
+        words = self.legend.said(match[0])
+        return words if IS_SHARE.search(self.text) and re.fullmatch("c[ao]me in", words) else match[0]
 
     def _span(self, match: re.Match[str]) -> str:
         """`Year` groups rows in `which year`, and is a period's word in `last year`."""
@@ -116,6 +118,13 @@ class Phrasing:
         last = np.nanmax(timeline.ends)
         first = last + 1 - count * (7 if unit == "week" else 1)
         return self.legend.mark(During(Window(first, last, f"{day_name(first)} to {day_name(last)}")))
+
+    def _so_far(self, match: re.Match[str]) -> str:
+        """`2025 so far` is the year to date, if that is the list's last year."""
+        phrase, timeline = self.legend.periods[int(match["period"] or match["later"])], self._almanac().timeline
+        if not phrase.is_bare_year or phrase.year != timeline.period_at(timeline.latest, 12).year:
+            return match[0]
+        return f"{self.legend.period(phrase._replace(length=YEAR_TO_DATE))} {match['rest'] or ''}"
 
     def _with_years(self) -> None:
         """One year that is named holds for every month and quarter."""
@@ -212,6 +221,19 @@ class Phrasing:
         )
         return " ".join([kept, *(self.legend.mark(one, self.legend.said(match["value"])) for one in found)])
 
+    def _own_limit(self, match: re.Match[str]) -> str:
+        """`Below their reorder level` sets one column against another."""
+        limit, ledger = self.legend[match["mark"]], self.ledger
+        if not isinstance(limit, Amounts) or limit.says("budget"):
+            return match[0]
+        held = ledger.amount_saying("owed") or ledger.main if limit.unit.kind == Kind.MONEY else ledger.quantity
+        if held is None or held is limit:
+            return match[0]
+        return self.legend.mark(Beyond(combined(held, "−", limit), "<" if cues.LESS.search(match["word"]) else ">", 0))
+
+    def _headcount(self, match: re.Match[str]) -> str:
+        return f"count {match[0]}" if self.legend.said(match[0]) == "headcount" else match[0]
+
     def _exclusion(self, match: re.Match[str]) -> str:
         word, marks = match["word"], re.findall(r"[VNF]\d+", match["marks"])
         first = self.legend[marks[0]]
@@ -236,6 +258,7 @@ class Phrasing:
         self._rewrite(cues.PHRASAL, " ")
         self._rewrite(r"(?<=\w)\b(?: -)? \( ?\)|[()\[\];=]", " ")
         self._rewrite(rf"\b(?:all|our|the) (?P<count>{NUMBER}) (?P<mark>C\d+)", self._all_of)
+        self._rewrite(r"\bF\d+", self._link)
         self._rewrite(r"\bS\d+", self._span)
         self._rewrite(r"@p(?P<period>\d+)", self._quarter_of)
         self._rewrite(
@@ -243,9 +266,12 @@ class Phrasing:
             r"(?P<unit>months?|weeks?|days?|S\d+)\b|@p(?P<period>\d+))",
             self._recent,
         )
+        self._rewrite(r"@p(?P<period>\d+)(?P<rest>.*) so_far|so_far (?:in|for) @p(?P<later>\d+)", self._so_far)
         self._with_years()
         self._rewrite(rf"\b(?:(?P<as>as of|as at)|at) {_PERIOD}", self._as_of)
         self._rewrite(_BOUND, self._bound)
         self._rewrite(_THRESHOLD, self._threshold)
+        self._rewrite(_OWN_LIMIT, self._own_limit)
+        self._rewrite(r"(?<!count )(?<!many )\bC\d+", self._headcount)
         self._rewrite(_EXCLUSION, self._exclusion)
         return self.text

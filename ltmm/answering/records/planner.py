@@ -1,7 +1,7 @@
 """Each kind of query as a plan."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -13,11 +13,10 @@ from ltmm.answering.plans.choices import ranked
 from ltmm.answering.plans.plan import Found, NotFound, Plan, Support
 from ltmm.answering.plans.resolver import of_number
 from ltmm.answering.question.requests import CHANGES, Choice, Comparison, Request
-from ltmm.answering.question.timing import Timing
 from ltmm.answering.records.columns import Labels
 from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.evaluator import Evaluator, Part, Subjects
-from ltmm.answering.records.reading import Census, Detail, Existence, Group, Listed, Pick, Query
+from ltmm.answering.records.queries import Census, Detail, Equality, Existence, Group, Listed, Pick, Query
 from ltmm.answering.records.selection import is_same_currency
 from ltmm.answering.records.senses import Aggregate
 from ltmm.answering.records.subject import Subject, Unread, shared
@@ -27,6 +26,7 @@ from ltmm.answering.records.timeline import day_name
 _SHOWN = 5
 # Of more groups than this, only the extremes are made into figures.
 _MANY_GROUPS = 500
+_HALF_A_CENT = 0.005
 
 
 class Planner:
@@ -145,10 +145,9 @@ class Planner:
 
     def _listed(self, listed: Listed) -> Plan:
         found = {}
-        for name, request in listed.options:
-            is_period = name.startswith("@")
-            found[self.evaluator.periods(request)[-1][0].name if is_period else name] = self._request(request)
-        return self._chosen(listed.choice, found)
+        for name, choice in listed.options:
+            found[name or self.evaluator.periods(choice.request)[-1][0].name] = self._request(choice.request)
+        return self._chosen(choice, found)
 
     def _census(self, census: Census) -> Plan:
         found = self._each(self._attempts(census.request, census.group, 0, False))
@@ -190,6 +189,9 @@ class Planner:
                 return Plan(self._comparison(query), Support())
             case Existence(request):
                 return Plan(apply("greater", self._request(request), constant(0)), Support())
+            case Equality(difference):
+                gap = calculation.size(self._comparison(difference))
+                return Plan(apply("greater", constant(_HALF_A_CENT), gap), Support())
             case Pick():
                 return self._pick(query)
             case Listed():

@@ -1,27 +1,30 @@
 """From a question to the plans that a report's lists of records have for it."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 from ltmm.answering.calculation import CannotCalculate
 from ltmm.answering.language.glossary import Glossary
 from ltmm.answering.language.words import stem, tokens
-from ltmm.answering.plans.plan import TIED, NotFound, Plan, Support
-from ltmm.answering.question import cues
+from ltmm.answering.plans.plan import NotFound, Plan, Support
 from ltmm.answering.question.instructions import Instructions
 from ltmm.answering.question.marking import SENTENCE_END, Marks
 from ltmm.answering.question.requests import RequestReader
+from ltmm.answering.records.aggregates import Aggregates
 from ltmm.answering.records.conditions import OneOf
+from ltmm.answering.records.context import Piece
 from ltmm.answering.records.evaluator import Evaluator
 from ltmm.answering.records.following import Follower
 from ltmm.answering.records.ledger import Ledger
-from ltmm.answering.records.marking import MARK, Legend, Marked, Marker, Piece, markings
+from ltmm.answering.records.legend import Legend
+from ltmm.answering.records.marking import Marked, Marker, markings
 from ltmm.answering.records.phrasing import Phrasing
 from ltmm.answering.records.planner import Planner
 from ltmm.answering.records.reading import QueryReader
-from ltmm.answering.records.senses import Lexicon, Option
+from ltmm.answering.records.requesting import Requester
+from ltmm.answering.records.senses import Lexicon
+from ltmm.answering.records.stacking import stacked
 from ltmm.answering.records.subject import Unread
 from ltmm.answering.records.tally import RecordsPlan
 from ltmm.reports.figures import Report, Table
@@ -108,7 +111,7 @@ class _Reader:
         is_sequential = bool(_SEQUENTIAL.search(text))
         marks = Marks([], self.lexicon.glossary, self.common, legend.periods)
         wants_money = any(getattr(legend[mark], "currency", "") for mark in re.findall(r"\bX\d+", text))
-        reader = QueryReader(legend, ledger, RequestReader(marks, wants_money=wants_money), timeline)
+        reader = QueryReader(Requester(Aggregates(legend, ledger), RequestReader(marks, wants_money=wants_money)), timeline)
         evaluator = Evaluator(self.lexicon, legend, timeline, is_sequential, "yoy" in text)
         planner = Planner(evaluator)
         try:
@@ -123,6 +126,13 @@ class _Reader:
         notes = [*evaluator.notes, *(note for summary in summaries for note in summary.measured.notes)]
         is_idle = any(column not in {one.column for one in subject.chosen} for subject in planner.subjects for column in subject.mentions)
         is_empty = not any(summary.selection.undated.any() for summary in summaries)
+        is_dated = any(summary.when for summary in summaries)
+        if is_dated and timeline and timeline.says("since") and not re.search(r"\bD\d", text):
+            doubts.append(f"the list's only dates are those of {timeline.name}")
+        for value in legend.found(" ".join(re.findall(r"\bin V\d+", text)), OneOf).values():
+            is_all = len(legend.found(text, OneOf)) == 1 or re.search(r"\b(?:all|overall|across|together)\b", text)
+            if value.column is ledger.unit_column and is_all and not any(summary.how == "count" for summary in summaries):
+                doubts.append("rows in other currencies are left out, and not converted")
         flags |= {"from records", f"records: {type(query).__name__.lower()}"}
         flags |= {"records: an idle column"} if is_idle else set()
         found = RecordsPlan(
@@ -165,7 +175,7 @@ def _lexicons(report: Report, glossary: Glossary) -> list[Lexicon]:
     """Made once for as long as the report is kept."""
     known = _KNOWN.setdefault(report, {})
     if glossary not in known:
-        known[glossary] = [Lexicon(Ledger(records, glossary), glossary) for records in report.records]
+        known[glossary] = [Lexicon(Ledger(records, glossary), glossary) for records in stacked(report.records)]
     return known[glossary]
 
 

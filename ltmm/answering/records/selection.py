@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+import pandas as pd
 
 from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.records.columns import Amounts, Labels
@@ -49,11 +50,19 @@ class Selector:
             raise Unread("the question does not say which column its threshold is for")
         if ledger.takes_row_units(column) and ledger.unit_column:
             used = {ledger.row_units[code].currency for code in np.unique(ledger.unit_column.codes[self.mask])}
-            if len(used) > 1 or (threshold.currency and used - {threshold.currency}):
+            if len(used) > 1 and threshold.currency in used:
+                own = frozenset(n for n, unit in enumerate(ledger.row_units) if unit.currency == threshold.currency)
+                self._keep(ledger.unit_column.has(own), str(OneOf(ledger.unit_column, own)))
+                self.measured.doubts.append("rows in other currencies are left out, and not converted")
+            elif len(used) > 1 or (threshold.currency and used - {threshold.currency}):
                 raise NotFound(f"it would compare amounts in {' and '.join(sorted(used))} with one threshold")
         elif threshold.currency and not is_same_currency(threshold.currency, column.unit.currency):
             raise NotFound(f"the list is in {column.unit.currency}, and currencies are not converted")
-        values = column.values
+        values, document = column.values, self.subject.noun and self.subject.noun.column
+        if document and not (document.is_unique or column.is_rate or ledger.accounts):
+            # An order is over a threshold if its lines together are.
+            values = pd.Series(np.where(self.mask, values, 0)).groupby(document.codes).transform("sum").to_numpy()
+            column = replace(column, name=f"{column.name} per {document.name}")
         is_negative = not (values[self.mask] > 0).any() and threshold.value > 0
         by_size = not threshold.column and (self.measured.by_size or is_negative or ledger.directions)
         self._keep(threshold.holds(abs(values) if by_size else values), str(replace(threshold, column=column)))
@@ -156,6 +165,8 @@ class Selector:
             own = ends[ends <= window.last] if window.last is not None else ends
             if not len(own) or (is_level and window.last is not None and own[-1] != window.last):
                 raise NotFound(f"the list has no row for this in {window.name}")
+            if self.ledger.scenario and ends[-1] == timeline.latest and window.last is not None and window.last > ends[-1]:
+                raise NotFound(f"the list has actual figures up to {day_name(timeline.latest)}, and not for all of {window.name}")
         months = sum(window.months for window in when)
         if not is_level and len(ends) * timeline.lengths[self.mask].max(initial=0) < months:
             if self.ledger.metric:

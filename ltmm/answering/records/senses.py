@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number
 from ltmm.answering.language.glossary import Glossary, Term
 from ltmm.answering.language.words import STOP
-from ltmm.answering.records.columns import Amounts, Column, Labels, currency_in
+from ltmm.answering.records.columns import Amounts, Column, Labels, currency_in, squashed
 from ltmm.answering.records.conditions import Condition, OneOf
 from ltmm.answering.records.ledger import Ledger, term_of
 from ltmm.answering.records.timeline import Timeline
@@ -18,6 +18,7 @@ from ltmm.answering.records.words import (
     HEADERS,
     IDLE,
     NOUNS,
+    PEOPLE,
     SPANS,
     STAND_INS,
     SYNONYMS,
@@ -34,6 +35,7 @@ from ltmm.quantities.units import Kind
 _DEEPEST = 4
 _CHILD = re.compile(r" ?[:>/] ?| [-–] ")
 _HEADER, _TERM, _VALUE, _NOUN, _SYNONYM = 1.0, 0.9, 0.85, 0.8, 0.72
+_INFLECTED = 0.85
 _PART_OF_A_HEADER, _FLOW, _PART_OF_A_VALUE, _IN_A_DESCRIPTION = 0.74, 0.62, 0.6, 0.45
 
 
@@ -83,7 +85,8 @@ class Lexicon:
         self.printed: dict[Term, Amounts | OneOf] = {}
         """The columns, and the values that say what a row is, by the glossary's terms for them."""
         for column in reversed(ledger.amounts):
-            if term := term_of(column.name, glossary):
+            # Where each row is a person, people are counted, whatever their `FTE`.
+            if (term := term_of(column.name, glossary)) and not (term.kind == Kind.COUNT and ledger.people):
                 self.printed[term] = column
         for labels in filter(None, [*ledger.saying("category"), ledger.kinds, ledger.metric]):
             for code, value in enumerate(labels.values if labels.is_indexed else []):
@@ -99,7 +102,9 @@ class Lexicon:
         is_ratio = term.kind in (Kind.PERCENT, Kind.RATIO)
         if (printed is None or is_ratio or term.is_users) and self.formula(term, depth) is not None:
             return term
-        return printed or (Flow("in", term.name) if term.name == "revenue" else None)
+        has_both_sides = self.ledger.kinds or self.ledger.accounts
+        direction = {"revenue": "in", "net income": "net" if has_both_sides else None}.get(term.name)
+        return printed or (Flow(direction, term.name) if direction else None)
 
     def formula(self, term: Term, depth: int = 0) -> int | None:
         """The position of the first of a term's formulas whose figures the list has."""
@@ -151,6 +156,8 @@ class Lexicon:
             is_misled = found in HEADERS["quantity"] and isinstance(column, Amounts) and column.is_rate
             # `Dated` is not the due date, and the `number of bills` is no `Bill number`.
             is_vague = found == key("date") and column is not self.ledger.timeline or found[0] == "number"
+            # `Paid` is a part of both `Paid in` and `Paid out`.
+            is_vague |= isinstance(column, Amounts) and any(column.name == one.name for one in self.ledger.directions.values())
             if found in (column.key, column.full_key):
                 yield from self._of_column(column, _HEADER, True)
             elif is_misled or is_vague:
@@ -183,7 +190,9 @@ class Lexicon:
                 sense = OneOf(column, exact | family)
                 is_metric = column is ledger.metric
                 named = self._as_named(sense, column.values[min(exact)]) if is_metric else sense
-                yield Option(named, _HEADER if is_metric else _VALUE * (1 if wanted_key == found else 0.9))
+                # `Engineering` is a department before it is the role `Engineer`.
+                is_literal = squashed(column.values[min(exact)]).rstrip("s").endswith("".join(words).rstrip("s"))
+                yield Option(named, _HEADER if is_metric else _VALUE * (1 if is_literal else _INFLECTED))
                 return
             if near and is_telling and wanted_key == found:
                 yield self._partly(column, near)
@@ -221,6 +230,9 @@ class Lexicon:
                 if found in listed and not is_noun:
                     yield Option(Flow(direction, " ".join(words), firmness == "firm"), _FLOW)
         yield from (Option(Span(name), _HEADER * 1.1) for name, listed in SPANS.items() if found in listed)
+        yield from (Option(Flow(side, " ".join(words)), _NOUN) for side in ledger.directions if found in HEADERS[f"money {side}"] and found[0] not in STOP and words[0] not in ("spent", "received"))
+        if ledger.people and found in PEOPLE:
+            yield Option(ledger.people, _NOUN)
         if words[0].endswith(("ed", "ing")) and words[0] != "posting":
             return
         if found in NOUNS["row"] or found in NOUNS["any"]:
@@ -231,13 +243,21 @@ class Lexicon:
         if found in HEADERS["late"]:
             yield from (Option(one, _FLOW) for one in ledger.amounts if one.says("late") and one.is_rate)
 
+    def lacks(self, words: Sequence[str]) -> bool:
+        """Whether they name a profit or a metric, so that `net income` is not taken for any `income`."""
+        term = self.glossary.named(" ".join(words)) if len(words) > 1 and not STOP & {words[0], words[-1]} else None
+        return bool(term and (term.is_metric or term.sign == "profit"))
+
     def options(self, words: Sequence[str], is_name: bool = False) -> list[Option]:
         """All that these words mean, taken together."""
         found = key_of(words)
         if not found:
             return []
-        is_telling = (is_name or not (words[0] in IDLE and words[-1] in IDLE)) and not {words[0], words[-1]} & STOP
+        edges = {words[0], words[-1]}
+        is_telling = (is_name or not edges <= IDLE) and not edges & STOP
         options = [*self._columns(found), *self._terms(words), *self._general(words)]
+        # Where a column is called `Account`, that word is no part of `Accounts payable`.
+        is_telling &= is_name or not any(isinstance(option.sense, Labels) for option in options)
         for column in self.ledger.labels:
             options += self._values(column, words, is_telling)
         return options

@@ -10,7 +10,7 @@ from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.records.columns import Amounts, Labels
 from ltmm.answering.records.conditions import Condition, OneOf
 from ltmm.answering.records.ledger import Ledger
-from ltmm.answering.records.marking import MARK, Legend
+from ltmm.answering.records.legend import MARK, Legend
 from ltmm.answering.records.senses import Aggregate, Flow, Noun
 from ltmm.answering.records.words import IDLE
 from ltmm.quantities.amounts import Amount
@@ -42,10 +42,12 @@ class Subject:
 
     @property
     def direction(self) -> str | None:
-        """A firm word goes before a loose one: `what we paid for sales` has no sense, and is refused later."""
+        """A firm word goes before a loose one, as in `revenue that customers paid`. `Cash sales` are not all sales."""
         telling = [flow for flow in self.flows if flow.direction != "any"]
-        found = {flow.direction for flow in [flow for flow in telling if flow.is_firm] or telling}
-        if len(found - {"balance"}) > 1:
+        firm = {flow.direction for flow in telling if flow.is_firm}
+        found = firm or {flow.direction for flow in telling}
+        is_qualified = firm & {"in", "out"} and Flow("balance", "cash", False) in telling
+        if len(found - {"balance"}) > 1 or is_qualified:
             raise Unread(f"the question speaks of both “{telling[0].word}” and “{telling[-1].word}”")
         return min(found, key=lambda direction: direction == "balance", default=None)
 
@@ -115,32 +117,29 @@ def subject_of(name: Name, legend: Legend, ledger: Ledger) -> Subject:
     )
 
 
-def names_a_measure(subject: Subject, ledger: Ledger) -> bool:
-    is_metric = any(one.column is ledger.metric for one in subject.chosen)
-    return bool(subject.measures or is_metric or any(flow.direction != "any" for flow in subject.flows))
+def _measure_of(subject: Subject, ledger: Ledger) -> tuple[object, ...]:
+    return subject.measures, subject.direction, tuple(subject.chosen_of(ledger.subjects))
 
 
 def _with_measure(subject: Subject, lender: Subject, ledger: Ledger) -> Subject:
     subject = replace(subject, aggregate=subject.aggregate or lender.aggregate, noun=subject.noun or lender.noun)
-    if names_a_measure(subject, ledger):
+    if any(_measure_of(subject, ledger)):
         return subject
-    metrics = (one for one in lender.chosen if one.column is ledger.metric)
-    return replace(subject, measures=lender.measures, flows=lender.flows or subject.flows).with_conditions(*metrics)
+    subject = replace(subject, measures=lender.measures, flows=lender.flows or subject.flows)
+    return subject.with_conditions(*lender.chosen_of(ledger.subjects))
+
+
+def _slot(condition: Condition) -> object:
+    return getattr(condition, "column", None) or type(condition)
 
 
 def _lent(subject: Subject, lender: Subject, ledger: Ledger) -> Subject:
     """With the lender's conditions on the columns of which it says nothing itself."""
-    own = {getattr(one, "column", None) or type(one) for one in subject.conditions} | {ledger.metric, ledger.scenario}
-    lent = (one for one in lender.conditions if (getattr(one, "column", None) or type(one)) not in own)
-    return subject.with_conditions(*lent)
+    own = {*map(_slot, subject.conditions), *ledger.subjects, ledger.scenario}
+    return subject.with_conditions(*(one for one in lender.conditions if _slot(one) not in own))
 
 
-def _measure_of(subject: Subject, ledger: Ledger) -> tuple[object, ...]:
-    metrics = [one for one in subject.chosen if one.column is ledger.metric or one.column in ledger.accounts]
-    return subject.measures, subject.direction, metrics
-
-
-def shared(first: Subject, second: Subject, ledger: Ledger, is_share: bool, differ: bool = False) -> Sequence[Subject]:
+def shared(first: Subject, second: Subject, ledger: Ledger, is_share: bool, differ: bool) -> tuple[Subject, Subject]:
     """Each completed by the other. A part has all that is said of its whole.
 
     Two sides share their other conditions only if something sets them against each other: two values of one
@@ -150,7 +149,9 @@ def shared(first: Subject, second: Subject, ledger: Ledger, is_share: bool, diff
     differ |= _measure_of(first, ledger) != _measure_of(second, ledger) or first.aggregate != second.aggregate
     differ |= any(one.column is ledger.scenario for one in (*first.chosen, *second.chosen))
     if is_share and not differ:
-        return first.with_conditions(*second.conditions), second
+        # The share of invoices that are void is of a whole that has them.
+        statuses = (replace(one, is_optional=True) for one in first.chosen_of(ledger.statuses))
+        return first.with_conditions(*second.conditions), second.with_conditions(*statuses)
     if differ or {one.column for one in first.chosen} & {one.column for one in second.chosen}:
         return _lent(first, second, ledger), _lent(second, first, ledger)
     return first, second

@@ -1,6 +1,5 @@
 """A subject's rows as one number, or as one for each value of a column."""
 
-from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -108,16 +107,16 @@ class Summary:
         if any(one.column is not accounts for one in self.subject.chosen):
             raise NotFound("the list's balance is that of all its rows, and not of some of them")
         dates = self.timeline.ends if self.timeline else np.arange(len(self.ledger))
-        order = self.rows if dates[0] <= dates[-1] else self.rows[::-1]
+        is_opening = self.subject.direction == "opening"
+        order = self.rows if (dates[0] <= dates[-1]) != is_opening else self.rows[::-1]
         lasts = pd.Series(order).groupby(accounts.codes[order] if accounts else np.zeros(len(order))).last()
         kept = np.isin(self.rows, lasts)
         self.rows, self.groups = self.rows[kept], self.groups[kept]
-        self.selection.filters.append("it is the last")
+        self.selection.filters.append("it is the first" if is_opening else "it is the last")
         return pd.Series(self.values).groupby(self.groups).sum()
 
     def _weights(self) -> Amounts:
-        quantities = (one for one in self.ledger.amounts if one.says("quantity") and not one.is_rate)
-        weights = next(quantities, None) if self.amounts and self.amounts.is_price else self.ledger.main
+        weights = self.ledger.quantity if self.amounts and self.amounts.is_price else self.ledger.main
         if weights is None or weights is self.amounts:
             raise NotFound("the list has nothing to weight the average by")
         return weights
@@ -129,7 +128,7 @@ class Summary:
         if self.how == "count":
             codes = inner.codes[self.rows] if inner else self.rows
             return pd.Series(np.where(codes < 0, np.nan, codes)).groupby(self.groups).nunique()
-        if self.how == "sum" and self.amounts is self.ledger.running_balance:
+        if self.how == "sum" and (self.amounts is self.ledger.running_balance or self.subject.direction == "opening"):
             return self._last_balances()
         values = pd.Series(self.values)
         if self.how == "weighted":

@@ -68,6 +68,8 @@ class Timeline(Column):
     calendar: Calendar
     step: int = 0
     """The months of its shortest periods, or 0 if its rows have days."""
+    happened: np.ndarray | None = field(default=None, repr=False)
+    """Which rows are actual figures, where a budget runs on beyond them."""
 
     @cached_property
     def first(self) -> np.datetime64:
@@ -77,6 +79,11 @@ class Timeline(Column):
     @cached_property
     def last(self) -> np.datetime64:
         return month_end(np.nanmax(self.ends))
+
+    @cached_property
+    def latest(self) -> np.datetime64:
+        """That from which `this year` and `year to date` count."""
+        return self.last if self.happened is None else month_end(np.nanmax(self.ends[self.happened]))
 
     @cached_property
     def whole(self) -> Window:

@@ -35,10 +35,10 @@ class Almanac:
 
     def _clock(self, timing: Timing) -> Clock:
         calendar = self._calendar(timing)
-        return Clock(calendar, calendar.period(self.timeline.last.item(), self.timeline.step or 1))
+        return Clock(calendar, calendar.period(self.timeline.latest.item(), self.timeline.step or 1))
 
     def _day(self, phrase: Phrase, timing: Timing) -> Window:
-        last = self.timeline.last.item()
+        last = self.timeline.latest.item()
         named = next((other.year for other in (phrase, *reversed(timing.phrases)) if other.year), None)
         year = named or last.year - ((phrase.month or 0) > last.month)
         try:
@@ -72,19 +72,19 @@ class Almanac:
     def _relative(self, timing: Timing) -> list[Window]:
         """`This year`, `last quarter` and `the last two years` count back from the list's end."""
         timeline, length = self.timeline, timing.length or 12
-        current = timeline.period_at(timeline.last, length)
-        is_whole = timeline.covers(window_of(current, timeline.calendar))
+        current = timeline.period_at(timeline.latest, length)
+        is_whole = window_of(current, timeline.calendar).last == timeline.latest
         if timing.count:
             end = current.earlier(0 if is_whole else length)
             periods = [end.earlier(length * back) for back in reversed(range(timing.count))]
         else:
             periods = [current.earlier(0 if timing.is_last_year and is_whole else timing.months_back)]
         if not (is_whole or timing.count or timing.months_back):
-            periods = [timeline.period_at(timeline.last, 1)._replace(length=self._months_into(length))]
+            periods = [timeline.period_at(timeline.latest, 1)._replace(length=self._months_into(length))]
         return [window_of(period, timeline.calendar) for period in periods]
 
     def _months_into(self, length: int) -> int:
-        return (self.timeline.period_at(self.timeline.last, 1).month - 1) % length + 1
+        return (self.timeline.period_at(self.timeline.latest, 1).month - 1) % length + 1
 
     def earlier(self, window: Window, months: int) -> Window:
         if window.last is None or not (window.months or window.is_instant):
@@ -104,7 +104,7 @@ class Almanac:
             return (joined(windows[0], windows[-1]),)
         return tuple(windows)
 
-    def pair(self, timing: Timing, is_sequential: bool) -> tuple[Window, Window]:
+    def pair(self, timing: Timing, is_sequential: bool, from_opening: bool) -> tuple[Window, Window]:
         """The earlier and the later. One period is compared with that of a year before, if the list has it."""
         timeline = self.timeline
         windows = self.named(timing) if timing.phrases else []
@@ -122,6 +122,8 @@ class Almanac:
             if len(windows) > 1:
                 return windows[0], windows[-1]
         later = windows[0]
+        if from_opening and later.first is not None and not timing.months_back:
+            return Window(None, later.first - 1, f"the start of {later.name}", True), later
         is_stated = timing.months_back or timeline.overlaps(self.earlier(later, 12))
         back = (timing.months_back or 12) if is_stated and not is_sequential else later.months or 1
         return self.earlier(later, back), later

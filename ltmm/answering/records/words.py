@@ -11,12 +11,14 @@ from ltmm.answering.language.words import STOP, stem, tokens
 
 Key = tuple[str, ...]
 _LISTS = yaml.load(Path(__file__).with_name("words.yaml").read_bytes(), yaml.CSafeLoader)
+_UNSTEMMED = frozenset(_LISTS["unstemmed"].split())
 JOINING = frozenset(["and", "the", "of"])
 
 
 def key_of(found: Iterable[str]) -> Key:
     """Stop words stay, since they alone tell `Paid in` from `Paid out`."""
-    return tuple(stem(token) or token for token in found if token[0].isalnum() and token not in JOINING)
+    words = (token for token in found if token[0].isalnum() and token not in JOINING)
+    return tuple(word if word in _UNSTEMMED else stem(word) or word for word in words)
 
 
 @lru_cache(maxsize=2**15)
@@ -46,9 +48,11 @@ def _named(lists: dict[str, str]) -> dict[str, Words]:
 
 
 HEADERS, VALUES, SIDES = _named(_LISTS["headers"]), _named(_LISTS["values"]), _named(_LISTS["sides"])
+PAYING = Words(_LISTS["paying"])
 NOUNS, SPANS = _named(_LISTS["nouns"]), _named(_LISTS["spans"])
 FLOWS = {direction: _named(lists) for direction, lists in _LISTS["flows"].items()}
 SYNONYMS = [Words(listed) for listed in _LISTS["synonyms"]]
+PEOPLE = next(words for words in SYNONYMS if key("people") in words)
 EQUIVALENTS = [Words(listed) for listed in _LISTS["equivalents"]]
 STAND_INS: dict[Key, str] = {key(word): term for word, term in _LISTS["stand-ins"].items()}
 PHRASES: dict[tuple[str, ...], str] = {
@@ -57,7 +61,8 @@ PHRASES: dict[tuple[str, ...], str] = {
     for variant in variants.split(",")
 }
 REWORDINGS = {re.compile(pattern, re.IGNORECASE): usual for pattern, usual in _LISTS["rewordings"].items()}
-IDLE = frozenset(_LISTS["idle"].split()) | STOP
+OPERATING: list[str] = _LISTS["operating"].split()
+IDLE = frozenset(word + ending for word in _LISTS["idle"].split() for ending in ("", "s")) | STOP
 
 
 def alike(found: Key, lists: Iterable[Words]) -> list[Key]:

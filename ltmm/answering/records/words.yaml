@@ -16,6 +16,10 @@ headers:
   status: status, state, stage
   metric: metric, metric name, measure, kpi, indicator, variable
   line: line
+  since: hire, join, start, birth, signup, sign up
+  due: due
+  salary: salary, wage, pay, payroll, compensation
+  name: name
   first party: customer, client, vendor, supplier, payee, employee, name, tenant, donor
   place: location, site, office, city, country, region, store, branch, warehouse
   ratio: percent, rate, ratio, margin, average, per, price, score, nps, days, arpu
@@ -61,6 +65,9 @@ headers:
   # The column that a question means if it names none, likeliest first.
   main: amount, revenue, sales, total, gross, value, spend, net, salary, cost, fee, rent, mrr, arr, balance
 
+# Their stems are those of other words.
+unstemmed: opening marketing accounting accountant
+
 # Headers that mean the same.
 synonyms:
   - customer, client, buyer, account name, account
@@ -71,7 +78,9 @@ synonyms:
   - entity, company, subsidiary, business unit, business, division, legal entity
   - location, site, office, branch, store, shop, outlet, city, warehouse
   - region, territory, area, geography, market
-  - product, item, sku, article
+  - product, item, sku, skus, article, part
+  - inventory, stock
+  - journal, entry, je, voucher
   - category, class, type, kind, product line, family, group
   - account, acct, nominal, gl account, gl code, expense line
   - role, title, job title, position, job
@@ -100,6 +109,7 @@ equivalents:
   - overdue, past due, late
   - partially paid, partly paid, part paid, partial
   - paid, settled
+  - pending, awaiting approval, pending approval
   - won, closed won, win
   - lost, closed lost, lose
   - budget, plan, target, bud
@@ -163,8 +173,14 @@ flows:
     firm: owe, owed, owing, outstanding, unpaid, open, unsettled, receivable, payable, accounts receivable, accounts payable
   balance:
     firm: balance, closing balance, ending balance, bank balance, cash balance
+    loose: cash
+  opening:
+    firm: opening balance, starting balance, beginning balance, balance brought forward
   any:
     firm: amount, value, worth, size, money, invoiced, billed, billing, charged, claimed
+
+# These mean what was settled, and not all that was billed.
+paying: pay, paid, pay out, collect, receive
 
 # What shows a list to be of the company's income, or of its spending.
 sides:
@@ -175,7 +191,7 @@ sides:
 nouns:
   row: row, line, line item, posting, record, times
   any: transaction, entry, item, payment, charge, txn
-  in: invoice, order, deal, booking
+  in: invoice, bill, order, deal, booking
   out: invoice, bill, claim, order
 
 # In a list with only revenue and cost, each of these is the term after it.
@@ -196,6 +212,7 @@ spans:
 rewordings:
   \b(?:falls?|fell|falling) due: due
   \bthe half\b(?![- ]year| of): the half-year
+  \bhow (?:many days|long)\b(.*?) (?:it )?takes?\b(.*?) to (?:pay|get paid|collect)\b: what \1 \2 days to pay
   \bout-?s(?:ell|old): sales exceed
   \bout-?spen[dt]: spend exceed
   \bout-?earn(?:ed)?: earn exceed
@@ -222,7 +239,7 @@ phrases:
   latest: most recent, newest, most recently
   earliest: oldest
   lowest: cheapest
-  highest: priciest
+  highest: priciest, furthest, farthest
   most count: busiest, most often, most frequent, most frequently, most common
   mom: month over month, month on month
   prior month: previous month, preceding month, month before, month earlier
@@ -235,11 +252,18 @@ phrases:
   or_more: or more, or above, or higher, or over, and above, and over, or greater, and up
   or_less: or less, or below, or lower, or under, and under, or fewer
   above: in excess of, north of
-  how many: headcount of, count of, number of, no of
+  count: count of, number of, no of
   "": >-
     ran up, run up, racked up, rack up, made up, make up, makes up, signed up, right now, at the moment, as a whole, all time,
     on file, on the books, account for, accounts for, accounted for, take up, took up, fell in, fall in the,
     falls in, fall into, shell out, shelled out, lay out, work out, set up, pull up, look up, end up, ended up, in terms of
+
+# Words of operations, besides those that the reader of questions has.
+operating: >-
+  ratio multiple plus minus divided gap spread between median weighted excluding not never netting before after since until
+  thru last past latest earliest first second third 2nd 3rd recent prior previous preceding earlier ago start beginning same
+  positive negative count miss missed bottom overspend overspent underspend underspent onward onwards absolute terms often
+  fast quickly rapidly pace far equal equals match matches agree
 
 # Words that choose no rows and ask for no operation.
 idle: >-
@@ -256,6 +280,6 @@ idle: >-
   represent represents represented accounted belong belongs relate related coded allocated assigned attributable
   tagged marked classified categorized flagged labelled labeled submitted submit filed raised sent send handle handled
   use used using work works worked working based located employ employed perform performed performing receive received
-  ordered sum summed equal equals reach reached one ones single both either each any anything some
+  ordered sum summed reach reached one ones single both either each any anything some
   inc ltd llc corp co plc gmbh limited thanks thank hi hey ok okay quick quickly question end level side wise
-  so_far including distinct respectively really just kindly mean
+  ever so_far including distinct respectively really just kindly mean

@@ -1,0 +1,164 @@
+"""Words that say how rows become one number, as marks: `how many`, `average`, `largest`, `over budget`."""
+
+import re
+
+from ltmm.answering.question import cues
+from ltmm.answering.records.columns import Amounts, Labels
+from ltmm.answering.records.conditions import Newest, OneOf, Top
+from ltmm.answering.records.ledger import Ledger
+from ltmm.answering.records.legend import MARK, PERIOD, Legend, dropping, marks
+from ltmm.answering.records.patterns import COUNTING, IS_SHARE, MOVES, RANKING, RUN, number_of
+from ltmm.answering.records.queries import Group
+from ltmm.answering.records.senses import Aggregate, Noun, Span
+from ltmm.answering.records.subject import Unread
+
+_AVERAGE = re.compile(r"\b(?:weighted average|average[ds]?|averaging|mean|median)\b")
+_AVERAGES = {"weighted average": "weighted", "median": "median"}
+_PER = re.compile(r"\b(?P<word>per|each|an?|every) (?P<mark>[SCR]\d+)")
+_MORE = re.compile(rf"\b(?:more|fewer)(?={RUN})")
+_NEWEST = re.compile(r"\b(?:(?P<last>latest|last)|earliest|first)(?= [VRNF]\d|$)")
+_FOR_EACH = re.compile(r"\b(?:by|per|for each|each) (?P<mark>C\d+)(?! V)")
+_AGAINST_A_BUDGET = re.compile(
+    r"\b(?:(?P<below>under|below|behind|short of|miss(?:ed)?)|over|above|ahead of|exceed\w*|beat|versus|against"
+    r"|compared? (?:to|with)|(?:variance|difference|gap) (?:to|from|of))(?: (?:the|its|their|our))?"
+    r"(?P<between>(?: [VNF]\d+| @p\d+)*?) (?P<mark>B)\b|\bB (?:variance|versus)\b"
+)
+_VARIANCE = re.compile(r"\b(?:variance|overspen[dt]|(?P<below>underspen[dt]))\b")
+_VERB_OF_A_SHARE = re.compile(r"\b(?:is|are|was|were|did|do|does|came|comes?|went|goes)\b")
+
+
+class Aggregates:
+    def __init__(self, legend: Legend, ledger: Ledger) -> None:
+        self.legend, self.ledger = legend, ledger
+
+    def mark(self, name: str, per: Group | None = None) -> str:
+        return self.legend.mark(Aggregate(name, per), name)
+
+    def head(self, run: str) -> str:
+        """The thing that a run of marks speaks of, if any: `customers` in `Enterprise plan customers`."""
+        columns = [value.column for value in self.legend.found(run, OneOf).values()]
+        heads = [mark for mark in marks(run, "CRS") if self.legend[mark] not in columns]
+        nouns = [mark for mark in heads if mark[0] == "R" and self.legend[mark].column]
+        is_a_document = nouns and heads[-1][0] == "R" and not self.legend[heads[-1]].is_row
+        return (marks(run, "S") or (nouns if is_a_document else heads) or [""])[-1]
+
+    def is_kind_of_row(self, mark: str) -> bool:
+        """`Invoices` and `credit memos` may be values of a column of types."""
+        sense = self.legend[mark]
+        if isinstance(sense, OneOf):
+            return sense.column.says("type") and sense.column is not self.ledger.kinds
+        return isinstance(sense, Noun)
+
+    def counts_rows(self, run: str) -> bool:
+        return any(map(self.is_kind_of_row, marks(run))) and not marks(run, "NFA")
+
+    def group(self, mark: str) -> Group:
+        sense = self.legend[mark]
+        if isinstance(sense, Labels | Span):
+            return sense
+        is_row = isinstance(sense, Noun) and not sense.column
+        return self.ledger.document if self.ledger.document and not is_row else self.ledger.each_row
+
+    def count_of(self, run: str) -> str:
+        """The run as a count: of a column's different values if it names one, and else of rows."""
+        head = self.head(run)
+        if head[:1] in ("C", "S"):
+            return f" {self.mark('count', self.group(head))} {dropping(run, head)} "
+        return f" {self.mark('count')} {run} "
+
+    def against_a_budget(self, text: str) -> str:
+        """`Over budget` is one figure, with a sign."""
+        scenario = self.ledger.scenario
+        budgets: dict[str, OneOf | Amounts] = {
+            mark: value
+            for mark, value in self.legend.found(text, OneOf).items()
+            if scenario and value.column is scenario and value.codes != scenario.meaning("actual")
+        }
+        budgets |= {mark: one for mark, one in self.legend.found(text, Amounts).items() if one.says("budget")}
+        if len(budgets) == 1:
+            [(mark, budget)] = budgets.items()
+            spelt = re.sub(rf"\b{mark}\b", "B", text)
+            found = _AGAINST_A_BUDGET.search(spelt) or _VARIANCE.search(spelt)
+        else:
+            planned = OneOf(scenario, scenario.meaning("budget")) if scenario else None
+            usual = planned or self.ledger.amount_saying("budget")
+            if budgets or not usual or len(PERIOD.findall(text)) > 1 or " between " in text:
+                return text
+            budget, spelt, found = usual, text, _VARIANCE.search(text)
+        if not found:
+            return text
+        name = ("shortfall" if found["below"] else "variance") + " percent" * ("percent" in text.split())
+        aggregate = self.legend.mark(Aggregate(name, against=budget), name)
+        text = spelt.replace(found[0], f"{aggregate} {found.groupdict().get('between') or ''}", 1)
+        return dropping(text, "B", "percent", "terms", "variance", "far", "versus")
+
+    def _counted(self, match: re.Match[str]) -> str:
+        """`How many units` are a sum, and `how many invoices` a count."""
+        run, more, ledger = match["run"], match["more"] or "", self.ledger
+        head, columns = self.head(run), self.legend.found(run, Amounts)
+        is_metric = any(value.column is ledger.metric for value in self.legend.found(run, OneOf).values())
+        is_quantity = any(not (column.is_money or column.is_price) for column in columns.values())
+        if is_metric or (is_quantity and not head):
+            return f"how many {more} {run}"
+        are_plural = all(self.legend.said(mark).endswith("s") for mark in columns)
+        if not marks(run) or not (head or are_plural):
+            raise Unread("the question does not say what is to be counted")
+        return f"{more} {self.count_of(run)}"
+
+    def _averaged(self, text: str) -> str:
+        average, per, spans = _AVERAGE.search(text), _PER.search(text), marks(text, "S")
+        if average and cues.GROWTH.search(text):
+            return text
+        if average and re.search(r"\bper N\d+", text):
+            return _AVERAGE.sub(" ", text)
+        how = _AVERAGES.get(average[0], "mean") if average else "mean"
+        if per and (average or per["word"] == "per"):
+            mark, rest = per["mark"], text.replace(per[0], " ")
+        elif average and spans:
+            mark, rest = spans[0], dropping(text, spans[0])
+        else:
+            return _AVERAGE.sub(self.mark(how), text)
+        rest = cues.without(rest, _AVERAGE)
+        if any(one.name == "count" for one in self.legend.found(rest, Aggregate).values()):
+            return f"{rest} divided by {self.mark('count', self.group(mark))}"
+        aggregate = self.mark(how, self.group(mark))
+        return MARK.sub(rf"{aggregate} \g<0>", rest, count=1) if marks(rest) else f"{rest} {aggregate}"
+
+    def _extreme(self, match: re.Match[str]) -> str:
+        """A superlative that asks for no name: `the largest invoice`, `the top three customers`."""
+        run, count = match["run"], match["before"] or match["count"]
+        head, wants_largest = self.head(run), bool(cues.HIGHEST.fullmatch(match["word"]))
+        if match["rank"] or match["is_count"] or head[:1] == "S":
+            raise Unread(f"“{match['rank'] or match['word']}” was not understood here")
+        if not count and head[:1] != "C":
+            return f"{self.mark('max' if wants_largest else 'min')} {run}"
+        group = self.group(head) if head else self.ledger.document or self.ledger.each_row
+        assert isinstance(group, Labels)
+        top = self.legend.mark(Top(group, number_of(count or "1"), wants_largest), match["word"])
+        return f"{top} {dropping(run, head) if head[:1] == 'C' else run}"
+
+    def with_counts(self, text: str) -> str:
+        """`More invoices` are counted."""
+        return _MORE.sub(lambda more: more[0] + f" {self.mark('count')}" * self.counts_rows(more["run"]), text)
+
+    def marked(self, text: str) -> str:
+        text = self.with_counts(" ".join(COUNTING.sub(self._counted, text).split()))
+        text = " ".join(RANKING.sub(self._extreme, " ".join(self._averaged(text).split())).split())
+        text = _NEWEST.sub(lambda word: self.legend.mark(Newest(not word["last"]), word[0]), text)
+        for each in _FOR_EACH.finditer(text):
+            if not (word := self.legend.said(each["mark"])).endswith("s"):
+                raise Unread(f"an answer is one number or name, and not one for each {word}")
+        return dropping(text, "distinct", *marks(text, "D"))
+
+    def as_share(self, text: str) -> str:
+        """A share of `invoices` is of their number. `In` parts it from its whole only where no verb does."""
+        share = re.search(rf"{IS_SHARE.pattern}(?: of)?{RUN}", text)
+        if not share or MOVES.search(text):
+            return text
+        before, after, run = text[: share.start()], text[share.start() :], share["run"]
+        if not marks(text, "NFAX") and (self.counts_rows(run) or self.head(run)[:1] == "C"):
+            after = after.replace(run, self.count_of(run), 1)
+        after = re.sub(r"\b(?:had|have|has)\b", "were", after)
+        if verb := _VERB_OF_A_SHARE.search(after):
+            after = re.sub(r"\b(?:in|from)\b", "for", after[: verb.start()]) + after[verb.start() :]
+        return " ".join(f"{before} {after}".split())

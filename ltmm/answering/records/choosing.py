@@ -1,0 +1,181 @@
+"""Questions for a name, a period or a date: `which`, `who`, `when`, `our best month`."""
+
+import re
+
+from ltmm.answering.question import cues
+from ltmm.answering.question.requests import CHANGES, Choice
+from ltmm.answering.records.columns import Amounts, Labels
+from ltmm.answering.records.conditions import OneOf
+from ltmm.answering.records.legend import dropping, marks
+from ltmm.answering.records.patterns import COMPARES, IS_SHARE, MOVES, RANKING, RANKS, RUN, WANTS_AN_AMOUNT
+from ltmm.answering.records.queries import Detail, Group, Listed, Pick
+from ltmm.answering.records.requesting import Requester
+from ltmm.answering.records.senses import Aggregate, Span
+from ltmm.answering.records.subject import Unread
+from ltmm.answering.records.timeline import Timeline
+
+_WHICH = re.compile(rf"\b(?P<word>which|what|whose|who|when|where(?= (?:did|do|was|is|are)))\b{RUN}")
+_WHAT_IS = re.compile(r"^whats?(?: is| was)?(?: the)? (?P<mark>[CD]\d+) (?:of|for|on)\b")
+_WHOSE = re.compile(r"^whats?(?: is| was)?(?: [VR]\d+)+ (?P<mark>[CD]\d+)$")
+_OLDEST = re.compile(r"^whats?(?: is| was)? (?:the|our) earliest(?: [VF]\d+)* R\d+")
+_OPTION = r"(?:[VN]\d+|@p\d+)"
+LISTED = re.compile(
+    rf"(?:{_OPTION}(?: [CF]\d+)? (?:, )?)+(?:or|versus) (?:(?:the|in|on|for|with) )*{_OPTION}(?= ?$| ,| [a-z@CFN])"
+)
+_AS_A_RATE = re.compile(r"\b(?:fast|slow|quick)(?:er|est)\b")
+
+Asked = tuple[Group | Timeline, str]
+"""What a `which` asks for, and the text without the words that say so."""
+
+
+class WhichReader:
+    def __init__(self, requester: Requester, timeline: Timeline | None) -> None:
+        self.requester, self.aggregates, self.timeline = requester, requester.aggregates, timeline
+        self.legend, self.ledger = self.aggregates.legend, self.aggregates.ledger
+
+    def _ranked_by(self, ranking: re.Match[str], group: Group | None) -> str:
+        """`The most invoices` are counted, and `the largest invoice` is one row."""
+        aggregates, run, word = self.aggregates, ranking["run"], ranking["word"]
+        is_countable = aggregates.counts_rows(run) or (aggregates.head(run)[:1] == "C" and not marks(run, "NF"))
+        if ranking["is_count"] or (word in ("most", "fewest", "least") and is_countable):
+            return aggregates.count_of(run)
+        last = "".join(marks(run)[-1:])
+        is_one = last and aggregates.is_kind_of_row(last) and not self.legend.said(last).endswith("s")
+        is_single = ranking["single"] or "single" in run or (is_one and "total" not in run)
+        if is_single and group is not self.ledger.document and group is not self.ledger.each_row:
+            return f"{aggregates.mark('max' if cues.HIGHEST.fullmatch(word) else 'min')} {run}"
+        return run
+
+    def _choice(self, text: str, group: Group | None) -> Choice:
+        ranking = RANKING.search(text)
+        if ranking and (ranking["before"] or ranking["count"]):
+            raise Unread("an answer is one number or name, and not several")
+        word = ranking["word"] if ranking else text
+        is_lowest = bool(cues.LOWEST.search(word) or word == "bottom" or cues.LESS.search(word))
+        rest = text.replace(ranking[0], self._ranked_by(ranking, group), 1) if ranking else text
+        rest = re.sub(rf"\b(?:{cues.SHARE}) of\b" if "as a" not in rest else "$^", " ", rest)
+        rest = cues.without(self.aggregates.with_counts(rest), cues.MORE, cues.LESS).replace("growing", "growth")
+        rest = self.requester.with_amount(dropping(rest, "among", "than", "which", "who", "whose"))
+        request = self.requester.request(rest + " in percent" * bool(_AS_A_RATE.search(word)))
+        falls = request.operation in CHANGES and bool(cues.FALL.search(text))
+        only_one = not (ranking or cues.MORE.search(text) or cues.LESS.search(text))
+        rank = RANKS.get(ranking["rank"], 1) if ranking else 1
+        return Choice(request, "records", is_lowest == falls, rank=rank, only_one=only_one)
+
+    def _listed(self, text: str, listed: str) -> Listed:
+        """The question once for each of them."""
+        options = []
+        found = re.findall(_OPTION, listed)
+        for mark in found:
+            own = text.replace(listed, " ".join([mark, *marks(listed, "F")]))
+            sense = self.legend[mark]
+            if isinstance(sense, OneOf):
+                name = " and ".join(sense.column.values[code] for code in sorted(sense.codes))
+            else:
+                name = getattr(sense, "name", "")
+            own = re.sub(r"\b(?:which|what) [CS]\d+", " ", own)
+            options.append((name or None, self._choice(own, None)))
+        if len({mark[0] for mark in found}) > 1:
+            raise Unread("the question lists things of different kinds")
+        return Listed(tuple(options))
+
+    def _own_span(self) -> Span:
+        return Span({3: "quarter", 12: "year"}.get(self.timeline.step if self.timeline else 0, "month"))
+
+    def _when(self, text: str, ranking: re.Match[str] | None) -> Asked:
+        if self.timeline is None:
+            raise Unread("the list has no dates or periods")
+        if spans := marks(text, "S"):
+            return self.legend[spans[0]], dropping(text, spans[0])
+        is_of_a_row = not ranking or self.aggregates.counts_rows(ranking["run"]) or "single" in ranking[0]
+        return self.timeline if is_of_a_row else self._own_span(), text
+
+    def _who(self, text: str) -> Asked:
+        for mark, column in self.legend.found(text, Labels).items():
+            is_qualifier = any(value.column is column for value in self.legend.found(text, OneOf).values())
+            if not is_qualifier and (column.says("party") or re.search(rf"{mark}\b(?! [A-Z])", text)):
+                is_counted = re.search(rf"\b(?:most|fewest|count)(?: distinct)? {mark}\b", text)
+                if not is_counted:
+                    return column, dropping(text, mark)
+        spoken = [value.column for value in self.legend.found(text, OneOf).values()]
+        parties = [column for column in self.ledger.saying("party") if column not in spoken]
+        if not parties:
+            raise Unread("the list names no people or companies")
+        return min(parties, key=lambda column: (column.is_identifier, not column.says("first party"))), text
+
+    def _asked(self, which: re.Match[str], text: str) -> Asked | None:
+        word, run, aggregates = which["word"], which["run"], self.aggregates
+        rest, ranking = text.replace(which[0], f" {run} ", 1), RANKING.search(text)
+        if word == "when":
+            return self._when(rest, ranking)
+        if word in ("who", "whose"):
+            return self._who(rest)
+        if word == "where":
+            return next(((column, rest) for column in self.ledger.saying("place")), None)
+        # In `which month's sales`, the noun comes first; in `which expense account`, last.
+        head = next(iter(marks(run, "D")), "") or aggregates.head(re.sub(r"(?<=\d) of .*", "", run))
+        if not head and word == "which" and ranking:
+            head = aggregates.head(ranking["run"])
+        if head:
+            return self.legend[head] if head[0] == "D" else aggregates.group(head), dropping(rest, head)
+        is_of_rows = word == "which" and aggregates.counts_rows(run)
+        return (aggregates.group(marks(run)[-1]), rest) if is_of_rows else None
+
+    def _detail(self, text: str, column: Labels | Timeline) -> Detail:
+        """`When was the largest sale?` is about the top one."""
+        text = RANKING.sub(lambda top: top[0].replace(top["word"], f"{top['word']} 1", 1), text)
+        return Detail(self.requester.request(self.requester.with_amount(" ".join(text.split()))), column)
+
+    def which(self, text: str) -> Pick | Listed | Detail | None:
+        has_a_sign = any(one.against for one in self.legend.found(text, Aggregate).values())
+        ranks = RANKING.search(text) or COMPARES.search(text) or MOVES.search(text) or has_a_sign
+        listed = LISTED.search(text)
+        if listed and ranks and not WANTS_AN_AMOUNT.search(text) and re.search(r"\b(?:or|which|who)\b", text):
+            return self._listed(text, listed[0])
+        if named := _WHAT_IS.match(text) or _WHOSE.match(text):
+            return self._detail(dropping(text, named["mark"]), self.legend[named["mark"]])
+        if _OLDEST.match(text) and self.ledger.document and not marks(text, "N"):
+            return self._detail(text, self.ledger.document)
+        asked = next(filter(None, (self._asked(which, text) for which in _WHICH.finditer(text))), None)
+        if asked is None:
+            return None
+        group, rest = asked[0], " ".join(asked[1].split())
+        if ranks and not isinstance(group, Timeline):
+            return Pick(self._choice(rest, group), group)
+        column = self.timeline if isinstance(group, Span) else group
+        return self._detail(rest, column) if column else None
+
+    def _is_a_series(self, text: str) -> bool:
+        """Whether `the highest headcount` is that of a period, and not of one row."""
+        columns = self.legend.found(text, Amounts).values()
+        is_level = len(columns) < len(marks(text, "N")) or any(column.says("stock") for column in columns)
+        return self.ledger.is_periodic and bool(self.ledger.metric or is_level)
+
+    def best(self, text: str) -> Pick | None:
+        """`Our best month`, `the highest monthly total`, `the top product`: a choice with no `which`."""
+        ranking = RANKING.search(text)
+        if not ranking or ranking["before"] or ranking["count"] or IS_SHARE.search(text):
+            return None
+        head = self.aggregates.head(ranking["run"]) or "".join(marks(text, "S")[:1])
+        if not head:
+            span = self._own_span()
+            return Pick(self._choice(text, span), span, gives_value=True) if self._is_a_series(text) else None
+        following = re.split(r" (?:by|for|in|on) ", text.partition(head)[2])[0]
+        is_measured = marks(following, "NF") or marks(text[: ranking.start()], "NF")
+        is_adjective = self.legend.said(head).endswith(("ly", "annual")) or head not in ranking["run"]
+        gives_value = bool(is_measured or is_adjective or WANTS_AN_AMOUNT.search(text))
+        if head[0] == "R" or (head[0] == "C" and gives_value and not ranking["rank"]):
+            if not ranking["rank"]:
+                return None
+            gives_value = True
+        group = self.aggregates.group(head)
+        return Pick(self._choice(dropping(text.replace(f"per {head}", ""), head), group), group, gives_value)
+
+    def claim(self, text: str) -> Pick | None:
+        """`Was Acme our largest customer?`"""
+        ranking = RANKING.search(text)
+        head = self.aggregates.head(ranking["run"]) if ranking else ""
+        for mark, value in self.legend.found(text, OneOf).items():
+            if not head or self.legend[head] is value.column:
+                return Pick(self._choice(dropping(text, mark, head), value.column), value.column, claimed=value)
+        return None

@@ -1,0 +1,72 @@
+"""How a word's neighbours change which of its senses is likeliest."""
+
+from typing import NamedTuple
+
+from ltmm.answering.records.columns import Column, Labels
+from ltmm.answering.records.conditions import OneOf
+from ltmm.answering.records.ledger import Ledger
+from ltmm.answering.records.patterns import COMPARING
+from ltmm.answering.records.senses import Flow, Noun, Option, Sense
+from ltmm.answering.records.timeline import Timeline
+from ltmm.quantities.amounts import Amount
+
+_DECISIVE, _LIKELY, _UNLIKELY = 3.0, 1.4, 0.4
+_AUXILIARIES = ("did", "does", "has")
+
+
+class Piece(NamedTuple):
+    """Some words, and what they may mean. With no options, nothing explains them."""
+
+    words: str
+    options: list[Option]
+
+    def has(self, kind: type) -> bool:
+        return any(isinstance(option.sense, kind) for option in self.options)
+
+    def names(self, column: Column) -> bool:
+        senses = (option.sense for option in self.options)
+        return any(sense is column or sense == Noun(column) for sense in senses if isinstance(column, Labels))
+
+    def is_value_of(self, column: Labels) -> bool:
+        return any(isinstance(option.sense, OneOf) and option.sense.column is column for option in self.options)
+
+
+def _of_value(value: OneOf, before: Piece, after: Piece, ledger: Ledger) -> float:
+    column = value.column
+    if before.names(column) or after.names(column):
+        return _DECISIVE
+    if column is ledger.unit_column:
+        # Where the list converts its amounts to pounds, `in pounds` asks for those.
+        is_converted = ledger.main and not ledger.takes_row_units(ledger.main)
+        is_reported = ledger.main and ledger.row_units[min(value.codes)].currency == ledger.main.unit.currency
+        return _UNLIKELY if is_converted and is_reported and before.words == "in" else 1.0
+    if column.says("status"):
+        return _LIKELY if after.has(Noun) or before.words in ("is", "are", "were", "been") else 1.0
+    # Money is spent on a category, and by a department.
+    if column.says("category"):
+        is_object = before.words == "on" or (after.has(Flow) and before.words not in _AUXILIARIES)
+        return _LIKELY if is_object else 1.0
+    return _LIKELY if before.words in (*_AUXILIARIES, "in", "by") else 1.0
+
+
+def in_context(before: Piece, piece: Piece, after: Piece, ledger: Ledger, is_dated: bool) -> Piece:
+    """With each sense once, the likeliest first. `is_dated` is whether the question speaks of time."""
+
+    def weight(sense: Sense) -> float:
+        match sense:
+            case Amount():
+                return _DECISIVE if sense.digits and COMPARING.search(before.words) else 1.0
+            case Timeline():
+                return _LIKELY if is_dated and not piece.has(Noun) else _UNLIKELY
+            case Labels():
+                is_header = before.is_value_of(sense) or after.is_value_of(sense)
+                return _LIKELY if is_header or before.words in ("which", "what") else 1.0
+            case OneOf():
+                return _of_value(sense, before, after, ledger)
+        return 1.0
+
+    best: dict[Sense, Option] = {}
+    weighted = (option._replace(prior=option.prior * weight(option.sense)) for option in piece.options)
+    for option in sorted(weighted, key=lambda option: -option.prior):
+        best.setdefault(option.sense, option)
+    return piece._replace(options=list(best.values()))

@@ -1,0 +1,64 @@
+"""What a question may ask of a list, besides a request or a comparison."""
+
+from dataclasses import dataclass
+
+from ltmm.answering.question.requests import Choice, Comparison, Request
+from ltmm.answering.records.columns import Labels
+from ltmm.answering.records.conditions import Beyond, OneOf
+from ltmm.answering.records.senses import Span
+from ltmm.answering.records.timeline import Timeline
+
+Group = Labels | Span
+
+
+@dataclass(frozen=True)
+class Pick:
+    """`Which`, among the values of a column or among periods."""
+
+    choice: Choice
+    group: Group
+    gives_value: bool = False
+    """Whether the chosen one's figure is asked for, and not its name."""
+    claimed: OneOf | None = None
+    """In a question for yes or no, the one that is said to be it."""
+
+
+@dataclass(frozen=True)
+class Listed:
+    """`Which`, among things that the question lists. A period has no name yet."""
+
+    options: tuple[tuple[str | None, Choice], ...]
+
+
+@dataclass(frozen=True)
+class Census:
+    """For how many values of a column, or periods, a figure passes some thresholds."""
+
+    request: Request
+    group: Group
+    thresholds: tuple[Beyond, ...]
+
+
+@dataclass(frozen=True)
+class Detail:
+    """The one text or date that the chosen rows have in a column."""
+
+    request: Request
+    column: Labels | Timeline
+
+
+@dataclass(frozen=True)
+class Existence:
+    """Whether a count is above nothing."""
+
+    request: Request
+
+
+@dataclass(frozen=True)
+class Equality:
+    """Whether a difference is nothing."""
+
+    difference: Comparison
+
+
+Query = Request | Comparison | Pick | Listed | Census | Detail | Existence | Equality
