@@ -4,7 +4,7 @@ import re
 
 from ltmm.quantities.periods import YEAR_TO_DATE, Calendar, Period
 from ltmm.quantities.phrases import Phrase
-from ltmm.reports.dates import OPENING, period_phrases
+from ltmm.reports.dates import OPENING, is_only_period, period_phrases
 from ltmm.reports.figures import Statement, Table
 
 _AS_OF = re.compile(r"(?i)\b(?:as of|as at|at)\W*$")
@@ -29,6 +29,12 @@ def complete(phrase: Phrase, calendar: Calendar, current: Period | None) -> Peri
     if length is None:
         length = 1 if phrase.month else 12
     return Period(year or 0, month or 12, length)
+
+
+def _date_above(lead: tuple[str, ...]) -> tuple[Phrase, ...]:
+    """A line that is only a date says which of its caption's dates a table is of."""
+    found = period_phrases(lead[-1]) if lead and is_only_period(lead[-1]) else ()
+    return found if len(found) == 1 and found[0].day and found[0].year else ()
 
 
 def _earlier_phrases(table: Table, lead: tuple[str, ...]) -> tuple[Phrase, ...]:
@@ -62,8 +68,8 @@ class Dater:
         self.statement = table.statement
         self.corner = period_phrases(table.header[0])
         self.caption = period_phrases(table.caption) or period_phrases(table.title)
-        if not (self.caption or self.corner or any(columns)):
-            self.caption = _earlier_phrases(table, lead)
+        if not (self.corner or any(columns)):
+            self.caption = _date_above(lead) or self.caption or _earlier_phrases(table, lead)
         self.as_of = any(_AS_OF.search(table.caption[: phrase.start][-10:]) for phrase in self.caption)
         dates = {column.month for column in columns if column and column.day and not column.length}
         self.by_quarter = len(dates) >= 3 and "quarter" in f"{table.title} {table.caption}".lower()

@@ -64,6 +64,11 @@ def test_a_table_may_be_made_by_styles():
     [
         (table("|June 30,2025|May 31,2025", "Cash|5|6"), ["end of Q2 FY2025", "end of month 5 FY2025"]),
         (table("|June 30,|2025|May 31,|2025", "Cash||5||6"), ["end of Q2 FY2025", "end of month 5 FY2025"]),
+        (
+            "<p>Our bonds at June 30, 2025 and March 31, 2025 were:</p>"
+            + table("|Cost|Value", "Short|5|6").replace("<tr>", "<tr><td colspan=3>March 31, 2025<tr>", 1),
+            ["end of Q1 FY2025"] * 2,
+        ),
         (table("2026|2027", "$40|30"), ["FY2026", "FY2027"]),
         (table("|Ferry Next|Ferry Blue", "Q1 2025", "Sales|5|6"), ["Q1 FY2025"] * 2),
         (
