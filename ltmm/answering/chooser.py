@@ -9,7 +9,7 @@ from typing import Any
 
 from ltmm.answering.calculation import figures
 from ltmm.answering.expectation import Classifier, Expectations
-from ltmm.answering.plans.plan import TIED, Plan
+from ltmm.answering.plans.plan import FROM_A_BOOK, TIED, Plan
 from ltmm.files import read_versioned
 
 BUNDLED = Path(__file__).with_name("chooser.json")
@@ -71,6 +71,8 @@ def features(plan: Plan, plans: Sequence[Plan], is_page: bool, expectations: Exp
         )
         return {f"generator: {name}": value for name, value in own.items()}
     own = _of_formula(plan, formulas) | expectations.features(plan)
+    if FROM_A_BOOK in plan.support.flags:
+        return own | {f"workbook: {name}": value for name, value in own.items()}
     if not is_page:
         return own
     prefix = "page, after the generator" if generated else "page"

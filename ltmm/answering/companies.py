@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
+from ltmm.answering.books.series import Book, read_book
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.model import bundled_finder
 from ltmm.answering.language.words import PLACES, STOP, stems_of, tokens
@@ -40,9 +41,16 @@ class Company:
         return self.indexes[0].document.calendar
 
     @cached_property
+    def book(self) -> Book | None:
+        return read_book(self.indexes)
+
+    @cached_property
     def latest(self) -> Period | None:
-        """In a table headed `Q1` to `Q4` with no year, the last of those."""
+        """In a table headed `Q1` to `Q4` with no year, or in a plan, the last period that it has."""
         index = self.indexes[0]
+        if self.book and not index.document.period:
+            periods = (period for own in self.book.periods.values() for period in own)
+            return max(periods, default=None)
         shown = (period for line in index.rows for period in line.figures if period and not period.year)
         return index.document.period or max(shown, default=None)
 

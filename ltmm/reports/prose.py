@@ -14,7 +14,7 @@ from ltmm.reports.layout import Paragraph
 from ltmm.reports.units import value_of
 
 _SENTENCE_END = re.compile(
-    r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\.[a-z]\.)(?<!\b(?:No|Co|vs|Mr|Ms))"
+    r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\.[a-z]\.)(?<!\b(?:No|Co|vs|Mr|Ms))(?<!\bRs\.)"
     r"(?<!\b(?:Inc|Ltd|Dec|Jan|Mio|Mrd|Tsd)\.) (?=[“\"(]?[A-Z])"
 )
 # A very long sentence is cut into pieces, as no model input would hold it.

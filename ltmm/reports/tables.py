@@ -20,6 +20,7 @@ _LEFT_OF_A_PERIOD = re.compile(
 )
 # More than nearly any company has.
 _MOST_SHARES = 2.5e10
+_DECIMALS_OF_A_PRICE, _LARGEST_PRICE = 4, 1000
 _EXACT_COUNT = 10**5
 _NOTE_NUMBERS = re.compile(r"(?i)notes?|pages?(?: no\.?| number)?")
 _VERSUS = r"\b(?:vs\b\.?|versus|compared (?:to|with))"
@@ -131,6 +132,15 @@ def _unscale_counts(table: Table, borrowed: bool) -> None:
             figure.value = value_of(amount, figure.unit)
 
 
+def _could_be_prices(row: Row) -> bool:
+    """In a sheet, any formula leaves decimals. They only set a row apart if all of it is small and has few."""
+    amounts = (amount for amount in row.amounts if amount and float(amount.digits))
+    return all(
+        0 < one.decimals <= _DECIMALS_OF_A_PRICE and abs(float(one.digits)) < _LARGEST_PRICE
+        for one in amounts
+    )
+
+
 def add_figures(draft: Draft) -> None:
     table, parts, stated, borrowed, lead, _ = draft
     amounts = [amount for row in table.rows for amount in row.amounts if amount]
@@ -156,9 +166,11 @@ def add_figures(draft: Draft) -> None:
     for r, (row, line, periods, in_percent) in enumerate(rows):
         headings = [heading_labels[heading] for heading in reversed(row.headings)]
         row.figures = [None] * len(columns)
+        is_computed = draft.is_sheet and not _could_be_prices(row)
         for c, (amount, cell) in enumerate(zip(row.amounts, line.cells, strict=True)):
             if amount and cell and not _NOTE_NUMBERS.fullmatch(table.header[c + 1]):
-                unit = cell_unit(amount, Setting(row_labels[r], columns[c], headings, whole, in_percent[c]))
+                own = whole._replace(decimals=amount.decimals) if is_computed else whole
+                unit = cell_unit(amount, Setting(row_labels[r], columns[c], headings, own, in_percent[c]))
                 if unit.scale == 1:
                     unit = unit._replace(scale=cell.shown_in)
                 row.figures[c] = Figure(

@@ -125,6 +125,8 @@ def cell_unit(amount: Amount, setting: Setting) -> Unit:
             )
     kind = Kind.MONEY if currency else Kind.NUMBER
     per_thing = setting.row.per_thing or setting.column.label.per_thing
+    if setting.row.per_thing and not setting.row.stated.scale and abs(float(amount.digits)) < _LARGEST_RATE:
+        return Unit(kind, currency, amount.scale)
     if (
         amount.decimals >= 2
         and amount.scale == 1

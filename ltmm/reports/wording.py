@@ -95,9 +95,10 @@ _KINDS = {
     Kind.RATIO: r"\bratio\b|\btimes\b|\bmultiple\b(?! \w)|\bturns\b",
     Kind.COUNT: r"\b(?:in units|headcount|number of|no\. of|ftes?|(?:store|employee|restaurant|unit) count)\b"
     r"|\bfull[- ]time equivalents?\b|\bhead count\b|\((?:heads|people|persons|number|nos?\.?|#)\)|^# of\b"
-    r"|\b(?:store|restaurant) (?:openings|closings|closures)\b|\bstores (?:open|opened|closed)\b"
+    r"|^(?:new|churned|lost|opening|closing|active|paying) (?:customers|members|subscribers|users|accounts)$"
+    r"|^members\b(?: at .*)?$|\b(?:store|restaurant) (?:openings|closings|closures)\b|\bstores (?:open|opened|closed)\b"
     r"|^(?:total |average |full-time |part-time )*(?:employees|staff|people|workforce|heads"
-    r"|stores|shops|branches|customers|restaurants)(?: (?:at|open\w*|closed|end|beginning)\b.*)?$",
+    r"|stores|shops|branches|customers|restaurants)(?:,? \(?(?:at|open\w*|closed|end|beginning)\b.*)?$",
 }
 _KIND_PATTERNS = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _KINDS.items()}
 _PER_THING = re.compile(r"(?i)\bper (?!cent|annum|year|month|quarter)\w|^(?:average )?price$|average ticket")

@@ -17,6 +17,7 @@ from ltmm.reports.figures import Figure, Statement
 _ROWS, _SENTENCES = 100, 30
 # What these ask for is never a balance.
 _PAYMENTS = frozenset(stems_of("spend spent pay paid went"))
+_AS_REPORTED, _RESTATED = (frozenset(stems_of(words)) for words in ("reported", "restated revised"))
 _OF_FLOWS = (Statement.INCOME, Statement.CASH_FLOW)
 _CHANGES = frozenset(stems_of("change growth increase decrease variance up down grow grew rise fall"))
 
@@ -61,9 +62,18 @@ def _fits_prose(query: Query, line: Line) -> bool:
     return all(map(line.names if is_short else line.has, query.words))
 
 
+def _is_superseded(line: Line, index: Index) -> bool:
+    """Whether it is the column `As reported` of a row that is also given as restated."""
+    if not line.column & _AS_REPORTED:
+        return False
+    return any(other.row is line.row and other.column & _RESTATED for other in index.by_table[line.item])
+
+
 def _fits_row(query: Query, line: Line, index: Index, known: RowNames) -> bool:
     """A word of the caption is not this line's if it names another line of the table."""
     if query.term and is_another_term(query, line, known):
+        return False
+    if _is_superseded(line, index) and not query.hints & _AS_REPORTED:
         return False
     if line.statement == Statement.BALANCE_SHEET and query.hints & _PAYMENTS - line.name:
         return False

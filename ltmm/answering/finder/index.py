@@ -84,10 +84,10 @@ class Index:
 
     @cached_property
     def labels(self) -> set[str]:
-        """The texts that name rows and columns."""
+        """The texts that name rows, columns and sheets."""
         rows = (text for table in self.tables for row in table.rows for text in (row.name, *row.headings))
         columns = (text for line in self.rows for text in line.first.qualifiers)
-        return {*rows, *columns} - {""}
+        return {*rows, *columns, *(table.sheet for table in self.tables)} - {""}
 
     @cached_property
     def label_stems(self) -> set[Stems]:

@@ -32,7 +32,8 @@ class Candidate(NamedTuple):
 def _preference(query: Query, line: Line, index: Index) -> float:
     """For the table of the figure it is set against, the question's very name, and all of its periods."""
     said = query.said - index.own_words
-    is_as_asked = len(said) > 1 and said == line.name - index.own_words
+    name = line.name - index.own_words
+    is_as_asked = len(name) > 1 and (name == said or (not said and name <= query.hints))
     lacks_basis = not all(map(line.names, said & _BASES))
     has_every_period = len(query.periods) > 1 and all(map(line.at, query.periods))
     return (

@@ -8,6 +8,7 @@ from ltmm.answering.language.glossary import Glossary, Term
 from ltmm.answering.language.words import ORDINARY, stem, stems
 from ltmm.quantities.periods import Period
 from ltmm.quantities.units import Kind
+from ltmm.reports.books.scenarios import Scenario
 from ltmm.reports.figures import Sentence, Statement, Table
 
 
@@ -28,6 +29,9 @@ class Query(NamedTuple):
     """All that are wanted, which one line had best give."""
     beside: frozenset[Table | Sentence] = frozenset()
     """Where the figure that it will be set against stands."""
+    scenario: Scenario | None = None
+    at_end: bool = False
+    """Whether the question speaks of a day, and not of a span."""
 
     @property
     def names(self) -> list[Stems]:

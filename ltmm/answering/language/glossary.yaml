@@ -19,7 +19,7 @@ items:
     names: >-
       sales, net sales, net revenue, total revenue, total sales, turnover, top line, topline, operating revenue,
       sales to customers, sales and other operating revenue, revenue from operations, revenue from contracts with customers,
-      total income, sales and revenues,
+      total income, sales and revenues, takings,
       revenues net of interest expense
     verbs: bring in, brought in, sell, sold, take in, took in, pull in, pulled in
     statement: income
@@ -297,7 +297,7 @@ items:
     concepts: LiabilitiesCurrent
   long term debt:
     names: >-
-      long term borrowings, noncurrent debt, noncurrent borrowings, term debt, long term obligations, long term loans,
+      long term borrowings, noncurrent debt, noncurrent borrowings, term debt, long term obligations, long term loans, term loan, bank loan,
       long term debt excluding current maturities, long term debt excluding current portion,
       noncurrent notes payable, notes payable noncurrent, notes payable and other borrowings noncurrent
     statement: balance
@@ -446,6 +446,11 @@ items:
     concepts: IncomeTaxesPaidNet IncomeTaxesPaid
 
   # Notes and prose
+  monthly recurring revenue:
+    names: mrr
+  annual recurring revenue:
+    names: arr, annualized recurring revenue
+    formulas: [12 * monthly recurring revenue]
   remaining performance obligations:
     names: backlog, revenue backlog, order backlog, order book
     concepts: RevenueRemainingPerformanceObligation
@@ -490,6 +495,9 @@ metrics:
     names: net profit margin, profit margin, net income margin, net earnings margin, return on sales
     unit: percent
     formulas: [net income / revenue]
+  contribution margin:
+    unit: percent
+    formulas: [contribution / revenue]
   ebitda:
     names: earnings before interest taxes depreciation and amortization
     formulas: [operating income + depreciation and amortization]
@@ -705,6 +713,9 @@ metrics:
     names: ccc, cash cycle
     unit: days
     formulas: [days inventory outstanding + days sales outstanding - days payable outstanding]
+  customer acquisition cost:
+    names: cac, blended cac, cost per new customer
+    formulas: [sales and marketing / new customers]
   book to bill:
     unit: ratio
     formulas: [orders / revenue]

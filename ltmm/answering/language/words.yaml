@@ -94,7 +94,7 @@ stop: >-
 # Words that leave a row's meaning as it is: `Total net sales` are sales.
 neutral: >-
   total net consolidated worldwide company group reported gaap amount balance end ending period year fiscal quarter
-  inc corporation corp co plc ltd common segment overall all actual unaudited note continued dollar less
+  inc corporation corp co plc ltd common segment overall all actual unaudited restated note continued dollar less
 
 # Words that a question may hold without the report having them. They still count where it does.
 ordinary: >-
@@ -123,7 +123,7 @@ ordinary: >-
   state stated statement statements still stood such sure table take taken takes taking tell term terms thank thanks
   thing think thousand thousands through throughout tied time timeframe today together told took totaled totaling
   totalled totals turn turned typical under unit up us$ usd use used using value valued want wanted way well went whole
-  wise wondering work worked working worth write yet too saw seen plain called named belong belongs
+  wise wondering work worked working worth write yet too saw seen kindly tracker workbook spreadsheet tab plain called named belong belongs
   component piece remainder via according per unadjusted outstanding geography geographic region
   market markets brand franchise product products unit
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from ltmm.answering.books.lists import lists_of
 from ltmm.answering.calculation import CannotCalculate, apply, constant, figures
 from ltmm.answering.companies import Company
 from ltmm.answering.finder.lines import Stems, content
@@ -17,7 +18,7 @@ from ltmm.answering.plans.plan import Found, NotFound, Plan, Support, flagged
 from ltmm.answering.plans.resolver import of_number
 from ltmm.answering.question.marking import unjoined
 from ltmm.answering.question.requests import CHANGES, Choice, Count, Request
-from ltmm.answering.question.timing import Clock, Timing
+from ltmm.answering.question.timing import MONTHS_OF, Timing
 from ltmm.quantities.periods import Period
 from ltmm.quantities.units import Kind
 
@@ -38,11 +39,11 @@ class _Set(NamedTuple):
     support: Support = Support()
 
 
-def _period_name(period: Period) -> str:
+def _period_name(period: Period, company: Company) -> str:
     if period.length == 3 and period.month % 3 == 0:
         quarter = period.month // 3
         return f"{_ORDINALS[quarter - 1]} quarter{f' of {period.year}' * bool(period.year)} (Q{quarter})"
-    return str(period.year if period.length == 12 else period)
+    return str(period.year) if period.length == 12 else company.calendar.name(period)
 
 
 def _of_part(request: Request, name: str, dropped: Stems = frozenset()) -> Request:
@@ -63,21 +64,30 @@ def _of_part(request: Request, name: str, dropped: Stems = frozenset()) -> Reque
 
 def _periods(request: Request, length: int, company: Company, evaluator: Evaluator) -> Options:
     """Those that the question names, or else all that the report shows."""
-    clock, timing = Clock(company.calendar, company.latest), request.timing
+    clock, timing = evaluator.clock(request, company), request.timing
     end = next(iter(clock.single(replace(timing, length=length, count=0))), None)
     periods = next(iter(clock.series(timing)), None)
-    if not periods and end:
+    if company.book and not (periods and periods[0].length == length):
+        named = replace(request, timing=Timing()) if length == 12 else request
+        periods = evaluator.within(named, company, length)
+    elif not periods and end:
         periods = evaluator.shown(replace(request, timing=Timing()), company, end._replace(length=length))
         if length == 3 and timing.phrases:
             periods = [period for period in periods if period.year == end.year]
         elif request.operation in CHANGES:
             periods = periods[1:]
+    back = (
+        length if company.book and not (timing.months_back or "yoy" in evaluator.question.brief.core) else 12
+    )
     spans = {
-        period: [period.earlier(12), period] if request.operation in CHANGES else [period]
+        period: [period.earlier(back), period] if request.operation in CHANGES else [period]
         for period in periods or ()
     }
+    if company.book and request.operation in CHANGES:
+        first = min(period for own in company.book.periods.values() for period in own)
+        spans = {period: span for period, span in spans.items() if span[0][:2] >= first[:2]}
     return {
-        _period_name(period): partial(evaluator.over, request, company, span)
+        _period_name(period, company): partial(evaluator.over, request, company, span)
         for period, span in spans.items()
     }
 
@@ -104,7 +114,8 @@ def _parts(choice: Choice, company: Company, evaluator: Evaluator) -> Iterator[_
         request = replace(request, measure=Name(("revenue",)))
     first = next(names(request.measure), Name(())) if request.measure else Name(())
     measure = next(
-        (option.query for option in evaluator.resolver.options(first, evaluator.scope(company))), None
+        (option.query for option in evaluator.resolver.options(first, evaluator.scope(company, request))),
+        None,
     )
     for parts, fit, explained in likeliest_parts(company.indexes[0], sort, choice.count, measure)[
         :_SETS_TRIED
@@ -133,7 +144,13 @@ def _sets(choice: Choice, evaluator: Evaluator) -> Iterator[_Set]:
             {written.get(name, name): partial(evaluator.request, _of_part(request, name)) for name in spoken}
         )
     elif choice.among == "periods":
-        yield _Set(_periods(request, 3 if choice.options == ("quarter",) else 12, company, evaluator))
+        yield _Set(_periods(request, MONTHS_OF[choice.options[0]], company, evaluator))
+    elif company.book:
+        sort = frozenset(stems(unjoined(choice.options[0].split())))
+        asked = (word for name in names(request.measure or Name(())) for word in unjoined(name.tokens))
+        for labels, are_accounts in lists_of(company.book, sort, frozenset(stems(asked))):
+            each = replace(request, measure=None if are_accounts else request.measure or Name(("revenue",)))
+            yield _Set({label: partial(evaluator.request, _of_part(each, label)) for label in labels})
     else:
         yield from _parts(choice, company, evaluator)
 

@@ -10,6 +10,7 @@ from ltmm.reports.figures import Figure
 
 TIED = "tied with another figure"
 """The flag of a plan that can be no more than an even guess."""
+FROM_A_BOOK, A_COST, A_LEVEL = "from a workbook", "a cost", "a level"
 
 
 class NotFound(Exception):

@@ -9,7 +9,7 @@ from ltmm.answering.finder.model import Finder
 from ltmm.answering.finder.query import Query, of_words, readings
 from ltmm.answering.language.formula import Name
 from ltmm.answering.language.glossary import Glossary
-from ltmm.answering.language.words import NEUTRAL, ORDINARY, PLACES, stem, stems, tokens
+from ltmm.answering.language.words import NEUTRAL, ORDINARY, PLACES, stem, stems, stems_of, tokens
 from ltmm.answering.question import cues
 from ltmm.answering.question.marking import has_content, unjoined
 from ltmm.quantities.units import Kind
@@ -20,7 +20,9 @@ _WHOLE = {"total", "consolidated", "overall", "worldwide", "company", "group"}
 _NARROWING = {"from", "in", "for", "of", "by", "at", "on", "to", "per", "excluding", "without"}
 # Each of these changes which figure is meant, or what is to be done with it.
 _NEVER_IDLE = frozenset(
-    tokens("not half double twice third originally previously restated day month week monthly weekly daily")
+    tokens(
+        "not outside half double twice third originally previously restated day month week monthly weekly daily"
+    )
 )
 _NET = frozenset(stems(["net"]))
 _SPENDING = {"spend", "spent"}
@@ -48,6 +50,7 @@ class Queries:
         self.company, self.glossary, self.finder, self.proper = company, glossary, finder, proper
         self.index = company.indexes[0]
         self.part_words = frozenset(stems(proper)) | PLACES
+        self.book_parts = frozenset(stems_of(" ".join(company.book.parts if company.book else ())))
 
     def _spelled_out(self, token: str) -> list[list[str]]:
         """What an acronym or a clipped word may stand for in this report."""
@@ -91,6 +94,14 @@ class Queries:
                 modifiers.add(before[0])
             if not occurrence.is_verb:
                 modifiers.update(found[occurrence.start : occurrence.end])
+        if self.company.book:
+            named = (token for before, token in pairwise(found) if stem(before) in self.company.book.by_word)
+            modifiers.update(filter(_may_be_a_noun, named))
+            modifiers.update(
+                token
+                for before, token in pairwise(found)
+                if before in ("on", "for") and _may_be_a_noun(token)
+            )
         is_object = False
         for token in found:
             is_object = token in _NARROWING or (is_object and bool(stem(token) or token == "the"))
@@ -195,6 +206,7 @@ class Queries:
     def _completing(self, found: list[str], lender: Query) -> Iterator[Option]:
         """For a name without a term: the lender's, with as many of the lender's words as still apply."""
         own = of_words(lender.term, found, self._idle(found))
+        own = own._replace(words=own.words | own.hints & self.book_parts)
         own = own._replace(hints=own.hints | lender.words | lender.loose | lender.hints, said=lender.said)
         if own.loose and not own.words:
             own = own._replace(words=own.loose, loose=frozenset())
@@ -212,6 +224,9 @@ class Queries:
         # `The US share of Humira sales` is Humira's, but `Europe and Asia revenue` is not Asia's.
         proper = frozenset(stems(self.proper))
         lent = lender.words | lender.loose
+        if self.company.book and own.words < lent:
+            # `Visits`, beside `visit fees`, are not those fees again, but they are of the same part.
+            lent &= self.book_parts
         for kept, prior in (
             (lent, 1.9),
             (lent - PLACES if own.words & PLACES else lent, 1.8),

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations, permutations
 
+from ltmm.answering.books.look_up import BookLookUp
 from ltmm.answering.calculation import (
     FRACTIONS,
     CannotCalculate,
@@ -37,6 +38,7 @@ from ltmm.answering.question.marking import Marks, numbers_of, unjoined
 from ltmm.answering.question.timing import Clock, Timing
 from ltmm.quantities.periods import Period
 from ltmm.quantities.units import MONEY, Kind
+from ltmm.reports.books.scenarios import Scenario
 from ltmm.reports.figures import Figure, Sentence, Statement, Table
 
 Periods = Sequence[Period | None]
@@ -75,6 +77,8 @@ class Scope:
     """Of a period, if the question says."""
     closing_balances: bool = False
     """Whether the question wants those, where a metric usually has averages."""
+    scenario: Scenario | None = None
+    at_end: bool = False
 
 
 def best_of(attempts: Iterable[tuple[Callable[[], Found], float]]) -> Found:
@@ -165,7 +169,8 @@ class Resolver:
 
     def look_up(self, company: Company) -> LookUp:
         if company not in self._look_ups:
-            self._look_ups[company] = LookUp(company, self.finder)
+            book, finder = company.book, self.finder
+            self._look_ups[company] = BookLookUp(company, finder, book) if book else LookUp(company, finder)
         return self._look_ups[company]
 
     def options(self, name: Name, scope: Scope) -> list[Option]:
@@ -180,6 +185,8 @@ class Resolver:
                     hints=option.query.hints | scope.hints,
                     statement=scope.statement or option.query.statement,
                     beside=scope.beside,
+                    scenario=scope.scenario,
+                    at_end=scope.at_end,
                 )
             )
             for option in queries.of_name(name)
@@ -461,7 +468,7 @@ class Resolver:
                 found = self._name(formula, periods, scope, kind)
             case Function():
                 found = self._function(formula, periods, scope)
-            case Arithmetic("divide") if kind == Kind.PERCENT:
+            case Arithmetic("divide") if kind == Kind.PERCENT and not scope.company.book:
                 found = self._share(formula, periods, scope)
             case Arithmetic():
                 found = self._arithmetic(formula, periods, scope)

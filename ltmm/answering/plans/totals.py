@@ -35,6 +35,14 @@ def _under_the_heading(line: Line, names: list[Stems], index: Index) -> list[Lin
     return below if is_flat and not has_own_figures else []
 
 
+def _total_of_the_heading(line: Line, names: list[Stems], index: Index) -> Line | None:
+    """`Sales` under `Turnover` is only a part, if `Total turnover` follows."""
+    if not (line.row and line.heading - NEUTRAL in names):
+        return None
+    same = (one for one in _beside(line, index) if one.name - NEUTRAL == line.heading - NEUTRAL)
+    return next((one for one in same if one.row and one.row.headings == line.row.headings), None)
+
+
 def _named_alike(line: Line, names: list[Stems], index: Index) -> list[Line]:
     """Neighbours in a statement that each say more than was asked: `Cost of products`, `Cost of services`."""
     beside = _beside(line, index)
@@ -61,6 +69,8 @@ def parts_of_the_total(query: Query, line: Line, index: Index) -> list[Line]:
     if not line.row or line.row.is_total or line.first.unit.kind not in (Kind.MONEY, Kind.NUMBER):
         return []
     names = [(name | asked) - NEUTRAL for name in (query.names if term else [frozenset[str]()])]
+    if term and not asked and (whole := _total_of_the_heading(line, names, index)):
+        return [whole]
     says_more = not any(line.name - NEUTRAL <= name for name in names)
     wants_all = not _ALL.isdisjoint(query.hints | query.said)
     parts = _under_the_heading(line, names, index) if says_more else []

@@ -26,6 +26,7 @@ _VARIANTS = (
 _DOCUMENT_WORDS = set(stems_of("md&a note item sec annual report statement consolidated gaap"))
 _BASIS = re.compile(r"(?: ,)? (?:based on|on|using|through|as a percent of) (?=(?P<terms>.+))")
 _BALANCES = re.compile(r"\b(?:average|ending|closing|period end)\b")
+_DIVIDES = re.compile(r"\w (?:divided by|over|/) (?!@p|the (?:@p|last|past))\w")
 _UNIT_WORDS = {"percent", "dollars", "$", "points", "yoy", "qoq"}
 _ASIDE = re.compile(
     r"(?:and |but |so )?(?:using|based|basing|according|going by|looking|relying|considering|judging|"
@@ -157,8 +158,11 @@ class _Reader:
         names_a_metric = any(
             found.term.definitions for found in self.marks.glossary.occurrences(unjoined(others.split()))
         )
-        is_pointer = _ASIDE.match(clause) and self.marks.names_a_term(clause)
-        if (is_pointer or (names_a_metric and not cues.ASKS.search(clause))) and (
+        asks_which = clause.startswith("which") and not (cues.ASKS.search(others) or REQUEST.search(others))
+        is_pointer = _ASIDE.match(clause) and self.marks.names_a_term(clause) and not asks_which
+        asks_for_a_name = cues.ASKS.search(others) and not OPERATORS.search(f" {others}")
+        is_its_formula = names_a_metric or (asks_for_a_name and _DIVIDES.search(clause))
+        if (is_pointer or (is_its_formula and not cues.ASKS.search(clause))) and (
             found := unnamed(clause, self.marks)
         ):
             self.brief.definitions.append(found)
@@ -189,6 +193,7 @@ class _Reader:
             if are_operands and not has_content(cues.without(" ".join(others), _BALANCES)):
                 is_closing = _BALANCES.search(basis["terms"]) or "@p" in basis["terms"]
                 self.brief.instructions.closing_balances = bool(is_closing) and "average" not in words
+                self.brief.hints += words
                 rest = text[: basis.start()]
                 return rest if "@p" in rest else " ".join([rest, *re.findall(r"@p\d+", basis["terms"])])
         return text

@@ -18,19 +18,26 @@ from ltmm.answering.question.requests import (
     RequestReader,
     inherit,
 )
-from ltmm.answering.question.timing import COUNT, count_of, read_timing
+from ltmm.answering.question.timing import COUNT, MONTHS_OF, count_of, read_timing
 from ltmm.quantities.amounts import SCALE
 from ltmm.quantities.units import Kind, scale_of
 
 _BETWEEN = re.compile(r"\b(?:difference|gap|spread) (?:(?:in|of) (.+?) )?between (.+) and (.+)")
 _THRESHOLD = re.compile(rf"[$€£]? ?(\d[\d,.]*)(?: ?(percent|x|times|{SCALE}))?(?!\w)")
-_HOW_MANY_PERIODS = re.compile(r"\bhow many (?:of the )?(?:fiscal )?(?P<unit>year|quarter)s\b")
+_THRESHOLD_FIRST = re.compile(
+    rf"(?P<verb>{cues.EXCEEDS.pattern}|\bmore than|\bless than) (?P<amount>{_THRESHOLD.pattern}) (?:of|in|on) "
+    r"(?P<what>[^@]+?)(?= @| in | by | at |$)"
+)
+_EVER = re.compile(r"\bever\b")
+_HOW_MANY_PERIODS = re.compile(r"\bhow many (?:of the )?(?:fiscal )?(?P<unit>year|quarter|month)s\b")
 _RANKS = {"second": 2, "2nd": 2, "third": 3, "3rd": 3}
 _RANK = re.compile(rf"\b(?:{'|'.join(_RANKS)})(?= {cues.HIGHEST.pattern}| {cues.LOWEST.pattern})")
 _ENOUGH = re.compile(r"\b(?:enough|sufficient(?:ly)?|fully|comfortably|able)\b")
 _SIGNS = re.compile(
     r"\b(?:(?P<above>positive|in the black)|negative|in the red|(?:at )?a loss|lose money|unprofitable)\b"
 )
+_JUDGING = re.compile(r"\b(?:best|worst)\b")
+_UNWELCOME = re.compile(r"\b(?:churn|attrition|burn|dso|refunds?|cac|costs?|expenses?)\b")
 _PROFIT = re.compile(r"\b(?:profitable|(?:make|turn|post) an?(?= (?:\w+ )?\w*profit)|make money)\b")
 _NOUN = re.compile(
     rf"\b(?:which|what) (?:one )?(?:of )?(?:the |its |their |these |@c\d+ )*(?:(?P<count>{COUNT}) )?"
@@ -38,13 +45,14 @@ _NOUN = re.compile(
     r"(?= (?:had|has|have|was|is|were|did|does|made|saw|posted|earned|grew|shrank|fell|rose|brought|"
     r"generated|reported|contributed|spent|showed|recorded|delivered|produced|actually|declined|"
     r"closed|opened|absorbed|dropped|increased|lost|led|ran|accounted|came|took|gained|sold|carried|holds?|held|improved|"
-    r"in|by|@p\d+)\b|$)"
+    r"spends|gives|makes|earns|grows|ends|in|by|@p\d+)\b|$)"
 )
 _SORTS = (
     r"(?:reportable |operating |business |geographic |product |revenue |therapeutic |major |end )*"
     r"(?:segment|\w*(?:expense|asset|liability)s?(?: line| item| category)|"
     r"(?:operating_|current_)?(?:expense|asset|liability)|region|geography|market|country|product|"
-    r"categor(?:y|ie)|line|business|division|unit|area|brand|stream|source)(?:s|es)?"
+    r"categor(?:y|ie)|line|business|division|unit|area|brand|stream|source|"
+    r"scenario|case|entit(?:y|ie)|site|location|team|department|account|branch|store)(?:s|es)?"
 )
 _HOW_MANY_PARTS = re.compile(rf"\bhow many (?:of )?(?:the |its |their |@c\d+ )*(?P<noun>{_SORTS})\b")
 _SUPERLATIVE_SORT = re.compile(
@@ -130,6 +138,11 @@ def yes_or_no(text: str, reader: RequestReader) -> Iterator[Comparison]:
     text = cues.without(text, _ENOUGH)
     if cues.NEGATION.search(text):
         return
+    text = _THRESHOLD_FIRST.sub(r"\g<what> \g<verb> \g<amount>", text)
+    if _EVER.search(text):
+        extreme = "lowest" if _is_below(text) else "highest"
+        text = _EVER.sub(f"{extreme} ", cues.without(text, cues.RISE, cues.FALL))
+        text = re.sub(r"\b(?:at|in) (?:an?|any) (?:@p\d+|month|quarter)(?: end)?$", "", text)
     sides = _sides(text)
     if sides and (threshold := _threshold(sides[1])):
         marks = " ".join(re.findall(r"@\w+", sides[1]))
@@ -161,7 +174,7 @@ def counts(text: str, reader: RequestReader) -> Iterator[Count]:
     if counted and sides and (threshold := _threshold(sides[1])):
         marks = re.findall(r"@\w+", f"{text[: counted.end()]} {sides[1]}")
         named = counted.groupdict()
-        length = 3 if named.get("unit") == "quarter" else 12
+        length = MONTHS_OF[named.get("unit", "year")]
         for request in reader.requests(" ".join([sides[0], *marks])):
             yield Count(request, threshold, sides[2], length, named.get("noun", ""))
 
@@ -181,6 +194,8 @@ def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
     ordinal = _RANK.search(text)
     rank, text = (_RANKS[ordinal[0]], text.replace(ordinal[0], " ", 1)) if ordinal else (1, text)
     lowest = bool(cues.LOWEST.search(text) or _is_below(text))
+    # The worst churn is the highest.
+    lowest ^= bool(_JUDGING.search(text) and _UNWELCOME.search(text.replace("_", " ")))
     falls = bool(cues.FALL.search(text) or re.search(r"loss\b", text))
     only_one = not any(cue.search(text) for cue in (cues.HIGHEST, cues.LOWEST, cues.MORE, cues.LESS))
     listed = next(filter(None, (pattern.search(text) for pattern in _ALTERNATIVES)), None)
@@ -206,10 +221,9 @@ def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
         among, options = "names", tuple(re.split(r" (?:, and|, or|and|or|versus|,) ", listed[1]))
         text = text.replace(listed[1], " ".join(re.findall(r"@p\d+", listed[1])))
     elif is_timed or not noun or re.fullmatch(r"year|quarter|fiscal year", noun):
-        among, options = (
-            "periods",
-            ("quarter" if "quarter" in (is_timed[0] if is_timed else noun) else "year",),
-        )
+        said = is_timed[0] if is_timed else noun
+        among, options = "periods", (next((unit for unit in MONTHS_OF if unit in said), "year"),)
+        text = re.sub(r"\b(?:month|quarter)s?\b", " ", text)
         text = re.sub(r"\byears\b(?= @p)", " ", text)
     else:
         among, options = "parts", (noun,)

@@ -54,7 +54,8 @@ LESS = _any(
 )
 EXCEEDS = _any(
     "exceed(?:s|ed)?, cover(?:s|ed)?, outpaced?, outgr[eo]w, outstrip(?:ped)?, surpass(?:ed)?, "
-    "top(?:ped)?, beat, overt(?:ake|aken|ook), outweigh(?:ed)?, fund(?:ed)?, outspend"
+    "top(?:ped)?, beat, overt(?:ake|aken|ook), outweigh(?:ed)?, fund(?:ed)?, outspend, "
+    "pass(?:ed)?(?= [$€£\\d]), cross(?:ed)?(?= [$€£\\d]), reach(?:ed)?(?= [$€£\\d]), hit(?= [$€£\\d])"
 )
 
 IN_PERCENT = _any("percent(?: wise| terms)?")
@@ -76,7 +77,7 @@ ASKS = _any("what, whats, how, which, who, whose, when, where")
 WHICH = re.compile(
     r"(?:^|[,:] |\b(?:in|of|for|tell me|know) )"
     r"(?:where (?=was|were|is|did).*(?:best|worst|est\b)|which|who|whose|when"
-    r"|what (?=(?:fiscal )?(?:year|quarter)\b))"
+    r"|what (?=(?:fiscal )?(?:year|quarter|month)\b))"
 )
 YES_OR_NO = re.compile(
     r"(?:^|[,:] |^(?:and|so|ok) )(?:is|are|was|were|did|does|has|have|had|do(?! you| we| i\b))\b"

@@ -35,6 +35,12 @@ _REWORDINGS = [
         r"\b(?:twelve|12) months (?:ago|before|earlier)\b": "a year earlier",
         r"\bout-?(?:sell|sold)\b": "revenue exceed",
         r"\bout-?earn(?:ed)?\b": "profit exceed",
+        r"\bso far(?: this (?:fiscal |financial )?year| (?:in|for))?\b": "year to date",
+        r"\b(?:this|the|current)(?: current)? (?:fiscal |financial )?(?=year to date)": "",
+        r"\b(?:this|the|current)(?: current)? (?:fiscal |financial )?year year to date": "year to date",
+        r"\b(for|by|during|through) (?-i:May)\b(?!,? \d)": r"\1 in May",
+        r"\b(first|second|third|fourth) financial quarter": r"\1 quarter",
+        r"\b(costs?|give|gave|tell|show|owes?|pa(?:y|id)|brought|earned) (?-i:us)\b": r"\1",
         r"\bbetween them\b": "combined",
     }.items()
 ]

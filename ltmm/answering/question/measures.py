@@ -17,6 +17,7 @@ _WHAT_SHARE = re.compile(rf"\b(?:(?:{cues.SHARE}) )+of\b|\bhow much of\b")
 _FRONTED = re.compile(
     rf"^(?:out of|of|within|inside) (.+?) , (?:what (?:{cues.SHARE})|how much)\b(?! of)(.+)$"
 )
+_THE_REST = re.compile(r"(?:(?:came|comes?|from|was|were|is|are) )*(?:outside(?: of)?|other than) (.+)")
 _LINK = re.compile(
     r"\b(?:is|are|was|were|did|do|does|came|comes?|went|goes|from|sits?|sat|consist\w*|belong\w*|relat\w+|(?=that|they)|in)\b"
 )
@@ -58,6 +59,8 @@ class Measure(NamedTuple):
 def _quotients(top: str, bottom: str, kind: Kind | None, flag: str) -> Iterator[Measure]:
     if not (says_something(top) and says_something(bottom)):
         return
+    if (rest := _THE_REST.match(top.strip())) and flag == "share":
+        top = f"{bottom} excluding {rest[1]}"
     for part, part_flags in spelled_out(cues.without(top, _TOGETHER)):
         for whole, whole_flags in spelled_out(cues.without(bottom, _TOGETHER)):
             quotient = Arithmetic(

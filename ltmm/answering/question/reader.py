@@ -22,9 +22,11 @@ from ltmm.answering.question.requests import (
     RequestReader,
     inherit,
 )
+from ltmm.answering.question.scenarios import read_scenarios
 from ltmm.answering.question.scene import Scene, with_letters_inlined
 from ltmm.errors import LtmmError
 from ltmm.quantities.units import Kind
+from ltmm.reports.books.scenarios import Scenario
 
 MAX_QUESTION_CHARACTERS = 1000
 _MOST_READINGS = 24
@@ -86,7 +88,7 @@ def _with_request(reading: Reading, request: Request) -> Reading:
     if isinstance(right, Request):
         shared = {
             name: getattr(request, name)
-            for name in ("timing", "measure", "companies")
+            for name in ("timing", "measure", "companies", "scenario", "variance")
             if getattr(right, name) == getattr(left, name)
         }
         right = replace(right, **shared)
@@ -123,6 +125,19 @@ def _all_readings(core: str, reader: RequestReader) -> Iterator[Reading]:
         yield _with_request(reading, replace(request, flags=request.flags | {"joined labels"}))
 
 
+def _with_scenarios(core: str, reader: RequestReader) -> Iterator[Reading]:
+    shown = {
+        scenario for company in reader.marks.companies if company.book for scenario in company.book.scenarios
+    }
+    if shown <= {Scenario.ACTUAL}:
+        yield from _all_readings(core, reader)
+        return
+    asked = read_scenarios(core, shown)
+    for reading in _all_readings(asked.text, reader):
+        request = replace(request_of(reading), scenario=asked.scenario, variance=asked.variance)
+        yield _with_request(reading, request)
+
+
 def _following(reading: Reading, earlier: Reading) -> Reading:
     request = request_of(reading)
     followed = inherit(request, request_of(earlier))
@@ -139,7 +154,7 @@ def read_question(text: str, marks: Marks, earlier: Reading | None = None) -> Qu
         brief.flags.add("corrected spelling")
     reader = RequestReader(marks, " ".join(brief.after), wants_money=brief.instructions.scale is not None)
     core = cues.without(brief.core, _CONTINUES, cues.PHRASAL)
-    found = [] if cues.NO_NUMBER.match(core) else list(_all_readings(core, reader))
+    found = [] if cues.NO_NUMBER.match(core) else list(_with_scenarios(core, reader))
     scene = Scene(brief, marks)
     readings: list[Reading] = []
     for reading in found:

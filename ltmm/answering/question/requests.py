@@ -11,8 +11,10 @@ from ltmm.answering.question import cues
 from ltmm.answering.question.arithmetic import OPERATORS
 from ltmm.answering.question.marking import Marks, has_content, numbers_of
 from ltmm.answering.question.measures import Measure, measures
+from ltmm.answering.question.scenarios import Variance
 from ltmm.answering.question.timing import Timing, read_timing
 from ltmm.quantities.units import Kind
+from ltmm.reports.books.scenarios import Scenario
 
 
 class Operation(StrEnum):
@@ -63,6 +65,9 @@ class Request:
     """What the measure must come to."""
     flags: frozenset[str] = frozenset()
     """How it was read, as evidence for the chooser."""
+    scenario: Scenario | None = None
+    variance: Variance | None = None
+    """If it is not the measure itself that is wanted."""
 
 
 @dataclass(frozen=True)
@@ -142,9 +147,10 @@ class RequestReader:
 
     def _operations(self, text: str, timing: Timing) -> Iterator[tuple[Operation, str]]:
         several = len(timing.phrases) > 1 or timing.count > 1
-        is_a_loss = not (cues.HOW_MANY.search(text) or self.marks.names_a_term(text))
+        is_extreme = timing.step and any(cue.search(text) for cue in _OVER_PERIODS.values())
+        is_a_loss = is_extreme or not (cues.HOW_MANY.search(text) or self.marks.names_a_term(text))
         moves = any(
-            cue.search(_LOSES.sub("", text) if is_a_loss else text)
+            cue.search(_LOSES.sub("", text) if is_a_loss else text) and not (is_extreme and cue is cues.RISE)
             for cue in (cues.RISE, cues.FALL, cues.CHANGE, cues.GROWTH, cues.OVER_A_YEAR)
         )
         compares = (
@@ -175,8 +181,11 @@ class RequestReader:
         if moves or (compares and is_dated and not cues.SUM.search(text) and not _MINUS.search(text)):
             yield _change(text, self.instructions, self.wants_money)
             return
+        text = cues.without(text, cues.RISE) if is_extreme else text
         undated = cues.without(text, cues.AGAINST) if len(timing.phrases) < 2 and timing.since else text
         named = [(operation, cue) for operation, cue in _OVER_PERIODS.items() if cue.search(text)]
+        if timing.step and not named:  # `How much do we spend a month?`
+            yield Operation.AVERAGE, undated
         for operation, cue in named:
             yield operation, cues.without(re.sub(r"\b(?:simple|plain|yearly)\b", " ", undated), cue)
         is_summed = several and (cues.SUM.search(text) or _IN_ALL.search(text))
@@ -328,4 +337,6 @@ def inherit(request: Request, earlier: Request) -> Request:
         request.companies or earlier.companies,
         kind,
         request.flags | earlier.flags,
+        request.scenario or earlier.scenario,
+        request.variance or (None if request.scenario else earlier.variance),
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from ltmm.answering.question import cues
 from ltmm.quantities.periods import YEAR_TO_DATE, Calendar, Mention, Period
 from ltmm.quantities.phrases import Phrase
 
@@ -11,14 +12,15 @@ COUNTS = {
     word: n for n, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight"], 1)
 }
 COUNT = rf"(?:{'|'.join(COUNTS)}|[1-9]|10)"
+MONTHS_OF = {"month": 1, "quarter": 3, "year": 12}
 # A longer run of periods is a mistake, and would take long to refuse.
 _MOST_PERIODS = 60
-_SPAN = r"(?:fiscal |full |calendar )?"
+_SPAN = r"(?:fiscal |financial |full |calendar )?"
 _YEARS_AGO = re.compile(
     rf"\b(?:the )?(?:(?P<count>{COUNT})|a|the) {_SPAN}years? (?:ago|earlier|before|prior|back)\b"
 )
 _YEAR_AGO = re.compile(
-    rf"\b(?:the )?(?:(?:same|comparable) (?:period|quarter|time|stretch) (?:of |in )?)?(?:the )?"
+    rf"\b(?:the )?(?:(?:same|comparable) (?:period|quarter|months?|time|stretch) (?:of |in )?)?(?:the )?"
     rf"(?:(?P<last>last)|prior|previous|preceding) {_SPAN}(?:year(?: period| quarter)?\b|(?=@p))"
     r"|\b(?:the )?(?:prior|previous) period\b|\b(?:the )?same (?:period|quarter) (?:of|in) (?=@p)"
     r"|\byear (?:ago|earlier)(?: period| quarter)?\b"
@@ -33,7 +35,7 @@ _OPENING = re.compile(
 )
 _RUN = re.compile(
     rf"\b(?:(?:last|past|latest|trailing|all|these|those) )?(?P<count>{COUNT}|both) (?:most recent )?{_SPAN}"
-    r"(?P<unit>year|quarter)s?\b(?: period)?"
+    r"(?P<unit>year|quarter|month)s?\b(?: period)?"
 )
 _OVER_A_PERIOD = re.compile(
     r"\bover (?=(?:the )?(?:last |past )?"
@@ -41,8 +43,20 @@ _OVER_A_PERIOD = re.compile(
     rf"|{COUNT} |year|quarter|period|same))"
 )
 _COUNTED = re.compile(rf"\b(?P<count>{COUNT}) @p(?P<number>\d+)")
-_CURRENT = re.compile(rf"\b(?:this|the|latest|current|recent|last) {_SPAN}(?P<unit>quarter|year)\b")
-_QUARTERLY = re.compile(r"\bquarterly\b(?! report)")
+_CURRENT = re.compile(
+    rf"\b(?:this|the|latest|current|recent|last) {_SPAN}(?P<unit>quarter|year|month)\b(?: end)?"
+)
+_EACH = re.compile(
+    r"\b(?P<adjective>monthly|quarterly)\b(?! report| recurring)"
+    r"|\b(?:per|each|every|(?:in )?(?:an?|any)(?: one| single| typical)?|(?<=average)) ?(?:month|quarter)\b"
+    r"(?! ago| earlier| before| of)"
+)
+_OF_SEVERAL = re.compile(rf"{cues.AVERAGE.pattern}|{cues.HIGHEST.pattern}|{cues.LOWEST.pattern}")
+_THROUGH = re.compile(r"\b(?:through|thru|up to|until) (?=(?:the )?@p)")
+_AHEAD = re.compile(
+    rf"\b(?:the )?(?:remaining (?:{COUNT} )?(?:months|quarters)|(?:rest|remainder|balance) of (?:the year|(?=@p)))"
+)
+_MONTH_AGO = re.compile(r"\b(?:the )?(?:prior|previous|preceding) month\b|\bthe month before\b|\bmom\b")
 _RANGE = re.compile(r"@p\d+ (?:to|through|thru|until|-) (?:the )?@p\d+|between @p\d+ and (?:the )?@p\d+")
 
 
@@ -66,6 +80,12 @@ class Timing:
     """Of the periods meant, where only `the quarter` or `three years` says so."""
     is_range: bool = False
     is_annual: bool = False
+    step: int = 0
+    """The months of each part, in `per month` or `the best quarter`."""
+    is_to_date: bool = False
+    """Whether a named month ends a span that starts with the year, as in `through September`."""
+    is_ahead: bool = False
+    """Whether it is the rest of the year, after the latest actuals."""
     shift: int = 0
     """Months by which a follow-up such as `and the year before?` moves it all back."""
     like: "Timing | None" = None
@@ -88,25 +108,39 @@ def read_timing(text: str, periods: Sequence[Phrase]) -> tuple[Timing, str]:
         ),
         is_range=bool(_RANGE.search(text)),
     )
+    if any(phrase.length == YEAR_TO_DATE for phrase in timing.phrases):
+        timing = replace(timing, is_range=False)
     text = _OVER_A_PERIOD.sub("for ", text)
     text, shifts = re.subn(r"\bthe year before (?=@p)", " ", text)
     timing = replace(
         timing, shift=12 if shifts else 0, is_annual=bool(re.search(r"\bannual (?!report|rate|growth)", text))
     )
     text, is_opening = _OPENING.subn(" ", text)
-    text, is_quarterly = _QUARTERLY.subn(" ", text)
-    timing = replace(timing, length=3 if is_quarterly else 0)
+    each = _EACH.search(text)
+    step = (3 if "quarter" in each[0] else 1) if each else 0
+    # Alone, `quarterly sales` are the quarter's.
+    is_spread = each and not (each["adjective"] and not _OF_SEVERAL.search(text))
+    timing = replace(
+        timing,
+        step=step if is_spread else 0,
+        length=0 if is_spread else step,
+        is_to_date=bool(_THROUGH.search(text)) and not timing.is_range,
+        is_ahead=bool(_AHEAD.search(text)),
+    )
+    text = _AHEAD.sub(" ", _EACH.sub(" ", _THROUGH.sub(" ", text) if timing.is_to_date else text))
     if match := _YEARS_AGO.search(text):
         timing = replace(timing, months_back=12 * count_of(match["count"] or "one"))
     elif match := _YEAR_AGO.search(text):
         timing = replace(timing, months_back=12, is_last_year=bool(match["last"]))
     elif _QUARTER_AGO.search(text) or re.search(r"\b(?:qoq|sequential(?:ly)?)\b", text):
         timing = replace(timing, months_back=3, length=3)
-    for pattern in _YEARS_AGO, _YEAR_AGO, _QUARTER_AGO:
+    elif _MONTH_AGO.search(text):
+        timing = replace(timing, months_back=1, length=1)
+    for pattern in _YEARS_AGO, _YEAR_AGO, _QUARTER_AGO, _MONTH_AGO:
         text = pattern.sub(" ", text)
     if match := _RUN.search(text) or _CURRENT.search(text):
         count = count_of(match["count"]) if match.re is _RUN else 0
-        timing = replace(timing, count=count, length=3 if match["unit"] == "quarter" else 12)
+        timing = replace(timing, count=count, length=MONTHS_OF[match["unit"]])
     elif (match := _COUNTED.search(text)) and periods[int(match["number"])].length == 12:
         timing = replace(timing, count=count_of(match["count"]), length=12)
         text = text.replace(match[0], f"@p{match['number']}")
@@ -173,11 +207,23 @@ def _spans(period: Period, length: int = 0) -> list[Period]:
     return [period._replace(length=months) for months in dict.fromkeys(lengths)]
 
 
+def _range_of_months(timing: Timing, named: list[Period]) -> Period | None:
+    """`July through December` as one span."""
+    if not timing.is_range or [period.length for period in named] != [1, 1]:
+        return None
+    return named[1]._replace(length=named[1].months_after(named[0]) + 1)
+
+
+def split(span: Period, step: int) -> list[Period]:
+    """Its months or quarters, in order."""
+    return [span.earlier(back)._replace(length=step) for back in range(span.length - step, -1, -step)]
+
+
 class Clock:
     """A question's timing as one company's periods. Each method gives alternatives, likeliest first."""
 
-    def __init__(self, calendar: Calendar, latest: Period | None) -> None:
-        self.calendar, self.latest = calendar, latest
+    def __init__(self, calendar: Calendar, latest: Period | None, looks_ahead: bool = False) -> None:
+        self.calendar, self.latest, self.looks_ahead = calendar, latest, looks_ahead
 
     def named(self, timing: Timing) -> list[Period]:
         mentions = _whole([self.calendar.mention(phrase) for phrase in _dated_alike(timing.phrases)])
@@ -189,7 +235,9 @@ class Clock:
         anchor = max((Period(m.year, m.month or 12) for m in mentions if m.year), default=latest)
         dated = [m for m in mentions if m.year and m.month]
         if latest.year:
-            anchor = min(anchor, latest) if dated else latest
+            anchor = min(anchor, latest) if dated and not self.looks_ahead else anchor if dated else latest
+        if self.looks_ahead:  # A month's name is then that of this year, though it is still to come.
+            mentions = [m._replace(year=m.year or anchor.year) if m.month else m for m in mentions]
         periods = {_completed(mention, anchor) for mention in mentions}
         periods.update(self.single(timing.against)[:1] if timing.against else ())
         return sorted(period.earlier(timing.shift) for period in periods)
@@ -198,27 +246,41 @@ class Clock:
         latest = self.latest
         if latest is None:
             return []
+        if timing.is_ahead:
+            return [Period(latest.year, 12, 12 - latest.month)] if latest.month < 12 else []
+        if self.looks_ahead and (timing.is_annual or timing.length == 12):
+            return [Period(latest.year)]
         if timing.is_annual and not timing.length:
             return [Period(latest.year - (latest.month < 12))]
         if timing.length == 12:
             to_date = latest._replace(length=latest.month)
             return [Period(latest.year - (latest.month < 12))] if timing.count else [to_date]
+        if timing.length == 3 and latest.length == 1:  # The last whole quarter.
+            return [latest.earlier(latest.month % 3)._replace(length=3)]
+        if latest.length == 1 and not timing.length:
+            return list(dict.fromkeys([latest._replace(length=latest.month), latest]))
         if timing.length or latest.month == 12:
             return [latest._replace(length=timing.length or latest.length or 12)]
         return list(dict.fromkeys([*_spans(latest), latest._replace(length=latest.month)]))
 
     def _meant(self, timing: Timing, named: list[Period]) -> list[Period]:
-        if named:
+        if named and timing.is_to_date and named[-1].length < 12:
+            return [named[-1]._replace(length=named[-1].month)]
+        if named and not timing.is_ahead:
             return _spans(named[-1], timing.length)
         return [period.earlier(timing.shift) for period in self._current(timing)]
 
     def single(self, timing: Timing) -> list[Period]:
         named = self.named(timing)
-        if timing.is_range and [period.length for period in named] == [1, 1]:  # `July through December`.
-            return [named[1]._replace(length=named[1].months_after(named[0]) + 1)]
+        if span := _range_of_months(timing, named):
+            return [span]
+        if timing.is_to_date and named:
+            named = named[:1]  # `Year to date through September` ends there.
         if len({period[:2] for period in named}) > 1:
             return []
         meant = self._meant(timing, named)
+        if timing.count > 1 and timing.length == 1:  # `The last three months`.
+            meant = [period._replace(length=timing.count) for period in meant[:1]]
         if timing.is_opening:
             return [period.earlier(period.month)._replace(length=0) for period in meant[:1]]
         is_the_year_itself = timing.is_last_year and meant and meant[0].length == 12
@@ -232,6 +294,8 @@ class Clock:
     def pairs(self, timing: Timing, is_compound: bool = False) -> list[tuple[Period, Period]]:
         """The earlier period and the later one."""
         named = self.named(timing)
+        if timing.months_back and (span := _range_of_months(timing, named)):
+            return [(span.earlier(timing.months_back), span)]
         if len(named) == 1 and self.latest and named[0][:2] < self.latest[:2]:
             is_base = timing.since or (
                 named[0].length < 2 and self.latest.month < 12 and named[0].month == 12

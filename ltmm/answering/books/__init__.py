@@ -1,0 +1,1 @@
+"""Answering from workbooks: accounts by month, scenario and entity."""

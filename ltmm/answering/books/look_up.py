@@ -1,0 +1,163 @@
+"""One query's figures from a workbook, in the scenario that is asked for, and for all parts if none is."""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+
+from ltmm.answering.books.matching import Fit, fits
+from ltmm.answering.books.rolling import Incomplete, Nature, nature_of, rolled_up
+from ltmm.answering.books.series import Book, Series
+from ltmm.answering.books.words import CASES
+from ltmm.answering.calculation import Quantity, figures, total
+from ltmm.answering.companies import Company
+from ltmm.answering.finder.lines import content
+from ltmm.answering.finder.model import Finder
+from ltmm.answering.finder.query import Query
+from ltmm.answering.plans.look_up import POSSIBLE, LookUp
+from ltmm.answering.plans.plan import A_COST, A_LEVEL, FROM_A_BOOK, TIED, Found, NotFound, Support, flagged
+from ltmm.quantities.periods import Period
+from ltmm.reports.books.scenarios import Scenario
+from ltmm.reports.figures import Sentence
+
+_ALL = content("total all combined together altogether across overall group company consolidated")
+# Series whose penalties are this close fit equally well. Up to the second, one is a rival.
+_LEVEL, _NEAR = 0.05, 0.5
+_SUM_OF_PARTS, _PERIOD_NOT_OVER = 0.9, 0.4
+_NEAREST = 3
+_ROUNDING = 0.01
+
+
+def _is_the_sum(series: Series, parts: list[Series]) -> bool:
+    """The sheet of a group may go by any name. Rounding keeps it from being just the sum of the others."""
+    scenario, own = next(iter(series.figures.items()))
+    others = [one.figures.get(scenario, {}) for one in parts if one is not series]
+    sums = {period: sum(one[period].value for one in others if period in one) for period in own}
+    return len(others) > 1 and all(
+        math.isclose(own[period].value, value, rel_tol=_ROUNDING) for period, value in sums.items()
+    )
+
+
+def _summed(query: Query, found: list[Fit], book: Book) -> tuple[list[Series], str]:
+    """The series that add up to what was asked for, if the best is only one of them, and a flag for how."""
+    best = found[0].series
+    level = [fit.series for fit in found if fit.penalty - found[0].penalty < _LEVEL]
+    wants_all = not _ALL.isdisjoint(query.hints | query.loose | query.said)
+    of_parts = [series for series in level if series.part and series.name == best.name]
+    are_parts = len({series.part for series in of_parts}) == len(of_parts) > 1
+    if are_parts and not any(series.part_words & CASES for series in of_parts):
+        if whole := next((series for series in of_parts if _is_the_sum(series, of_parts)), None):
+            return [whole], "all parts"
+        return of_parts, "all parts" if wants_all else "all parts, unasked"
+    heading = best.line.heading
+    if found[0].extra and heading and heading <= found[0].explained and not best.is_total:
+        below = [one for one in book.series if (one.line.heading, one.part) == (heading, best.part)]
+        if len(below) > 1 and not any(one.is_total for one in below):
+            return below, "all under a heading"
+    if wants_all and found[0].extra and len(level) > 1 and not any(series.is_total for series in level):
+        return level, "all of that name"
+    return [best], ""
+
+
+class BookLookUp(LookUp):
+    def __init__(self, company: Company, finder: Finder, book: Book) -> None:
+        super().__init__(company, finder)
+        self.book = book
+        self._fits: dict[Query, list[Fit]] = {}
+
+    def fits(self, query: Query) -> list[Fit]:
+        """The series that the query may mean, best first."""
+        if query not in self._fits:
+            known = self.finder.row_names.get(query.term.name, {}) if query.term else {}
+            self._fits[query] = [fit for fit in fits(query, self.book, known) if fit.probability >= POSSIBLE]
+        return self._fits[query]
+
+    def _scenarios(self, query: Query, series: Series) -> list[Scenario]:
+        """A budget never stands in for actuals, unless there are none at all."""
+        plans = [one for one in (Scenario.FORECAST, Scenario.BUDGET) if one in self.book.scenarios]
+        if query.scenario:
+            # A workbook's only plan may be called by either name.
+            return plans if len(plans) == 1 and query.scenario != Scenario.ACTUAL else [query.scenario]
+        if Scenario.ACTUAL not in self.book.scenarios and plans:
+            return plans
+        return [Scenario.ACTUAL, *([Scenario.FORECAST] if Scenario.FORECAST in series.figures else [])]
+
+    def _value(self, query: Query, series: Series, period: Period | None) -> Found:
+        scenarios = self._scenarios(query, series)
+        if period is None or not any(period for own in series.figures.values() for period in own):
+            own = next(filter(None, map(series.figures.get, scenarios)), {})
+            if None in own or (own and period is None):
+                figure = own.get(None) or own[max(filter(None, own))]
+                return Found([series.quantity(figure)], flagged("undated"))
+            raise NotFound("no figure")
+        unfinished = None
+        for scenario in scenarios:
+            try:
+                quantity = rolled_up(series, scenario, period, self.book, query.at_end)
+                return Found([quantity], flagged(*["a forecast, unasked"] * (scenario != scenarios[0])))
+            except NotFound as error:
+                failure = error
+                unfinished = unfinished or (error.covered if isinstance(error, Incomplete) else None)
+        if unfinished is None:
+            raise failure
+        calendar = self.company.calendar
+        note = f"Of {calendar.name(period)}, there are figures only for {calendar.name(unfinished)}."
+        support = Support((_PERIOD_NOT_OVER,), frozenset([TIED, "the period is not over"]), (note,))
+        return Found([rolled_up(series, scenarios[0], unfinished, self.book)], support)
+
+    def _from(self, query: Query, found: list[Fit], periods: Sequence[Period | None]) -> Found:
+        best = found[0]
+        addends, how = _summed(query, found, self.book)
+        if len(addends) > 1 and any(nature_of(series) is Nature.RATE for series in addends):
+            raise NotFound(f"{best.series.label} is a rate, which cannot be added up")
+        values = [[self._value(query, series, period) for series in addends] for period in periods]
+        quantities = [total([one.quantities[0] for one in own]) for own in values]
+        rivals = self._rivals(query, found, addends, periods[-1], quantities[-1])
+        flags = {
+            FROM_A_BOOK: True,
+            A_COST: best.series.is_cost,
+            A_LEVEL: nature_of(best.series) is Nature.LEVEL,
+            how: bool(how),
+            "row says more": bool(best.extra) and not how,
+            "loose word missing": bool(query.loose - best.explained),
+            "no term": query.term is None,
+            "assumed to add up": nature_of(best.series) is None and bool(quantities[-1].operator),
+            TIED: any(fit.penalty - best.penalty < _LEVEL for fit, _ in rivals),
+        }
+        support = Support(
+            (max(best.probability, _SUM_OF_PARTS) if how else best.probability,),
+            frozenset(flag for flag in flags if flags[flag]),
+            rivals=tuple(next(figures(quantity)) for _, quantity in rivals),
+            explained=best.explained,
+            terms=frozenset([query.term.name] if query.term else []),
+        )
+        return Found(quantities, sum((one.support for own in values for one in own), support))
+
+    def _rivals(
+        self, query: Query, found: list[Fit], used: list[Series], period: Period | None, value: Quantity
+    ) -> list[tuple[Fit, Quantity]]:
+        rivals = []
+        for fit in found[: len(used) + _NEAREST]:
+            if fit.series not in used and fit.penalty - found[0].penalty < _NEAR and len(used) == 1:
+                with suppress(NotFound):
+                    rivals.append((fit, self._value(query, fit.series, period).quantities[0]))
+        return [(fit, quantity) for fit, quantity in rivals if quantity.value != value.value]
+
+    def find(self, query: Query, periods: Sequence[Period | None], what: str) -> Found:
+        found = self.fits(query._replace(beside=frozenset()))
+        if not found:
+            in_prose = super().find(query, periods, what)
+            if all(isinstance(one.item, Sentence) for own in in_prose.quantities for one in figures(own)):
+                return in_prose
+            raise NotFound(f"{what} was not found", self.nearest(query))
+        # A summary sheet may have the same account for other periods.
+        for start, fit in enumerate(found[: 2 * _NEAREST]):
+            if fit.penalty - found[0].penalty < _NEAR and fit.series.part == found[0].series.part:
+                with suppress(NotFound):
+                    return self._from(query, found[start:], periods)
+        asked = f"{query.scenario.lower()} " if query.scenario else ""
+        when = " and ".join(self.company.calendar.name(period) for period in periods if period)
+        nearest = [
+            max(own.values(), key=lambda one: one.period or Period(0))
+            for own in found[0].series.figures.values()
+        ]
+        raise NotFound(f"{what} has no {asked}figure{f' for {when}' * bool(when)}", nearest[:_NEAREST])

@@ -1,0 +1,133 @@
+"""Which series of a workbook a query means.
+
+A workbook has few accounts and no notes, so words decide: each of the query's must stand with the series, and
+each that the series has besides counts against it.
+"""
+
+import math
+from typing import NamedTuple
+
+from ltmm.answering.books.rolling import Nature, nature_of
+from ltmm.answering.books.series import Book, Series
+from ltmm.answering.books.words import CASES, COSTS, IDLE, INCOME, SORTS_OF_PARTS, WHOLES
+from ltmm.answering.finder.features import RowNames
+from ltmm.answering.finder.lines import Stems, content
+from ltmm.answering.finder.query import Query
+from ltmm.answering.language.words import NEUTRAL
+from ltmm.quantities.units import MONEY, PERCENTAGES, Kind
+from ltmm.reports.figures import Statement
+
+_TOTAL = content("total")
+_BASE_CASE = content("base")
+_COUNTS = content("both two three four five six seven eight nine ten")
+
+
+class _Penalties(NamedTuple):
+    extra_word: float = 1.2
+    idle_word: float = 0.1
+    word_above: float = 0.3
+    missing_word: float = 1.5
+    missing_term: float = 0.6
+    unasked_part: float = 0.5
+    unasked_base_case: float = 0.1
+    other_statement: float = 0.6
+    no_total: float = 0.4
+    unasked_percentage: float = 0.5
+
+
+_PENALTIES = _Penalties()
+# A series with this penalty is as likely to be meant as not.
+_EVEN = 2.4
+
+
+class Fit(NamedTuple):
+    series: Series
+    penalty: float
+    explained: Stems
+    extra: Stems
+    """The words of its name that were not asked for."""
+
+    @property
+    def probability(self) -> float:
+        return 1 / (1 + math.exp(2 * (self.penalty - _EVEN)))
+
+
+def _fits_kind(query: Query, series: Series) -> bool:
+    wanted, kind = query.kind or (query.term.kind if query.term else None), series.line.first.unit.kind
+    if wanted in MONEY and kind in (Kind.COUNT, Kind.DAYS):
+        return False
+    return wanted in (None, Kind.RATIO) or (wanted in PERCENTAGES) == (kind in PERCENTAGES)
+
+
+def _term_fit(query: Query, series: Series, known: RowNames) -> tuple[float, Stems] | None:
+    """The penalty for where the term is named, and the words that name it."""
+    assert query.term
+    if series.term is query.term or (series.name - _TOTAL in known and not series.term):
+        return 0.0, series.name
+    if (
+        series.term
+        and series.name.isdisjoint(query.words | query.loose)
+        and not series.part_words & query.said
+    ):
+        return None
+    own = series.name | series.part_words
+    for penalty, words in (0.0, own), (_PENALTIES.word_above, own | series.above | series.line.title):
+        if names := [name for name in query.names if name - _TOTAL <= words]:
+            return penalty, frozenset().union(*names)
+    # `Wholesale revenue` is the row `Wholesale`, unless that is among the costs.
+    is_general = any(name <= COSTS | INCOME for name in query.names)
+    is_cost = query.term.sign == "cost"
+    is_named = not series.name.isdisjoint(query.words | query.loose)
+    return (
+        (_PENALTIES.missing_term, frozenset())
+        if is_general and is_named and is_cost == series.is_cost
+        else None
+    )
+
+
+def _fit(query: Query, series: Series, known: RowNames, has_parts: bool) -> Fit | None:
+    of_term = _term_fit(query, series, known) if query.term else (0.0, frozenset[str]())
+    if of_term is None or not _fits_kind(query, series):
+        return None
+    is_a_balance = query.term and query.term.statement == Statement.BALANCE_SHEET
+    if is_a_balance and not (query.words or query.loose) and nature_of(series) is Nature.FLOW:
+        return None
+    penalty, named = of_term
+    own = series.name | series.line.aside | series.part_words
+    around = series.above | series.line.title | series.line.caption
+    # `The cost of freight` is `Freight`.
+    general = (COSTS if series.is_cost or not series.name & INCOME else frozenset()) | IDLE | CASES - own
+    general |= SORTS_OF_PARTS | _COUNTS if has_parts else frozenset()
+    if query.words - own - around - general:
+        return None
+    asked = query.words | query.loose
+    said = asked | query.hints | query.said | named
+    extra = frozenset(word for word in series.name - said - NEUTRAL if not word.isdigit())
+    idle = extra & (IDLE | COSTS | INCOME)
+    if series.name - NEUTRAL - idle and series.name.isdisjoint(said - NEUTRAL) and not series.is_total:
+        penalty += _PENALTIES.extra_word
+    penalty += _PENALTIES.extra_word * min(len(extra - idle), 2) + _PENALTIES.idle_word * len(idle)
+    penalty += _PENALTIES.word_above * len(asked & around - own)
+    penalty += _PENALTIES.missing_word * len(query.loose - own - around - general)
+    if query.term and None not in (statements := {query.term.statement, series.line.statement}):
+        penalty += _PENALTIES.other_statement * (len(statements) > 1)
+    penalty += _PENALTIES.no_total * (not series.is_total)
+    if series.part and series.part_words.isdisjoint(said):
+        is_base = series.part_words >= _BASE_CASE
+        penalty += _PENALTIES.unasked_base_case if is_base else _PENALTIES.unasked_part
+    elif series.part_words - said - CASES - WHOLES:
+        penalty += _PENALTIES.idle_word
+    if query.kind is None and not query.term and series.line.first.unit.kind in PERCENTAGES:
+        penalty += _PENALTIES.unasked_percentage
+    return Fit(series, penalty, query.said | (said & (own | around | general)), extra - idle)
+
+
+def fits(query: Query, book: Book, known: RowNames) -> list[Fit]:
+    """Best first."""
+    named = [part for part in map(content, book.parts) if part <= query.words | query.loose | query.hints]
+    if named and not any(all(part <= widest for part in named) for widest in named):
+        return []  # No series is of two parts.
+    words = (query.words | query.loose | query.hints).union(*query.names, *known) - NEUTRAL
+    near = {series for word in words for series in book.by_word.get(word, ())}
+    found = (_fit(query, series, known, bool(book.parts)) for series in book.series if series in near)
+    return sorted(filter(None, found), key=lambda fit: fit.penalty)

@@ -1,0 +1,179 @@
+"""A series' value in a period that it may not print: flows add, balances close, and ratios are recomputed."""
+
+import math
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import lru_cache
+from itertools import permutations
+
+from ltmm.answering.books.series import Book, Figures, Series
+from ltmm.answering.books.words import FLOWS, INCOME, LEVELS, OPENINGS, RATES, RECURRING
+from ltmm.answering.calculation import FRACTIONS, Quantity, apply, as_kind, total
+from ltmm.answering.finder.rounding import resolution
+from ltmm.answering.plans.plan import NotFound
+from ltmm.quantities.periods import Period
+from ltmm.quantities.units import Kind
+from ltmm.reports.books.scenarios import Scenario
+from ltmm.reports.figures import Figure, Statement
+
+# A ratio's terms are looked for among so many of its table's series, and must give it in so many periods.
+_MOST_TERMS, _LEAST_PERIODS = 80, 3
+_NEARLY = 0.005
+
+
+class Nature(Enum):
+    FLOW = auto()
+    LEVEL = auto()
+    OPENING_LEVEL = auto()
+    RATE = auto()
+
+
+class Incomplete(NotFound):
+    """Only the first months of a period have figures."""
+
+    def __init__(self, covered: Period) -> None:
+        super().__init__("the period is not over")
+        self.covered = covered
+
+
+def _tiles(figures: Figures, period: Period) -> list[Figure]:
+    """The fewest figures that cover a span from its start, as far as there are any."""
+    found: list[Figure] = []
+    left = period.length
+    while left:
+        spans = (period.earlier(left - length)._replace(length=length) for length in range(left, 0, -1))
+        span = next((span for span in spans if span in figures), None)
+        if span is None:
+            break
+        found.append(figures[span])
+        left -= span.length
+    return found
+
+
+def _shown_by_a_total(figures: Figures) -> Nature | None:
+    """A printed quarter or year tells what the author does with its months."""
+    for period, whole in figures.items():
+        parts = (
+            _tiles({span: one for span, one in figures.items() if span != period}, period) if period else []
+        )
+        if (
+            len(parts) > 1
+            and period
+            and sum(one.period.length for one in parts if one.period) == period.length
+        ):
+            values, slack = [one.value for one in parts], len(parts) * resolution(whole)
+            if len(set(values)) > 1 and math.isclose(whole.value, sum(values), abs_tol=slack):
+                return Nature.FLOW
+            if len(set(values)) > 1 and whole.value == values[-1] != sum(values):
+                return Nature.LEVEL
+    return None
+
+
+@lru_cache(maxsize=2**12)
+def nature_of(series: Series) -> Nature | None:
+    """None if nothing says."""
+    line, term, words = series.line, series.term, series.name | series.line.aside
+    if words & RATES or line.first.unit.kind in (*FRACTIONS, Kind.DAYS, Kind.PER_SHARE):
+        return Nature.RATE
+    if words & OPENINGS:
+        return Nature.OPENING_LEVEL
+    if line.statement == Statement.BALANCE_SHEET or (term and term.statement == Statement.BALANCE_SHEET):
+        return Nature.LEVEL
+    if words & RECURRING and not words & FLOWS - INCOME:
+        return Nature.LEVEL
+    shown = next(filter(None, map(_shown_by_a_total, series.figures.values())), None)
+    if words & LEVELS and not words & FLOWS:
+        # A column of totals may add up the headcount too, but `Bank` among the costs is a cost.
+        return Nature.FLOW if series.is_cost and shown is Nature.FLOW else Nature.LEVEL
+    if shown or words & FLOWS or series.is_cost or (term and term.statement):
+        return shown or Nature.FLOW
+    return Nature.LEVEL if line.heading & LEVELS and not line.heading & FLOWS else None
+
+
+def _gives(top: Series, bottom: Series, rate: Series, scenario: Scenario) -> bool:
+    checked = 0
+    for period, figure in rate.figures[scenario].items():
+        above, below = (one.figures[scenario].get(period) for one in (top, bottom))
+        if above and below and below.value:
+            quotient = top.quantity(above).value / bottom.quantity(below).value
+            if not math.isclose(quotient, figure.value, rel_tol=_NEARLY, abs_tol=resolution(figure) / 2):
+                return False
+            checked += bool(figure.value)
+    return checked >= _LEAST_PERIODS
+
+
+def terms_of(rate: Series, scenario: Scenario, book: Book) -> Iterator[tuple[Series, Series]]:
+    """Two series beside it whose quotient it is in every period."""
+    beside = [
+        one
+        for one in book.series
+        if one.part == rate.part and scenario in one.figures and nature_of(one) is not Nature.RATE
+    ]
+    return (pair for pair in permutations(beside[:_MOST_TERMS], 2) if _gives(*pair, rate, scenario))
+
+
+def _recomputed(rate: Series, scenario: Scenario, period: Period, book: Book) -> Quantity:
+    terms = next(terms_of(rate, scenario, book), None)
+    # Monthly churn is of each month's opening customers, and a quarter's would be a different measure.
+    if terms is None or any(nature_of(one) not in (Nature.FLOW, None) for one in terms):
+        raise NotFound(f"{rate.label} is a rate, which cannot be added up")
+    quotient = apply("divide", *(rolled_up(one, scenario, period, book) for one in terms))
+    return as_kind(quotient, rate.line.first.unit.kind)
+
+
+def _level(figures: Figures, period: Period, is_opening: bool) -> Figure | None:
+    def is_at_the_edge(span: Period) -> bool:
+        if is_opening and span.length:
+            return span.earlier(span.length)[:2] == period.earlier(period.length)[:2]
+        return span[:2] == (period.earlier(period.length) if is_opening else period)[:2]
+
+    spans = [span for span in figures if span and is_at_the_edge(span)]
+    return figures[min(spans, key=lambda span: span.length)] if spans else None
+
+
+def _with_later(series: Series, scenario: Scenario) -> Figures:
+    """A forecast starts from the actuals."""
+    actuals = series.figures.get(Scenario.ACTUAL, {}) if scenario == Scenario.FORECAST else {}
+    return actuals | series.figures.get(scenario, {})
+
+
+def _sum(series: Series, scenario: Scenario, period: Period, book: Book) -> Quantity | None:
+    """A month that the other accounts have, and that is empty for this one, adds nothing."""
+    figures, known = _with_later(series, scenario), book.periods[scenario]
+    step = min((span.length for span in figures if span and span.length), default=0)
+    first, last = (pick(filter(None, figures), default=period) for pick in (min, max))
+    found: list[Figure] = []
+    left = period.length
+    while left > 0:
+        tiles = _tiles(figures, period._replace(length=left))
+        found += tiles
+        left -= sum(one.period.length for one in tiles if one.period)
+        gap = period.earlier(left - step)._replace(length=step)
+        if not (left and step and gap in known and first.year <= gap.year <= last.year):
+            break
+        left -= step
+    if found and left > 0:
+        raise Incomplete(period.earlier(left)._replace(length=period.length - left))
+    return total(list(map(series.quantity, found))) if found and not left else None
+
+
+def rolled_up(
+    series: Series, scenario: Scenario, period: Period, book: Book, at_end: bool = False
+) -> Quantity:
+    """`at_end` says that the question asks for a balance."""
+    figures, nature = _with_later(series, scenario), nature_of(series)
+    if nature is None and (at_end or not period.length):
+        nature = Nature.LEVEL
+    if nature in (Nature.LEVEL, Nature.OPENING_LEVEL):
+        if figure := _level(figures, period, nature is Nature.OPENING_LEVEL):
+            return series.quantity(figure)
+    elif period in figures:
+        return series.quantity(figures[period])
+    elif nature is Nature.RATE:
+        if (at_end or not period.length) and (figure := _level(figures, period, is_opening=False)):
+            return series.quantity(figure)
+        if period.length and scenario in series.figures:
+            return _recomputed(series, scenario, period, book)
+    elif (added := _sum(series, scenario, period, book)) is not None:
+        return added
+    raise NotFound(f"{series.label} has no figure for this period")

@@ -1,0 +1,93 @@
+"""Actual, budget or forecast, and the variance between two of them, in a question about a workbook."""
+
+import re
+from dataclasses import dataclass
+
+from ltmm.answering.question import cues
+from ltmm.answering.question.timing import COUNT
+from ltmm.reports.books.scenarios import Scenario
+
+_NAMES = {
+    Scenario.ACTUAL: r"actual(?:s|ly)?",
+    Scenario.BUDGET: r"budget(?:s|ed|ing)?|plan(?:ned|ning)?|targets?|targeted",
+    Scenario.FORECAST: r"(?:re)?forecast(?:s|ed|ing)?|outlook|project(?:ed|ing|ions?)|expect(?:ed|ing)?"
+    r"|assum(?:e|ed|ing|ptions?)",
+}
+_NAMED = re.compile("|".join(rf"\b(?P<{scenario}>{words})\b" for scenario, words in _NAMES.items()))
+_EITHER = re.compile(rf"(?:, )?(?:{_NAMES[Scenario.ACTUAL]}) (?:or|and|plus) (?:{_NAMES[Scenario.FORECAST]})")
+_ABOVE, _BELOW = (
+    r"over(?:spen[dt]|r[au]n)?|above|exceed(?:s|ed)?|more than|higher than",
+    r"under(?:spen[dt])?|below|within|less than|lower than",
+)
+_BETTER = r"beat(?:en)?|ahead(?: of)?|hit|me[e]?t|ma[dk]e|reach(?:ed)?|achieved?|outperform(?:ed)?|better(?: than)?|best|favou?rable"
+_WORSE = r"miss(?:ed)?|behind|short(?:fall)?(?: of)?|underperform(?:ed)?|worse(?: than)?|worst|unfavou?rable|adverse"
+_DIRECTION = re.compile(
+    rf"\b(?:(?P<above>{_ABOVE})|(?P<below>{_BELOW})|(?P<better>{_BETTER})|(?P<worse>{_WORSE}))\b"
+    rf"(?! (?:the )?(?:@p|{COUNT} |next |whole |# (?:years|period|months)))"
+)
+_VARIANCE = re.compile(r"\b(?:variances?|var|deviat\w+|gap|differ(?:ence|ed|s)?)\b")
+_AGAINST = re.compile(r"\b(?:versus|against|compared?(?: with| to)?|relative to|off)\b")
+_LINK = re.compile(r"\b(?:from|to|than|between|or|and) (?:the |our |its |their )?(?=#)")
+_FILLER = re.compile(r"\b(?:far|furthest|farthest|track(?:ing)?|running|doing|perform(?:ed)?|terms|single)\b")
+_OF_THE_PLAN = re.compile(r"\b(?:percent|much) of (?:the |our |its )?(?:\S+ ){0,3}?#")
+_IN_MONEY = re.compile(rf"(?:, )?(?:\b(?:in|how many) )?(?:{cues.IN_MONEY.pattern})")
+
+
+@dataclass(frozen=True)
+class Variance:
+    against: Scenario
+    form: str = "amount"
+    """Or the `percent` of what it is against by which it differs, or the `share` of that which it is."""
+    is_favourable: bool = False
+    """Whether more is better, so that it counts the other way for a cost."""
+
+
+@dataclass(frozen=True)
+class Asked:
+    """What a question says of scenarios, and the rest of it as a question about the variance itself."""
+
+    text: str
+    scenario: Scenario | None = None
+    variance: Variance | None = None
+
+
+def _as_plain_question(text: str, direction: str | None) -> str:
+    """`Are we under budget on rent?` asks whether its variance is below zero."""
+    is_low = direction in ("below", "worse")
+    if cues.WHICH.search(text):
+        return f"{cues.without(text, cues.HIGHEST, cues.LOWEST)} {'lowest' if is_low else 'highest'}"
+    if (
+        cues.YES_OR_NO.search(text)
+        and not cues.ASKS.search(text)
+        or re.search(r"\bhow many (?:month|quarter)s", text)
+    ):
+        return f"{text} {'below' if is_low else 'above'} 0"
+    return text
+
+
+def read_scenarios(text: str, shown: set[Scenario]) -> Asked:
+    """`shown` are the scenarios that the workbook has."""
+    text, is_either = _EITHER.subn(" ", text)
+    named = list(dict.fromkeys(Scenario(str(match.lastgroup)) for match in _NAMED.finditer(text)))
+    marked = _NAMED.sub("#", text)
+    # The word that compares stands before a scenario's name: `over budget`, `beat the sales target`.
+    before = " ".join(marked[: marked.rfind("#") + 1].split()[-5:])
+    direction = _DIRECTION.search(before) or (_VARIANCE.search(marked) and _DIRECTION.search(marked))
+    plans = [scenario for scenario in named if scenario != Scenario.ACTUAL]
+    compares = direction or _AGAINST.search(before) or _VARIANCE.search(marked) or "from #" in marked
+    is_share = _OF_THE_PLAN.search(marked)
+    wants_variance = (plans and (compares or is_share)) or (not plans and re.search(r"\bvariance\b", text))
+    if not wants_variance or len(shown) < 2:
+        scenario = None if is_either else next(iter(plans or named), None)
+        return Asked(" ".join(marked.replace("#", " ").split()), scenario)
+    against = Scenario.BUDGET if Scenario.BUDGET in plans or not plans else Scenario.FORECAST
+    scenario = next((one for one in plans if one != against), Scenario.ACTUAL)
+    is_two_way = len({match.lastgroup for match in _DIRECTION.finditer(marked)}) > 1
+    way = str(direction.lastgroup) if direction and not is_two_way else None
+    form = "share" if is_share and not compares else "percent" if cues.IN_PERCENT.search(text) else "amount"
+    rest = cues.without(marked, _DIRECTION, _AGAINST, _VARIANCE)
+    rest = cues.without(
+        _LINK.sub("", rest), _FILLER, cues.IN_PERCENT, _IN_MONEY, re.compile(r"#|\bor\b|\bmuch of\b")
+    )
+    plain = _as_plain_question(rest, way)
+    return Asked(plain, scenario, Variance(against, form, way in ("better", "worse") and plain != rest))
