@@ -78,7 +78,9 @@ class Attempt:
         named = self.question.marks.glossary.occurrences(unjoined(self.question.brief.core.split()))
         is_for_a_formula = any(one.term.is_metric for one in named) and not self.is_page
         is_for_a_book = any(company.book for company in self.question.marks.companies)
-        return not (is_for_a_formula or is_for_a_book or self.is_for_records) and suits_the_generator(self.question)
+        return not (is_for_a_formula or is_for_a_book or self.is_for_records) and suits_the_generator(
+            self.question
+        )
 
 
 class Analyst:
@@ -114,7 +116,9 @@ class Analyst:
         from ltmm.answering.records.route import ask_records  # It imports pandas.
 
         earlier = after.records_context if after else None
-        verdict = ask_records(attempt.report, attempt.question.text, self.glossary, self.finder.common, earlier)
+        verdict = ask_records(
+            attempt.report, attempt.question.text, self.glossary, self.finder.common, earlier
+        )
         attempt.verdict = verdict
         attempt.plans = verdict.plans + attempt.unclaimed(attempt.plans)
 

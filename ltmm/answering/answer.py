@@ -55,7 +55,9 @@ def fact_of(figure: Figure) -> Fact:
     period = figure.period and item.document.calendar.name(figure.period)
     if isinstance(figure, Tally):
         title, sheet, period = figure.records.title or None, figure.records.sheet or None, figure.when
-        fact = fact._replace(row=figure.rows, column=figure.column, title=title, sheet=sheet, rows=figure.count)
+        fact = fact._replace(
+            row=figure.rows, column=figure.column, title=title, sheet=sheet, rows=figure.count
+        )
     elif isinstance(item, Table):
         row, column = item.rows[figure.position[0]], item.column_names[figure.position[1]]
         # `Diluted` or `Total` says little without the heading above it.

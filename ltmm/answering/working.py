@@ -33,9 +33,17 @@ def written(quantity: Quantity, scale: int | None = None, decimals: int | None =
         )
     is_amount = kind in (Kind.MONEY, Kind.COUNT, Kind.NUMBER)
     scale = scale if scale and is_amount and own_scale > 1 else own_scale if own_scale in SCALE_WORDS else 1
-    has_cents = currency and kind == Kind.MONEY and scale == 1 and abs(quantity.value) >= 1 and round(quantity.value, 6) % 1
+    has_cents = (
+        currency
+        and kind == Kind.MONEY
+        and scale == 1
+        and abs(quantity.value) >= 1
+        and round(quantity.value, 6) % 1
+    )
     is_tallied = any(isinstance(figure, Tally) for figure in figures(quantity))
-    digits = _digits(abs(quantity.value) / scale, 2 if decimals is None and has_cents and is_tallied else decimals)
+    digits = _digits(
+        abs(quantity.value) / scale, 2 if decimals is None and has_cents and is_tallied else decimals
+    )
     suffix = "days" if kind == Kind.DAYS else SCALE_WORDS.get(scale, "") if quantity.value else ""
     return f"{'−' * (quantity.value < 0)}{currency}{' ' * currency.isalpha()}{digits} {suffix}".strip()
 

@@ -1,6 +1,7 @@
 """Words that say how rows become one number, as marks: `how many`, `average`, `largest`, `over budget`."""
 
 import re
+from itertools import dropwhile, takewhile
 
 from ltmm.answering.question import cues
 from ltmm.answering.records.columns import Amounts, Labels
@@ -23,6 +24,7 @@ _AGAINST_A_BUDGET = re.compile(
     r"|compared? (?:to|with)|(?:variance|difference|gap) (?:to|from|of))(?: (?:the|its|their|our))?"
     r"(?P<between>(?: [VNF]\d+| @p\d+)*?) (?P<mark>B)\b|\bB (?:variance|versus)\b"
 )
+_USED_UP = re.compile(r"^(?=.*\bpercent\b).*\bof\b.*\bB\b.* (?:used|F\d+)\b")
 _VARIANCE = re.compile(r"\b(?:variance|overspen[dt]|(?P<below>underspen[dt]))\b")
 _VERB_OF_A_SHARE = re.compile(r"\b(?:is|are|was|were|did|do|does|came|comes?|went|goes)\b")
 
@@ -37,10 +39,12 @@ class Aggregates:
     def head(self, run: str) -> str:
         """The thing that a run of marks speaks of, if any: `customers` in `Enterprise plan customers`."""
         columns = [value.column for value in self.legend.found(run, OneOf).values()]
-        heads = [mark for mark in marks(run, "CRS") if self.legend[mark] not in columns]
-        nouns = [mark for mark in heads if mark[0] == "R" and self.legend[mark].column]
-        is_a_document = nouns and heads[-1][0] == "R" and not self.legend[heads[-1]].is_row
-        return (marks(run, "S") or (nouns if is_a_document else heads) or [""])[-1]
+        nouns = [mark for mark in marks(run, "CR") if self.legend[mark] not in columns]
+        # Of nouns in a row, the last: `customer invoices`. `Journal entries` are journals, and `order lines` rows.
+        first = list(takewhile(nouns.__contains__, dropwhile(lambda mark: mark not in nouns, marks(run))))
+        if len(first) > 1 and self.legend[first[-1]] == Noun() and first[-2][0] == "R":
+            first.pop()
+        return (marks(run, "S") or first or [""])[-1]
 
     def is_kind_of_row(self, mark: str) -> bool:
         """`Invoices` and `credit memos` may be values of a column of types."""
@@ -85,6 +89,9 @@ class Aggregates:
             if budgets or not usual or len(PERIOD.findall(text)) > 1 or " between " in text:
                 return text
             budget, spelt, found = usual, text, _VARIANCE.search(text)
+        if not found and _USED_UP.search(spelt):
+            usage = self.legend.mark(Aggregate("usage", against=budget), "used")
+            return dropping(cues.without(spelt.replace("B", usage), IS_SHARE), "used")
         if not found:
             return text
         name = ("shortfall" if found["below"] else "variance") + " percent" * ("percent" in text.split())
@@ -100,6 +107,11 @@ class Aggregates:
         is_quantity = any(not (column.is_money or column.is_price) for column in columns.values())
         if is_metric or (is_quantity and not head):
             return f"how many {more} {run}"
+        # Where rows have quantities, `helmets` are units, and `orders` are rows.
+        is_goods = not (head or columns or self.counts_rows(run) or marks(run, "F"))
+        values = [value.column for value in self.legend.found(run, OneOf).values()]
+        if is_goods and ledger.quantity and values and not (values[-1].says("status") or ledger.people):
+            return f"how many {more} {self.legend.mark(ledger.quantity)} {run}"
         are_plural = all(self.legend.said(mark).endswith("s") for mark in columns)
         if not marks(run) or not (head or are_plural):
             raise Unread("the question does not say what is to be counted")
@@ -139,9 +151,13 @@ class Aggregates:
 
     def with_counts(self, text: str) -> str:
         """`More invoices` are counted."""
-        return _MORE.sub(lambda more: more[0] + f" {self.mark('count')}" * self.counts_rows(more["run"]), text)
+        return _MORE.sub(
+            lambda more: more[0] + f" {self.mark('count')}" * self.counts_rows(more["run"]), text
+        )
 
     def marked(self, text: str) -> str:
+        text = text.replace("by_count", "" if self.legend.found(text, Aggregate) else self.mark("count"))
+        text = re.sub(r"how many(?= (?:more |fewer )?X\d)", "how much", text)
         text = self.with_counts(" ".join(COUNTING.sub(self._counted, text).split()))
         text = " ".join(RANKING.sub(self._extreme, " ".join(self._averaged(text).split())).split())
         text = _NEWEST.sub(lambda word: self.legend.mark(Newest(not word["last"]), word[0]), text)

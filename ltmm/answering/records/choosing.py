@@ -36,7 +36,9 @@ class WhichReader:
     def _ranked_by(self, ranking: re.Match[str], group: Group | None) -> str:
         """`The most invoices` are counted, and `the largest invoice` is one row."""
         aggregates, run, word = self.aggregates, ranking["run"], ranking["word"]
-        is_countable = aggregates.counts_rows(run) or (aggregates.head(run)[:1] == "C" and not marks(run, "NF"))
+        is_countable = aggregates.counts_rows(run) or (
+            aggregates.head(run)[:1] == "C" and not marks(run, "NF")
+        )
         if ranking["is_count"] or (word in ("most", "fewest", "least") and is_countable):
             return aggregates.count_of(run)
         last = "".join(marks(run)[-1:])
@@ -54,7 +56,9 @@ class WhichReader:
         is_lowest = bool(cues.LOWEST.search(word) or word == "bottom" or cues.LESS.search(word))
         rest = text.replace(ranking[0], self._ranked_by(ranking, group), 1) if ranking else text
         rest = re.sub(rf"\b(?:{cues.SHARE}) of\b" if "as a" not in rest else "$^", " ", rest)
-        rest = cues.without(self.aggregates.with_counts(rest), cues.MORE, cues.LESS).replace("growing", "growth")
+        rest = cues.without(self.aggregates.with_counts(rest), cues.MORE, cues.LESS).replace(
+            "growing", "growth"
+        )
         rest = self.requester.with_amount(dropping(rest, "among", "than", "which", "who", "whose"))
         request = self.requester.request(rest + " in percent" * bool(_AS_A_RATE.search(word)))
         falls = request.operation in CHANGES and bool(cues.FALL.search(text))
@@ -177,5 +181,7 @@ class WhichReader:
         head = self.aggregates.head(ranking["run"]) if ranking else ""
         for mark, value in self.legend.found(text, OneOf).items():
             if not head or self.legend[head] is value.column:
-                return Pick(self._choice(dropping(text, mark, head), value.column), value.column, claimed=value)
+                return Pick(
+                    self._choice(dropping(text, mark, head), value.column), value.column, claimed=value
+                )
         return None

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ltmm.answering.language.words import tokens
-from ltmm.answering.records.words import HEADERS, VALUES, Key, holds, key, key_of
+from ltmm.answering.records.words import CURRENCY_NAMES, HEADERS, VALUES, Key, holds, key, key_of
 from ltmm.quantities.units import CURRENCIES, MONEY, PERCENTAGES, Kind, Unit, currency_of
 
 Codes = frozenset[int]
@@ -26,6 +26,13 @@ _SAMPLE = 200
 def squashed(text: str) -> str:
     """`INV-21673`, `inv 21673` and `#INV21673` are one identifier."""
     return _NOT_ALPHANUMERIC.sub("", text.lower())
+
+
+def currency_named(words: Sequence[str]) -> str:
+    """The currency that these words name, if they name nothing else."""
+    found = currency_of(" ".join(word for word in words if word != "us" or len(words) == 1))
+    others = (code for code, names in CURRENCY_NAMES.items() if key_of(words) in names)
+    return found if found in CURRENCIES else next(others, "")
 
 
 def currency_in(text: str) -> str:

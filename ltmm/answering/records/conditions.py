@@ -10,7 +10,8 @@ from ltmm.answering.records.timeline import Window
 
 _MOST_LISTED = 6
 COMPARISONS = {">": operator.gt, "≥": operator.ge, "<": operator.lt, "≤": operator.le, "≠": operator.ne}
-_OPPOSITES = {">": "≤", "≥": "<", "<": "≥", "≤": ">"}
+COMPARISONS["="] = operator.eq
+_OPPOSITES = {">": "≤", "≥": "<", "<": "≥", "≤": ">", "=": "≠", "≠": "="}
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class OneOf:
         return " or ".join(names) + f" or {others:,} more" * bool(others)
 
     def __str__(self) -> str:
+        if len(self.codes) == len(self.column.values) > 1 and self.is_negated:
+            return f"{self.column.name} is empty"
         return f"{self.column.name} is {'not ' * self.is_negated}{self.listed}"
 
 

@@ -28,7 +28,9 @@ class Piece(NamedTuple):
         return any(sense is column or sense == Noun(column) for sense in senses if isinstance(column, Labels))
 
     def is_value_of(self, column: Labels) -> bool:
-        return any(isinstance(option.sense, OneOf) and option.sense.column is column for option in self.options)
+        return any(
+            isinstance(option.sense, OneOf) and option.sense.column is column for option in self.options
+        )
 
 
 def _of_value(value: OneOf, before: Piece, after: Piece, ledger: Ledger) -> float:
@@ -36,10 +38,11 @@ def _of_value(value: OneOf, before: Piece, after: Piece, ledger: Ledger) -> floa
     if before.names(column) or after.names(column):
         return _DECISIVE
     if column is ledger.unit_column:
-        # Where the list converts its amounts to pounds, `in pounds` asks for those.
+        # Where the list converts its amounts to pounds, `in pounds` asks for those, and `GBP invoices` for some rows.
         is_converted = ledger.main and not ledger.takes_row_units(ledger.main)
         is_reported = ledger.main and ledger.row_units[min(value.codes)].currency == ledger.main.unit.currency
-        return _UNLIKELY if is_converted and is_reported and before.words == "in" else 1.0
+        is_of_rows = after.has(Noun) or before.words == "originally"
+        return _UNLIKELY if is_converted and is_reported and not is_of_rows else 1.0
     if column.says("status"):
         return _LIKELY if after.has(Noun) or before.words in ("is", "are", "were", "been") else 1.0
     # Money is spent on a category, and by a department.
@@ -55,7 +58,11 @@ def in_context(before: Piece, piece: Piece, after: Piece, ledger: Ledger, is_dat
     def weight(sense: Sense) -> float:
         match sense:
             case Amount():
-                return _DECISIVE if sense.digits and COMPARING.search(before.words) else 1.0
+                is_threshold = sense.digits and COMPARING.search(before.words)
+                is_unit = not sense.digits and (
+                    before.words == "many" or before.has(Amount) or before.words.isdigit()
+                )
+                return _DECISIVE if is_threshold or is_unit else 1.0
             case Timeline():
                 return _LIKELY if is_dated and not piece.has(Noun) else _UNLIKELY
             case Labels():

@@ -9,7 +9,8 @@ import pandas as pd
 from ltmm.answering.language.glossary import Glossary, Term
 from ltmm.answering.language.words import PLACES, tokens
 from ltmm.answering.records.columns import FEW, Amounts, Codes, Column, Labels, currency_in
-from ltmm.answering.records.timeline import Timeline, of_dates, of_labels
+from ltmm.answering.records.dating import timelines
+from ltmm.answering.records.timeline import Timeline
 from ltmm.answering.records.words import FLOWS, HEADERS, SIDES, VALUES, Key, key
 from ltmm.quantities.phrases import without_periods
 from ltmm.quantities.units import Kind, Unit, scale_of
@@ -57,11 +58,8 @@ class Ledger:
         numbers = [name for name in frame if name in records.units]
         self.amounts = [Amounts(name, frame[name].to_numpy(float), records.units[name]) for name in numbers]
         labels = [Labels.of(name, frame[name]) for name in frame if name not in dates + numbers]
-        named = list(of_labels(labels, calendar))
-        self.labels = [column for column in labels if not any(column in used for _, used in named)]
+        self.timelines, self.labels = timelines(frame[dates], labels, calendar)
         self.has_unique_rows = any(column.is_unique for column in self.labels)
-        self.timelines = [of_dates(name, frame[name], calendar, not self.has_unique_rows) for name in dates]
-        self.timelines += [timeline for timeline, _ in named]
         self._derive()
         self.table = Table(list(frame), [], records.document, 0, title=records.title, sheet=records.sheet)
         """Stands for the list where a figure needs a place."""
@@ -73,7 +71,9 @@ class Ledger:
             return
         if self.scenario:
             timeline.happened = self.scenario.has(self.scenario.meaning("actual"))
-        paid, due = (next((one for one in self.timelines if one.says(role)), None) for role in ("paid", "due"))
+        paid, due = (
+            next((one for one in self.timelines if one.says(role)), None) for role in ("paid", "due")
+        )
         if paid and paid is not timeline and not any(column.says("days") for column in self.amounts):
             days = (paid.ends - timeline.ends) / np.timedelta64(1, "D")
             self.amounts.append(Amounts("Days to pay", days, Unit(Kind.DAYS)))
@@ -102,7 +102,9 @@ class Ledger:
 
     @cached_property
     def quantity(self) -> Amounts | None:
-        return next((column for column in self.amounts if column.says("quantity") and not column.is_rate), None)
+        return next(
+            (column for column in self.amounts if column.says("quantity") and not column.is_rate), None
+        )
 
     @cached_property
     def timeline(self) -> Timeline | None:
@@ -134,13 +136,18 @@ class Ledger:
         return [
             table
             for table in self.records.document.tables
-            if table.sheet in (self.records.sheet, *self.records.sheet.split(", ")) and len(names.intersection(table.header)) > _MOST * len(names)
+            if table.sheet in (self.records.sheet, *self.records.sheet.split(", "))
+            and len(names.intersection(table.header)) > _MOST * len(names)
         ]
 
     @property
     def may_be_a_statement(self) -> bool:
         """Whether each row has a name of its own, and nothing but its column's header says when a figure is."""
-        return bool(self.labels) and self.labels[0].is_unique and not (self.timelines or self.unit_column or self.document)
+        return (
+            bool(self.labels)
+            and self.labels[0].is_unique
+            and not (self.timelines or self.unit_column or self.document)
+        )
 
     @cached_property
     def title(self) -> Key:
@@ -160,7 +167,11 @@ class Ledger:
             for column in self.labels
             if column.is_identifier
             and len(column.values) * _MOST_LINES >= len(self)
-            and (column.is_unique or column.says("person") or not (column.says("thing") or column.says("party")))
+            and (
+                column.is_unique
+                or column.says("person")
+                or not (column.says("thing") or column.says("party"))
+            )
         ]
         return min(found, key=lambda column: (column.says("line"), -len(column.values)), default=None)
 
@@ -168,7 +179,10 @@ class Ledger:
     def people(self) -> Labels | None:
         """The column that tells people apart, in a payroll or a list of staff."""
         has_pay = any(column.says("salary") for column in self.amounts)
-        found = [*self.saying("person"), *(column for column in self.labels if has_pay and column.key in HEADERS["name"])]
+        found = [
+            *self.saying("person"),
+            *(column for column in self.labels if has_pay and column.key in HEADERS["name"]),
+        ]
         return min(found, key=lambda column: column.is_identifier and len(found) > 1, default=None)
 
     @cached_property
@@ -187,7 +201,9 @@ class Ledger:
 
     @cached_property
     def unit_column(self) -> Labels | None:
-        found = (column for column in self.labels if column.key[-1:] in HEADERS["unit"] or column.says("currency"))
+        found = (
+            column for column in self.labels if column.key[-1:] in HEADERS["unit"] or column.says("currency")
+        )
         return next((one for one in found if len(one.values) <= FEW and any(self._units(one))), None)
 
     def _units(self, column: Labels) -> list[bool]:
@@ -257,7 +273,11 @@ class Ledger:
             marks = column.meaning("debit"), column.meaning("credit")
             if all(marks) and len(column.values) == 2 and (main := self.main):
                 debit, credit = (
-                    Amounts(f"{main.name} ({side})", np.where(column.has(codes), abs(main.values), np.nan), main.unit)
+                    Amounts(
+                        f"{main.name} ({side})",
+                        np.where(column.has(codes), abs(main.values), np.nan),
+                        main.unit,
+                    )
                     for side, codes in zip(("debits", "credits"), marks, strict=True)
                 )
                 return debit, credit
@@ -291,7 +311,9 @@ class Ledger:
         if self.side and not self.running_balance and np.mean(main.values < 0) < _MOST:
             return {}
         return {
-            side: Amounts(f"{main.name} (money {side})", np.where(values > 0, values, np.nan), main.unit, True)
+            side: Amounts(
+                f"{main.name} (money {side})", np.where(values > 0, values, np.nan), main.unit, True
+            )
             for side, values in (("in", main.values), ("out", -main.values))
         }
 
@@ -316,9 +338,13 @@ class Ledger:
 
         def rank(column: Amounts) -> tuple[bool, int]:
             ranks = (n for n, word in enumerate(HEADERS["main"].keys) if word[0] in column.key)
-            is_part = any(column.says(role) for role in ("part", "owed", "budget")) and not column.says("gross")
+            is_part = any(column.says(role) for role in ("part", "owed", "budget")) and not column.says(
+                "gross"
+            )
             return is_part and not column.says("net"), next(ranks, len(HEADERS["main"].keys))
 
+        if HEADERS["open items"].within(self.title) and (owed := self.amount_saying("owed")):
+            return owed
         return min(self.money, key=rank, default=self.amounts[0] if len(self.amounts) == 1 else None)
 
     @cached_property

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from ltmm.answering.language.words import ORDINARY, STOP, stem, tokens
 from ltmm.answering.question import cues
-from ltmm.answering.records.columns import Amounts, currency_in, squashed
+from ltmm.answering.records.columns import Amounts, currency_in, currency_named, squashed
 from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.context import Piece, in_context
 from ltmm.answering.records.legend import Legend
@@ -21,7 +21,6 @@ from ltmm.answering.records.words import (
     JOINING,
     OPERATING,
     PHRASES,
-    REWORDINGS,
     SYNONYMS,
     alike,
     holds,
@@ -71,6 +70,7 @@ class Marker:
                 is_amount = _NUMBER.fullmatch(written.lstrip("$€£")) and (
                     not written.isdigit() or COMPARING.search(" ".join(before)) or before[-1:] == ["top"]
                 )
+                beside = key(" ".join([*before, *text[end:].split()[:1]]))
                 is_torn = periods or re.search(r"\d", written)
                 options = [
                     Option(OneOf(column, frozenset([code])), 1.0)
@@ -78,7 +78,7 @@ class Marker:
                     if (is_torn or not column.is_indexed)
                     and (code := column.by_letters.get(squashed(written))) is not None
                     and not is_amount
-                    and (not (is_period or len(written) < 3) or set(key(" ".join(before))) & set(column.key))
+                    and (not (is_period or len(written) < 3) or set(beside).intersection(column.key))
                 ]
                 if options:
                     yield start, last.end(), Piece(written, options)
@@ -123,10 +123,8 @@ class Marker:
             yield Option(word if is_count else amount, 1.0 if is_count else _IDLE)
         elif not word[0].isalnum() and not currency_in(word):
             yield Option(word, 1.0)
-        elif _OPERATING.fullmatch(word) or word in STOP or word == "total":
+        elif _OPERATING.fullmatch(word) or word in STOP:
             yield Option(word, 1.05)
-        elif currency_in(word) or word == "pounds":
-            yield Option(Amount("", currency=currency_in(word) or "£"), _IDLE)
         elif word in IDLE:
             yield Option(word, _IDLE)
         elif any(holds(self.ledger.title, own) for own in (key(word), *alike(key(word), SYNONYMS))):
@@ -142,23 +140,33 @@ class Marker:
             return option._replace(prior=option.prior * (1.6 if is_everyday else 1.3))
         is_measure = any(isinstance(one.sense, Amounts | Flow) for one in self.lexicon.options(words))
         is_party = not any(option.sense.column.says(role) for role in ("category", "status"))
-        is_unlikely = words[0] in STOP or (is_measure and is_party and option.sense.column is not self.ledger.metric)
+        is_unlikely = words[0] in STOP or (
+            is_measure and is_party and option.sense.column is not self.ledger.metric
+        )
         return option._replace(prior=option.prior * (0.5 if is_unlikely and len(words) == 1 else 1))
 
     def _options(self, words: Sequence[str]) -> list[Option]:
         is_whole = len(words) == 1 or not ({words[0], words[-1]} & JOINING or not words[-1][0].isalnum())
-        found = self.lexicon.options(words, bool(self.capitals.intersection(words))) if is_whole and (words[0][0].isalnum() or len(words) == 1) else []
-        if len(words) == 1 and currency_in(words[0]) and not words[0].isalnum():
-            found = self.lexicon.options([{"$": "usd", "€": "eur", "£": "gbp"}.get(words[0], words[0])])
+        found = (
+            self.lexicon.options(words, bool(self.capitals.intersection(words)))
+            if is_whole and (words[0][0].isalnum() or len(words) == 1)
+            else []
+        )
         if len(words) == 1 and words[0] not in self.capitals and (words[0] in STOP or words[0] == "percent"):
             found = []
         options = [self._weighted(option, words) for option in found]
+        if currency := currency_named(words):
+            options.append(Option(Amount("", currency=currency), _IDLE))
         if (usual := PHRASES.get(tuple(words))) is not None:
             options.append(Option(usual, 1.05))
-        return options + (list(self._plain(words[0])) if len(words) == 1 else [])
+        if len(words) == 1:
+            return [*options, *self._plain(words[0])]
+        return [*options, Option(" ".join(words), _IDLE)] if options and IDLE.issuperset(words) else options
 
     def _respelt(self, word: str) -> list[Option]:
         """The options of the one word of the list that an unknown word is a letter away from."""
+        if word.endswith("s") and word in self.capitals and (options := self._options([word[:-1]])):
+            return options  # `POs`, whose plural no stemmer knows.
         if len(word) < _SHORTEST_MISSPELLING or not word.isalpha() or word in self.common or word in ORDINARY:
             return []
         known = {own for column in self.ledger.labels for own in column.by_stem if own[0] == word[0]}
@@ -174,13 +182,14 @@ class Marker:
             for end in range(min(start + _LONGEST_NAME, len(words)), start, -1):
                 if (options := self._options(words[start:end])) or self.lexicon.lacks(words[start:end]):
                     break
-            yield Piece(" ".join(words[start:end]), options or (self._respelt(words[start]) if end == start + 1 else []))
+            yield Piece(
+                " ".join(words[start:end]),
+                options or (self._respelt(words[start]) if end == start + 1 else []),
+            )
             start = end
 
     def pieces(self, text: str) -> list[Piece]:
         """Of one sentence."""
-        for wording, usual in REWORDINGS.items():
-            text = wording.sub(usual, text)
         written = [word for word in _WORD.findall(text)[1:] if word != "I" and not word.islower()]
         self.capitals = set(tokens(" ".join(written + re.findall(r"^[A-Z]{2,}\b", text))))
         self.capitals -= {word for word in STOP if not re.search(rf"\b{word.upper()}\b", text)} | {"i"}

@@ -30,7 +30,9 @@ class Measured:
 def combined(first: Amounts, sign: str, second: Amounts) -> Amounts:
     """Row by row. An empty cell counts as nothing, unless both are."""
     if sign == "×":
-        return Amounts(f"{first.name} × {second.name}", first.values * second.values, second.unit, is_derived=True)
+        return Amounts(
+            f"{first.name} × {second.name}", first.values * second.values, second.unit, is_derived=True
+        )
     values = np.nan_to_num(first.values) + (1 if sign == "+" else -1) * np.nan_to_num(second.values)
     values[np.isnan(first.values) & np.isnan(second.values)] = np.nan
     return Amounts(f"{first.name} {sign} {second.name}", values, first.unit, is_derived=True)
@@ -61,7 +63,11 @@ class _Measurer:
         self.found.subject = self.found.subject.with_conditions(condition)
 
     def _lacking(self) -> NotFound:
-        return NotFound(f"no column or value of the list stands for “{self.flow.word if self.flow else 'amount'}”")
+        """A loose word may yet be meant as none for money: `how many bills came in`."""
+        failure = NotFound if self.flow and self.flow.is_firm else Unread
+        return failure(
+            f"no column or value of the list stands for “{self.flow.word if self.flow else 'amount'}”"
+        )
 
     def _extended(self, direction: str | None) -> Amounts | None:
         """Quantity times price, or times cost."""
@@ -70,7 +76,9 @@ class _Measurer:
         is_at_cost = direction == "out" or (direction is None and bool(quantity and quantity.says("stock")))
         prices = [one for one in self.ledger.amounts if one.says("price") and one.is_price]
         fitting = [one for one in prices if FLOWS["out"]["firm"].within(one.key) == is_at_cost]
-        price = next(iter(fitting or (prices if direction is None or self.ledger.side == direction else [])), None)
+        price = next(
+            iter(fitting or (prices if direction is None or self.ledger.side == direction else [])), None
+        )
         if not (quantity and price):
             return None
         if any(column.says("discount") for column in self.ledger.amounts) and direction != "out":
@@ -179,12 +187,18 @@ class _Measurer:
         directions = self.ledger.directions
         if self.direction in directions:
             return directions[self.direction]
-        if self.direction == "owed":
+        if self.direction in ("owed", "balance"):
             raise self._lacking()
         self.found.by_size = self.direction is None and bool(self.spoken)
         is_signed = not self.ledger.sides and directions["in"].is_derived
         net = self._main() if is_signed else combined(directions["in"], "−", directions["out"])
-        if self.direction is None and self.found.subject.how("max", "min", "mean", "median") and not self.spoken:
+        if self.flow and "outflow" in self.flow.word:
+            return combined(directions["out"], "−", directions["in"])
+        if (
+            self.direction is None
+            and self.found.subject.how("max", "min", "mean", "median")
+            and not self.spoken
+        ):
             return replace(net, name=f"{net.name}, by size", values=abs(net.values))
         return net
 
@@ -210,6 +224,19 @@ class _Measurer:
         elif side and (self.flow.is_firm or key(self.flow.word) not in PAYING or side == "out"):
             raise self._lacking()
 
+    def _check_named(self, named: Amounts) -> None:
+        """What is on hand was not `sold`, and revenue is no `cost`."""
+        if not (self.flow and self.direction in ("in", "out")) or FLOWS[self.direction]["firm"].within(
+            named.key
+        ):
+            return
+        opposite = "out" if self.direction == "in" else "in"
+        is_opposite = self.flow.is_firm and FLOWS[opposite]["firm"].within(named.key)
+        if named.says("stock") and not named.is_money or (is_opposite and not named.is_rate):
+            raise self._lacking()
+        if self.flow.is_firm and self.ledger.side == opposite and not named.is_rate:
+            self._check_side()
+
     def _of_flow(self, direction: str) -> Amounts:
         ledger = self.ledger
         assert self.flow
@@ -220,14 +247,27 @@ class _Measurer:
         is_customers = has_party and not self.flow.is_firm and ledger.side == "in"
         if not is_customers and (columns := ledger.flowing(direction)):
             return ledger.main if ledger.main in columns and ledger.main else columns[0]
-        if direction == "out" and ledger.side == "in" and not is_customers and (cost := self._extended("out")):
+        if (
+            direction == "out"
+            and ledger.side == "in"
+            and not is_customers
+            and (cost := self._extended("out"))
+        ):
             return cost
         self._check_side()
         if is_paid and (unsettled := self._unsettled()) and unsettled.column not in self.spoken:
             self._require(OneOf(unsettled.column, unsettled.column.meaning("settled")))
+        elif is_paid and not unsettled and HEADERS["promised"].within(ledger.title):
+            self.found.doubts.append("the list does not say what has been paid")
         tax = ledger.amount_saying("tax")
         main = self._main()
-        if tax and direction == "in" and self.flow.is_firm and main.says("gross") and ledger.amount_saying("net"):
+        if (
+            tax
+            and direction == "in"
+            and self.flow.is_firm
+            and main.says("gross")
+            and ledger.amount_saying("net")
+        ):
             return with_tax(ledger, tax, is_gross=False)
         return main
 
@@ -238,7 +278,11 @@ class _Measurer:
         if direction in ("balance", "opening") and (balance := ledger.running_balance):
             return balance if direction == "balance" else self._opening(balance)
         is_cash = direction == "balance" and self.flow and not self.flow.is_firm
-        if direction == "opening" or (is_cash and not ledger.metric) or (direction == "owed" and ledger.running_balance):
+        if (
+            direction == "opening"
+            or (is_cash and not ledger.metric)
+            or (direction == "owed" and ledger.running_balance)
+        ):
             raise self._lacking()
         if direction == "net" and not ledger.directions:
             raise self._lacking()
@@ -254,6 +298,7 @@ class _Measurer:
         if ledger.directions and (not named or (named is ledger.main and direction in ledger.directions)):
             return None if self.is_count and not direction else self._of_two_ways()
         if named:
+            self._check_named(named)
             return named
         if direction in ("in", "out"):
             found = self._of_flow(direction)
@@ -263,7 +308,9 @@ class _Measurer:
         if self.is_count:
             return None
         unsettled = self._unsettled()
-        is_open = unsettled and any(one.column is unsettled.column and one.codes <= unsettled.codes for one in subject.chosen)
+        is_open = unsettled and any(
+            one.column is unsettled.column and one.codes <= unsettled.codes for one in subject.chosen
+        )
         return (self._owed_column() if is_open and not subject.flows else None) or self._main()
 
     def measured(self) -> Measured:

@@ -10,14 +10,14 @@ NUMBER = rf"(?:\d+|{'|'.join(NUMBERS)})\b"
 SUPERLATIVE = rf"(?:{cues.HIGHEST.pattern}|{cues.LOWEST.pattern}|\bbottom\b)"
 RANKS = {"second": 2, "2nd": 2, "third": 3, "3rd": 3}
 # The marks of one noun phrase.
-RUN = (
-    r"(?P<run>(?: (?:[VNFCRSDA]\d+|@p\d+|(?:distinct|single|total|net|of|the|our|overall|performing|growing)\b))*)"
-)
+RUN = r"(?P<run>(?: (?:[VNFCRSDA]\d+|@p\d+|(?:distinct|single|total|net|of|the|our|overall|performing|growing)\b))*)"
 RANKING = re.compile(
     rf"(?:\b(?P<before>{NUMBER}) )?(?:\b(?P<rank>{'|'.join(RANKS)}) )?(?P<single>single )?"
     rf"(?P<word>{SUPERLATIVE})(?: (?P<count>{NUMBER}))?(?P<is_count> count\b)?{RUN}"
 )
-COUNTING = re.compile(rf"\b(?:how many(?! (?:points|percent|basis))|count)\b(?P<more> (?:more|fewer|less))?{RUN}")
+COUNTING = re.compile(
+    rf"\b(?:how many(?! (?:more |fewer )?(?:points|percent|basis|X\d))|count)\b(?P<more> (?:more|fewer|less))?{RUN}"
+)
 IS_SHARE = re.compile(rf"\b(?:{cues.SHARE}|how much of)\b")
 COMPARING = re.compile(rf"(?:{cues.MORE.pattern}|{cues.LESS.pattern}|than|exceed\w*|least|most|between)$")
 WANTS_AN_AMOUNT = re.compile(r"\bhow (?:much|many|big|large|high|low)\b")

@@ -27,7 +27,9 @@ from ltmm.quantities.phrases import Phrase
 from ltmm.quantities.units import PERCENTAGES, Kind
 
 _PERIOD = r"(?:the )?@p(?P<period>\d+)"
-_GROUPING = re.compile(rf"(?:\b(?:which|what|per|each|an?|by|every|many|single|average|any)|{SUPERLATIVE}(?: \w+)?) $")
+_GROUPING = re.compile(
+    rf"(?:\b(?:which|what|per|each|an?|by|every|many|single|average|any)|{SUPERLATIVE}(?: \w+)?) $"
+)
 _BOUND = re.compile(
     rf"(?P<earlier>@p\d+ )?\b(?P<word>before|after|since|until|through|thru|by|from|excluding)(?: in)? {_PERIOD}"
     r"(?P<onwards> onwards?\b| on$)?"
@@ -64,11 +66,9 @@ class Phrasing:
             named.discard(self.ledger.timeline)
         if len(named) > 1:
             raise Unread("the question names more than one column of dates")
-        is_fiscal = any(self.legend.periods[int(n)].fiscal for n in re.findall(r"@p(\d+)", self.text))
-        fiscal = (one for one in self.ledger.timelines if one.says("fiscal") and is_fiscal)
         is_paying = any(key(flow.word) in PAYING for flow in self.legend.found(self.text, Flow).values())
         paid = (one for one in self.ledger.timelines if one.says("paid") and is_paying)
-        return next(chain(named, paid, fiscal), self.ledger.timeline)
+        return next(chain(named, paid), self.ledger.timeline)
 
     def _almanac(self) -> Almanac:
         if (timeline := self.timeline) is None:
@@ -96,7 +96,12 @@ class Phrasing:
     def _quarter_of(self, match: re.Match[str]) -> str:
         """`Which quarter of 2024` is marked as one period."""
         phrase = self.legend.periods[int(match["period"])]
-        if phrase.length != 3 or phrase.month or phrase.fiscal_month or not _GROUPING.search(self.text[: match.start()]):
+        if (
+            phrase.length != 3
+            or phrase.month
+            or phrase.fiscal_month
+            or not _GROUPING.search(self.text[: match.start()])
+        ):
             return match[0]
         return f"{self.legend.mark(Span('quarter'), 'quarter')} in {self.legend.period(phrase._replace(length=None))}"
 
@@ -112,7 +117,9 @@ class Phrasing:
         timeline = self._almanac().timeline
         if unit == "month":
             last = timeline.last.item()
-            return self.legend.period(Phrase(year=last.year, month=last.month, length=count if count > 1 else None))
+            return self.legend.period(
+                Phrase(year=last.year, month=last.month, length=count if count > 1 else None)
+            )
         if unit not in ("day", "week"):
             return match[0]
         last = np.nanmax(timeline.ends)
@@ -121,7 +128,10 @@ class Phrasing:
 
     def _so_far(self, match: re.Match[str]) -> str:
         """`2025 so far` is the year to date, if that is the list's last year."""
-        phrase, timeline = self.legend.periods[int(match["period"] or match["later"])], self._almanac().timeline
+        phrase, timeline = (
+            self.legend.periods[int(match["period"] or match["later"])],
+            self._almanac().timeline,
+        )
         if not phrase.is_bare_year or phrase.year != timeline.period_at(timeline.latest, 12).year:
             return match[0]
         return f"{self.legend.period(phrase._replace(length=YEAR_TO_DATE))} {match['rest'] or ''}"
@@ -183,13 +193,17 @@ class Phrasing:
     def _compared_column(self, match: re.Match[str], amount: Amount) -> tuple[Amounts | None, str]:
         """The column that a threshold is of, and the marks around it that stay."""
         near = {name: match[name].split()[-1] for name in ("subject", "unit", "object") if match[name]}
-        columns = {name: sense for name, mark in near.items() if isinstance(sense := self.legend[mark], Amounts)}
+        columns = {
+            name: sense for name, mark in near.items() if isinstance(sense := self.legend[mark], Amounts)
+        }
         if "unit" in near and self.legend[near["unit"]] == Span("day"):
             days = [one for one in self.ledger.amounts if one.unit.kind == Kind.DAYS or one.says("days")]
             named = [column for column in columns.values() if column in days] or days
             if len(named) != 1:
                 raise Unread("the list has no one column of days")
-            return named[0], " ".join(mark for name, mark in near.items() if columns.get(name, named[0]) not in days)
+            return named[0], " ".join(
+                mark for name, mark in near.items() if columns.get(name, named[0]) not in days
+            )
         fitting = (
             (name, column)
             for name in ("unit", "object", "subject")
@@ -199,24 +213,38 @@ class Phrasing:
         )
         used, column = next(fitting, ("", None))
         # `Orders with a discount over 10%` does not ask for the discount, but `bonuses over $500` asks for bonuses.
-        is_attribute = used != "subject" or re.search(r"\b(?:with|where|whose|had|have|has)\b", self.text[: match.start()])
+        is_attribute = used != "subject" or re.search(
+            r"\b(?:with|where|whose|had|have|has)\b", self.text[: match.start()]
+        )
         return column, " ".join(mark for name, mark in near.items() if name != used or not is_attribute)
 
     def _threshold(self, match: re.Match[str]) -> str:
         word, tail, amount = match["word"] or "", match["tail"], self._amount(match["value"])
-        if not (word or tail or match["low"]) or not amount.digits:
+        is_exact = re.search(r"\b(?:of|is|was|exactly) $", self.text[: match.start("value")])
+        is_exact = is_exact and (match["subject"] or amount.currency) and not match["unit"]
+        if not (word or tail or match["low"] or is_exact) or not amount.digits:
             return match[0]
-        if word == "at_least" or tail in ("or_more", "+"):
+        if not (word or tail or match["low"]):
+            sign = "="
+        elif word == "at_least" or tail in ("or_more", "+"):
             sign = "≥"
         elif word == "at_most" or tail or match["low"]:
             sign = "≤"
         else:
             sign = "<" if cues.LESS.fullmatch(word) else ">"
-        currency = amount.currency or (self._amount(match["currency"].strip()).currency if match["currency"] else "")
+        currency = amount.currency or (
+            self._amount(match["currency"].strip()).currency if match["currency"] else ""
+        )
         column, kept = self._compared_column(match, amount._replace(currency=currency))
         limits = [(sign, amount), *([("≥", self._amount(match["low"]))] if match["low"] else [])]
         found = (
-            Beyond(column, own, limit.times(limit.scale) / (100 if amount.percent else 1), currency, amount.percent)
+            Beyond(
+                column,
+                own,
+                limit.times(limit.scale) / (100 if amount.percent else 1),
+                currency,
+                amount.percent,
+            )
             for own, limit in limits
         )
         return " ".join([kept, *(self.legend.mark(one, self.legend.said(match["value"])) for one in found)])
@@ -226,10 +254,34 @@ class Phrasing:
         limit, ledger = self.legend[match["mark"]], self.ledger
         if not isinstance(limit, Amounts) or limit.says("budget"):
             return match[0]
-        held = ledger.amount_saying("owed") or ledger.main if limit.unit.kind == Kind.MONEY else ledger.quantity
+        held = ledger.quantity if limit.says("threshold") else ledger.amount_saying("owed")
         if held is None or held is limit:
             return match[0]
-        return self.legend.mark(Beyond(combined(held, "−", limit), "<" if cues.LESS.search(match["word"]) else ">", 0))
+        return self.legend.mark(
+            Beyond(combined(held, "−", limit), "<" if cues.LESS.search(match["word"]) else ">", 0)
+        )
+
+    def _held(self, match: re.Match[str]) -> str:
+        quantity = self.ledger.quantity
+        if not (quantity and quantity.says("stock")):
+            raise Unread("the list has no quantities in stock")
+        return self.legend.mark(Beyond(quantity, "≤" if match["word"] == "none" else ">", 0))
+
+    def _whatever(self, match: re.Match[str]) -> str:
+        """`Whatever the status` lets in what is otherwise left out."""
+        column = self.legend[match["mark"]]
+        if column not in self.ledger.statuses:
+            return match[0].replace("whatever", "all")
+        return self.legend.mark(OneOf(column, frozenset(range(len(column.values))), is_optional=True))
+
+    def _lacking(self, match: re.Match[str]) -> str:
+        """`With no campaign`, `with no discount`."""
+        column = self.legend[match["mark"]]
+        if isinstance(column, Labels) and (column.codes < 0).any():
+            return self.legend.mark(OneOf(column, frozenset(range(len(column.values))), is_negated=True))
+        if isinstance(column, Amounts) and match[0].startswith("lacking"):
+            return self.legend.mark(Beyond(replace(column, values=np.nan_to_num(column.values)), "=", 0))
+        return match[0]
 
     def _headcount(self, match: re.Match[str]) -> str:
         return f"count {match[0]}" if self.legend.said(match[0]) == "headcount" else match[0]
@@ -249,7 +301,9 @@ class Phrasing:
             return " ".join(self.legend.mark(sense.negated(), self.legend.said(marks[0])) for sense in senses)
         reversals = self.ledger.reversals
         kept = [sense for sense in senses if isinstance(sense, OneOf)]
-        are_reversals = reversals and all(one.column is reversals[0] and one.codes <= reversals[1] for one in kept)
+        are_reversals = reversals and all(
+            one.column is reversals[0] and one.codes <= reversals[1] for one in kept
+        )
         if len(kept) < len(senses) or not (word == "including" or are_reversals):
             return match[0]
         return " ".join(self.legend.mark(replace(sense, is_optional=True), word) for sense in kept)
@@ -266,11 +320,16 @@ class Phrasing:
             r"(?P<unit>months?|weeks?|days?|S\d+)\b|@p(?P<period>\d+))",
             self._recent,
         )
-        self._rewrite(r"@p(?P<period>\d+)(?P<rest>.*) so_far|so_far (?:in|for) @p(?P<later>\d+)", self._so_far)
+        self._rewrite(
+            r"@p(?P<period>\d+)(?P<rest>.*) so_far|so_far (?:in|for) @p(?P<later>\d+)", self._so_far
+        )
         self._with_years()
         self._rewrite(rf"\b(?:(?P<as>as of|as at)|at) {_PERIOD}", self._as_of)
         self._rewrite(_BOUND, self._bound)
         self._rewrite(_THRESHOLD, self._threshold)
+        self._rewrite(r"\b(?P<word>none|some)_held\b", self._held)
+        self._rewrite(r"\b(?:whatever|all|any|every)(?: the| their| its)? (?P<mark>C\d+)", self._whatever)
+        self._rewrite(r"\b(?:lacking|excluding) (?P<mark>[CN]\d+)\b(?! V)", self._lacking)
         self._rewrite(_OWN_LIMIT, self._own_limit)
         self._rewrite(r"(?<!count )(?<!many )\bC\d+", self._headcount)
         self._rewrite(_EXCLUSION, self._exclusion)

@@ -15,7 +15,7 @@ from ltmm.answering.plans.resolver import of_number
 from ltmm.answering.question.requests import CHANGES, Choice, Comparison, Request
 from ltmm.answering.records.columns import Labels
 from ltmm.answering.records.conditions import OneOf
-from ltmm.answering.records.evaluator import Evaluator, Part, Subjects
+from ltmm.answering.records.evaluator import Evaluator, Part, Subjects, check_different
 from ltmm.answering.records.queries import Census, Detail, Equality, Existence, Group, Listed, Pick, Query
 from ltmm.answering.records.selection import is_same_currency
 from ltmm.answering.records.senses import Aggregate
@@ -41,24 +41,37 @@ class Planner:
         return found
 
     def _request(self, request: Request, subjects: Subjects | None = None) -> Quantity:
-        return self.evaluator.over(request, subjects or self._subjects(request), self.evaluator.periods(request))
+        return self.evaluator.over(
+            request, subjects or self._subjects(request), self.evaluator.periods(request)
+        )
 
     def _comparison(self, comparison: Comparison) -> Quantity:
         left, right = comparison.left, comparison.right
         if isinstance(right, Number):
             first, second = self._request(left), of_number(right)
-            if right.value and right.is_percent != (first.unit.kind in FRACTIONS) and first.unit.kind != calculation.Kind.RATIO:
+            if (
+                right.value
+                and right.is_percent != (first.unit.kind in FRACTIONS)
+                and first.unit.kind != calculation.Kind.RATIO
+            ):
                 raise Unread("the threshold is not of the figure's kind")
         else:
             ours, theirs = self._subjects(left), self._subjects(right)
             differ = self.evaluator.periods(left) != self.evaluator.periods(right)
             one, other = next(iter(ours)), next(iter(theirs))
             ours[one], theirs[other] = shared(ours[one], theirs[other], self.ledger, False, differ)
-            if list(ours.values()) == list(theirs.values()) and not differ:
-                raise Unread("the two sides of the comparison lead to the same rows")
             first, second = self._request(left, ours), self._request(right, theirs)
-            timeline, windows = self.evaluator.timeline, (*self.evaluator.periods(left), *self.evaluator.periods(right))
-            if differ and timeline and timeline.is_dense and not all(timeline.covers(own) for when in windows for own in when):
+            check_different(first, second)
+            timeline, windows = (
+                self.evaluator.timeline,
+                (*self.evaluator.periods(left), *self.evaluator.periods(right)),
+            )
+            if (
+                differ
+                and timeline
+                and timeline.is_dense
+                and not all(timeline.covers(own) for when in windows for own in when)
+            ):
                 self.evaluator.doubts.append("the list has only a part of one of the periods")
         if comparison.operator == "growth" and first.unit.kind not in FRACTIONS:
             return calculation.growth(second, first)
@@ -82,20 +95,32 @@ class Planner:
                 mask &= condition.mask()
         return sorted(set(np.unique(group.codes[mask]).tolist()) - {-1} - group.meaning("whole"))
 
-    def _attempts(self, request: Request, group: Group, rank: int, wants_largest: bool) -> dict[str, Callable[[], Quantity]]:
+    def _attempts(
+        self, request: Request, group: Group, rank: int, wants_largest: bool
+    ) -> dict[str, Callable[[], Quantity]]:
         evaluator, subjects = self.evaluator, self._subjects(request)
         if isinstance(group, Labels):
             periods = evaluator.periods(request)
             codes = self._codes(request, subjects, group, rank)
-            return {group.values[code]: partial(evaluator.over, request, subjects, periods, Part(group, code)) for code in codes}
+            return {
+                group.values[code]: partial(evaluator.over, request, subjects, periods, Part(group, code))
+                for code in codes
+            }
         is_change = request.operation in CHANGES
-        when = evaluator.when(replace(request.timing, months_back=0, length=0) if is_change else request.timing)
+        when = evaluator.when(
+            replace(request.timing, months_back=0, length=0) if is_change else request.timing
+        )
         are_whole = is_change or not wants_largest or self.ledger.is_periodic
         windows = evaluator.windows(group, when, next(iter(subjects.values())), are_whole)
         if not is_change:
-            return {window.name: partial(evaluator.over, request, subjects, [(window,)]) for window in windows}
+            return {
+                window.name: partial(evaluator.over, request, subjects, [(window,)]) for window in windows
+            }
         almanac = evaluator.almanac
-        pairs = ((almanac.earlier(window, 12 if evaluator.is_yearly else window.months or 1), window) for window in windows)
+        pairs = (
+            (almanac.earlier(window, 12 if evaluator.is_yearly else window.months or 1), window)
+            for window in windows
+        )
         return {
             later.name: partial(evaluator.over, request, subjects, [(earlier,), (later,)])
             for earlier, later in pairs
@@ -125,7 +150,9 @@ class Planner:
 
     def _pick(self, pick: Pick) -> Plan:
         choice, group = pick.choice, pick.group
-        found = self._each(self._attempts(choice.request, group, 0 if pick.claimed else choice.rank, choice.wants_largest))
+        found = self._each(
+            self._attempts(choice.request, group, 0 if pick.claimed else choice.rank, choice.wants_largest)
+        )
         if pick.gives_value:
             order = sorted(found.items(), key=lambda pair: pair[1].value, reverse=choice.wants_largest)
             if len(order) < choice.rank or len({quantity.unit.currency for _, quantity in order}) > 1:
@@ -153,7 +180,9 @@ class Planner:
         found = self._each(self._attempts(census.request, census.group, 0, False))
         currencies = {quantity.unit.currency for quantity in found.values()}
         for threshold in census.thresholds:
-            is_other = threshold.currency and not all(is_same_currency(threshold.currency, own) for own in currencies)
+            is_other = threshold.currency and not all(
+                is_same_currency(threshold.currency, own) for own in currencies
+            )
             if threshold.value and (len(currencies) > 1 or is_other):
                 raise NotFound("it would compare amounts in different currencies")
         values = np.array([quantity.value for quantity in found.values()])
@@ -167,7 +196,12 @@ class Planner:
     def _detail(self, detail: Detail) -> Plan:
         subjects, column = self._subjects(detail.request), detail.column
         subject, when = next(iter(subjects.values())), self.evaluator.when(detail.request.timing)
-        if len(subjects) > 1 or subject.aggregate or not (subject.conditions or when) or not self.evaluator.is_simple(subject):
+        if (
+            len(subjects) > 1
+            or subject.aggregate
+            or not (subject.conditions or when)
+            or not self.evaluator.is_simple(subject)
+        ):
             raise Unread("an answer is one number or name, and not a list of them")
         summary = self.evaluator.summary(replace(subject, aggregate=Aggregate("count")), when)
         if isinstance(column, Labels):
@@ -175,7 +209,11 @@ class Planner:
         else:
             found = [day_name(day) for day in np.unique(column.ends[summary.rows]) if not np.isnat(day)]
         if len(found) != 1:
-            raise NotFound(f"{len(found):,} values of {column.name} fit, and an answer is one" if found else f"no row that fits has a {column.name}")
+            raise NotFound(
+                f"{len(found):,} values of {column.name} fit, and an answer is one"
+                if found
+                else f"no row that fits has a {column.name}"
+            )
         if isinstance(column, Labels):
             self.winner = OneOf(column, frozenset([column.values.index(found[0])]))
         return Plan(summary.quantity(), Support(), name=found[0])

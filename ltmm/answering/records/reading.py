@@ -18,6 +18,7 @@ from ltmm.answering.records.timeline import Timeline
 from ltmm.quantities.amounts import Amount
 
 _YES_OR_NO = re.compile(r"(?:^(?:and |so |ok )?|^[^,]* , )(?:is|are|was|were|did|does|has|have|had|do)\b")
+_FOR_A_NAME = re.compile(r"(?:\w+ )?(?:which|who|whose|when|where)\b")
 _SIGN = re.compile(r"\b(?:positive|negative)\b")
 _EQUAL = re.compile(r"\b(?:equal|match|agree)s?(?: to| with)?\b|\bthe same as\b")
 # The executor's comparison is strict, so `at least` starts just below its number.
@@ -74,7 +75,9 @@ class QueryReader:
         """`Did we spend more than $20,000?`"""
         currency = self.legend.mark(Amount("", currency=threshold.currency)) if threshold.currency else ""
         rest = re.sub(rf"\b{mark}\b", f"{self._measure(text, mark, threshold)} {currency}", text)
-        request = self.requester.request(rest + " in percent" * bool(threshold.is_percent and MOVES.search(text)))
+        request = self.requester.request(
+            rest + " in percent" * bool(threshold.is_percent and MOVES.search(text))
+        )
         limit = threshold.value + _HAIR.get(threshold.sign, 0) * max(abs(threshold.value), 1)
         falls = bool(cues.FALL.search(text))
         number = Number(-limit if falls else limit, threshold.is_percent)
@@ -103,4 +106,6 @@ class QueryReader:
                 return query
             raise Unread("the question does not say what is to be compared")
         found = self._census(text) or self.which.which(text) or self.which.best(text)
+        if not found and _FOR_A_NAME.match(text):
+            raise Unread("the question does not say what is to be chosen from")
         return found or self.requester.difference(text) or self.requester.request(text)

@@ -9,11 +9,11 @@ from ltmm.answering.language.glossary import Glossary
 from ltmm.answering.language.words import stem, tokens
 from ltmm.answering.plans.plan import NotFound, Plan, Support
 from ltmm.answering.question.instructions import Instructions
-from ltmm.answering.question.marking import SENTENCE_END, Marks
+from ltmm.answering.question.marking import Marks
 from ltmm.answering.question.requests import RequestReader
 from ltmm.answering.records.aggregates import Aggregates
 from ltmm.answering.records.conditions import OneOf
-from ltmm.answering.records.context import Piece
+from ltmm.answering.records.doubts import check_dates, doubts
 from ltmm.answering.records.evaluator import Evaluator
 from ltmm.answering.records.following import Follower
 from ltmm.answering.records.ledger import Ledger
@@ -24,17 +24,19 @@ from ltmm.answering.records.planner import Planner
 from ltmm.answering.records.reading import QueryReader
 from ltmm.answering.records.requesting import Requester
 from ltmm.answering.records.senses import Lexicon
+from ltmm.answering.records.sentences import pieces_of
 from ltmm.answering.records.stacking import stacked
 from ltmm.answering.records.subject import Unread
 from ltmm.answering.records.tally import RecordsPlan
+from ltmm.quantities.amounts import Amount
 from ltmm.reports.figures import Report, Table
 
 # A reading that counts for this much of the best one is its rival. Below the last, it is not tried.
 _NEARLY, _UNLIKELY, _FAR_FETCHED = 0.9, 0.5, 0.2
 # What a reading counts for if it names a column and does nothing with it, or if no row fits it.
 _IDLE_COLUMN, _NO_ROWS = 0.75, 0.6
-_ASKING = re.compile(r"\?$|^(?:what|how|which|who|give|tell|show|calculate|compute|sum|add|count|total|find)\b", re.IGNORECASE)
-_RESTRICTING = re.compile(r"\b(?:excluding|not|only|just|including|netting|use|using|assume|treat)\b")
+# What each word of a list's title that the question has counts for, against another list.
+_NAMED = 2
 _SEQUENTIAL = re.compile(r"\b(?:mom|qoq|sequential(?:ly)?)\b|\b(?:the )?prior month\b")
 
 
@@ -76,80 +78,51 @@ class _Reader:
         self.lexicon, self.ledger, self.common = lexicon, lexicon.ledger, common
         self.earlier = earlier if earlier and earlier.ledger is self.ledger else None
         self.legend = self.earlier.legend.copy() if self.earlier else Legend()
-        self.flags: set[str] = set()
 
-    def _pieces(self, text: str) -> list[Piece]:
-        """A sentence that names nothing in the list, and restricts nothing, only sets the scene."""
-        sentences = [sentence.strip() for sentence in SENTENCE_END.split(text) if sentence.strip()]
-        asking = [sentence for sentence in sentences if _ASKING.search(sentence)] or sentences[-1:]
-        found: list[Piece] = []
-        for sentence in sorted(sentences, key=lambda sentence: sentence not in asking):
-            pieces = Marker(self.lexicon, self.legend, self.common).pieces(sentence)
-            firsts = [piece.options[0].sense for piece in pieces if piece.options]
-            words = " ".join(sense for sense in firsts if isinstance(sense, str))
-            is_unknown = [piece for piece in pieces if not piece.options]
-            is_scene = sentence not in asking and not _RESTRICTING.search(words) and is_unknown
-            if is_scene:
-                self.flags.add("has background")
-                kept = [piece for piece in pieces if piece.words[0] == "@" or piece.options and isinstance(piece.options[0].sense, OneOf) and piece.words not in sentence]
-                has_period = any(piece.words[0] == "@" for piece in found)
-                found += [piece._replace(options=[option._replace(doubt=f"a period or a name is taken from the background") for option in piece.options]) for piece in kept if not (has_period and piece.words[0] == "@")]
-            else:
-                found += pieces
-        return found
+    def _completed(self, text: str) -> str:
+        if self.earlier is None:
+            return text
+        follower = Follower(self.earlier.text, self.earlier.winner, self.legend, self.ledger)
+        return " ".join((follower.completed(text) or text).split())
 
-    def _outcome(self, marked: Marked) -> Outcome:
+    def _outcome(self, text: str, marked: Marked, flags: set[str]) -> Outcome:
+        """Raises Unread, NotFound or CannotCalculate."""
         legend, ledger = self.legend, self.ledger
-        instructions = Instructions()
-        text = Phrasing(instructions.take_from(marked.text), legend, ledger).rewritten()
-        flags = set(self.flags)
-        if self.earlier and (whole := Follower(self.earlier.text, self.earlier.winner, legend, ledger).completed(text)):
-            text = " ".join(whole.split())
-            flags.add("records: follow-up")
-        context = Context(ledger, text, legend)
         timeline = Phrasing(text, legend, ledger).timeline
-        is_sequential = bool(_SEQUENTIAL.search(text))
-        marks = Marks([], self.lexicon.glossary, self.common, legend.periods)
-        wants_money = any(getattr(legend[mark], "currency", "") for mark in re.findall(r"\bX\d+", text))
-        reader = QueryReader(Requester(Aggregates(legend, ledger), RequestReader(marks, wants_money=wants_money)), timeline)
-        evaluator = Evaluator(self.lexicon, legend, timeline, is_sequential, "yoy" in text)
-        planner = Planner(evaluator)
-        try:
-            query = reader.query(_SEQUENTIAL.sub("change", text))
-            plan = planner.plan(query)
-        except Unread:
-            raise
-        except (NotFound, CannotCalculate) as failure:
-            return Outcome(marked.weight, context, failure=failure)
-        summaries = evaluator.summaries.values()
-        doubts = [*marked.doubts, *evaluator.doubts, *(one for summary in summaries for one in summary.measured.doubts)]
-        notes = [*evaluator.notes, *(note for summary in summaries for note in summary.measured.notes)]
-        is_idle = any(column not in {one.column for one in subject.chosen} for subject in planner.subjects for column in subject.mentions)
-        is_empty = not any(summary.selection.undated.any() for summary in summaries)
-        is_dated = any(summary.when for summary in summaries)
-        if is_dated and timeline and timeline.says("since") and not re.search(r"\bD\d", text):
-            doubts.append(f"the list's only dates are those of {timeline.name}")
-        for value in legend.found(" ".join(re.findall(r"\bin V\d+", text)), OneOf).values():
-            is_all = len(legend.found(text, OneOf)) == 1 or re.search(r"\b(?:all|overall|across|together)\b", text)
-            if value.column is ledger.unit_column and is_all and not any(summary.how == "count" for summary in summaries):
-                doubts.append("rows in other currencies are left out, and not converted")
-        flags |= {"from records", f"records: {type(query).__name__.lower()}"}
-        flags |= {"records: an idle column"} if is_idle else set()
-        found = RecordsPlan(
-            plan.result,
-            Support(flags=frozenset(flags), definitions=tuple(dict.fromkeys(evaluator.definitions))),
-            name=plan.name,
-            compared=plan.compared,
-            notes=list(dict.fromkeys(notes)),
+        wants_money = any(amount.currency for amount in legend.found(text, Amount).values())
+        reader = RequestReader(
+            Marks([], self.lexicon.glossary, self.common, legend.periods), wants_money=wants_money
         )
-        for doubt in doubts:
+        query = QueryReader(Requester(Aggregates(legend, ledger), reader), timeline).query(
+            _SEQUENTIAL.sub("change", text)
+        )
+        evaluator = Evaluator(self.lexicon, legend, timeline, bool(_SEQUENTIAL.search(text)), "yoy" in text)
+        planner = Planner(evaluator)
+        plan = planner.plan(query)
+        summaries = list(evaluator.summaries.values())
+        check_dates(text, summaries)
+
+        is_idle = any(set(one.mentions) - {value.column for value in one.chosen} for one in planner.subjects)
+        is_empty = not any(summary.selection.undated.any() for summary in summaries)
+        flags |= {"from records", f"records: {type(query).__name__.lower()}"}
+        flags |= {
+            name
+            for name, holds in (("records: an idle column", is_idle), ("records: no rows", is_empty))
+            if holds
+        }
+        notes = [*evaluator.notes, *(note for summary in summaries for note in summary.measured.notes)]
+        support = Support(flags=frozenset(flags), definitions=tuple(dict.fromkeys(evaluator.definitions)))
+        found = RecordsPlan(
+            plan.result, support, None, plan.name, plan.compared, notes=list(dict.fromkeys(notes))
+        )
+        for doubt in (*marked.doubts, *evaluator.doubts, *doubts(text, legend, summaries)):
             found.doubt(doubt)
         weight = marked.weight * (_IDLE_COLUMN if is_idle else 1) * (_NO_ROWS if is_empty else 1)
-        return Outcome(weight, replace(context, winner=planner.winner), found)
+        return Outcome(weight, Context(ledger, text, legend, planner.winner), found)
 
     def outcomes(self, text: str) -> list[Outcome]:
         """Those that make sense, best first. Raises Unread if none does."""
-        pieces = self._pieces(text)
+        pieces = pieces_of(text, Marker(self.lexicon, self.legend, self.common))
         if unknown := [piece.words for piece in pieces if not piece.options]:
             raise Unread(f"no column or value of the list explains “{'”, “'.join(dict.fromkeys(unknown))}”")
         found: list[Outcome] = []
@@ -157,12 +130,19 @@ class _Reader:
         for marked in markings(pieces, self.legend):
             if marked.weight < max([_FAR_FETCHED, *(one.weight * _NEARLY for one in found)]):
                 break
+            context = None
             try:
-                found.append(self._outcome(marked))
+                own = Phrasing(Instructions().take_from(marked.text), self.legend, self.ledger).rewritten()
+                context = Context(self.ledger, self._completed(own), self.legend)
+                found.append(
+                    self._outcome(
+                        context.text, marked, set() if context.text == own else {"records: follow-up"}
+                    )
+                )
             except Unread as failure:
                 unread.append(failure)
-            except NotFound as failure:
-                found.append(Outcome(marked.weight, failure=failure))
+            except (NotFound, CannotCalculate) as failure:
+                found.append(Outcome(marked.weight, context, failure=failure))
         if not found:
             raise unread[0]
         return found
@@ -175,7 +155,9 @@ def _lexicons(report: Report, glossary: Glossary) -> list[Lexicon]:
     """Made once for as long as the report is kept."""
     known = _KNOWN.setdefault(report, {})
     if glossary not in known:
-        known[glossary] = [Lexicon(Ledger(records, glossary), glossary) for records in stacked(report.records)]
+        known[glossary] = [
+            Lexicon(Ledger(records, glossary), glossary) for records in stacked(report.records)
+        ]
     return known[glossary]
 
 
@@ -194,7 +176,10 @@ def _verdict(lexicons: list[Lexicon], text: str, common: frozenset[str], earlier
         except Unread as failure:
             unread.append(failure)
             continue
-        boost = 2 ** (_named(lexicon.ledger, [one.ledger for one in lexicons], text) + bool(earlier and earlier.ledger is lexicon.ledger))
+        boost = _NAMED ** (
+            _named(lexicon.ledger, [one.ledger for one in lexicons], text)
+            + bool(earlier and earlier.ledger is lexicon.ledger)
+        )
         outcomes += (replace(one, weight=one.weight * boost) for one in found)
     if not outcomes:
         return Verdict(failure=min(unread, key=lambda failure: str(failure).count("“")))
@@ -211,7 +196,9 @@ def _verdict(lexicons: list[Lexicon], text: str, common: frozenset[str], earlier
     return Verdict([best.plan], None, best.context, True)
 
 
-def ask_records(report: Report, text: str, glossary: Glossary, common: frozenset[str], earlier: Context | None) -> Verdict:
+def ask_records(
+    report: Report, text: str, glossary: Glossary, common: frozenset[str], earlier: Context | None
+) -> Verdict:
     """`common` are the words that are no misspellings."""
     lexicons = _lexicons(report, glossary)
     verdict = _verdict(lexicons, text, common, earlier)

@@ -11,7 +11,7 @@ from ltmm.answering.records.conditions import Beyond, During, Newest, OneOf
 from ltmm.answering.records.ledger import Ledger, is_stock
 from ltmm.answering.records.measures import Measured
 from ltmm.answering.records.subject import Unread
-from ltmm.answering.records.timeline import Timeline, Window, day_name
+from ltmm.answering.records.timeline import Timeline, Window, day_name, window_of
 from ltmm.answering.records.windows import When
 from ltmm.answering.records.words import HEADERS, key
 from ltmm.quantities.units import PERCENTAGES
@@ -31,7 +31,9 @@ class Selection:
 
 
 class Selector:
-    def __init__(self, measured: Measured, ledger: Ledger, timeline: Timeline | None, by: Labels | None) -> None:
+    def __init__(
+        self, measured: Measured, ledger: Ledger, timeline: Timeline | None, by: Labels | None
+    ) -> None:
         self.measured, self.subject, self.ledger = measured, measured.subject, ledger
         self.timeline, self.by = timeline, by
         self.mask = np.ones(len(ledger), dtype=bool)
@@ -49,9 +51,13 @@ class Selector:
         if column is None or threshold.is_percent != (column.unit.kind in PERCENTAGES):
             raise Unread("the question does not say which column its threshold is for")
         if ledger.takes_row_units(column) and ledger.unit_column:
-            used = {ledger.row_units[code].currency for code in np.unique(ledger.unit_column.codes[self.mask])}
+            used = {
+                ledger.row_units[code].currency for code in np.unique(ledger.unit_column.codes[self.mask])
+            }
             if len(used) > 1 and threshold.currency in used:
-                own = frozenset(n for n, unit in enumerate(ledger.row_units) if unit.currency == threshold.currency)
+                own = frozenset(
+                    n for n, unit in enumerate(ledger.row_units) if unit.currency == threshold.currency
+                )
                 self._keep(ledger.unit_column.has(own), str(OneOf(ledger.unit_column, own)))
                 self.measured.doubts.append("rows in other currencies are left out, and not converted")
             elif len(used) > 1 or (threshold.currency and used - {threshold.currency}):
@@ -61,33 +67,54 @@ class Selector:
         values, document = column.values, self.subject.noun and self.subject.noun.column
         if document and not (document.is_unique or column.is_rate or ledger.accounts):
             # An order is over a threshold if its lines together are.
-            values = pd.Series(np.where(self.mask, values, 0)).groupby(document.codes).transform("sum").to_numpy()
+            values = (
+                pd.Series(np.where(self.mask, values, 0)).groupby(document.codes).transform("sum").to_numpy()
+            )
             column = replace(column, name=f"{column.name} per {document.name}")
         is_negative = not (values[self.mask] > 0).any() and threshold.value > 0
         by_size = not threshold.column and (self.measured.by_size or is_negative or ledger.directions)
-        self._keep(threshold.holds(abs(values) if by_size else values), str(replace(threshold, column=column)))
+        self._keep(
+            threshold.holds(abs(values) if by_size else values), str(replace(threshold, column=column))
+        )
 
     def _is_named(self, column: Labels, codes: frozenset[int]) -> bool:
         """Whether the question asks for such rows, or for one row whatever it is."""
         conditions = [one for one in self.subject.conditions if isinstance(one, OneOf) and not one.is_negated]
-        is_one = any(one.column is self.ledger.document or one.column.is_unique for one in self.subject.chosen)
+        is_one = any(
+            one.column is self.ledger.document or one.column.is_unique for one in self.subject.chosen
+        )
         return is_one or any(one.column is column and one.codes & codes for one in conditions)
 
     def _leave_out(self, column: Labels, codes: frozenset[int], why: str) -> bool:
         excluded = OneOf(column, codes, is_negated=True)
-        count = 0 if not codes or self._is_named(column, codes) else np.count_nonzero(self.mask & ~excluded.mask())
+        count = (
+            0
+            if not codes or self._is_named(column, codes)
+            else np.count_nonzero(self.mask & ~excluded.mask())
+        )
         if count:
             self._keep(excluded.mask(), str(excluded))
             self.measured.notes.append(f"Rows whose {column.name} is {excluded.listed} are left out, {why}.")
         return bool(count)
+
+    def _refused(self, column: Labels) -> None:
+        """A claim that was rejected was made, and was not spent."""
+        refused = OneOf(column, column.meaning("refused"))
+        if self.subject.direction in ("in", "out"):
+            self._leave_out(column, refused.codes, "as no money moved")
+        elif (self.mask & refused.mask()).any() and not self._is_named(column, refused.codes):
+            self.measured.notes.append(f"Rows whose {column.name} is {refused.listed} are included.")
 
     def _defaults(self, is_dated: bool) -> None:
         ledger, spoken = self.ledger, {one.column for one in self.subject.chosen}
         for column in dict.fromkeys([*ledger.statuses, *ledger.saying("type")]):
             if column is not self.by:
                 self._leave_out(column, column.meaning("void"), "as the question does not ask for them")
+                self._refused(column)
         for column in [] if is_dated else ledger.statuses:
-            if column is not self.by and self._leave_out(column, column.meaning("ended"), "as they have ended"):
+            if column is not self.by and self._leave_out(
+                column, column.meaning("ended"), "as they have ended"
+            ):
                 self.measured.doubts.append("the question does not say whether what has ended counts")
         if (scenario := ledger.scenario) and scenario not in spoken and scenario is not self.by:
             actual = OneOf(scenario, scenario.meaning("actual"))
@@ -95,7 +122,9 @@ class Selector:
         for column in ledger.labels if ledger.is_periodic or ledger.metric else []:
             whole = OneOf(column, column.meaning("whole"))
             if whole.codes and column not in spoken:
-                is_divided = column is self.by or any(getattr(one, "column", None) is column for one in self.subject.conditions)
+                is_divided = column is self.by or any(
+                    getattr(one, "column", None) is column for one in self.subject.conditions
+                )
                 if is_divided or not (self.mask & whole.mask()).any():
                     self._leave_out(column, whole.codes, "as they are totals of the others")
                 else:
@@ -107,7 +136,9 @@ class Selector:
             return []
         names = [metric.values[code] for code in np.unique(metric.codes[self.mask]) if code >= 0]
         is_narrowed = any(
-            one.column is metric or len(np.unique(metric.codes[one.mask()])) * 2 <= len(metric.values) + 1 or one.column is self.ledger.kinds
+            one.column is metric
+            or len(np.unique(metric.codes[one.mask()])) * 2 <= len(metric.values) + 1
+            or one.column is self.ledger.kinds
             for one in self.subject.chosen
         )
         if len(names) > 1 and not is_narrowed:
@@ -126,15 +157,15 @@ class Selector:
         return levels.pop() and (ledger.is_periodic or ledger.has_snapshots)
 
     def _check(self, window: Window, timeline: Timeline) -> None:
-        covered = f"the list covers {timeline.whole.name}"
-        is_early = window.last is not None and window.last < timeline.first
-        if is_early or not timeline.overlaps(window):
-            raise NotFound(f"{covered}, and not {window.name}")
-        if timeline.covers(window) or (not timeline.is_dense and not window.is_instant):
+        """A period that the list does not cover is no zero."""
+        covered = f"list covers {timeline.whole.name}"
+        if not timeline.overlaps(window):
+            raise NotFound(f"the {covered}, and not {window.name}")
+        if timeline.covers(window) or not (timeline.is_dense or window.is_instant):
             return
-        if self.ledger.is_periodic or window.is_instant and self.ledger.running_balance:
-            raise NotFound(f"{covered}, and not all of {window.name}")
-        self.measured.notes.append(f"The list covers {timeline.whole.name}, and not all of {window.name}.")
+        if self.ledger.is_periodic or (window.is_instant and not self.ledger.is_open_items):
+            raise NotFound(f"the {covered}, and not all of {window.name}")
+        self.measured.notes.append(f"The {covered}, and not all of {window.name}.")
         is_year_so_far = window.months == 12 and window.first is not None and window.first >= timeline.first
         if not (is_year_so_far or window.is_instant or self.subject.how("max", "min", "mean", "median")):
             self.measured.doubts.append("only a part of the period is in the list")
@@ -143,7 +174,10 @@ class Selector:
         """A year's row and its quarters' rows are the same money."""
         lengths = np.unique(timeline.lengths[self.mask & ~np.isnat(timeline.ends)]) if timeline.step else []
         if len(lengths) > 1:
-            months = {own: own * len(np.unique(timeline.ends[self.mask & (timeline.lengths == own)])) for own in lengths}
+            months = {
+                own: own * len(np.unique(timeline.ends[self.mask & (timeline.lengths == own)]))
+                for own in lengths
+            }
             length = max(reversed(lengths), key=months.__getitem__)
             self._keep(timeline.lengths == length, f"a row is for {length} months")
 
@@ -152,49 +186,67 @@ class Selector:
         if len(when) > 1:
             raise NotFound("balances do not add up over time")
         dates = timeline.ends[self.mask]
-        is_opening = any(HEADERS["opening"].within(key(name)) for name in names) and when and not when[0].is_instant
+        is_opening = (
+            any(HEADERS["opening"].within(key(name)) for name in names) and when and not when[0].is_instant
+        )
         if len(np.unique(dates)) > 1:
             day = np.nanmin(dates) if is_opening else np.nanmax(dates)
             self._keep(timeline.ends == day, f"the date is {day_name(day)}")
             self.measured.notes.append("A balance is taken at one date, and is not added up over time.")
 
     def _check_complete(self, when: When, timeline: Timeline, is_level: bool) -> None:
-        """In figures by period, a missing row is a missing figure, and not a zero."""
+        """In figures by period, a missing row is a missing figure."""
         ends = np.unique(timeline.ends[self.mask])
         for window in when:
-            own = ends[ends <= window.last] if window.last is not None else ends
-            if not len(own) or (is_level and window.last is not None and own[-1] != window.last):
+            if not len(ends) or (is_level and window.last not in ends):
                 raise NotFound(f"the list has no row for this in {window.name}")
-            if self.ledger.scenario and ends[-1] == timeline.latest and window.last is not None and window.last > ends[-1]:
-                raise NotFound(f"the list has actual figures up to {day_name(timeline.latest)}, and not for all of {window.name}")
-        months = sum(window.months for window in when)
-        if not is_level and len(ends) * timeline.lengths[self.mask].max(initial=0) < months:
-            if self.ledger.metric:
-                self.measured.doubts.append("some of the period has no row for this")
+            if ends[-1] == timeline.latest and window.last is not None and window.last > ends[-1]:
+                raise NotFound(
+                    f"the list has actual figures to {day_name(ends[-1])}, and not for all of {window.name}"
+                )
+        months = len(ends) * timeline.lengths[self.mask].max(initial=0)
+        if not is_level and months < sum(window.months for window in when):
             self.measured.notes.append("Some of the period has no row for this.")
+            self.measured.doubts += ["figures may be missing"] * bool(self.ledger.metric)
+
+    def _unnamed(self, timeline: Timeline) -> When:
+        """Of figures by year, a question that names none means the latest, unless it asks for a total."""
+        if self.subject.aggregate or self.subject.is_total or timeline.whole.months <= 12:
+            return ()
+        if timeline.step == 12:
+            return (window_of(timeline.period_at(timeline.latest, 12), timeline.calendar),)
+        self.measured.doubts.append("the question names no period, and the list has several years")
+        return ()
+
+    def _within(self, when: When, timeline: Timeline, is_level: bool) -> None:
+        ledger = self.ledger
+        is_balance = self.subject.direction == "balance" or self.measured.amounts is ledger.running_balance
+        is_cumulative = is_balance and not (ledger.is_open_items or self.subject.aggregate)
+        if is_cumulative:
+            when = tuple(
+                Window(None, window.last, day_name(window.last), True) for window in when if window.last
+            )
+        inside = np.any([timeline.holds(window) for window in when], axis=0)
+        is_past = ledger.is_periodic or (self.mask & ~inside).any()
+        if when[0].is_instant and is_past and not (is_level or is_cumulative):
+            raise NotFound(f"the list does not say how this stood on {when[0].name}")
+        word = "up to" if when[0].is_instant else "on" if when[0].first == when[0].last else "in"
+        self._keep(inside, f"{timeline.name} is {word} {' or '.join(window.name for window in when)}")
 
     def _dated(self, when: When, is_level: bool) -> None:
         bounds = [one for one in self.subject.conditions if isinstance(one, During)]
         timeline = self.timeline
         if timeline is None:
-            if when or bounds:
-                raise NotFound("the list has no dates or periods")
             return
-        is_cumulative = self.subject.direction == "balance" or self.measured.amounts is self.ledger.running_balance is not None
+        if self.ledger.metric and not (when or bounds or is_level):
+            when = self._unnamed(timeline)
+        for window in (*when, *(bound.window for bound in bounds)):
+            self._check(window, timeline)
         for bound in bounds:
-            self._check(bound.window, timeline)
             text = f"{timeline.name} is {'not in ' * bound.is_negated}{bound.window.name}"
             self._keep(timeline.holds(bound.window) != bound.is_negated, text)
-        for window in when:
-            self._check(window, timeline)
-        if is_cumulative and not is_level and not self.subject.how("max", "min", "mean") and not self.ledger.is_open_items:
-            when = tuple(Window(None, window.last, f"the end of {window.name}" if window.first else window.name, True) for window in when)
         if when:
-            inside = np.any([timeline.holds(window) for window in when], axis=0)
-            if when[0].is_instant and not (is_level or is_cumulative and not self.ledger.is_open_items) and (self.mask & ~inside).any() | self.ledger.is_periodic:
-                self.measured.doubts.append(f"the list does not say how things stood on {when[0].name}")
-            word = "up to" if when[0].is_instant else "on" if when[0].first == when[0].last else "in"
-            self._keep(inside, f"{timeline.name} is {word} {' or '.join(window.name for window in when)}")
+            self._within(when, timeline, is_level)
         self._one_length(timeline)
 
     def _newest(self, is_reversed: bool) -> None:
@@ -205,7 +257,11 @@ class Selector:
             day = np.nanmin(dates) if is_reversed else np.nanmax(dates)
             self._keep(self.timeline.ends == day, f"{self.timeline.name} is {day_name(day)}")
             document = self.ledger.document or self.ledger.each_row
-            if not self.ledger.is_periodic and len(np.unique(document.codes[self.mask])) > 1 and self.by is None:
+            if (
+                not self.ledger.is_periodic
+                and len(np.unique(document.codes[self.mask])) > 1
+                and self.by is None
+            ):
                 self.measured.doubts.append("more than one row has that date")
 
     def select(self, when: When) -> Selection:
@@ -229,7 +285,9 @@ class Selector:
                 self._newest(condition.is_reversed)
         if amounts is not None:
             self.mask = self.mask & ~np.isnan(amounts.values)
-        return Selection(np.flatnonzero(self.mask), undated, list(dict.fromkeys(self.filters)), is_level, metrics)
+        return Selection(
+            np.flatnonzero(self.mask), undated, list(dict.fromkeys(self.filters)), is_level, metrics
+        )
 
 
 def is_same_currency(asked: str, own: str) -> bool:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number
 from ltmm.answering.language.glossary import Glossary, Term
 from ltmm.answering.language.words import STOP
-from ltmm.answering.records.columns import Amounts, Column, Labels, currency_in, squashed
-from ltmm.answering.records.conditions import Condition, OneOf
+from ltmm.answering.records.columns import Amounts, Column, Labels, currency_named, squashed
+from ltmm.answering.records.conditions import Beyond, Condition, OneOf
 from ltmm.answering.records.ledger import Ledger, term_of
 from ltmm.answering.records.timeline import Timeline
 from ltmm.answering.records.words import (
@@ -22,6 +22,7 @@ from ltmm.answering.records.words import (
     SPANS,
     STAND_INS,
     SYNONYMS,
+    TELLING,
     Key,
     alike,
     holds,
@@ -35,7 +36,7 @@ from ltmm.quantities.units import Kind
 _DEEPEST = 4
 _CHILD = re.compile(r" ?[:>/] ?| [-–] ")
 _HEADER, _TERM, _VALUE, _NOUN, _SYNONYM = 1.0, 0.9, 0.85, 0.8, 0.72
-_INFLECTED = 0.85
+_SPAN, _LESSER = 1.1, 0.8
 _PART_OF_A_HEADER, _FLOW, _PART_OF_A_VALUE, _IN_A_DESCRIPTION = 0.74, 0.62, 0.6, 0.45
 
 
@@ -77,6 +78,17 @@ class Option(NamedTuple):
     sense: Sense
     prior: float
     doubt: str = ""
+
+
+def _one_noun(options: list[Option]) -> list[Option]:
+    """`Invoices` are the rows of that type before they are all documents, and documents before any `Invoice type`."""
+    senses = [option.sense for option in options]
+    is_type = any(isinstance(sense, OneOf) and sense.column.says("type") for sense in senses)
+    is_document = any(isinstance(sense, Noun) and sense.column for sense in senses)
+    lesser = (*([Noun] * is_type), *([Labels] * is_document))
+    return [
+        one._replace(prior=one.prior * _LESSER) if isinstance(one.sense, lesser) else one for one in options
+    ]
 
 
 class Lexicon:
@@ -149,31 +161,47 @@ class Lexicon:
             if (yes := column.meaning("affirmative")) and len(column.values) <= 2:
                 yield Option(OneOf(column, yes), prior * 1.1)
 
+    def _is_part(self, found: Key, column: Column) -> bool:
+        """Whether some of a header's words stand for it."""
+        ledger = self.ledger
+        # The `number of bills` is no `Bill number`.
+        if not set(found) <= set(column.full_key) or STOP.intersection(found) or found[0] == "number":
+            return False
+        if not isinstance(column, Amounts):
+            return found != key("date") or column is ledger.timeline
+        term, own = self.glossary.named(" ".join(found)), term_of(column.name, self.glossary)
+        if (term and own and term is not own) or currency_named(found):
+            return False
+        # `Sales` are no `Sales tax`, and `amount` is no `Discount amount`.
+        directions = [name for name, lists in FLOWS.items() if found in lists["firm"]]
+        is_its_noun = column.key[-1:] == found[-1:] and "any" not in directions
+        return not directions or is_its_noun or column is ledger.main or column.says("owed")
+
     def _columns(self, found: Key) -> Iterator[Option]:
         others = alike(found, SYNONYMS)
+        two_ways = {column.name for column in self.ledger.directions.values()}
         for column in self.ledger.columns:
-            # `Units` are no `Unit price`.
-            is_misled = found in HEADERS["quantity"] and isinstance(column, Amounts) and column.is_rate
-            # `Dated` is not the due date, and the `number of bills` is no `Bill number`.
-            is_vague = found == key("date") and column is not self.ledger.timeline or found[0] == "number"
-            # `Paid` is a part of both `Paid in` and `Paid out`.
-            is_vague |= isinstance(column, Amounts) and any(column.name == one.name for one in self.ledger.directions.values())
+            # `Units` are no `Unit price`, `paid` fits `Paid in` and `Paid out`, and `overdue` is no number of days.
+            is_rate = isinstance(column, Amounts) and column.is_rate
+            is_vague = column.name in two_ways or (
+                is_rate and (found in HEADERS["quantity"] or found in HEADERS["late"])
+            )
+            if isinstance(column, Timeline) and found in HEADERS["span"]:
+                continue
             if found in (column.key, column.full_key):
                 yield from self._of_column(column, _HEADER, True)
-            elif is_misled or is_vague:
-                continue
-            elif set(found) <= set(column.full_key) and not STOP.intersection(found):
+            elif not is_vague and self._is_part(found, column):
                 yield from self._of_column(column, _PART_OF_A_HEADER, False)
-            elif any(holds(column.key, other) for other in others):
-                yield from self._of_column(column, _SYNONYM * (1 if column.key in others else 0.8), False)
-            elif isinstance(column, Labels) and found[0] in (f"un{column.key[0]}", f"non{column.key[0]}"):
-                if len(found) == 1 and (yes := column.meaning("affirmative")):
+            elif not is_vague and any(holds(column.key, other) for other in others):
+                yield from self._of_column(column, _SYNONYM * (1 if column.key in others else _LESSER), False)
+            elif isinstance(column, Labels) and found in ((f"un{column.key[0]}",), (f"non{column.key[0]}",)):
+                if yes := column.meaning("affirmative"):
                     yield Option(OneOf(column, yes, is_negated=True), _HEADER)
 
     def _values(self, column: Labels, words: Sequence[str], is_telling: bool) -> Iterator[Option]:
         found, ledger = key_of(words), self.ledger
         if column is ledger.unit_column:
-            wanted = currency_in(words[0]) or words[0].upper() if len(words) == 1 else None
+            wanted = currency_named(words) or "".join(words).upper()
             codes = frozenset(n for n, unit in enumerate(ledger.row_units) if unit.currency == wanted)
             if codes and len({unit.currency for unit in ledger.row_units} - {""}) > 1:
                 yield Option(OneOf(column, codes), _VALUE)
@@ -183,7 +211,9 @@ class Lexicon:
         for wanted_key in (found, *(alike(found, EQUIVALENTS) if column.is_indexed else ())):
             near = column.containing(wanted_key)
             keys = {code: key(column.values[code]) for code in near} if column.is_indexed else {}
-            exact = frozenset(code for code, own in keys.items() if wanted_key in (own, own[own[0].isdigit() :]))
+            exact = frozenset(
+                code for code, own in keys.items() if wanted_key in (own, own[own[0].isdigit() :])
+            )
             if exact and not column.says("description"):
                 # `Travel` takes in `Travel: Air`.
                 family = {code for code in near if key(_CHILD.split(column.values[code])[0]) == wanted_key}
@@ -191,8 +221,10 @@ class Lexicon:
                 is_metric = column is ledger.metric
                 named = self._as_named(sense, column.values[min(exact)]) if is_metric else sense
                 # `Engineering` is a department before it is the role `Engineer`.
-                is_literal = squashed(column.values[min(exact)]).rstrip("s").endswith("".join(words).rstrip("s"))
-                yield Option(named, _HEADER if is_metric else _VALUE * (1 if is_literal else _INFLECTED))
+                is_literal = (
+                    squashed(column.values[min(exact)]).rstrip("s").endswith("".join(words).rstrip("s"))
+                )
+                yield Option(named, _HEADER if is_metric else _VALUE * (1 if is_literal else _LESSER))
                 return
             if near and is_telling and wanted_key == found:
                 yield self._partly(column, near)
@@ -215,49 +247,66 @@ class Lexicon:
                 if not (is_loose and isinstance(sense, Flow)):
                     yield Option(sense, _FLOW if isinstance(sense, Flow) or one.is_verb else _TERM)
                     return
-        if (name := STAND_INS.get(key_of(words))) and self.glossary.terms["operating expenses"] not in self.printed:
+        if (name := STAND_INS.get(key_of(words))) and self.glossary.terms[
+            "operating expenses"
+        ] not in self.printed:
             if (self.ledger.kinds or self.ledger.accounts) and name == "gross profit":
                 yield Option(Flow("net", " ".join(words)), _FLOW)
             elif sense := self.of_term(self.glossary.terms[name]):
                 yield Option(sense, _FLOW)
 
-    def _general(self, words: Sequence[str]) -> Iterator[Option]:
-        found, ledger = key_of(words), self.ledger
+    def _flows(self, words: Sequence[str]) -> Iterator[Option]:
+        found, said = key_of(words), " ".join(words)
         for direction, lists in FLOWS.items():
             # `Billed` is an amount, and `bills` are rows.
             is_noun = direction == "any" and not words[0].endswith(("ed", "ing")) and found in NOUNS["out"]
             for firmness, listed in lists.items():
                 if found in listed and not is_noun:
-                    yield Option(Flow(direction, " ".join(words), firmness == "firm"), _FLOW)
-        yield from (Option(Span(name), _HEADER * 1.1) for name, listed in SPANS.items() if found in listed)
-        yield from (Option(Flow(side, " ".join(words)), _NOUN) for side in ledger.directions if found in HEADERS[f"money {side}"] and found[0] not in STOP and words[0] not in ("spent", "received"))
+                    yield Option(Flow(direction, said, firmness == "firm"), _FLOW)
+        for side in self.ledger.directions:
+            if found in HEADERS[f"money {side}"] and found[0] not in STOP:
+                yield Option(Flow(side, said, found in FLOWS[side]["firm"]), _NOUN)
+
+    def _nouns(self, words: Sequence[str]) -> Iterator[Option]:
+        found, ledger = key_of(words), self.ledger
+        yield from (Option(Span(name), _SPAN) for name, listed in SPANS.items() if found in listed)
         if ledger.people and found in PEOPLE:
             yield Option(ledger.people, _NOUN)
-        if words[0].endswith(("ed", "ing")) and words[0] != "posting":
+        if found in HEADERS["late"]:
+            days = (column for column in ledger.amounts if column.says("late") and column.is_rate)
+            yield from (Option(Beyond(column, ">", 0), _FLOW) for column in days)
+        if words[0].endswith("ed"):
             return
         if found in NOUNS["row"] or found in NOUNS["any"]:
             yield Option(Noun(is_row=found in NOUNS["row"]), _FLOW)
         elif any(found in NOUNS[side] for side in ("in", "out") if ledger.side in (side, None)):
-            document = ledger.document
-            yield Option(Noun(None if not document or document.says("person") else document), _FLOW)
-        if found in HEADERS["late"]:
-            yield from (Option(one, _FLOW) for one in ledger.amounts if one.says("late") and one.is_rate)
+            is_document = ledger.document and not ledger.document.says("person")
+            yield Option(Noun(ledger.document if is_document else None), _FLOW)
 
     def lacks(self, words: Sequence[str]) -> bool:
         """Whether they name a profit or a metric, so that `net income` is not taken for any `income`."""
-        term = self.glossary.named(" ".join(words)) if len(words) > 1 and not STOP & {words[0], words[-1]} else None
-        return bool(term and (term.is_metric or term.sign == "profit"))
+        term = (
+            self.glossary.named(" ".join(words))
+            if len(words) > 1 and not STOP & {words[0], words[-1]}
+            else None
+        )
+        return (
+            key_of(words) in TELLING
+            and len(words) > 1
+            or bool(term and (term.is_metric or term.sign == "profit"))
+        )
 
     def options(self, words: Sequence[str], is_name: bool = False) -> list[Option]:
         """All that these words mean, taken together."""
         found = key_of(words)
         if not found:
-            return []
+            column = self.ledger.unit_column
+            return list(self._values(column, words, False)) if column and currency_named(words) else []
         edges = {words[0], words[-1]}
         is_telling = (is_name or not edges <= IDLE) and not edges & STOP
-        options = [*self._columns(found), *self._terms(words), *self._general(words)]
+        options = [*self._columns(found), *self._terms(words), *self._flows(words), *self._nouns(words)]
         # Where a column is called `Account`, that word is no part of `Accounts payable`.
         is_telling &= is_name or not any(isinstance(option.sense, Labels) for option in options)
         for column in self.ledger.labels:
             options += self._values(column, words, is_telling)
-        return options
+        return _one_noun(options)

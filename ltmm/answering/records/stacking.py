@@ -25,7 +25,9 @@ def _are_parts(lists: list[Records]) -> bool:
     """Sheets such as `Sales` and `Purchases`, or `Final` and `Draft`, may look alike and must not be added."""
     sheets = [records.sheet for records in lists]
     are_periods = all(phrases(sheet) and not without_periods(sheet).strip(" -_") for sheet in sheets)
-    are_scenarios = all(key(sheet) in VALUES["actual"] or key(sheet) in VALUES["scenario"] for sheet in sheets)
+    are_scenarios = all(
+        key(sheet) in VALUES["actual"] or key(sheet) in VALUES["scenario"] for sheet in sheets
+    )
     is_named = len(set(sheets)) == len(sheets) and SHEET not in lists[0].frame
     return is_named and (are_periods or are_scenarios or _are_in_sequence(lists))
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ltmm.answering.language.formula import Name
 from ltmm.answering.language.glossary import Term
@@ -15,6 +15,7 @@ from ltmm.answering.records.senses import Aggregate, Flow, Noun
 from ltmm.answering.records.words import IDLE
 from ltmm.quantities.amounts import Amount
 
+_TOTAL = frozenset(["total", "overall", "all", "whole", "entire", "ever"])
 _JOINS = re.compile(r"\b(?:and|or|plus)\b|[,+/]")
 
 
@@ -35,10 +36,16 @@ class Subject:
     """Columns that are named without a value, as in `owed to vendors`."""
     currency: str = ""
     """That in which the answer is wanted."""
+    is_total: bool = field(default=False, compare=False)
+    """Whether the question says `total` or `overall`."""
 
     @property
     def chosen(self) -> list[OneOf]:
-        return [one for one in self.conditions if isinstance(one, OneOf) and not (one.is_negated or one.is_optional)]
+        return [
+            one
+            for one in self.conditions
+            if isinstance(one, OneOf) and not (one.is_negated or one.is_optional)
+        ]
 
     @property
     def direction(self) -> str | None:
@@ -114,6 +121,7 @@ def subject_of(name: Name, legend: Legend, ledger: Ledger) -> Subject:
         max(nouns, key=lambda noun: (noun.is_row, bool(noun.column)), default=None),
         tuple(sense for sense in found if isinstance(sense, Labels)),
         next((sense.currency for sense in found if isinstance(sense, Amount)), ""),
+        not _TOTAL.isdisjoint(name.tokens),
     )
 
 
@@ -122,7 +130,9 @@ def _measure_of(subject: Subject, ledger: Ledger) -> tuple[object, ...]:
 
 
 def _with_measure(subject: Subject, lender: Subject, ledger: Ledger) -> Subject:
-    subject = replace(subject, aggregate=subject.aggregate or lender.aggregate, noun=subject.noun or lender.noun)
+    subject = replace(
+        subject, aggregate=subject.aggregate or lender.aggregate, noun=subject.noun or lender.noun
+    )
     if any(_measure_of(subject, ledger)):
         return subject
     subject = replace(subject, measures=lender.measures, flows=lender.flows or subject.flows)
@@ -139,15 +149,29 @@ def _lent(subject: Subject, lender: Subject, ledger: Ledger) -> Subject:
     return subject.with_conditions(*(one for one in lender.conditions if _slot(one) not in own))
 
 
-def shared(first: Subject, second: Subject, ledger: Ledger, is_share: bool, differ: bool) -> tuple[Subject, Subject]:
+def _are_actual(scenarios: list[list[OneOf]]) -> bool:
+    return all(one.codes == one.column.meaning("actual") for own in scenarios for one in own)
+
+
+def shared(
+    first: Subject, second: Subject, ledger: Ledger, is_share: bool, differ: bool
+) -> tuple[Subject, Subject]:
     """Each completed by the other. A part has all that is said of its whole.
 
     Two sides share their other conditions only if something sets them against each other: two values of one
     column, two measures, or what the caller knows to `differ`.
     """
+    # `Rent as a share of budget` is of actual rent, and `North's share of budgeted rent` is of North's budget.
+    scenarios = [side.chosen_of([ledger.scenario] if ledger.scenario else []) for side in (first, second)]
+    is_a_part = (
+        is_share
+        and not scenarios[0]
+        and any(_measure_of(second, ledger))
+        and not any(_measure_of(first, ledger))
+    )
+    differ |= scenarios[0] != scenarios[1] and not is_a_part and not (is_share and _are_actual(scenarios))
     first, second = _with_measure(first, second, ledger), _with_measure(second, first, ledger)
     differ |= _measure_of(first, ledger) != _measure_of(second, ledger) or first.aggregate != second.aggregate
-    differ |= any(one.column is ledger.scenario for one in (*first.chosen, *second.chosen))
     if is_share and not differ:
         # The share of invoices that are void is of a whole that has them.
         statuses = (replace(one, is_optional=True) for one in first.chosen_of(ledger.statuses))

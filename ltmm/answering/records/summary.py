@@ -11,7 +11,7 @@ from ltmm.answering.records.columns import Amounts, Labels
 from ltmm.answering.records.ledger import Ledger, term_of
 from ltmm.answering.records.measures import measured
 from ltmm.answering.records.selection import Selector, is_same_currency
-from ltmm.answering.records.subject import Subject
+from ltmm.answering.records.subject import Subject, Unread
 from ltmm.answering.records.tally import Tally
 from ltmm.answering.records.timeline import Timeline
 from ltmm.answering.records.windows import When
@@ -25,7 +25,9 @@ _LARGEST_FRACTION = 1.5
 
 
 class Summary:
-    def __init__(self, subject: Subject, when: When, by: Labels | None, ledger: Ledger, timeline: Timeline | None) -> None:
+    def __init__(
+        self, subject: Subject, when: When, by: Labels | None, ledger: Ledger, timeline: Timeline | None
+    ) -> None:
         self.ledger, self.when, self.by, self.timeline = ledger, when, by, timeline
         self.measured = measured(subject, ledger, by)
         self.subject, self.amounts = self.measured.subject, self.measured.amounts
@@ -53,7 +55,11 @@ class Summary:
     def _row_units(self) -> np.ndarray | None:
         """For each row, the position of its unit."""
         column = self.ledger.unit_column
-        return column.codes[self.rows] if column and self.amounts and self.ledger.takes_row_units(self.amounts) else None
+        return (
+            column.codes[self.rows]
+            if column and self.amounts and self.ledger.takes_row_units(self.amounts)
+            else None
+        )
 
     def _signed(self, amounts: Amounts) -> np.ndarray:
         """Credit notes count against the rest, and money that only goes one way counts by its size."""
@@ -73,7 +79,9 @@ class Summary:
         own = values[undated]
         terms = [term_of(name, ledger.glossary) for name in self.selection.metrics or [amounts.name]]
         may_be_a_loss = ledger.is_periodic and not all(term and term.sign == "cost" for term in terms)
-        is_one_way = not (own > 0).any() and not may_be_a_loss and not self.selection.is_level and len(own) > 1
+        is_one_way = (
+            not (own > 0).any() and not may_be_a_loss and not self.selection.is_level and len(own) > 1
+        )
         is_one_way = is_one_way and amounts is not ledger.running_balance and not amounts.says("signed")
         if (self.measured.by_size or is_one_way) and np.nansum(own) < 0:
             first, minus, second = self.name.partition(" − ")
@@ -128,7 +136,9 @@ class Summary:
         if self.how == "count":
             codes = inner.codes[self.rows] if inner else self.rows
             return pd.Series(np.where(codes < 0, np.nan, codes)).groupby(self.groups).nunique()
-        if self.how == "sum" and (self.amounts is self.ledger.running_balance or self.subject.direction == "opening"):
+        if self.how == "sum" and (
+            self.amounts is self.ledger.running_balance or self.subject.direction == "opening"
+        ):
             return self._last_balances()
         values = pd.Series(self.values)
         if self.how == "weighted":
@@ -138,7 +148,7 @@ class Summary:
             alike = values.groupby(self.groups).agg(["min", "max"])
             if (alike["min"] != alike["max"]).any():
                 name = self.selection.metrics[0] if self.selection.metrics else self.name
-                raise NotFound(f"“{name}” differs from row to row, and does not add up; ask for its average")
+                raise Unread(f"“{name}” differs from row to row, and does not add up; ask for its average")
             return alike["min"]
         if inner and self.how != "sum" and not self.is_rate:
             return values.groupby([self.groups, inner.codes[self.rows]]).sum().groupby(level=0).agg(self.how)
@@ -190,7 +200,9 @@ class Summary:
         is_own = self.groups == group
         if self.how not in ("max", "min"):
             return self.rows[is_own]
-        return self.rows[is_own][np.argsort(self.values[is_own] * (-1 if self.how == "max" else 1), kind="stable")]
+        return self.rows[is_own][
+            np.argsort(self.values[is_own] * (-1 if self.how == "max" else 1), kind="stable")
+        ]
 
     @cached_property
     def _by_group(self) -> dict[int, float]:
@@ -198,9 +210,14 @@ class Summary:
 
     def quantity(self, group: int = 0) -> Quantity:
         value, count = self._by_group.get(group), self.counts.get(group, 0)
-        filters = [*self.selection.filters, *([f"{self.by.name} is “{self.by.values[group]}”"] if self.by else [])]
+        filters = [
+            *self.selection.filters,
+            *([f"{self.by.name} is “{self.by.values[group]}”"] if self.by else []),
+        ]
         if value is None:
-            is_zero = self.how == "count" or (self.how == "sum" and not (self.is_rate or self.ledger.metric or self.selection.is_level))
+            is_zero = self.how == "count" or (
+                self.how == "sum" and not (self.is_rate or self.ledger.metric or self.selection.is_level)
+            )
             if not is_zero:
                 raise NotFound(f"the list has no row where {' and '.join(filters) or 'this is given'}")
             if not self.selection.undated.any() and self.how == "sum":

@@ -1,21 +1,15 @@
-"""When each row of a list is, from a column of dates or from columns that name periods."""
+"""When each row of a list is."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from ltmm.answering.records.columns import Column, Labels
-from ltmm.answering.records.words import SPANS
+from ltmm.answering.records.columns import Column
 from ltmm.quantities.periods import Calendar, Period
-from ltmm.quantities.phrases import MONTHS, Phrase, phrases, without_periods
 
 DAY, MONTH = "datetime64[D]", "datetime64[M]"
-_MOST_PERIODS = 1000
 # With fewer rows than this in a month, a month without any says nothing about what the list covers.
 _DENSE = 3
 
@@ -47,17 +41,14 @@ class Window(NamedTuple):
 
 
 def window_of(period: Period, calendar: Calendar) -> Window:
-    months = 12 * (period.year + calendar.named_by_start - 1971) + calendar.last_month + period.month - 1
-    end = np.datetime64(months, "M")
+    year, month = calendar.month_of(period)
+    end = np.datetime64(f"{year:04}-{month:02}")
     last = month_end(end)
     if not period.length:
         return Window(None, last, day_name(last), is_instant=True)
     first = (end - period.length + 1).astype(DAY)
-    if period.length == 1:
-        return Window(first, last, f"{last.item():%B %Y}")
-    if period.length not in (3, 6, 12) or period.month % period.length:
-        return Window(first, last, f"{first.item():%B %Y} to {last.item():%B %Y}")
-    return Window(first, last, str(period).replace("FY", "") if calendar.last_month == 12 else str(period))
+    name = calendar.name(period)
+    return Window(first, last, name.replace("FY", "") if calendar.last_month == 12 else name)
 
 
 @dataclass(eq=False)
@@ -68,6 +59,8 @@ class Timeline(Column):
     calendar: Calendar
     step: int = 0
     """The months of its shortest periods, or 0 if its rows have days."""
+    has_dates: bool = False
+    """Whether it names days or months of the calendar, whatever the company's year."""
     happened: np.ndarray | None = field(default=None, repr=False)
     """Which rows are actual figures, where a budget runs on beyond them."""
 
@@ -113,76 +106,6 @@ class Timeline(Column):
 
     def covers(self, window: Window) -> bool:
         is_early = window.first is not None and window.first < self.first
-        return self.overlaps(window) and not (is_early or (window.last is not None and window.last > self.last))
-
-
-def of_dates(name: str, dates: pd.Series, calendar: Calendar, may_be_periods: bool) -> Timeline:
-    """Dates that are all the first or the last of a month may stand for months, quarters or years."""
-    days = dates.to_numpy().astype(DAY)
-    distinct = pd.unique(days[~np.isnat(days)]).astype(DAY)
-    months = np.unique(distinct.astype(MONTH))
-    are_starts = bool((distinct == distinct.astype(MONTH)).all())
-    are_ends = bool((distinct + 1 == (distinct + 1).astype(MONTH)).all())
-    if not (may_be_periods and len(months) > 1 and (are_starts or are_ends)):
-        return Timeline(name, days, days, calendar)
-    gap = int(np.gcd.reduce(np.diff(months).astype(int)))
-    step = gap if gap in (3, 6, 12) else 1
-    firsts = days.astype(MONTH) - (0 if are_starts else step - 1)
-    return Timeline(name, firsts.astype(DAY), (firsts + step).astype(DAY) - 1, calendar, step)
-
-
-def _as_words(column: Labels, value: str) -> str:
-    """A bare number is whatever the header says, and `2024-03` is a month."""
-    digits = "".join(filter(str.isalnum, value)).upper()
-    year, month = digits[:4], digits[4:].lstrip("MP")
-    is_fiscal = column.says("fiscal")
-    if year.isdigit() and month.isdigit() and 1 <= int(month) <= 12 and not phrases(value)[1:]:
-        return f"{MONTHS[int(month) - 1]} {year}"
-    if value.isdigit() and SPANS["quarter"].within(column.key) and len(value) == 1:
-        return f"Q{value}"
-    if value.isdigit() and SPANS["month"].within(column.key) and 1 <= int(value) <= 12 and not is_fiscal:
-        return f"in {MONTHS[int(value) - 1]}"
-    return f"FY{value}" if is_fiscal and value[0].isdigit() else value
-
-
-def _phrases(column: Labels) -> list[Phrase] | None:
-    """One for each value, if they all name periods."""
-    if len(column.values) > _MOST_PERIODS or (column.is_identifier and not column.says("period")):
-        is_dated = all(not value.isdigit() and phrases(value) for value in column.values[:_MOST_PERIODS])
-        if not is_dated or len(column.values) > _MOST_PERIODS:
-            return None
-    found = []
-    for value in column.values:
-        text = _as_words(column, value)
-        if len(phrases(text)) != 1 or without_periods(text).strip(" -_/.") not in ("", "in"):
-            return None
-        found.append(phrases(text)[0])
-    return found
-
-
-def _of_phrases(columns: Sequence[tuple[Labels, list[Phrase]]], calendar: Calendar) -> Timeline:
-    """The first column has the finest part, and the others complete it."""
-    combinations, rows = np.unique([column.codes for column, _ in columns], axis=1, return_inverse=True)
-    windows = []
-    for codes in combinations.T:
-        parts = [own[code] for (_, own), code in zip(columns, codes, strict=True) if code >= 0]
-        phrase = parts[0].filled_from(parts[-1]) if parts else Phrase()
-        _, _, year, month, length = calendar.mention(phrase._replace(day=None))
-        period = Period(year or date.min.year, month or 12, length or (1 if phrase.month else 12))
-        windows.append(window_of(period, calendar) if year else Window(None, None, ""))
-    starts, ends = (np.array([window[side] for window in windows], dtype=DAY)[rows.ravel()] for side in (0, 1))
-    name = " and ".join(column.name for column, _ in columns)
-    return Timeline(name, starts, ends, calendar, min(window.months for window in windows if window.months))
-
-
-def of_labels(labels: Sequence[Labels], calendar: Calendar) -> Iterator[tuple[Timeline, list[Labels]]]:
-    """The timelines that columns such as `Period`, or `Year` and `Month`, give, each with those columns."""
-    named = [(column, found) for column in labels if (found := _phrases(column))]
-    years = [one for one in named if all(phrase.year and phrase.is_bare_year for phrase in one[1])]
-    parts = [one for one in named if not any(phrase.year for phrase in one[1])]
-    parts.sort(key=lambda one: not one[1][0].month)
-    whole = [one for one in named if all(phrase.year for phrase in one[1]) and one not in years]
-    for one in whole:
-        yield _of_phrases([one], calendar), [one[0]]
-    for year in years:
-        yield _of_phrases([*parts[:1], year], calendar), [year[0], *(column for column, _ in parts)]
+        return self.overlaps(window) and not (
+            is_early or (window.last is not None and window.last > self.last)
+        )

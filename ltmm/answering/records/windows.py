@@ -17,7 +17,9 @@ _MONDAY = np.datetime64("1970-01-05")
 
 
 def joined(first: Window, last: Window) -> Window:
-    return Window(first.last if first.first is None else first.first, last.last, f"{first.name} to {last.name}")
+    return Window(
+        first.last if first.first is None else first.first, last.last, f"{first.name} to {last.name}"
+    )
 
 
 def _of_day(day: np.datetime64) -> Window:
@@ -29,9 +31,9 @@ class Almanac:
         self.timeline = timeline
 
     def _calendar(self, timing: Timing) -> Calendar:
-        """Where rows have days, `2024` is the calendar's year, and only `FY24` or `Q1` is the company's."""
+        """Where rows have dates, `2024` is the calendar's year, and only `FY24` or `Q1` is the company's."""
         is_plain = timing.phrases and all(one.is_bare_year and not one.fiscal for one in timing.phrases)
-        return Calendar() if is_plain and not self.timeline.step else self.timeline.calendar
+        return Calendar() if is_plain and self.timeline.has_dates else self.timeline.calendar
 
     def _clock(self, timing: Timing) -> Clock:
         calendar = self._calendar(timing)

@@ -60,9 +60,17 @@ PHRASES: dict[tuple[str, ...], str] = {
     for usual, variants in _LISTS["phrases"].items()
     for variant in variants.split(",")
 }
-REWORDINGS = {re.compile(pattern, re.IGNORECASE): usual for pattern, usual in _LISTS["rewordings"].items()}
+_REWORDINGS = {re.compile(pattern, re.IGNORECASE): usual for pattern, usual in _LISTS["rewordings"].items()}
+TELLING = Words(_LISTS["telling"])
+CURRENCY_NAMES = _named(_LISTS["currencies"])
 OPERATING: list[str] = _LISTS["operating"].split()
 IDLE = frozenset(word + ending for word in _LISTS["idle"].split() for ending in ("", "s")) | STOP
+
+
+def reworded(text: str) -> str:
+    for wording, usual in _REWORDINGS.items():
+        text = wording.sub(usual, text)
+    return text.strip()
 
 
 def alike(found: Key, lists: Iterable[Words]) -> list[Key]:

@@ -16,7 +16,12 @@ headers:
   status: status, state, stage
   metric: metric, metric name, measure, kpi, indicator, variable
   line: line
-  since: hire, join, start, birth, signup, sign up
+  span: day, week, month, quarter, year, period, calendar, fiscal, fiscal year, calendar year, calendar month, end
+  acquired: acquired, acquisition, in service, capitalized
+  accumulated: depreciation, nbv, book value
+  promised: invoice, bill, order, po
+  threshold: reorder, minimum, min, safety, level, par
+  since: last, hire, join, start, birth, signup, sign up
   due: due
   salary: salary, wage, pay, payroll, compensation
   name: name
@@ -51,7 +56,7 @@ headers:
   rate: price, rate, unit cost, per, each, average, ratio, margin, percent, days, age, score, nps, life, term, tenure, yield, index
   stock: >-
     balance, ending, closing, opening, beginning, end of, eop, headcount, fte, employees, staff, inventory, on hand,
-    mrr, arr, subscribers, active, backlog, outstanding, customers, users, members, stores, debt, aum
+    mrr, arr, seats, licenses, subscribers, active, backlog, outstanding, customers, users, members, stores, debt, aum
   movement: >-
     new, added, lost, churned, change, flow, cost, expense, paid, received, sales, revenue, hires, leavers, expansion,
     contraction, burn, movement, purchases, receipts, payments, repaid, issued
@@ -63,10 +68,25 @@ headers:
   actual: actual
   discount: discount
   # The column that a question means if it names none, likeliest first.
-  main: amount, revenue, sales, total, gross, value, spend, net, salary, cost, fee, rent, mrr, arr, balance
+  main: actual, amount, revenue, sales, total, gross, value, spend, net, salary, cost, fee, rent, mrr, arr, balance
+
+# Names that only a question uses, since in a report they may be a company's.
+currencies:
+  £: pound, quid
+  $: buck
+  CHF: franc
+  ZAR: rand, south african rand
+  SEK: swedish krona, swedish kronor, kronor
+  NOK: norwegian krone, norwegian kroner
+  DKK: danish krone, danish kroner
+  PLN: zloty
+  MXN: peso, mexican peso
+  AED: dirham
+  NZD: new zealand dollar
+  SGD: singapore dollar
 
 # Their stems are those of other words.
-unstemmed: opening marketing accounting accountant
+unstemmed: hourly opening marketing accounting accountant
 
 # Headers that mean the same.
 synonyms:
@@ -92,6 +112,8 @@ synonyms:
   - salary, pay, wage, compensation, payroll, earn, paid, make
   - net pay, take home, take home pay
   - overtime, ot
+  - days past due, days overdue, days late, days outstanding, days in arrears, days old, age
+  - gift, donation
   - budget, plan, target
   - net book value, nbv, book value, carrying value, carrying amount
   - price, selling price
@@ -138,9 +160,10 @@ equivalents:
 
 # What a value says of its row.
 values:
-  void: void, voided, cancelled, canceled, deleted, duplicate, failed, declined, rejected, draft
+  void: void, voided, cancelled, canceled, deleted, duplicate, failed, declined, draft
+  refused: rejected, denied, refused
   ended: terminated, left, leaver, former, inactive, resigned, churned, disposed, retired, expired, lost, closed lost
-  settled: paid, settled, closed, cleared, paid in full, fully paid, written off, reimbursed, applied, refunded
+  settled: paid, settled, closed, cleared, paid in full, fully paid, written off, reimbursed, applied, refunded, closed won, closed lost, won, lost
   reversal: credit note, credit memo, refund, return, vendor credit, supplier credit, chargeback, reversal
   whole: total, grand total, all, group, consolidated, group total, total company, all entities
   actual: actual, act
@@ -161,23 +184,23 @@ values:
 # Words for money that moves. A firm one holds whoever is spoken of; what a customer spends is the company's income.
 flows:
   in:
-    firm: revenue, sales, sell, sold, turnover, income, takings, inflow, money in, paid in, deposit, receipt
+    firm: revenue, sales, sell, sold, turnover, income, takings, inflow, money in, deposit, receipt
     loose: >-
       earn, receive, collect, came in, come in, coming in, bring in, brought in, take in, took in, incoming, raise
   out:
     firm: expense, expenditure, cost, outflow, money out, paid out, withdrawal, withdraw, withdrew, outgoings
     loose: spend, spent, pay, paid, pay out, purchase, buy, bought, went out, go out, going out, expensive
   net:
-    firm: net cash flow, net movement, net flow, net inflow, net activity, cash flow, surplus, net cash movement
+    firm: net cash flow, net movement, net flow, net inflow, net outflow, net activity, cash flow, surplus, net cash movement
   owed:
-    firm: owe, owed, owing, outstanding, unpaid, open, unsettled, receivable, payable, accounts receivable, accounts payable
+    firm: owe, owed, owing, outstanding, unpaid, open, unsettled, left to pay, still to pay, remaining, receivable, payable, accounts receivable, accounts payable
   balance:
     firm: balance, closing balance, ending balance, bank balance, cash balance
     loose: cash
   opening:
     firm: opening balance, starting balance, beginning balance, balance brought forward
   any:
-    firm: amount, value, worth, size, money, invoiced, billed, billing, charged, claimed
+    firm: amount, value, worth, size, money, invoiced, billed, billing, charged, claimed, gave, given, giving, donated
 
 # These mean what was settled, and not all that was billed.
 paying: pay, paid, pay out, collect, receive
@@ -210,27 +233,35 @@ spans:
 
 # Patterns in a question as it is written, and what they are read as.
 rewordings:
-  \b(?:falls?|fell|falling) due: due
-  \bthe half\b(?![- ]year| of): the half-year
-  \bhow (?:many days|long)\b(.*?) (?:it )?takes?\b(.*?) to (?:pay|get paid|collect)\b: what \1 \2 days to pay
-  \bout-?s(?:ell|old): sales exceed
-  \bout-?spen[dt]: spend exceed
-  \bout-?earn(?:ed)?: earn exceed
-  \b(?:highest|best)[- ]paid: highest pay
-  \b(?:lowest|worst)[- ]paid: lowest pay
-  \b(?:best|top)[- ]sell(?:ing|er): highest sales
-  \b(?:lowest|worst)[- ]sell(?:ing|er): lowest sales
-  " ?>= ?": " at least "
-  " ?<= ?": " at most "
-  " ?> ?(?=[$€£\\d])": " above "
-  " ?< ?(?=[$€£\\d])": " below "
+  '^for (?:the|my|our|an?) (?:\S+ ){0,2}(?:pack|deck|meeting|audit|auditors|board|review|close|slides?)[,:]': ''
+  '^[^,]{0,40}\b(?:wants?|needs?|would like|asked for|asking for)(?: to know)? (?=the|our|total|what|how)': 'what is '
+  '\b(?:over|above|ahead of)(?: or |/)(?:under|below|behind)\b': versus
+  '\b(?:rise or fall|fall or rise|(?:go )?up or down|increase or decrease)\b': change
+  '\b(?:falls?|fell|falling) due': due
+  '\bthe half\b(?![- ]year| of)': the half-year
+  '\bhow (?:many days|long)\b(.*?) (?:it )?takes?\b(.*?) to (?:pay|get paid|collect)\b': 'what \1 \2 days to pay'
+  '\bout-?s(?:ell|old)': sales exceed
+  '\bout-?spen[dt]': spend exceed
+  '\bout-?earn(?:ed)?': earn exceed
+  '\b(?:highest|best)[- ]paid': highest pay
+  '\b(?:lowest|worst)[- ]paid': lowest pay
+  '\b(?:best|top)[- ]sell(?:ing|er)': highest sales
+  '\b(?:lowest|worst)[- ]sell(?:ing|er)': lowest sales
+  '\bnot (?:yet )?due\b': not overdue
+  '\bonce\b': 1 times
+  '\btwice\b': 2 times
+  ' ?>= ?': ' at least '
+  ' ?<= ?': ' at most '
+  ' ?> ?(?=[$€£\d])': ' above '
+  ' ?< ?(?=[$€£\d])': ' below '
 
 # Each is read as the words before the colon.
 phrases:
   excluding: >-
     exclude, except, except for, other than, apart from, aside from, besides, not counting, not including, ignoring, ignore,
     leaving out, leave out, without, outside, outside of, but not, gross of, stripping out, strip out, taking out, take out
-  not: non, isn t, aren t, wasn t, weren t, haven t, hasn t, didn t, don t, not yet, yet to be
+  or: nor
+  not: neither, non, isn t, aren t, wasn t, weren t, haven t, hasn t, didn t, don t, not yet, yet to be
   including: include, counting
   netting: net of, after deducting, after netting, netting off, net off, after subtracting
   distinct: different, unique, separate
@@ -244,6 +275,13 @@ phrases:
   mom: month over month, month on month
   prior month: previous month, preceding month, month before, month earlier
   together: in total, in all, all told, put together, between them, add up to, adds up to, added up to, all in
+  of: out of
+  "0": zero, nil
+  lacking: no, missing, blank, empty, without a, without an, without any
+  whatever: regardless of, irrespective of, no matter
+  none_held: out of stock, zero stock, no stock, sold out, nil stock
+  some_held: in stock
+  by_count: by count, by number, by volume of transactions
   so_far: so far, to date, thus far
   until: up to, up until, till, up through
   before: prior to, earlier than
@@ -254,6 +292,8 @@ phrases:
   above: in excess of, north of
   count: count of, number of, no of
   "": >-
+    tied up, ties up, sent out, send out, turn out, turned out, came out, come out, comes out, works out, worked out, find out,
+    figure out, break out, get back, so much, off the top, on record, at all, at present, as things stand, as it stands,
     ran up, run up, racked up, rack up, made up, make up, makes up, signed up, right now, at the moment, as a whole, all time,
     on file, on the books, account for, accounts for, accounted for, take up, took up, fell in, fall in the,
     falls in, fall into, shell out, shelled out, lay out, work out, set up, pull up, look up, end up, ended up, in terms of
@@ -263,7 +303,10 @@ operating: >-
   ratio multiple plus minus divided gap spread between median weighted excluding not never netting before after since until
   thru last past latest earliest first second third 2nd 3rd recent prior previous preceding earlier ago start beginning same
   positive negative count miss missed bottom overspend overspent underspend underspent onward onwards absolute terms often
-  fast quickly rapidly pace far equal equals match matches agree
+  whatever fast quickly rapidly pace far equal equals match matches agree
+
+# Each says something of a row, though its words alone do not.
+telling: on hold, in progress, in process, on time, on order, in use, held back, run rate, in full, all day
 
 # Words that choose no rows and ask for no operation.
 idle: >-
@@ -271,15 +314,20 @@ idle: >-
   entirely across company companywide worldwide group consolidated business firm us much big large many number figure figures
   file export list ledger register sheet spreadsheet report data dataset table log book books extract workbook statement
   period time ever now currently current today still already yet only also again actually exactly roughly about approximately
-  around calendar fiscal full dated during throughout within through over under per out up off back there here
+  around calendar fiscal full dated during throughout within through over per up there here
   tell give show find get got getting gets know need want like calculate compute check look see let say
   make made making makes take took taken go goes went gone going come came comes coming bring brought put run ran running
   done do issue issued post posted record recorded booked log logged enter entered process processed place placed
   generate generated incur incurred hit land landed achieve achieved deliver delivered produce produced report reported
-  listed shown appear appears stand stood sit sits sitting hold held holding carry carried contribute contributed
+  listed shown appear appears stand stood sit sits sitting hold held holding hourly simple plain straight arithmetic unweighted grand rough approx ballpark exact
+  precisely presently nowadays amounted attributed associated linked tied captured included contained contain
+  appearing showing sitting standing  representing totaling totalling lying
+  confirm remind help wonder wondering curious determine provide state pull grab able manage managed
+  result resulted occur occurred happen happened arise arose see saw seen keep kept stored stocked drew draw
+  drive drove driven own alone itself specifically particular lot pretty sure please pls carry carried contribute contributed
   represent represents represented accounted belong belongs relate related coded allocated assigned attributable
   tagged marked classified categorized flagged labelled labeled submitted submit filed raised sent send handle handled
   use used using work works worked working based located employ employed perform performed performing receive received
-  ordered sum summed reach reached one ones single both either each any anything some
+  ordered summed reach reached one ones single both either each any anything some
   inc ltd llc corp co plc gmbh limited thanks thank hi hey ok okay quick quickly question end level side wise
   ever so_far including distinct respectively really just kindly mean
