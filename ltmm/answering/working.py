@@ -1,7 +1,7 @@
 """A plan as a person would write it down."""
 
 from ltmm.answering.answer import Answer, fact_of
-from ltmm.answering.calculation import Quantity, figures, in_order, program
+from ltmm.answering.calculation import Quantity, figures, in_order, of_figure, program
 from ltmm.answering.plans.plan import Plan
 from ltmm.answering.question.reader import Question
 from ltmm.answering.records.tally import RecordsPlan, Tally
@@ -89,6 +89,10 @@ def explain(question: Question, plan: Plan, confidence: float) -> Answer:
     if "basis points" in brief.core and result.unit.kind == Kind.POINTS:
         shown = f"{_digits(10_000 * result.value, brief.instructions.decimals or 0)} basis points"
     used = used_figures(plan)
+    # Of the thousands that a `which` may compare, only those that are shown are written out.
+    for tally in (*used, *plan.support.rivals):
+        if isinstance(tally, Tally):
+            tally.text = written(of_figure(tally))
     if plan.name:
         shown = f"{plan.name} ({shown})" if plan.compared else plan.name
     return Answer(

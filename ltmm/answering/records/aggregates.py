@@ -20,9 +20,9 @@ _MORE = re.compile(rf"\b(?:more|fewer)(?={RUN})")
 _NEWEST = re.compile(r"\b(?:(?P<last>latest|last)|earliest|first)(?= [VRNF]\d|$)")
 _FOR_EACH = re.compile(r"\b(?:by|per|for each|each) (?P<mark>C\d+)(?! V)")
 _AGAINST_A_BUDGET = re.compile(
-    r"\b(?:(?P<below>under|below|behind|short of|miss(?:ed)?)|over|above|ahead of|exceed\w*|beat|versus|against"
-    r"|compared? (?:to|with)|(?:variance|difference|gap) (?:to|from|of))(?: (?:the|its|their|our))?"
-    r"(?P<between>(?: [VNF]\d+| @p\d+)*?) (?P<mark>B)\b|\bB (?:variance|versus)\b"
+    r"\b(?:(?P<below>under|below|behind|short of|miss(?:ed)?)|over|above|ahead of|exceed\w*|beat"
+    r"|versus|against|compared? (?:to|with)|(?:variance|difference|gap) (?:to|from|of))"
+    r"(?: (?:the|its|their|our))?(?P<between>(?: [VNF]\d+| @p\d+)*?) (?P<mark>B)\b|\bB (?:variance|versus)\b"
 )
 _USED_UP = re.compile(r"^(?=.*\bpercent\b).*\bof\b.*\bB\b.* (?:used|F\d+)\b")
 _VARIANCE = re.compile(r"\b(?:variance|overspen[dt]|(?P<below>underspen[dt]))\b")
@@ -37,10 +37,10 @@ class Aggregates:
         return self.legend.mark(Aggregate(name, per), name)
 
     def head(self, run: str) -> str:
-        """The thing that a run of marks speaks of, if any: `customers` in `Enterprise plan customers`."""
+        """What a run of marks speaks of, if anything: `customers` in `Enterprise plan customers`."""
         columns = [value.column for value in self.legend.found(run, OneOf).values()]
         nouns = [mark for mark in marks(run, "CR") if self.legend[mark] not in columns]
-        # Of nouns in a row, the last: `customer invoices`. `Journal entries` are journals, and `order lines` rows.
+        # Of nouns in a row the last counts, as in `customer invoices`, but `journal entries` are journals.
         first = list(takewhile(nouns.__contains__, dropwhile(lambda mark: mark not in nouns, marks(run))))
         if len(first) > 1 and self.legend[first[-1]] == Noun() and first[-2][0] == "R":
             first.pop()
@@ -95,7 +95,7 @@ class Aggregates:
         if not found:
             return text
         name = ("shortfall" if found["below"] else "variance") + " percent" * ("percent" in text.split())
-        aggregate = self.legend.mark(Aggregate(name, against=budget), name)
+        aggregate = self.legend.mark(Aggregate(name, against=budget), found[0])
         text = spelt.replace(found[0], f"{aggregate} {found.groupdict().get('between') or ''}", 1)
         return dropping(text, "B", "percent", "terms", "variance", "far", "versus")
 

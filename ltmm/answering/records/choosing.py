@@ -20,7 +20,8 @@ _WHOSE = re.compile(r"^whats?(?: is| was)?(?: [VR]\d+)+ (?P<mark>[CD]\d+)$")
 _OLDEST = re.compile(r"^whats?(?: is| was)? (?:the|our) earliest(?: [VF]\d+)* R\d+")
 _OPTION = r"(?:[VN]\d+|@p\d+)"
 LISTED = re.compile(
-    rf"(?:{_OPTION}(?: [CF]\d+)? (?:, )?)+(?:or|versus) (?:(?:the|in|on|for|with) )*{_OPTION}(?= ?$| ,| [a-z@CFN])"
+    rf"(?:{_OPTION}(?: [CF]\d+)? (?:, )?)+(?:or|versus) "
+    rf"(?:(?:the|in|on|for|with) )*{_OPTION}(?= ?$| ,| [a-z@CFN])"
 )
 _AS_A_RATE = re.compile(r"\b(?:fast|slow|quick)(?:er|est)\b")
 
@@ -55,7 +56,8 @@ class WhichReader:
         word = ranking["word"] if ranking else text
         is_lowest = bool(cues.LOWEST.search(word) or word == "bottom" or cues.LESS.search(word))
         rest = text.replace(ranking[0], self._ranked_by(ranking, group), 1) if ranking else text
-        rest = re.sub(rf"\b(?:{cues.SHARE}) of\b" if "as a" not in rest else "$^", " ", rest)
+        # The largest share of a whole is the largest amount.
+        rest = re.sub(rf"(?<!as a )\b(?:{cues.SHARE}) of\b", " ", rest)
         rest = cues.without(self.aggregates.with_counts(rest), cues.MORE, cues.LESS).replace(
             "growing", "growth"
         )
@@ -84,7 +86,7 @@ class WhichReader:
         return Listed(tuple(options))
 
     def _own_span(self) -> Span:
-        return Span({3: "quarter", 12: "year"}.get(self.timeline.step if self.timeline else 0, "month"))
+        return Span(self.timeline.span if self.timeline else "month")
 
     def _when(self, text: str, ranking: re.Match[str] | None) -> Asked:
         if self.timeline is None:

@@ -39,6 +39,11 @@ def currency_in(text: str) -> str:
     return next((found for found in map(currency_of, tokens(text)) if found in CURRENCIES), "")
 
 
+def is_same_currency(asked: str, own: str) -> bool:
+    """A Canadian's dollars are Canadian."""
+    return not own or asked == own or (asked == "$" and len(own) == 3 and own.endswith("D"))
+
+
 @dataclass(eq=False)
 class Column:
     name: str

@@ -38,7 +38,7 @@ def _of_value(value: OneOf, before: Piece, after: Piece, ledger: Ledger) -> floa
     if before.names(column) or after.names(column):
         return _DECISIVE
     if column is ledger.unit_column:
-        # Where the list converts its amounts to pounds, `in pounds` asks for those, and `GBP invoices` for some rows.
+        # Where amounts are converted to pounds, `in pounds` asks for those, and `GBP invoices` for rows.
         is_converted = ledger.main and not ledger.takes_row_units(ledger.main)
         is_reported = ledger.main and ledger.row_units[min(value.codes)].currency == ledger.main.unit.currency
         is_of_rows = after.has(Noun) or before.words == "originally"
@@ -63,6 +63,8 @@ def in_context(before: Piece, piece: Piece, after: Piece, ledger: Ledger, is_dat
                     before.words == "many" or before.has(Amount) or before.words.isdigit()
                 )
                 return _DECISIVE if is_threshold or is_unit else 1.0
+            case str() if sense.isdigit():
+                return _DECISIVE**2 if COMPARING.search(before.words) else 1.0
             case Timeline():
                 return _LIKELY if is_dated and not piece.has(Noun) else _UNLIKELY
             case Labels():

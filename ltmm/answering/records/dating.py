@@ -1,4 +1,4 @@
-"""A list's timelines, from its columns of dates and those that name periods, and the fiscal year that they show."""
+"""A list's timelines, from columns of dates or of periods, and the fiscal year that they show."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ltmm.answering.plans.plan import NotFound
-from ltmm.answering.records.conditions import OneOf
+from ltmm.answering.records.conditions import During, OneOf
 from ltmm.answering.records.legend import PERIOD, Legend, marks
 from ltmm.answering.records.summary import Summary
 
@@ -34,6 +34,9 @@ def doubts(text: str, legend: Legend, summaries: Sequence[Summary]) -> Iterator[
         years = [legend[mark] for mark in PERIOD.findall(text) if legend[mark].is_bare_year]
         if is_fiscal and any(not year.fiscal for year in years) and "calendar" not in text.split():
             yield "the year is taken as the calendar's, and the company's fiscal year is another"
+        has_bound = any(isinstance(one, During) for one in summary.subject.conditions)
+        if timeline is not summary.ledger.timeline and len(summary.when) + has_bound > 1:
+            yield "the question's periods may be of different columns of dates"
         # `In euros` may choose some rows, or ask for all of them converted.
         for value in legend.found(" ".join(re.findall(r"\bin V\d+", text)), OneOf).values():
             is_of_all = len(legend.found(text, OneOf)) == 1 or _OF_ALL.search(text)

@@ -15,7 +15,8 @@ from ltmm.quantities.phrases import Phrase
 _CONTINUES = re.compile(r"(?:(?:ok|okay|so|now|then|thanks|and|,) )*(?:and|(?:what|how) about|same|ok|now)\b")
 # In `sales that were refunded` and `this year`, nothing is pointed at.
 _POINTS_BACK = re.compile(
-    r"(?<![A-Z]\d )(?<![A-Z]\d\d )\b(?:that|this|those|these)\b(?! (?:year|quarter))|\b(?:it|its|they|them|their)\b"
+    r"(?<![A-Z]\d )(?<![A-Z]\d\d )\b(?:that|this|those|these)\b(?! (?:year|quarter))"
+    r"|\b(?:it|its|they|them|their)\b"
 )
 _YEAR_BEFORE = re.compile(r"\b(?:(?:prior|previous|last) year|year (?:before|earlier|ago))\b")
 _AGGREGATE = re.compile(rf"{SUPERLATIVE}|\b(?:average|median)\b")

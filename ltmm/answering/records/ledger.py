@@ -142,7 +142,7 @@ class Ledger:
 
     @property
     def may_be_a_statement(self) -> bool:
-        """Whether each row has a name of its own, and nothing but its column's header says when a figure is."""
+        """Whether each row has a name of its own, and only a header can say when a figure is."""
         return (
             bool(self.labels)
             and self.labels[0].is_unique
@@ -349,7 +349,7 @@ class Ledger:
 
     @cached_property
     def side(self) -> str | None:
-        """`in` for a list of the company's income, and `out` for one of its spending. The title counts most."""
+        """`in` for a list of income, and `out` for one of spending. The title goes before the headers."""
         headers = tuple(stem for column in self.columns for stem in column.key)
         for words in self.title, headers:
             if len(found := [side for side in SIDES if SIDES[side].within(words)]) == 1:

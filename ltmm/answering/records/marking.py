@@ -16,6 +16,7 @@ from ltmm.answering.records.context import Piece, in_context
 from ltmm.answering.records.legend import Legend
 from ltmm.answering.records.patterns import COMPARING, NUMBERS
 from ltmm.answering.records.senses import Flow, Lexicon, Noun, Option
+from ltmm.answering.records.timeline import as_date
 from ltmm.answering.records.words import (
     IDLE,
     JOINING,
@@ -31,7 +32,9 @@ from ltmm.quantities.phrases import Phrase, phrases
 from ltmm.quantities.units import scale_of
 
 _LONGEST_NAME, _MOST_READINGS, _SHORTEST_MISSPELLING = 8, 48, 5
-_IDLE, _OF_THE_TITLE = 0.5, 0.48
+_USUAL, _IDLE, _OF_THE_TITLE, _A_ROW = 1.05, 0.5, 0.48, 0.38
+# Factors for a value: with a capital, an everyday word with a capital, a word for money without one.
+_CAPITAL, _TELLING_CAPITAL, _NO_CAPITAL = 1.3, 1.6, 0.5
 _WORD = re.compile(r"[#$€£]?[^\W_](?:\S*[^\W_])?")
 _NUMBER = re.compile(rf"(\d[\d,]*(?:\.\d+)?)({SCALE})?")
 # Words to which the patterns over marked text give a meaning.
@@ -58,7 +61,7 @@ class Marker:
         self.capitals: set[str] = set()
 
     def _literals(self, text: str) -> Iterator[tuple[int, int, Piece]]:
-        """Identifiers, and names with digits or a month in them, which tokens and periods would tear apart."""
+        """Identifiers, and names with digits or a month, which tokens and periods would tear apart."""
         words, dated, position = list(_WORD.finditer(text)), phrases(text), 0
         while position < len(words):
             start, before = words[position].start(), [word[0].lower() for word in words[:position][-2:]]
@@ -88,7 +91,9 @@ class Marker:
 
     def _is_a_year(self, phrase: Phrase, text: str) -> bool:
         """`Over 2000` is a threshold, unless the list has that year."""
-        years = (range(one.first.item().year - 1, one.last.item().year + 2) for one in self.ledger.timelines)
+        years = (
+            range(as_date(one.first).year - 1, as_date(one.last).year + 2) for one in self.ledger.timelines
+        )
         is_compared = COMPARING.search(text[: phrase.start].lower().strip())
         return not (phrase.is_bare_year and is_compared) or any(phrase.year in own for own in years)
 
@@ -124,12 +129,12 @@ class Marker:
         elif not word[0].isalnum() and not currency_in(word):
             yield Option(word, 1.0)
         elif _OPERATING.fullmatch(word) or word in STOP:
-            yield Option(word, 1.05)
+            yield Option(word, _USUAL)
         elif word in IDLE:
             yield Option(word, _IDLE)
         elif any(holds(self.ledger.title, own) for own in (key(word), *alike(key(word), SYNONYMS))):
             yield Option("", _OF_THE_TITLE)
-            yield Option(Noun(), _OF_THE_TITLE * 0.8)
+            yield Option(Noun(), _A_ROW)
 
     def _weighted(self, option: Option, words: Sequence[str]) -> Option:
         """A capital speaks for a value, and its lack against one that is also an everyday word."""
@@ -137,13 +142,13 @@ class Marker:
             return option
         is_everyday = len(words) == 1 and (words[0] in IDLE or len(words[0]) < 3)
         if self.capitals.intersection(words):
-            return option._replace(prior=option.prior * (1.6 if is_everyday else 1.3))
+            return option._replace(prior=option.prior * (_TELLING_CAPITAL if is_everyday else _CAPITAL))
         is_measure = any(isinstance(one.sense, Amounts | Flow) for one in self.lexicon.options(words))
         is_party = not any(option.sense.column.says(role) for role in ("category", "status"))
         is_unlikely = words[0] in STOP or (
             is_measure and is_party and option.sense.column is not self.ledger.metric
         )
-        return option._replace(prior=option.prior * (0.5 if is_unlikely and len(words) == 1 else 1))
+        return option._replace(prior=option.prior * (_NO_CAPITAL if is_unlikely and len(words) == 1 else 1))
 
     def _options(self, words: Sequence[str]) -> list[Option]:
         is_whole = len(words) == 1 or not ({words[0], words[-1]} & JOINING or not words[-1][0].isalnum())
@@ -158,7 +163,7 @@ class Marker:
         if currency := currency_named(words):
             options.append(Option(Amount("", currency=currency), _IDLE))
         if (usual := PHRASES.get(tuple(words))) is not None:
-            options.append(Option(usual, 1.05))
+            options.append(Option(usual, _USUAL))
         if len(words) == 1:
             return [*options, *self._plain(words[0])]
         return [*options, Option(" ".join(words), _IDLE)] if options and IDLE.issuperset(words) else options
@@ -204,7 +209,8 @@ class Marker:
         found += self._pieces(words)
         is_dated = any(piece.words[0] == "@" or piece.words in ("when", "month", "year") for piece in found)
         padded = [_as_is(""), *found, _as_is("")]
-        return [in_context(*padded[n : n + 3], self.ledger, is_dated) for n in range(len(found))]
+        around = zip(padded, found, padded[2:], strict=False)
+        return [in_context(before, piece, after, self.ledger, is_dated) for before, piece, after in around]
 
 
 def markings(pieces: Sequence[Piece], legend: Legend) -> list[Marked]:

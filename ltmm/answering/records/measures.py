@@ -210,7 +210,7 @@ class _Measurer:
         return combined(combined(balance, "−", directions["in"]), "+", directions["out"])
 
     def _check_side(self) -> None:
-        """`Revenue` is not the total of a list of bills. What a customer `spent` is that of a list of sales."""
+        """A list of bills has no `revenue`, but a list of sales has what a customer `spent`."""
         assert self.flow
         side, subject = self.ledger.side, self.found.subject
         columns = [*self.spoken, *subject.mentions, *filter(None, [self.by])]
@@ -232,7 +232,7 @@ class _Measurer:
             return
         opposite = "out" if self.direction == "in" else "in"
         is_opposite = self.flow.is_firm and FLOWS[opposite]["firm"].within(named.key)
-        if named.says("stock") and not named.is_money or (is_opposite and not named.is_rate):
+        if (named.says("stock") and not named.is_money) or (is_opposite and not named.is_rate):
             raise self._lacking()
         if self.flow.is_firm and self.ledger.side == opposite and not named.is_rate:
             self._check_side()

@@ -6,17 +6,21 @@ from ltmm.answering.question import cues
 from ltmm.answering.question.timing import COUNTS
 
 NUMBERS = COUNTS | {"nine": 9, "ten": 10, "eleven": 11, "twelve": 12, "twenty": 20}
-NUMBER = rf"(?:\d+|{'|'.join(NUMBERS)})\b"
+NUMBER = rf"(?:\d{{1,3}}|{'|'.join(NUMBERS)})\b"
 SUPERLATIVE = rf"(?:{cues.HIGHEST.pattern}|{cues.LOWEST.pattern}|\bbottom\b)"
 RANKS = {"second": 2, "2nd": 2, "third": 3, "3rd": 3}
 # The marks of one noun phrase.
-RUN = r"(?P<run>(?: (?:[VNFCRSDA]\d+|@p\d+|(?:distinct|single|total|net|of|the|our|overall|performing|growing)\b))*)"
+RUN = (
+    r"(?P<run>(?: (?:[VNFCRSDA]\d+|@p\d+"
+    r"|(?:distinct|single|total|net|of|the|our|overall|performing|growing)\b))*)"
+)
 RANKING = re.compile(
     rf"(?:\b(?P<before>{NUMBER}) )?(?:\b(?P<rank>{'|'.join(RANKS)}) )?(?P<single>single )?"
     rf"(?P<word>{SUPERLATIVE})(?: (?P<count>{NUMBER}))?(?P<is_count> count\b)?{RUN}"
 )
 COUNTING = re.compile(
-    rf"\b(?:how many(?! (?:more |fewer )?(?:points|percent|basis|X\d))|count)\b(?P<more> (?:more|fewer|less))?{RUN}"
+    rf"\b(?:how many(?! (?:more |fewer )?(?:points|percent|basis|X\d))|count)\b"
+    rf"(?P<more> (?:more|fewer|less))?{RUN}"
 )
 IS_SHARE = re.compile(rf"\b(?:{cues.SHARE}|how much of)\b")
 COMPARING = re.compile(rf"(?:{cues.MORE.pattern}|{cues.LESS.pattern}|than|exceed\w*|least|most|between)$")

@@ -87,6 +87,12 @@ class QueryReader:
         thresholds = list(self.legend.found(text, Beyond).items())
         if len(thresholds) == 1 and not self._is_of_rows(text, thresholds[0][0]):
             return self._above(text, *thresholds[0])
+        # `Did it rise or fall?` and `was it over or under budget?` are answered by the amount.
+        is_two_way = any("versus" in self.legend.said(mark) for mark in marks(text, "A"))
+        if is_two_way or (
+            cues.CHANGE.search(text) and not (cues.RISE.search(text) or cues.FALL.search(text))
+        ):
+            return self.requester.request(text)
         if self._has_a_sign(text):
             return Comparison("greater", self.requester.request(text), Number(0))
         if _EQUAL.search(text):

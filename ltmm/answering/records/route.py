@@ -19,6 +19,7 @@ from ltmm.answering.records.following import Follower
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.legend import Legend
 from ltmm.answering.records.marking import Marked, Marker, markings
+from ltmm.answering.records.periods import timeline_of
 from ltmm.answering.records.phrasing import Phrasing
 from ltmm.answering.records.planner import Planner
 from ltmm.answering.records.reading import QueryReader
@@ -28,6 +29,7 @@ from ltmm.answering.records.sentences import pieces_of
 from ltmm.answering.records.stacking import stacked
 from ltmm.answering.records.subject import Unread
 from ltmm.answering.records.tally import RecordsPlan
+from ltmm.answering.records.valuer import Valuer
 from ltmm.quantities.amounts import Amount
 from ltmm.reports.figures import Report, Table
 
@@ -88,7 +90,7 @@ class _Reader:
     def _outcome(self, text: str, marked: Marked, flags: set[str]) -> Outcome:
         """Raises Unread, NotFound or CannotCalculate."""
         legend, ledger = self.legend, self.ledger
-        timeline = Phrasing(text, legend, ledger).timeline
+        timeline = timeline_of(text, legend, ledger)
         wants_money = any(amount.currency for amount in legend.found(text, Amount).values())
         reader = RequestReader(
             Marks([], self.lexicon.glossary, self.common, legend.periods), wants_money=wants_money
@@ -96,10 +98,11 @@ class _Reader:
         query = QueryReader(Requester(Aggregates(legend, ledger), reader), timeline).query(
             _SEQUENTIAL.sub("change", text)
         )
-        evaluator = Evaluator(self.lexicon, legend, timeline, bool(_SEQUENTIAL.search(text)), "yoy" in text)
+        valuer = Valuer(self.lexicon, timeline)
+        evaluator = Evaluator(valuer, legend, bool(_SEQUENTIAL.search(text)), "yoy" in text)
         planner = Planner(evaluator)
         plan = planner.plan(query)
-        summaries = list(evaluator.summaries.values())
+        summaries = list(valuer.summaries.values())
         check_dates(text, summaries)
 
         is_idle = any(set(one.mentions) - {value.column for value in one.chosen} for one in planner.subjects)
@@ -111,11 +114,11 @@ class _Reader:
             if holds
         }
         notes = [*evaluator.notes, *(note for summary in summaries for note in summary.measured.notes)]
-        support = Support(flags=frozenset(flags), definitions=tuple(dict.fromkeys(evaluator.definitions)))
+        support = Support(flags=frozenset(flags), definitions=tuple(valuer.definitions))
         found = RecordsPlan(
             plan.result, support, None, plan.name, plan.compared, notes=list(dict.fromkeys(notes))
         )
-        for doubt in (*marked.doubts, *evaluator.doubts, *doubts(text, legend, summaries)):
+        for doubt in (*marked.doubts, *sorted(evaluator.doubts), *doubts(text, legend, summaries)):
             found.doubt(doubt)
         weight = marked.weight * (_IDLE_COLUMN if is_idle else 1) * (_NO_ROWS if is_empty else 1)
         return Outcome(weight, Context(ledger, text, legend, planner.winner), found)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ltmm.answering.plans.plan import NotFound
-from ltmm.answering.records.columns import Amounts, Labels
+from ltmm.answering.records.columns import Amounts, Labels, is_same_currency
 from ltmm.answering.records.conditions import Beyond, During, Newest, OneOf
 from ltmm.answering.records.ledger import Ledger, is_stock
 from ltmm.answering.records.measures import Measured
@@ -157,10 +157,8 @@ class Selector:
         return levels.pop() and (ledger.is_periodic or ledger.has_snapshots)
 
     def _check(self, window: Window, timeline: Timeline) -> None:
-        """A period that the list does not cover is no zero."""
+        timeline.check(window)
         covered = f"list covers {timeline.whole.name}"
-        if not timeline.overlaps(window):
-            raise NotFound(f"the {covered}, and not {window.name}")
         if timeline.covers(window) or not (timeline.is_dense or window.is_instant):
             return
         if self.ledger.is_periodic or (window.is_instant and not self.ledger.is_open_items):
@@ -172,7 +170,9 @@ class Selector:
 
     def _one_length(self, timeline: Timeline) -> None:
         """A year's row and its quarters' rows are the same money."""
-        lengths = np.unique(timeline.lengths[self.mask & ~np.isnat(timeline.ends)]) if timeline.step else []
+        if not timeline.step:
+            return
+        lengths = np.unique(timeline.lengths[self.mask & ~np.isnat(timeline.ends)])
         if len(lengths) > 1:
             months = {
                 own: own * len(np.unique(timeline.ends[self.mask & (timeline.lengths == own)]))
@@ -288,8 +288,3 @@ class Selector:
         return Selection(
             np.flatnonzero(self.mask), undated, list(dict.fromkeys(self.filters)), is_level, metrics
         )
-
-
-def is_same_currency(asked: str, own: str) -> bool:
-    """A Canadian's dollars are Canadian."""
-    return not own or asked == own or (asked == "$" and len(own) == 3 and own.endswith("D"))

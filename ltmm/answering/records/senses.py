@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number
 from ltmm.answering.language.glossary import Glossary, Term
 from ltmm.answering.language.words import STOP
-from ltmm.answering.records.columns import Amounts, Column, Labels, currency_named, squashed
+from ltmm.answering.records.columns import Amounts, Codes, Column, Labels, currency_named, squashed
 from ltmm.answering.records.conditions import Beyond, Condition, OneOf
 from ltmm.answering.records.ledger import Ledger, term_of
 from ltmm.answering.records.timeline import Timeline
@@ -81,7 +81,7 @@ class Option(NamedTuple):
 
 
 def _one_noun(options: list[Option]) -> list[Option]:
-    """`Invoices` are the rows of that type before they are all documents, and documents before any `Invoice type`."""
+    """`Invoices` are a type of row before they are documents, and those before any `Invoice type`."""
     senses = [option.sense for option in options]
     is_type = any(isinstance(sense, OneOf) and sense.column.says("type") for sense in senses)
     is_document = any(isinstance(sense, Noun) and sense.column for sense in senses)
@@ -181,7 +181,7 @@ class Lexicon:
         others = alike(found, SYNONYMS)
         two_ways = {column.name for column in self.ledger.directions.values()}
         for column in self.ledger.columns:
-            # `Units` are no `Unit price`, `paid` fits `Paid in` and `Paid out`, and `overdue` is no number of days.
+            # `Units` are no `Unit price`, `overdue` is no number of days, and `paid` is in or out.
             is_rate = isinstance(column, Amounts) and column.is_rate
             is_vague = column.name in two_ways or (
                 is_rate and (found in HEADERS["quantity"] or found in HEADERS["late"])
@@ -194,9 +194,15 @@ class Lexicon:
                 yield from self._of_column(column, _PART_OF_A_HEADER, False)
             elif not is_vague and any(holds(column.key, other) for other in others):
                 yield from self._of_column(column, _SYNONYM * (1 if column.key in others else _LESSER), False)
-            elif isinstance(column, Labels) and found in ((f"un{column.key[0]}",), (f"non{column.key[0]}",)):
-                if yes := column.meaning("affirmative"):
-                    yield Option(OneOf(column, yes, is_negated=True), _HEADER)
+            elif isinstance(column, Labels) and (yes := self._denied(found, column)):
+                yield Option(OneOf(column, yes, is_negated=True), _HEADER)
+
+    def _denied(self, found: Key, column: Labels) -> Codes:
+        """The rows that `unreconciled` leaves out."""
+        is_opposite = any(
+            found == (f"{prefix}{stem}",) for prefix in ("un", "non") for stem in column.key[:1]
+        )
+        return column.meaning("affirmative") if is_opposite else frozenset()
 
     def _values(self, column: Labels, words: Sequence[str], is_telling: bool) -> Iterator[Option]:
         found, ledger = key_of(words), self.ledger
@@ -290,10 +296,8 @@ class Lexicon:
             if len(words) > 1 and not STOP & {words[0], words[-1]}
             else None
         )
-        return (
-            key_of(words) in TELLING
-            and len(words) > 1
-            or bool(term and (term.is_metric or term.sign == "profit"))
+        return (key_of(words) in TELLING and len(words) > 1) or bool(
+            term and (term.is_metric or term.sign == "profit")
         )
 
     def options(self, words: Sequence[str], is_name: bool = False) -> list[Option]:

@@ -22,7 +22,7 @@ def _are_in_sequence(lists: list[Records]) -> bool:
 
 
 def _are_parts(lists: list[Records]) -> bool:
-    """Sheets such as `Sales` and `Purchases`, or `Final` and `Draft`, may look alike and must not be added."""
+    """`Sales` and `Purchases`, or `Final` and `Draft`, may look alike and must not be added."""
     sheets = [records.sheet for records in lists]
     are_periods = all(phrases(sheet) and not without_periods(sheet).strip(" -_") for sheet in sheets)
     are_scenarios = all(

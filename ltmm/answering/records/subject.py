@@ -49,7 +49,7 @@ class Subject:
 
     @property
     def direction(self) -> str | None:
-        """A firm word goes before a loose one, as in `revenue that customers paid`. `Cash sales` are not all sales."""
+        """A firm word goes before a loose one: `revenue that customers paid`. `Cash sales` are not all."""
         telling = [flow for flow in self.flows if flow.direction != "any"]
         firm = {flow.direction for flow in telling if flow.is_firm}
         found = firm or {flow.direction for flow in telling}
@@ -63,6 +63,15 @@ class Subject:
 
     def how(self, *names: str) -> bool:
         return bool(self.aggregate and self.aggregate.name in names)
+
+    @property
+    def term(self) -> Term | None:
+        return next((measure for measure in self.measures if isinstance(measure, Term)), None)
+
+    def without(self, column: Labels | None) -> "Subject":
+        """Without its conditions on a column."""
+        kept = (one for one in self.conditions if not (isinstance(one, OneOf) and one.column is column))
+        return replace(self, conditions=tuple(kept))
 
     def with_conditions(self, *added: Condition) -> "Subject":
         return replace(self, conditions=tuple(dict.fromkeys(self.conditions + added)))
@@ -161,7 +170,7 @@ def shared(
     Two sides share their other conditions only if something sets them against each other: two values of one
     column, two measures, or what the caller knows to `differ`.
     """
-    # `Rent as a share of budget` is of actual rent, and `North's share of budgeted rent` is of North's budget.
+    # `Rent as a share of budget` is actual rent, and `North's share of budgeted rent` is North's budget.
     scenarios = [side.chosen_of([ledger.scenario] if ledger.scenario else []) for side in (first, second)]
     is_a_part = (
         is_share

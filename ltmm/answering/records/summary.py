@@ -7,21 +7,24 @@ import pandas as pd
 
 from ltmm.answering.calculation import CannotCalculate, Quantity, of_figure
 from ltmm.answering.plans.plan import NotFound
-from ltmm.answering.records.columns import Amounts, Labels
+from ltmm.answering.records.columns import Amounts, Labels, is_same_currency
 from ltmm.answering.records.ledger import Ledger, term_of
 from ltmm.answering.records.measures import measured
-from ltmm.answering.records.selection import Selector, is_same_currency
+from ltmm.answering.records.selection import Selector
 from ltmm.answering.records.subject import Subject, Unread
 from ltmm.answering.records.tally import Tally
 from ltmm.answering.records.timeline import Timeline
 from ltmm.answering.records.windows import When
 from ltmm.answering.records.words import HEADERS, key
-from ltmm.answering.working import written
 from ltmm.quantities.units import PERCENTAGES, Kind, Unit
 
 _WORDS = {"sum": "sum", "mean": "average", "median": "median", "max": "largest", "min": "smallest"}
 # A column of percentages with no value above this holds fractions.
 _LARGEST_FRACTION = 1.5
+
+
+class Mixed(CannotCalculate):
+    """The rows are in several currencies or units."""
 
 
 class Summary:
@@ -41,7 +44,7 @@ class Summary:
 
     @cached_property
     def unit_of_count(self) -> Labels | None:
-        """What is counted, averaged or ranked where that is no single row: a customer, an order of several lines."""
+        """What is counted or averaged, where that is no row: a customer, an order of several lines."""
         subject, ledger = self.subject, self.ledger
         if subject.aggregate and isinstance(subject.aggregate.per, Labels):
             return subject.aggregate.per
@@ -177,12 +180,17 @@ class Summary:
             units = self._units_of(self._row_units[self.groups == group])
         if len(units) > 1:
             first, second, *_ = (unit.currency or str(unit.kind) for unit in units)
-            raise CannotCalculate(f"it would mix {first} with {second}, and currencies are not converted")
+            raise Mixed(f"it would mix {first} with {second}, and currencies are not converted")
         asked, unit = self.subject.currency, units[0]
         if asked and not is_same_currency(asked, unit.currency):
             raise NotFound(f"the list is in {unit.currency}, and currencies are not converted")
+        return Unit(Kind.COUNT) if self._is_of_people else unit
+
+    @cached_property
+    def _is_of_people(self) -> bool:
+        """A headcount is no money, whatever the header of the column of values says."""
         terms = (term_of(name, self.ledger.glossary) for name in self.selection.metrics)
-        return Unit(Kind.COUNT) if any(term and term.kind == Kind.COUNT for term in terms) else unit
+        return any(term and term.kind == Kind.COUNT for term in terms)
 
     def _what(self, count: int) -> str:
         inner = self.unit_of_count
@@ -239,6 +247,4 @@ class Summary:
             positions=partial(self.positions, group),
             when=" and ".join(window.name for window in self.when) or None,
         )
-        quantity = of_figure(tally)
-        tally.text = written(quantity)
-        return quantity
+        return of_figure(tally)

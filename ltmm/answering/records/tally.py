@@ -1,4 +1,4 @@
-"""A figure that stands for rows of a list. pandas is not imported here, as every answer asks whether it has one."""
+"""Figures and plans that stand for rows of a list. Every answer imports this, so it loads no pandas."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

@@ -1,11 +1,13 @@
 """When each row of a list is."""
 
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
+from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.records.columns import Column
 from ltmm.quantities.periods import Calendar, Period
 
@@ -18,8 +20,12 @@ def month_end(day: np.datetime64) -> np.datetime64:
     return (day.astype(MONTH) + 1).astype(DAY) - 1
 
 
+def as_date(day: np.datetime64) -> date:
+    return cast(date, day.item())
+
+
 def day_name(day: np.datetime64) -> str:
-    return f"{day.item().day} {day.item():%B %Y}"
+    return f"{as_date(day).day} {as_date(day):%B %Y}"
 
 
 class Window(NamedTuple):
@@ -82,6 +88,11 @@ class Timeline(Column):
     def whole(self) -> Window:
         return Window(self.first, self.last, f"{self.first.item():%B %Y} to {self.last.item():%B %Y}")
 
+    @property
+    def span(self) -> str:
+        """The word for its periods."""
+        return "month" if self.step < 3 else "quarter" if self.step == 3 else "year"
+
     @cached_property
     def is_dense(self) -> bool:
         return bool(self.step) or len(self.ends) >= _DENSE * self.whole.months
@@ -93,7 +104,7 @@ class Timeline(Column):
 
     def period_at(self, day: np.datetime64, length: int) -> Period:
         """The month, quarter or year that a day is in."""
-        month = self.calendar.period(month_end(day).item(), length)
+        month = self.calendar.period(as_date(month_end(day)), length)
         return month.earlier(-(-month.month % length))
 
     def holds(self, window: Window) -> np.ndarray:
@@ -103,6 +114,11 @@ class Timeline(Column):
     def overlaps(self, window: Window) -> bool:
         is_before = window.last is not None and window.last < self.first
         return not (is_before or (window.first is not None and window.first > self.last))
+
+    def check(self, window: Window) -> None:
+        """A period that the list does not cover is no zero."""
+        if not self.overlaps(window):
+            raise NotFound(f"the list covers {self.whole.name}, and not {window.name}")
 
     def covers(self, window: Window) -> bool:
         is_early = window.first is not None and window.first < self.first

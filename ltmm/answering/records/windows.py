@@ -6,7 +6,16 @@ import numpy as np
 
 from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.question.timing import Clock, Timing
-from ltmm.answering.records.timeline import DAY, MONTH, Timeline, Window, day_name, month_end, window_of
+from ltmm.answering.records.timeline import (
+    DAY,
+    MONTH,
+    Timeline,
+    Window,
+    as_date,
+    day_name,
+    month_end,
+    window_of,
+)
 from ltmm.quantities.periods import YEAR_TO_DATE, Calendar
 from ltmm.quantities.phrases import Phrase
 
@@ -30,6 +39,12 @@ class Almanac:
     def __init__(self, timeline: Timeline) -> None:
         self.timeline = timeline
 
+    @classmethod
+    def of(cls, timeline: Timeline | None) -> "Almanac":
+        if timeline is None:
+            raise NotFound("the list has no dates or periods")
+        return cls(timeline)
+
     def _calendar(self, timing: Timing) -> Calendar:
         """Where rows have dates, `2024` is the calendar's year, and only `FY24` or `Q1` is the company's."""
         is_plain = timing.phrases and all(one.is_bare_year and not one.fiscal for one in timing.phrases)
@@ -37,10 +52,10 @@ class Almanac:
 
     def _clock(self, timing: Timing) -> Clock:
         calendar = self._calendar(timing)
-        return Clock(calendar, calendar.period(self.timeline.latest.item(), self.timeline.step or 1))
+        return Clock(calendar, calendar.period(as_date(self.timeline.latest), self.timeline.step or 1))
 
     def _day(self, phrase: Phrase, timing: Timing) -> Window:
-        last = self.timeline.latest.item()
+        last = as_date(self.timeline.latest)
         named = next((other.year for other in (phrase, *reversed(timing.phrases)) if other.year), None)
         year = named or last.year - ((phrase.month or 0) > last.month)
         try:
@@ -91,7 +106,7 @@ class Almanac:
     def earlier(self, window: Window, months: int) -> Window:
         if window.last is None or not (window.months or window.is_instant):
             raise NotFound("the question does not say what its days are compared with")
-        period = self.timeline.calendar.period(month_end(window.last).item(), window.months)
+        period = self.timeline.calendar.period(as_date(month_end(window.last)), window.months)
         return window_of(period.earlier(months), self.timeline.calendar)
 
     def single(self, timing: Timing) -> When:
@@ -107,7 +122,7 @@ class Almanac:
         return tuple(windows)
 
     def pair(self, timing: Timing, is_sequential: bool, from_opening: bool) -> tuple[Window, Window]:
-        """The earlier and the later. One period is compared with that of a year before, if the list has it."""
+        """The earlier and the later. One alone is compared with a year before, if the list has that."""
         timeline = self.timeline
         windows = self.named(timing) if timing.phrases else []
         if len(windows) == 4:

@@ -1,0 +1,159 @@
+"""Words of time that only a list gives a meaning: `before @p0`, `the last 30 days`, `which quarter`."""
+
+import re
+from itertools import chain
+
+import numpy as np
+
+from ltmm.answering.question.timing import Timing
+from ltmm.answering.records.conditions import During
+from ltmm.answering.records.ledger import Ledger
+from ltmm.answering.records.legend import PERIOD, Legend
+from ltmm.answering.records.patterns import IS_SHARE, MOVES, NUMBER, SUPERLATIVE, number_of
+from ltmm.answering.records.rewriting import Rewriter
+from ltmm.answering.records.senses import Flow, Span
+from ltmm.answering.records.subject import Unread
+from ltmm.answering.records.timeline import Timeline, Window, as_date, day_name
+from ltmm.answering.records.windows import Almanac
+from ltmm.answering.records.words import PAYING, key
+from ltmm.quantities.periods import YEAR_TO_DATE
+from ltmm.quantities.phrases import Phrase
+
+_PERIOD = r"(?:the )?(?P<period>@p\d+)"
+_GROUPING = re.compile(
+    rf"(?:\b(?:which|what|per|each|an?|by|every|many|single|average|any)|{SUPERLATIVE}(?: \w+)?) $"
+)
+_RECENT = re.compile(
+    r"\b(?:last|past|latest|this|current)(?: full)? "
+    rf"(?:(?:(?P<count>{NUMBER}) )?(?P<unit>month|week|day)s?\b|{_PERIOD})"
+)
+_SO_FAR = re.compile(r"(?P<period>@p\d+)(?P<rest>.*) so_far|so_far (?:in|for) (?P<later>@p\d+)")
+_AS_OF = re.compile(rf"\b(?:(?P<as>as of|as at)|at) {_PERIOD}")
+_BOUND = re.compile(
+    r"(?P<earlier>@p\d+ )?\b(?P<word>before|after|since|until|through|thru|by|from|excluding)(?: in)? "
+    rf"{_PERIOD}(?P<onwards> onwards?\b| on$)?"
+)
+_DAYS_IN = {"day": 1, "week": 7}
+
+
+def timeline_of(text: str, legend: Legend, ledger: Ledger) -> Timeline | None:
+    """The one that the question names. What was paid in a month goes by the date of payment."""
+    named = set(legend.found(text, Timeline).values()) - {ledger.timeline}
+    if len(named) > 1:
+        raise Unread("the question names more than one column of dates")
+    is_paying = any(key(flow.word) in PAYING for flow in legend.found(text, Flow).values())
+    paid = (timeline for timeline in ledger.timelines if timeline.says("paid") and is_paying)
+    return next(chain(named, paid), ledger.timeline)
+
+
+class Periods(Rewriter):
+    @property
+    def _almanac(self) -> Almanac:
+        return Almanac.of(timeline_of(self.text, self.legend, self.ledger))
+
+    def _span(self, match: re.Match[str]) -> str:
+        """`Year` groups rows in `which year`, and is a period's word in `last year`."""
+        word, before, after = self.legend.said(match[0]), self.text[: match.start()], self.text[match.end() :]
+        is_a_unit = self.legend[match[0]] == Span("day") and re.search(
+            r"(?<!last )(?<!past )\bX?\d+ $", before
+        )
+        is_grouping = _GROUPING.search(before) and not re.match(" (?:ago|earlier|before)", after)
+        return match[0] if word.endswith(("ly", "annual")) or is_grouping or is_a_unit else word
+
+    def _quarter_of(self, match: re.Match[str]) -> str:
+        """`Which quarter of 2024` is marked as one period."""
+        phrase = self.legend[match[0]]
+        is_any_quarter = phrase.length == 3 and not (phrase.month or phrase.fiscal_month)
+        if not (is_any_quarter and _GROUPING.search(self.text[: match.start()])):
+            return match[0]
+        year = self.legend.period(phrase._replace(length=None))
+        return f"{self.legend.mark(Span('quarter'), 'quarter')} in {year}"
+
+    def _recent(self, match: re.Match[str]) -> str:
+        """`Last month` and `the last 30 days` end where the list does."""
+        count, unit = number_of(match["count"] or "1"), match["unit"]
+        if match["period"]:
+            phrase = self.legend[match["period"]]
+            if not phrase.length or phrase._replace(start=0, end=0, length=None) != Phrase():
+                return match[0]
+            count, unit = phrase.length, "month"
+        timeline = self._almanac.timeline
+        if unit == "month":
+            end = as_date(timeline.latest)
+            return self.legend.period(
+                Phrase(year=end.year, month=end.month, length=count if count > 1 else None)
+            )
+        last = np.nanmax(timeline.ends)
+        first = last + 1 - count * _DAYS_IN[unit]
+        return self.legend.mark(During(Window(first, last, f"{day_name(first)} to {day_name(last)}")))
+
+    def _so_far(self, match: re.Match[str]) -> str:
+        """`2025 so far` is the year to date, if that is the list's last year."""
+        phrase, timeline = self.legend[match["period"] or match["later"]], self._almanac.timeline
+        if not phrase.is_bare_year or phrase.year != timeline.period_at(timeline.latest, 12).year:
+            return match[0]
+        return f"{self.legend.period(phrase._replace(length=YEAR_TO_DATE))} {match['rest'] or ''}"
+
+    def _to_date(self) -> None:
+        """`Year to date through March` is one period."""
+        found = {mark: self.legend[mark] for mark in PERIOD.findall(self.text)}
+        to_date = [mark for mark, one in found.items() if one.length == YEAR_TO_DATE and not one.month]
+        ends = [mark for mark, one in found.items() if one.month or one.fiscal_month]
+        if len(to_date) == len(ends) == 1 and len(found) == 2:
+            whole = found[to_date[0]].filled_from(found[ends[0]])._replace(day=None)
+            self.rewrite(rf"(?:\b(?:through|thru|to|until|as of|as at) )?{ends[0]}\b", " ")
+            self.rewrite(rf"{to_date[0]}\b", self.legend.period(whole))
+
+    def _with_years(self) -> None:
+        """One year that is named holds for every month and quarter."""
+        found = {mark: self.legend[mark] for mark in PERIOD.findall(self.text)}
+        dated = [mark for mark, phrase in found.items() if phrase.year]
+        if len({found[mark].year for mark in dated}) != 1 or len(dated) == len(found):
+            return
+        lead = found[dated[0]]
+        for mark, phrase in found.items():
+            # `November to February 2025` starts in 2024.
+            starts_a_range = re.search(rf"{mark} (?:to|through|-) {dated[0]}\b", self.text)
+            is_year_before = bool(starts_a_range) and (phrase.month or 0) > (lead.month or 12)
+            if mark not in dated:
+                filled = phrase._replace(year=lead.year - is_year_before, fiscal=lead.fiscal)
+                self.rewrite(rf"{mark}\b", self.legend.period(filled))
+        if lead.is_bare_year and not (IS_SHARE.search(self.text) or "excluding" in self.text):
+            self.rewrite(rf"{dated[0]}\b", " ")
+
+    def _as_of(self, match: re.Match[str]) -> str:
+        phrase = self.legend[match["period"]]
+        is_instant = match["as"] or phrase.day
+        return f"in {self.legend.period(phrase._replace(instant=True))}" if is_instant else match[0]
+
+    def _bound(self, match: re.Match[str]) -> str:
+        word = match["word"]
+        is_range = match["earlier"] and word in ("until", "through", "thru", "by")
+        is_base = word == "since" and MOVES.search(self.text)
+        if is_range or is_base or (word == "from" and not match["onwards"]):
+            return match[0]
+        window = self._almanac.named(Timing((self.legend[match["period"]],)))[0]
+        assert window.last is not None
+        first = window.last + 1 if window.first is None else window.first
+        if word == "excluding":
+            bound = During(window, is_negated=True)
+        elif word == "before":
+            bound = During(Window(None, first - 1, f"before {window.name}"))
+        elif word == "after":
+            bound = During(Window(window.last + 1, None, f"after {window.name}"))
+        elif word in ("since", "from"):
+            bound = During(Window(first, None, f"from {window.name} on"))
+        else:
+            bound = During(Window(None, window.last, f"up to and including {window.name}"))
+        return f"{match['earlier'] or ''} {self.legend.mark(bound, word)}"
+
+    def rewritten(self) -> str:
+        self.rewrite(r"\bS\d+", self._span)
+        self.rewrite(PERIOD, self._quarter_of)
+        self.rewrite(_RECENT, self._recent)
+        self.rewrite(_SO_FAR, self._so_far)
+        self._to_date()
+        self._with_years()
+        self.rewrite(_AS_OF, self._as_of)
+        self.rewrite(_BOUND, self._bound)
+        return self.text

@@ -1,0 +1,102 @@
+"""Thresholds as conditions: `over X1`, `between X1 and X2`, `below their N3`, `out of stock`."""
+
+import re
+
+from ltmm.answering.question import cues
+from ltmm.answering.records.columns import Amounts
+from ltmm.answering.records.conditions import Beyond
+from ltmm.answering.records.measures import combined
+from ltmm.answering.records.rewriting import Rewriter
+from ltmm.answering.records.senses import Span
+from ltmm.answering.records.subject import Unread
+from ltmm.quantities.amounts import Amount
+from ltmm.quantities.units import PERCENTAGES, Kind
+
+_VALUE = r"(?:X\d+|\b\d+\b)"
+_THRESHOLD = re.compile(
+    r"(?:(?P<subject>N\d+) (?:(?:of|is|was|are|were|that|be) )*)?"
+    rf"(?:between (?P<low>{_VALUE}) and "
+    rf"|(?P<word>at_least|at_most|exceed\w*|{cues.MORE.pattern}|{cues.LESS.pattern})(?: than)? )?"
+    rf"(?P<value>{_VALUE})(?P<currency> X\d+)?(?P<plus> \+)?(?P<unit> [NS]\d+)?"
+    r"(?: (?P<tail>or_more|or_less))?(?P<object> (?:(?:in|of) )?N\d+)?"
+)
+_OWN_LIMIT = re.compile(r"\b(?P<word>below|under|above|over) (?:their|its) (?P<mark>N\d+)")
+_HAVING = re.compile(r"\b(?:with|where|whose|had|have|has)\b")
+
+
+class Thresholds(Rewriter):
+    def _amount(self, token: str) -> Amount:
+        return self.legend[token] if token[0] == "X" else Amount(token)
+
+    def _days(self, named: list[Amounts]) -> Amounts:
+        days = [one for one in self.ledger.amounts if one.unit.kind == Kind.DAYS or one.says("days")]
+        fitting = [column for column in named if column in days] or days
+        if len(fitting) != 1:
+            raise Unread("the list has no one column of days")
+        return fitting[0]
+
+    def _column(self, match: re.Match[str], amount: Amount) -> tuple[Amounts | None, list[str]]:
+        """The column that a threshold is of, and the marks around it that stay."""
+        near = {place: match[place].split()[-1] for place in ("unit", "object", "subject") if match[place]}
+        columns = self.legend.found(" ".join(near.values()), Amounts)
+        if "unit" in near and self.legend[near["unit"]] == Span("day"):
+            days = self._days(list(columns.values()))
+            return days, [mark for mark, column in columns.items() if column is not days]
+        for place, mark in near.items():
+            column = columns.get(mark)
+            if column is None or amount.percent != (column.unit.kind in PERCENTAGES):
+                continue
+            if not amount.currency or column.is_money or column.is_price:
+                # `Orders with a discount over 10%` are orders, and `bonuses over $500` are bonuses.
+                stays = place == "subject" and not _HAVING.search(self.text[: match.start()])
+                return column, [other for other in near.values() if other != mark or stays]
+        return None, list(near.values())
+
+    def _sign(self, match: re.Match[str], amount: Amount) -> str | None:
+        word, tail = match["word"], match["tail"]
+        if word == "at_least" or tail == "or_more" or match["plus"]:
+            return "≥"
+        if word == "at_most" or tail or match["low"]:
+            return "≤"
+        if word:
+            return "<" if cues.LESS.fullmatch(word) else ">"
+        is_stated = re.search(r"\b(?:of|is|was|exactly) $", self.text[: match.start("value")])
+        return "=" if is_stated and (match["subject"] or amount.currency) and not match["unit"] else None
+
+    def _threshold(self, match: re.Match[str]) -> str:
+        amount = self._amount(match["value"])
+        sign = self._sign(match, amount)
+        limits = {sign: amount} | ({"≥": self._amount(match["low"])} if match["low"] else {})
+        beside = self._amount(match["currency"].strip()) if match["currency"] else Amount("")
+        if sign is None or beside.digits or not all(limit.digits for limit in limits.values()):
+            return match[0]
+        currency = amount.currency or beside.currency
+        column, kept = self._column(match, amount._replace(currency=currency))
+        for own, limit in limits.items():
+            value = limit.times(limit.scale) / (100 if amount.percent else 1)
+            threshold = Beyond(column, str(own), value, currency, amount.percent)
+            kept.append(self.legend.mark(threshold, self.legend.said(match["value"])))
+        return " ".join(kept)
+
+    def _own_limit(self, match: re.Match[str]) -> str:
+        """`Below their reorder level` sets one column against another."""
+        limit, ledger = self.legend[match["mark"]], self.ledger
+        if not isinstance(limit, Amounts) or limit.says("budget"):
+            return match[0]
+        held = ledger.quantity if limit.says("threshold") else ledger.amount_saying("owed")
+        if held is None or held is limit:
+            return match[0]
+        sign = "<" if cues.LESS.search(match["word"]) else ">"
+        return self.legend.mark(Beyond(combined(held, "−", limit), sign, 0))
+
+    def _held(self, match: re.Match[str]) -> str:
+        quantity = self.ledger.quantity
+        if not (quantity and quantity.says("stock")):
+            raise Unread("the list has no quantities in stock")
+        return self.legend.mark(Beyond(quantity, "≤" if match["word"] == "none" else ">", 0))
+
+    def rewritten(self) -> str:
+        self.rewrite(_THRESHOLD, self._threshold)
+        self.rewrite(_OWN_LIMIT, self._own_limit)
+        self.rewrite(r"\b(?P<word>none|some)_held\b", self._held)
+        return self.text
