@@ -15,7 +15,7 @@ from ltmm.answering.records.subject import Unread
 
 _AVERAGE = re.compile(r"\b(?:weighted average|average[ds]?|averaging|mean|median)\b")
 _AVERAGES = {"weighted average": "weighted", "median": "median"}
-_PER = re.compile(r"\b(?P<word>per|each|an?|every) (?P<mark>[SCR]\d+)")
+_PER = re.compile(r"\b(?P<word>per|each|an?|every) (?P<mark>[SCRV]\d+)")
 _MORE = re.compile(rf"\b(?:more|fewer)(?={RUN})")
 _NEWEST = re.compile(r"\b(?:(?P<last>latest|last)|earliest|first)(?= [VRNF]\d|$)")
 _FOR_EACH = re.compile(r"\b(?:by|per|for each|each) (?P<mark>C\d+)(?! V)")
@@ -26,6 +26,7 @@ _AGAINST_A_BUDGET = re.compile(
 )
 _USED_UP = re.compile(r"^(?=.*\bpercent\b).*\bof\b.*\bB\b.* (?:used|F\d+)\b")
 _VARIANCE = re.compile(r"\b(?:variance|overspen[dt]|(?P<below>underspen[dt]))\b")
+_FRONTED = re.compile(r"(?:in|for|within|at|during) (?P<place>[^,]+?)(?: ,)? (?=what $|$)")
 _VERB_OF_A_SHARE = re.compile(r"\b(?:is|are|was|were|did|do|does|came|comes?|went|goes)\b")
 
 
@@ -62,6 +63,16 @@ class Aggregates:
             return sense
         is_row = isinstance(sense, Noun) and not sense.column
         return self.ledger.document if self.ledger.document and not is_row else self.ledger.each_row
+
+    def quantity_of(self, run: str) -> str:
+        """The mark for the column of quantities, if the run names goods: `helmets` are so many units."""
+        ledger, values = self.ledger, list(self.legend.found(run, OneOf).values())
+        is_goods = values and not (
+            self.head(run) or marks(run, "NF") or self.counts_rows(run) or ledger.people
+        )
+        if not (is_goods and ledger.quantity) or values[-1].column.says("status"):
+            return ""
+        return self.legend.mark(ledger.quantity)
 
     def count_of(self, run: str) -> str:
         """The run as a count: of a column's different values if it names one, and else of rows."""
@@ -107,11 +118,8 @@ class Aggregates:
         is_quantity = any(not (column.is_money or column.is_price) for column in columns.values())
         if is_metric or (is_quantity and not head):
             return f"how many {more} {run}"
-        # Where rows have quantities, `helmets` are units, and `orders` are rows.
-        is_goods = not (head or columns or self.counts_rows(run) or marks(run, "F"))
-        values = [value.column for value in self.legend.found(run, OneOf).values()]
-        if is_goods and ledger.quantity and values and not (values[-1].says("status") or ledger.people):
-            return f"how many {more} {self.legend.mark(ledger.quantity)} {run}"
+        if quantity := self.quantity_of(run):
+            return f"how many {more} {quantity} {run}"
         are_plural = all(self.legend.said(mark).endswith("s") for mark in columns)
         if not marks(run) or not (head or are_plural):
             raise Unread("the question does not say what is to be counted")
@@ -124,8 +132,9 @@ class Aggregates:
         if average and re.search(r"\bper N\d+", text):
             return _AVERAGE.sub(" ", text)
         how = _AVERAGES.get(average[0], "mean") if average else "mean"
-        if per and (average or per["word"] == "per"):
-            mark, rest = per["mark"], text.replace(per[0], " ")
+        is_per = per and (per["mark"][0] != "V" or self.is_kind_of_row(per["mark"]))
+        if per and is_per and (average or per["word"] == "per"):
+            mark, rest = per["mark"], text.replace(per[0], " ".join(marks(per[0], "V")))
         elif average and spans:
             mark, rest = spans[0], dropping(text, spans[0])
         else:
@@ -172,6 +181,9 @@ class Aggregates:
         if not share or MOVES.search(text):
             return text
         before, after, run = text[: share.start()], text[share.start() :], share["run"]
+        # In `in the West, what share of sales was seating?`, the whole is the West's.
+        if (fronted := _FRONTED.match(before)) and run:
+            before, after = before[fronted.end() :], after.replace(run, f"{run} for {fronted['place']}", 1)
         if not marks(text, "NFAX") and (self.counts_rows(run) or self.head(run)[:1] == "C"):
             after = after.replace(run, self.count_of(run), 1)
         after = re.sub(r"\b(?:had|have|has)\b", "were", after)

@@ -15,9 +15,9 @@ from ltmm.answering.records.subject import Unread
 from ltmm.answering.records.timeline import Timeline
 
 _WHICH = re.compile(rf"\b(?P<word>which|what|whose|who|when|where(?= (?:did|do|was|is|are)))\b{RUN}")
-_WHAT_IS = re.compile(r"^whats?(?: is| was)?(?: the)? (?P<mark>[CD]\d+) (?:of|for|on)\b")
-_WHOSE = re.compile(r"^whats?(?: is| was)?(?: [VR]\d+)+ (?P<mark>[CD]\d+)$")
-_OLDEST = re.compile(r"^whats?(?: is| was)? (?:the|our) earliest(?: [VF]\d+)* R\d+")
+_WHAT_IS = re.compile(r"^what(?: is| was)(?: the)? (?P<mark>[CD]\d+) (?:of|for|on)\b")
+_WHOSE = re.compile(r"^what(?: is| was)(?: [VR]\d+)+ (?P<mark>[CD]\d+)$")
+_OLDEST = re.compile(r"^what(?: is| was) (?:the|our) earliest(?: [VF]\d+)* R\d+")
 _OPTION = r"(?:[VN]\d+|@p\d+)"
 LISTED = re.compile(
     rf"(?:{_OPTION}(?: [CF]\d+)? (?:, )?)+(?:or|versus) "
@@ -42,6 +42,8 @@ class WhichReader:
         )
         if ranking["is_count"] or (word in ("most", "fewest", "least") and is_countable):
             return aggregates.count_of(run)
+        if word in ("most", "fewest") and marks(run)[:1] == marks(run, "V")[-1:]:
+            run = f"{aggregates.quantity_of(run)} {run}"
         last = "".join(marks(run)[-1:])
         is_one = last and aggregates.is_kind_of_row(last) and not self.legend.said(last).endswith("s")
         is_single = ranking["single"] or "single" in run or (is_one and "total" not in run)
@@ -72,6 +74,9 @@ class WhichReader:
         """The question once for each of them."""
         options = []
         found = re.findall(_OPTION, listed)
+        # In `in 2024, Canada or Mexico`, the list starts after the year.
+        found = [mark for mark in found if (mark[0] == "@") == (found[-1][0] == "@")]
+        listed = listed[listed.index(found[0]) :]
         for mark in found:
             own = text.replace(listed, " ".join([mark, *marks(listed, "F")]))
             sense = self.legend[mark]
@@ -81,8 +86,6 @@ class WhichReader:
                 name = getattr(sense, "name", "")
             own = re.sub(r"\b(?:which|what) [CS]\d+", " ", own)
             options.append((name or None, self._choice(own, None)))
-        if len({mark[0] for mark in found}) > 1:
-            raise Unread("the question lists things of different kinds")
         return Listed(tuple(options))
 
     def _own_span(self) -> Span:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ltmm.answering.records.columns import Column, Labels
+from ltmm.answering.records.columns import Amounts, Column, Labels
 from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.patterns import COMPARING
@@ -11,6 +11,7 @@ from ltmm.answering.records.timeline import Timeline
 from ltmm.quantities.amounts import Amount
 
 _DECISIVE, _LIKELY, _UNLIKELY = 3.0, 1.4, 0.4
+_BEFORE_A_PERIOD = ("in", "on", "by", "before", "after", "between", "during", "since")
 _AUXILIARIES = ("did", "does", "has")
 
 
@@ -33,6 +34,23 @@ class Piece(NamedTuple):
         )
 
 
+class Mood(NamedTuple):
+    """What holds for a whole sentence."""
+
+    is_dated: bool
+    is_of_rows: bool
+    """Whether it counts rows or asks about one, and asks for no amount."""
+
+
+def _of_status(before: Piece, piece: Piece, after: Piece, mood: Mood) -> float:
+    """In `how much have we paid`, and in `total unpaid`, part payments count too."""
+    if after.has(Noun) or before.has(Noun) or mood.is_of_rows:
+        return _LIKELY
+    senses = [option.sense for option in piece.options]
+    is_amount = piece.has(Amounts) or any(isinstance(one, Flow) and one.direction == "owed" for one in senses)
+    return _UNLIKELY if is_amount else 1.0
+
+
 def _of_value(value: OneOf, before: Piece, after: Piece, ledger: Ledger) -> float:
     column = value.column
     if before.names(column) or after.names(column):
@@ -43,8 +61,6 @@ def _of_value(value: OneOf, before: Piece, after: Piece, ledger: Ledger) -> floa
         is_reported = ledger.main and ledger.row_units[min(value.codes)].currency == ledger.main.unit.currency
         is_of_rows = after.has(Noun) or before.words == "originally"
         return _UNLIKELY if is_converted and is_reported and not is_of_rows else 1.0
-    if column.says("status"):
-        return _LIKELY if after.has(Noun) or before.words in ("is", "are", "were", "been") else 1.0
     # Money is spent on a category, and by a department.
     if column.says("category"):
         is_object = before.words == "on" or (after.has(Flow) and before.words not in _AUXILIARIES)
@@ -52,8 +68,14 @@ def _of_value(value: OneOf, before: Piece, after: Piece, ledger: Ledger) -> floa
     return _LIKELY if before.words in (*_AUXILIARIES, "in", "by") else 1.0
 
 
-def in_context(before: Piece, piece: Piece, after: Piece, ledger: Ledger, is_dated: bool) -> Piece:
-    """With each sense once, the likeliest first. `is_dated` is whether the question speaks of time."""
+def _leads_to_a_period(piece: Piece, after: Piece) -> bool:
+    """`Due in March` names a column of dates, and `payments in March` does not."""
+    is_a_noun = piece.has(Noun) or piece.words.endswith("s")
+    return not is_a_noun and (after.words in _BEFORE_A_PERIOD or after.words.startswith("@"))
+
+
+def in_context(before: Piece, piece: Piece, after: Piece, ledger: Ledger, mood: Mood) -> Piece:
+    """With each sense once, the likeliest first."""
 
     def weight(sense: Sense) -> float:
         match sense:
@@ -65,11 +87,15 @@ def in_context(before: Piece, piece: Piece, after: Piece, ledger: Ledger, is_dat
                 return _DECISIVE if is_threshold or is_unit else 1.0
             case str() if sense.isdigit():
                 return _DECISIVE**2 if COMPARING.search(before.words) else 1.0
+            case Timeline() if mood.is_dated and _leads_to_a_period(piece, after):
+                return _DECISIVE
             case Timeline():
-                return _LIKELY if is_dated and not piece.has(Noun) else _UNLIKELY
+                return _LIKELY if mood.is_dated and not piece.has(Noun) else _UNLIKELY
             case Labels():
                 is_header = before.is_value_of(sense) or after.is_value_of(sense)
                 return _LIKELY if is_header or before.words in ("which", "what") else 1.0
+            case OneOf(column) if column.says("status") and not (before.names(column) or after.names(column)):
+                return _of_status(before, piece, after, mood)
             case OneOf():
                 return _of_value(sense, before, after, ledger)
         return 1.0

@@ -9,7 +9,7 @@ from ltmm.answering.plans.resolver import as_result, of_number
 from ltmm.answering.question.requests import CHANGES, Operation, Request
 from ltmm.answering.question.timing import Timing
 from ltmm.answering.records.legend import Legend
-from ltmm.answering.records.subject import Subject, Unread, shared, subject_of
+from ltmm.answering.records.subject import Subject, Unread, measure_of, shared, subject_of
 from ltmm.answering.records.tally import Tally
 from ltmm.answering.records.timeline import Window
 from ltmm.answering.records.valuer import Part, Valuer
@@ -39,7 +39,7 @@ class Evaluator:
         self.doubts: set[str] = set()
 
     def when(self, timing: Timing) -> When:
-        is_dated = timing.phrases or timing.months_back or (timing and self.timeline)
+        is_dated = timing.phrases or timing.months_back or timing.shift or (timing and self.timeline)
         return Almanac.of(self.timeline).single(timing) if is_dated else ()
 
     def subjects(self, request: Request) -> Subjects:
@@ -50,7 +50,10 @@ class Evaluator:
             raise Unread("the question names no column and no rows")
         first, *others = found
         is_share = any(flag.startswith("share") for flag in request.flags)
+        is_per = any(flag.startswith("ratio by") for flag in request.flags)
         for other in others:
+            if is_per and not (found[other].aggregate or any(measure_of(found[other], self.ledger))):
+                raise Unread("the question does not say what is to be divided by")
             differ = not is_share and _own_periods(first) != _own_periods(other)
             found[first], found[other] = shared(found[first], found[other], self.ledger, is_share, differ)
         return found

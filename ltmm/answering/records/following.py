@@ -3,12 +3,15 @@
 import re
 
 from ltmm.answering.question import cues
+from ltmm.answering.question.timing import Timing
 from ltmm.answering.records.columns import Labels
 from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.legend import PERIOD, Legend, dropping, marks
 from ltmm.answering.records.patterns import IS_SHARE, MOVES, SUPERLATIVE
 from ltmm.answering.records.senses import Noun
+from ltmm.answering.records.subject import Unread
+from ltmm.answering.records.windows import MONTHS_IN, Almanac
 from ltmm.answering.records.words import IDLE
 from ltmm.quantities.phrases import Phrase
 
@@ -18,7 +21,7 @@ _POINTS_BACK = re.compile(
     r"(?<![A-Z]\d )(?<![A-Z]\d\d )\b(?:that|this|those|these)\b(?! (?:year|quarter))"
     r"|\b(?:it|its|they|them|their)\b"
 )
-_YEAR_BEFORE = re.compile(r"\b(?:(?:prior|previous|last) year|year (?:before|earlier|ago))\b")
+_BEFORE = re.compile(r"\b(?:prior|previous) (year|quarter|month)\b|\b(year|quarter) (?:before|earlier|ago)\b")
 _AGGREGATE = re.compile(rf"{SUPERLATIVE}|\b(?:average|median)\b")
 _COUNTS = re.compile(r"\b(?:how many|count)\b")
 _MEASURE = "measure"
@@ -45,15 +48,17 @@ class Follower:
             return self.legend.period(phrase._replace(year=old[-1].year, fiscal=old[-1].fiscal))
         return mark
 
+    def _earlier(self, phrase: Phrase, months: int) -> str:
+        almanac = Almanac.of(self.ledger.timeline)
+        window = almanac.earlier(almanac.named(Timing((phrase,)))[0], months)
+        return self.legend.period(almanac.phrase_of(window)._replace(instant=window.is_instant))
+
     def _redated(self, own: str) -> str:
         text, legend = self.earlier, self.legend
         old = [legend[mark] for mark in PERIOD.findall(text)]
-        if _YEAR_BEFORE.search(own):
-            if not (old and all(phrase.year for phrase in old)):
-                return f"{text} a year ago"
-            return PERIOD.sub(
-                lambda mark: legend.period(legend[mark[0]]._replace(year=legend[mark[0]].year - 1)), text
-            )
+        if before := _BEFORE.search(own):
+            months = MONTHS_IN[before[1] or before[2]]
+            return PERIOD.sub(lambda mark: self._earlier(legend[mark[0]], months), text)
         new = [self._like(mark, old) for mark in PERIOD.findall(own)]
         if not new or len(new) == len(old):
             return PERIOD.sub(lambda mark: new.pop(0) if new else mark[0], text)
@@ -79,7 +84,9 @@ class Follower:
 
     def _subject(self, own: str, compares: bool) -> str:
         """The earlier question's marks that this one leaves standing."""
-        slots = set(map(self._slot, marks(own)))
+        # What `that` is compared with, or is a share of, takes the place of nothing.
+        is_a_side = _POINTS_BACK.search(own) and (IS_SHARE.search(own) or " than " in own)
+        slots = set() if is_a_side else set(map(self._slot, marks(own)))
         chosen_from = self.legend.found(own, Labels).values()
         counts = _COUNTS.search(own)
         kept = [
@@ -118,12 +125,14 @@ class Follower:
         """None if the question stands by itself."""
         continues = _CONTINUES.match(text)
         own = text[continues.end() :].strip() if continues else text
-        rest = cues.without(own, _YEAR_BEFORE, _AGGREGATE, cues.IN_PERCENT).split()
+        rest = cues.without(own, _BEFORE, _AGGREGATE, cues.IN_PERCENT).split()
         asks = cues.ASKS.search(own) or cues.YES_OR_NO.match(own)
         is_fragment = not asks and all(token in IDLE for token in rest if token[0].islower())
         has_measure = any(self._slot(mark) in (_MEASURE, Noun) for mark in marks(own))
         if is_fragment and (continues or not (has_measure or "total" in rest)):
-            return self._substituted(own)
+            if (whole := self._substituted(own)) == self.earlier:
+                raise Unread("the question adds nothing to the one before")
+            return whole
         points_back = _POINTS_BACK.search(own) and not (has_measure and marks(own, "V"))
         names_nothing = not (marks(own) or "total" in rest)
         return self._carried(own) if continues or points_back or names_nothing else None

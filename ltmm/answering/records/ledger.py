@@ -41,6 +41,12 @@ def is_stock(name: str, glossary: Glossary) -> bool:
     return is_named or bool(term and (term.statement == Statement.BALANCE_SHEET or term.kind == Kind.COUNT))
 
 
+def is_of_the_balance_sheet(account: str) -> bool:
+    """`Bank` is, and `Bank charges` are not."""
+    found = key(account)
+    return VALUES["balance sheet"].within(found) and not VALUES["charge"].within(found)
+
+
 def _unit_named(text: str) -> Unit:
     found = tokens(text)
     scale = 1000 if "000" in text else max((scale_of(token) for token in found), default=1)

@@ -12,7 +12,7 @@ from ltmm.answering.language.words import ORDINARY, STOP, stem, tokens
 from ltmm.answering.question import cues
 from ltmm.answering.records.columns import Amounts, currency_in, currency_named, squashed
 from ltmm.answering.records.conditions import OneOf
-from ltmm.answering.records.context import Piece, in_context
+from ltmm.answering.records.context import Mood, Piece, in_context
 from ltmm.answering.records.legend import Legend
 from ltmm.answering.records.patterns import COMPARING, NUMBERS
 from ltmm.answering.records.senses import Flow, Lexicon, Noun, Option
@@ -36,6 +36,7 @@ _USUAL, _IDLE, _OF_THE_TITLE, _A_ROW = 1.05, 0.5, 0.48, 0.38
 # Factors for a value: with a capital, an everyday word with a capital, a word for money without one.
 _CAPITAL, _TELLING_CAPITAL, _NO_CAPITAL = 1.3, 1.6, 0.5
 _WORD = re.compile(r"[#$€£]?[^\W_](?:\S*[^\W_])?")
+_OF_ROWS = re.compile(r"^(?:is|was|has|are|were)\b|\b(?:how many|number of|count)\b", re.IGNORECASE)
 _NUMBER = re.compile(rf"(\d[\d,]*(?:\.\d+)?)({SCALE})?")
 # Words to which the patterns over marked text give a meaning.
 _OPERATING = re.compile(
@@ -208,9 +209,10 @@ class Marker:
                 words = []
         found += self._pieces(words)
         is_dated = any(piece.words[0] == "@" or piece.words in ("when", "month", "year") for piece in found)
+        mood = Mood(is_dated, bool(_OF_ROWS.search(text)))
         padded = [_as_is(""), *found, _as_is("")]
         around = zip(padded, found, padded[2:], strict=False)
-        return [in_context(before, piece, after, self.ledger, is_dated) for before, piece, after in around]
+        return [in_context(before, piece, after, self.ledger, mood) for before, piece, after in around]
 
 
 def markings(pieces: Sequence[Piece], legend: Legend) -> list[Marked]:

@@ -7,9 +7,9 @@ import numpy as np
 from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.records.columns import Amounts, Labels
 from ltmm.answering.records.conditions import Beyond, OneOf
-from ltmm.answering.records.ledger import Ledger, is_stock, term_of
+from ltmm.answering.records.ledger import Ledger, is_of_the_balance_sheet, is_stock, term_of
 from ltmm.answering.records.subject import Subject, Unread
-from ltmm.answering.records.words import FLOWS, HEADERS, PAYING, VALUES, key
+from ltmm.answering.records.words import FLOWS, HEADERS, PAYING, key
 
 # In the usual charts of accounts, the codes of the balance sheet start with these.
 _BALANCE_SHEET_CODES = ("0", "1", "2", "3")
@@ -58,6 +58,10 @@ class _Measurer:
         self.flow = next((flow for flow in subject.flows if flow.direction == self.direction), None)
         self.spoken = {one.column for one in subject.chosen}
         self.is_count = subject.how("count")
+        per = subject.aggregate.per if subject.aggregate else None
+        columns = (*self.spoken, *subject.mentions, by, per)
+        self.named = [column for column in columns if isinstance(column, Labels)]
+        self.has_party = any(column.says("party") for column in self.named)
 
     def _require(self, condition: OneOf | Beyond) -> None:
         self.found.subject = self.found.subject.with_conditions(condition)
@@ -132,7 +136,7 @@ class _Measurer:
     def _is_of_side(self, name: str, direction: str) -> bool:
         """Whether an account or a line, by its name, is income, or else an expense."""
         found, term = key(name), term_of(name, self.ledger.glossary)
-        if VALUES["balance sheet"].within(found) and not FLOWS["out"]["firm"].within(found):
+        if is_of_the_balance_sheet(name):
             return False
         if is_stock(name, self.ledger.glossary) or (term and (term.is_metric or term.sign == "profit")):
             return False
@@ -167,6 +171,10 @@ class _Measurer:
         ledger, direction = self.ledger, self.direction
         if direction == "opening":
             raise self._lacking()
+        if direction == "balance":
+            self.found.notes.append("The balance is that of the list's own entries.")
+        if self.flow and key(self.flow.word) in PAYING and not self.spoken.intersection(ledger.accounts):
+            self.found.doubts.append("income and expenses need not be what was paid")
         if direction in ("in", "out"):
             self._directed(direction, ledger.accounts)
         elif not (named or self.is_count or self.spoken.intersection([*ledger.accounts, ledger.kinds])):
@@ -212,13 +220,15 @@ class _Measurer:
     def _check_side(self) -> None:
         """A list of bills has no `revenue`, but a list of sales has what a customer `spent`."""
         assert self.flow
-        side, subject = self.ledger.side, self.found.subject
-        columns = [*self.spoken, *subject.mentions, *filter(None, [self.by])]
-        has_party = any(column.says("party") for column in columns)
+        side = self.ledger.side
         is_titled = FLOWS[self.flow.direction]["firm"].within(self.ledger.title)
-        if side == self.direction or is_titled or (not self.flow.is_firm and (has_party or side is None)):
+        if (
+            side == self.direction
+            or is_titled
+            or (not self.flow.is_firm and (self.has_party or side is None))
+        ):
             return
-        if side is None and not (columns and self.direction == "out"):
+        if side is None and not (self.named and self.direction == "out"):
             is_sold = self.direction == "in" and any(column.says("sold") for column in self.ledger.columns)
             self.found.doubts += [f"nothing says that the list is of “{self.flow.word}”"] * (not is_sold)
         elif side and (self.flow.is_firm or key(self.flow.word) not in PAYING or side == "out"):
@@ -243,8 +253,7 @@ class _Measurer:
         is_paid = key(self.flow.word) in PAYING and ledger.side is not None
         if is_paid and (paid := ledger.amount_saying("paid")):
             return paid
-        has_party = any(column.says("party") for column in (*self.spoken, *filter(None, [self.by])))
-        is_customers = has_party and not self.flow.is_firm and ledger.side == "in"
+        is_customers = self.has_party and not self.flow.is_firm and ledger.side == "in"
         if not is_customers and (columns := ledger.flowing(direction)):
             return ledger.main if ledger.main in columns and ledger.main else columns[0]
         if (

@@ -5,19 +5,20 @@ from itertools import chain
 
 import numpy as np
 
+from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.question.timing import Timing
 from ltmm.answering.records.conditions import During
 from ltmm.answering.records.ledger import Ledger
-from ltmm.answering.records.legend import PERIOD, Legend
-from ltmm.answering.records.patterns import IS_SHARE, MOVES, NUMBER, SUPERLATIVE, number_of
+from ltmm.answering.records.legend import PERIOD, Legend, marks
+from ltmm.answering.records.patterns import COUNTING, IS_SHARE, MOVES, NUMBER, SUPERLATIVE, number_of
 from ltmm.answering.records.rewriting import Rewriter
-from ltmm.answering.records.senses import Flow, Span
+from ltmm.answering.records.senses import Flow, Sense, Span
 from ltmm.answering.records.subject import Unread
 from ltmm.answering.records.timeline import Timeline, Window, as_date, day_name
-from ltmm.answering.records.windows import Almanac
+from ltmm.answering.records.windows import MONTHS_IN, Almanac
 from ltmm.answering.records.words import PAYING, key
 from ltmm.quantities.periods import YEAR_TO_DATE
-from ltmm.quantities.phrases import Phrase
+from ltmm.quantities.phrases import Phrase, phrases
 
 _PERIOD = r"(?:the )?(?P<period>@p\d+)"
 _GROUPING = re.compile(
@@ -27,10 +28,14 @@ _RECENT = re.compile(
     r"\b(?:last|past|latest|this|current)(?: full)? "
     rf"(?:(?:(?P<count>{NUMBER}) )?(?P<unit>month|week|day)s?\b|{_PERIOD})"
 )
+_CURRENT = re.compile(r"\b(?P<word>last|this|current|latest) (?:fiscal |financial )?(?P<unit>year|quarter)\b")
+_SET_AGAINST = re.compile(
+    r"(?:@p\d+|\b(?:than|versus|against|with|to|from|on|over|since|of|period|quarter|time)) $"
+)
 _SO_FAR = re.compile(r"(?P<period>@p\d+)(?P<rest>.*) so_far|so_far (?:in|for) (?P<later>@p\d+)")
 _AS_OF = re.compile(rf"\b(?:(?P<as>as of|as at)|at) {_PERIOD}")
 _BOUND = re.compile(
-    r"(?P<earlier>@p\d+ )?\b(?P<word>before|after|since|until|through|thru|by|from|excluding)(?: in)? "
+    r"\b(?P<word>before|after|since|until|through|thru|by|from|excluding)(?: in)? "
     rf"{_PERIOD}(?P<onwards> onwards?\b| on$)?"
 )
 _DAYS_IN = {"day": 1, "week": 7}
@@ -87,6 +92,33 @@ class Periods(Rewriter):
         first = last + 1 - count * _DAYS_IN[unit]
         return self.legend.mark(During(Window(first, last, f"{day_name(first)} to {day_name(last)}")))
 
+    def _current(self, match: re.Match[str]) -> str:
+        """`Last year` is a period of its own, unless another is set against it."""
+        length, is_last = MONTHS_IN[match["unit"]], match["word"] == "last"
+        if not self.ledger.timeline or (is_last and _SET_AGAINST.search(self.text[: match.start()])):
+            return match[0]
+        timing = Timing(length=length, months_back=length * is_last, is_last_year=is_last)
+        return self.legend.period(self._almanac.phrase_of(self._almanac.single(timing)[0]))
+
+    def _overdue(self, _: re.Match[str]) -> str:
+        """What is unpaid, and was due before the day that the question or the list's title names."""
+        named = PERIOD.findall(self.text)
+        days = [
+            one
+            for one in [*map(self.legend.__getitem__, named), *phrases(self.ledger.records.title)]
+            if one.day
+        ]
+        timeline = self.ledger.timeline
+        if not (days and timeline and len(named) < 2 and all(self.legend[mark].day for mark in named)):
+            raise NotFound("neither the question nor the list says on which day the bills are overdue")
+        day = Almanac(timeline).named(Timing((days[0],)))[0]
+        if day.last is None or day.last < np.nanmax(timeline.ends):
+            raise NotFound(f"the list does not say how this stood on {day.name}")
+        due = next(one for one in self.ledger.timelines if one.says("due"))
+        before = During(Window(None, day.last - 1, f"before {day.name}"))
+        senses: list[Sense] = [Flow("owed", "overdue"), due, before]
+        return " ".join(self.legend.mark(sense) for sense in senses)
+
     def _so_far(self, match: re.Match[str]) -> str:
         """`2025 so far` is the year to date, if that is the list's last year."""
         phrase, timeline = self.legend[match["period"] or match["later"]], self._almanac.timeline
@@ -95,13 +127,17 @@ class Periods(Rewriter):
         return f"{self.legend.period(phrase._replace(length=YEAR_TO_DATE))} {match['rest'] or ''}"
 
     def _to_date(self) -> None:
-        """`Year to date through March` is one period."""
+        """`Year to date through March` is one period, and so is `LTM at Q2`."""
         found = {mark: self.legend[mark] for mark in PERIOD.findall(self.text)}
-        to_date = [mark for mark, one in found.items() if one.length == YEAR_TO_DATE and not one.month]
+        to_date = [
+            mark
+            for mark, one in found.items()
+            if (one.length == YEAR_TO_DATE or one.trailing) and not (one.month or one.fiscal_month)
+        ]
         ends = [mark for mark, one in found.items() if one.month or one.fiscal_month]
         if len(to_date) == len(ends) == 1 and len(found) == 2:
             whole = found[to_date[0]].filled_from(found[ends[0]])._replace(day=None)
-            self.rewrite(rf"(?:\b(?:through|thru|to|until|as of|as at) )?{ends[0]}\b", " ")
+            self.rewrite(rf"(?:\b(?:through|thru|to|until|as of|as at|at) )?{ends[0]}\b", " ")
             self.rewrite(rf"{to_date[0]}\b", self.legend.period(whole))
 
     def _with_years(self) -> None:
@@ -128,7 +164,12 @@ class Periods(Rewriter):
 
     def _bound(self, match: re.Match[str]) -> str:
         word = match["word"]
-        is_range = match["earlier"] and word in ("until", "through", "thru", "by")
+        is_range = re.search(r"@p\d+ $", self.text[: match.start()]) and word in (
+            "until",
+            "through",
+            "thru",
+            "by",
+        )
         is_base = word == "since" and MOVES.search(self.text)
         if is_range or is_base or (word == "from" and not match["onwards"]):
             return match[0]
@@ -145,15 +186,26 @@ class Periods(Rewriter):
             bound = During(Window(first, None, f"from {window.name} on"))
         else:
             bound = During(Window(None, window.last, f"up to and including {window.name}"))
-        return f"{match['earlier'] or ''} {self.legend.mark(bound, word)}"
+        return self.legend.mark(bound, word)
+
+    def _due(self, match: re.Match[str]) -> str:
+        """`What is due in March?` is what is left to pay."""
+        is_owed = self.legend[match[0]].says("due") and self.ledger.amount_saying("owed")
+        is_bare = not (marks(self.text, "NFR") or COUNTING.search(self.text))
+        return f"{self.legend.mark(Flow('owed', 'due'))} {match[0]}" if is_owed and is_bare else match[0]
 
     def rewritten(self) -> str:
         self.rewrite(r"\bS\d+", self._span)
         self.rewrite(PERIOD, self._quarter_of)
         self.rewrite(_RECENT, self._recent)
+        self.rewrite(_CURRENT, self._current)
+        if "overdue" in self.text.split():
+            self.rewrite(r"\boverdue\b", self._overdue)
+            self.rewrite(PERIOD, " ")
         self.rewrite(_SO_FAR, self._so_far)
         self._to_date()
         self._with_years()
+        self.rewrite(r"\bD\d+", self._due)
         self.rewrite(_AS_OF, self._as_of)
         self.rewrite(_BOUND, self._bound)
         return self.text

@@ -91,6 +91,7 @@ class Phrasing(Rewriter):
     def rewritten(self) -> str:
         self.rewrite(cues.PHRASAL, " ")
         self.rewrite(_PUNCTUATION, " ")
+        self.rewrite(r"\bboth (?=[CS]\d)", "all ")
         self.rewrite(_ALL_OF, self._all_of)
         self.rewrite(r"\bF\d+", self._link)
         self.text = Periods(self.text, self.legend, self.ledger).rewritten()

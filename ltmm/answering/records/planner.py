@@ -133,7 +133,9 @@ class Planner:
         )
         subject, *others = self._subjects(detail.request).values()
         is_plain = not (others or subject.aggregate) and valuer.is_simple(subject, when)
-        if not (is_plain and (subject.conditions or when)):
+        if not (is_plain and (subject.conditions or when)) or any(
+            one.column is column for one in subject.chosen
+        ):
             raise Unread("an answer is one number or name, and not a list of them")
         summary = valuer.summary(replace(subject, aggregate=Aggregate("count")), when)
         if isinstance(column, Labels):

@@ -74,7 +74,9 @@ class QueryReader:
     def _above(self, text: str, mark: str, threshold: Beyond) -> Comparison:
         """`Did we spend more than $20,000?`"""
         currency = self.legend.mark(Amount("", currency=threshold.currency)) if threshold.currency else ""
-        rest = re.sub(rf"\b{mark}\b", f"{self._measure(text, mark, threshold)} {currency}", text)
+        is_share = threshold.is_percent and re.search(rf"\b{mark} of\b", text)
+        stand_in = "as a percent" if is_share else f"{self._measure(text, mark, threshold)} {currency}"
+        rest = re.sub(rf"\b{mark}\b", stand_in, text)
         request = self.requester.request(
             rest + " in percent" * bool(threshold.is_percent and MOVES.search(text))
         )

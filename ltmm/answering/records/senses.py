@@ -17,6 +17,7 @@ from ltmm.answering.records.words import (
     FLOWS,
     HEADERS,
     IDLE,
+    JOINING,
     NOUNS,
     PEOPLE,
     SPANS,
@@ -85,7 +86,7 @@ def _one_noun(options: list[Option]) -> list[Option]:
     senses = [option.sense for option in options]
     is_type = any(isinstance(sense, OneOf) and sense.column.says("type") for sense in senses)
     is_document = any(isinstance(sense, Noun) and sense.column for sense in senses)
-    lesser = (*([Noun] * is_type), *([Labels] * is_document))
+    lesser = (*([Noun] * is_type), *([Labels, Amounts] * is_document))
     return [
         one._replace(prior=one.prior * _LESSER) if isinstance(one.sense, lesser) else one for one in options
     ]
@@ -167,13 +168,15 @@ class Lexicon:
         # The `number of bills` is no `Bill number`.
         if not set(found) <= set(column.full_key) or STOP.intersection(found) or found[0] == "number":
             return False
-        if not isinstance(column, Amounts):
+        directions = [name for name, lists in FLOWS.items() if found in lists["firm"]]
+        if isinstance(column, Timeline):
             return found != key("date") or column is ledger.timeline
+        if isinstance(column, Labels):
+            return not {"in", "out"}.intersection(directions)
         term, own = self.glossary.named(" ".join(found)), term_of(column.name, self.glossary)
         if (term and own and term is not own) or currency_named(found):
             return False
         # `Sales` are no `Sales tax`, and `amount` is no `Discount amount`.
-        directions = [name for name, lists in FLOWS.items() if found in lists["firm"]]
         is_its_noun = column.key[-1:] == found[-1:] and "any" not in directions
         return not directions or is_its_noun or column is ledger.main or column.says("owed")
 
@@ -273,14 +276,26 @@ class Lexicon:
             if found in HEADERS[f"money {side}"] and found[0] not in STOP:
                 yield Option(Flow(side, said, found in FLOWS[side]["firm"]), _NOUN)
 
+    def _implied(self, words: Sequence[str]) -> Iterator[Option]:
+        """Conditions that no value spells out."""
+        found, ledger = key_of(words), self.ledger
+        if found in HEADERS["late"] and found != key("late"):
+            days = [column for column in ledger.amounts if column.says("late") and column.is_rate]
+            yield from (Option(Beyond(column, ">", 0), _FLOW) for column in days)
+            if not days and any(timeline.says("due") for timeline in ledger.timelines):
+                yield Option("overdue", _IN_A_DESCRIPTION)
+        if found == key("gross") and ledger.reversals:
+            yield Option(OneOf(*ledger.reversals, is_negated=True), _FLOW)
+        # `Outside the US` is spelt `international` by now.
+        for column in ledger.labels if found == key("international") else []:
+            if codes := column.containing(key("us")):
+                yield Option(OneOf(column, codes, is_negated=True), _IN_A_DESCRIPTION)
+
     def _nouns(self, words: Sequence[str]) -> Iterator[Option]:
         found, ledger = key_of(words), self.ledger
         yield from (Option(Span(name), _SPAN) for name, listed in SPANS.items() if found in listed)
         if ledger.people and found in PEOPLE:
             yield Option(ledger.people, _NOUN)
-        if found in HEADERS["late"]:
-            days = (column for column in ledger.amounts if column.says("late") and column.is_rate)
-            yield from (Option(Beyond(column, ">", 0), _FLOW) for column in days)
         if words[0].endswith("ed"):
             return
         if found in NOUNS["row"] or found in NOUNS["any"]:
@@ -291,14 +306,10 @@ class Lexicon:
 
     def lacks(self, words: Sequence[str]) -> bool:
         """Whether they name a profit or a metric, so that `net income` is not taken for any `income`."""
-        term = (
-            self.glossary.named(" ".join(words))
-            if len(words) > 1 and not STOP & {words[0], words[-1]}
-            else None
-        )
-        return (key_of(words) in TELLING and len(words) > 1) or bool(
-            term and (term.is_metric or term.sign == "profit")
-        )
+        if len(words) < 2 or words[0] in JOINING or words[-1] in JOINING:
+            return False
+        term = None if STOP & {words[0], words[-1]} else self.glossary.named(" ".join(words))
+        return key_of(words) in TELLING or bool(term and (term.is_metric or term.sign == "profit"))
 
     def options(self, words: Sequence[str], is_name: bool = False) -> list[Option]:
         """All that these words mean, taken together."""
@@ -309,6 +320,7 @@ class Lexicon:
         edges = {words[0], words[-1]}
         is_telling = (is_name or not edges <= IDLE) and not edges & STOP
         options = [*self._columns(found), *self._terms(words), *self._flows(words), *self._nouns(words)]
+        options += self._implied(words)
         # Where a column is called `Account`, that word is no part of `Accounts payable`.
         is_telling &= is_name or not any(isinstance(option.sense, Labels) for option in options)
         for column in self.ledger.labels:

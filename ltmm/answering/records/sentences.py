@@ -11,7 +11,8 @@ from ltmm.answering.records.words import reworded
 _ASKING = re.compile(
     r"\?$|^(?:what|how|which|who|give|tell|show|calculate|compute|sum|add|count|total|find)\b", re.I
 )
-_EMPTY = re.compile(r"(?:what|how much)(?: is|['’]s) (?:it|that)\W*", re.IGNORECASE)
+_ABBREVIATED = re.compile(r"\. (?=[a-z\d])")
+_EMPTY = re.compile(r"(?:what|how much) is (?:it|that)\W*", re.IGNORECASE)
 _OPENER = re.compile(r"^[^\d:]{1,40}: (?=wh|how|did|is|was)", re.IGNORECASE)
 _RESTRICTING = frozenset(["excluding", "not", "only", "just", "including", "netting", "use", "using"])
 _POINTS_BACK = re.compile(r"\b(?:it|its|they|them|their|that|those|there|then)\b", re.IGNORECASE)
@@ -39,6 +40,7 @@ def _lent(scene: list[Piece], asked: list[Piece], sentence: str) -> list[Piece]:
 
 def pieces_of(text: str, marker: Marker) -> list[Piece]:
     """Those of the sentence that asks come first."""
+    text = _ABBREVIATED.sub(" ", text)
     opener = _OPENER.match(text)
     parts = [opener[0].strip(": "), text[opener.end() :]] if opener else [text]
     sentences = [reworded(sentence.strip()) for part in parts for sentence in SENTENCE_END.split(part)]

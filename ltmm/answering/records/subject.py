@@ -9,7 +9,7 @@ from ltmm.answering.language.glossary import Term
 from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.records.columns import Amounts, Labels
 from ltmm.answering.records.conditions import Condition, OneOf
-from ltmm.answering.records.ledger import Ledger
+from ltmm.answering.records.ledger import Ledger, is_of_the_balance_sheet
 from ltmm.answering.records.legend import MARK, Legend
 from ltmm.answering.records.senses import Aggregate, Flow, Noun
 from ltmm.answering.records.words import IDLE
@@ -104,6 +104,13 @@ def _united(conditions: list[Condition], is_listed: bool) -> tuple[Condition, ..
     return tuple(dict.fromkeys([*chosen.values(), *others]))
 
 
+def _is_a_balance(subject: Subject, ledger: Ledger) -> bool:
+    """In a journal, `receivables` with no other word are what the account stands at."""
+    names = [one.column.values[code] for one in subject.chosen_of(ledger.accounts) for code in one.codes]
+    is_bare = not (subject.measures or subject.flows or subject.aggregate or subject.noun)
+    return is_bare and bool(names) and all(map(is_of_the_balance_sheet, names))
+
+
 def subject_of(name: Name, legend: Legend, ledger: Ledger) -> Subject:
     """Raises Unread if a word is left that nothing explains."""
     senses = []
@@ -122,7 +129,7 @@ def subject_of(name: Name, legend: Legend, ledger: Ledger) -> Subject:
     marked = [position for position, token in enumerate(name.tokens) if MARK.fullmatch(token)]
     is_listed = bool(marked and _JOINS.search(" ".join(name.tokens[marked[0] : marked[-1]])))
     nouns = [sense for sense in found if isinstance(sense, Noun)]
-    return Subject(
+    subject = Subject(
         _measures([sense for sense in found if isinstance(sense, Amounts | Term)], is_listed, ledger),
         tuple(dict.fromkeys(sense for sense in found if isinstance(sense, Flow))),
         _united([sense for sense in found if isinstance(sense, Condition)], is_listed),
@@ -132,9 +139,12 @@ def subject_of(name: Name, legend: Legend, ledger: Ledger) -> Subject:
         next((sense.currency for sense in found if isinstance(sense, Amount)), ""),
         not _TOTAL.isdisjoint(name.tokens),
     )
+    return (
+        replace(subject, flows=(Flow("balance", "balance"),)) if _is_a_balance(subject, ledger) else subject
+    )
 
 
-def _measure_of(subject: Subject, ledger: Ledger) -> tuple[object, ...]:
+def measure_of(subject: Subject, ledger: Ledger) -> tuple[object, ...]:
     return subject.measures, subject.direction, tuple(subject.chosen_of(ledger.subjects))
 
 
@@ -142,7 +152,7 @@ def _with_measure(subject: Subject, lender: Subject, ledger: Ledger) -> Subject:
     subject = replace(
         subject, aggregate=subject.aggregate or lender.aggregate, noun=subject.noun or lender.noun
     )
-    if any(_measure_of(subject, ledger)):
+    if any(measure_of(subject, ledger)):
         return subject
     subject = replace(subject, measures=lender.measures, flows=lender.flows or subject.flows)
     return subject.with_conditions(*lender.chosen_of(ledger.subjects))
@@ -175,16 +185,25 @@ def shared(
     is_a_part = (
         is_share
         and not scenarios[0]
-        and any(_measure_of(second, ledger))
-        and not any(_measure_of(first, ledger))
+        and any(measure_of(second, ledger))
+        and not any(measure_of(first, ledger))
     )
     differ |= scenarios[0] != scenarios[1] and not is_a_part and not (is_share and _are_actual(scenarios))
-    first, second = _with_measure(first, second, ledger), _with_measure(second, first, ledger)
-    differ |= _measure_of(first, ledger) != _measure_of(second, ledger) or first.aggregate != second.aggregate
+    # In `what share of bills are unpaid`, the part's measure is all that sets it apart.
+    keeps_its_own = is_share and not first.conditions and (second.aggregate or second.flows)
+    first = _with_measure(first, second, ledger)
+    second = second if keeps_its_own else _with_measure(second, first, ledger)
+    differ |= measure_of(first, ledger) != measure_of(second, ledger) or first.aggregate != second.aggregate
     if is_share and not differ:
         # The share of invoices that are void is of a whole that has them.
         statuses = (replace(one, is_optional=True) for one in first.chosen_of(ledger.statuses))
-        return first.with_conditions(*second.conditions), second.with_conditions(*statuses)
+        # `Credit notes as a share of invoices` are no invoices.
+        apart = [
+            one for one in second.chosen for own in first.chosen_of([one.column]) if not one.codes & own.codes
+        ]
+        return first.with_conditions(
+            *(one for one in second.conditions if one not in apart)
+        ), second.with_conditions(*statuses)
     if differ or {one.column for one in first.chosen} & {one.column for one in second.chosen}:
         return _lent(first, second, ledger), _lent(second, first, ledger)
     return first, second

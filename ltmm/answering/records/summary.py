@@ -39,6 +39,7 @@ class Summary:
         self.how = subject.aggregate.name if subject.aggregate else "sum"
         if self.how == "count" and self.amounts:
             self.rows = self.rows[self.amounts.values[self.rows] != 0]
+            self.selection.filters.append(f"{self.amounts.name} ≠ 0")
         self.groups = by.codes[self.rows] if by else np.zeros(len(self.rows), dtype=int)
         self.name = self.amounts.name if self.amounts else ""
 
@@ -242,7 +243,7 @@ class Summary:
             records=self.ledger.records,
             what=self._what(count),
             column=(inner.name if inner else None) if self.how == "count" else self.name,
-            filters=tuple(filters),
+            filters=tuple(dict.fromkeys(filters)),
             count=count,
             positions=partial(self.positions, group),
             when=" and ".join(window.name for window in self.when) or None,

@@ -126,7 +126,9 @@ class Valuer:
         metrics = (one.column.values[min(one.codes)] for one in subject.chosen if one.column is ledger.metric)
         names = [*(measure.name for measure in subject.measures), *metrics]
         is_series = ledger.is_periodic or ledger.has_snapshots
-        return is_series and any(is_stock(name, ledger.glossary) for name in names)
+        is_running = subject.direction == "balance" or ledger.running_balance in subject.measures
+        is_level = is_series and any(is_stock(name, ledger.glossary) for name in names)
+        return is_level or (is_running and not ledger.is_open_items)
 
     def _span_of(self, subject: Subject, when: When) -> Span | None:
         """The periods that are averaged or counted, if periods are. In long-format data, rows seldom are."""

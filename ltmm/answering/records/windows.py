@@ -109,11 +109,20 @@ class Almanac:
         period = self.timeline.calendar.period(as_date(month_end(window.last)), window.months)
         return window_of(period.earlier(months), self.timeline.calendar)
 
+    def phrase_of(self, window: Window) -> Phrase:
+        """Words that name a window of whole months."""
+        assert window.last is not None
+        period = self.timeline.calendar.period(as_date(window.last), window.months)
+        return Phrase(year=period.year, fiscal_month=period.month, length=period.length, fiscal=True)
+
     def single(self, timing: Timing) -> When:
+        is_dated = any(phrase.year for phrase in timing.phrases)
+        if (timing.shift and not timing.phrases) or (timing.months_back and is_dated):
+            raise NotFound("the question's periods do not fit what it asks for")
         if not timing.phrases and not (timing.length or timing.months_back or timing.is_opening):
             return ()
         windows = self.named(timing) if timing.phrases else self._relative(timing)
-        if timing.phrases and timing.months_back and not any(one.year for one in timing.phrases):
+        if timing.phrases and timing.months_back:
             windows = [self.earlier(window, timing.months_back) for window in windows]
         if timing.is_opening and (first := windows[0].first) is not None:
             return (Window(None, first - 1, f"the start of {windows[0].name}", True),)

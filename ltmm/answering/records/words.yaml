@@ -125,12 +125,11 @@ synonyms:
 
 # Values that mean the same.
 equivalents:
-  - credit note, credit memo, credit
-  - refund, return
+  - credit note, credit memo, credit, refund, return
   - cancelled, canceled, cancellation
   - overdue, past due, late
   - partially paid, partly paid, part paid, partial
-  - paid, settled
+  - paid, settled, fully paid, paid in full
   - pending, awaiting approval, pending approval
   - won, closed won, win
   - lost, closed lost, lose
@@ -177,6 +176,7 @@ values:
   out: >-
     expense, expenditure, cost of sales, cost of goods sold, cogs, operating expense, opex, overhead, direct costs, cost,
     other expense, withdrawal, payment, outflow, money out, out
+  charge: charge, fee, interest, cost, expense, write off
   balance sheet: >-
     receivable, payable, debtors, creditors, bank, cash, checking, savings, inventory, accrued, accruals, prepaid,
     prepayments, deferred, loan, equity, capital, retained, accumulated, clearing, control, asset, liability
@@ -233,6 +233,7 @@ spans:
 
 # Patterns in a question as it is written, and what they are read as.
 rewordings:
+  '\b(what|who|when|where)[''’]?s\b': '\1 is'
   '^for (?:the|my|our|an?) (?:\S+ ){0,2}(?:pack|deck|meeting|audit|auditors|board|review|close|slides?)[,:]': ''
   '^[^,]{0,40}\b(?:wants?|needs?|would like|asked for|asking for)(?: to know)? (?=the|our|total|what|how)': 'what is '
   '\b(?:over|above|ahead of)(?: or |/)(?:under|below|behind)\b': versus
@@ -292,7 +293,7 @@ phrases:
   above: in excess of, north of
   count: count of, number of, no of
   "": >-
-    tied up, ties up, sent out, send out, turn out, turned out, came out, come out, comes out, works out, worked out, find out,
+    give back, gave back, given back, tied up, ties up, sent out, send out, turn out, turned out, came out, come out, comes out, works out, worked out, find out,
     figure out, break out, get back, so much, off the top, on record, at all, at present, as things stand, as it stands,
     ran up, run up, racked up, rack up, made up, make up, makes up, signed up, right now, at the moment, as a whole, all time,
     on file, on the books, account for, accounts for, accounted for, take up, took up, fell in, fall in the,
@@ -303,7 +304,7 @@ operating: >-
   ratio multiple plus minus divided gap spread between median weighted excluding not never netting before after since until
   thru last past latest earliest first second third 2nd 3rd recent prior previous preceding earlier ago start beginning same
   positive negative count miss missed bottom overspend overspent underspend underspent onward onwards absolute terms often
-  whatever fast quickly rapidly pace far equal equals match matches agree
+  both relative whatever fast quickly rapidly pace far equal equals match matches agree
 
 # Each says something of a row, though its words alone do not.
 telling: on hold, in progress, in process, on time, on order, in use, held back, run rate, in full, all day
@@ -319,7 +320,7 @@ idle: >-
   make made making makes take took taken go goes went gone going come came comes coming bring brought put run ran running
   done do issue issued post posted record recorded booked log logged enter entered process processed place placed
   generate generated incur incurred hit land landed achieve achieved deliver delivered produce produced report reported
-  listed shown appear appears stand stood sit sits sitting hold held holding hourly simple plain straight arithmetic unweighted grand rough approx ballpark exact
+  listed shown appear appears stand stood sit sits sitting hold held holding everyone everybody anyone shipped dispatched hourly simple plain straight arithmetic unweighted grand rough approx ballpark exact
   precisely presently nowadays amounted attributed associated linked tied captured included contained contain
   appearing showing sitting standing  representing totaling totalling lying
   confirm remind help wonder wondering curious determine provide state pull grab able manage managed
@@ -328,6 +329,6 @@ idle: >-
   represent represents represented accounted belong belongs relate related coded allocated assigned attributable
   tagged marked classified categorized flagged labelled labeled submitted submit filed raised sent send handle handled
   use used using work works worked working based located employ employed perform performed performing receive received
-  ordered summed reach reached one ones single both either each any anything some
+  ordered summed reach reached one ones single either each any anything some
   inc ltd llc corp co plc gmbh limited thanks thank hi hey ok okay quick quickly question end level side wise
   ever so_far including distinct respectively really just kindly mean
