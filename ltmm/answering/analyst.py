@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, overload
 
-from ltmm.answering.answer import Answer, Answers, fact_of
+from ltmm.answering.answer import LOW_CONFIDENCE, Answer, Answers, fact_of
 from ltmm.answering.calculation import CannotCalculate, figures
 from ltmm.answering.chooser import bundled_chooser
 from ltmm.answering.companies import companies_of
@@ -120,7 +120,9 @@ class Analyst:
             attempt.report, attempt.question.text, self.glossary, self.finder.common, earlier
         )
         attempt.verdict = verdict
-        attempt.plans = verdict.plans + attempt.unclaimed(attempt.plans)
+        attempt.plans = attempt.unclaimed(attempt.plans)
+        is_stated = self.chooser.choose(attempt.plans, attempt.is_page)[1] >= LOW_CONFIDENCE
+        attempt.plans += [plan for plan in verdict.plans if not (is_stated and plan.yields_to_a_statement)]
 
     def is_settled(self, attempt: Attempt) -> bool:
         return self.chooser.is_settled(attempt.plans, attempt.is_page)

@@ -28,11 +28,6 @@ class Piece(NamedTuple):
         senses = (option.sense for option in self.options)
         return any(sense is column or sense == Noun(column) for sense in senses if isinstance(column, Labels))
 
-    def is_value_of(self, column: Labels) -> bool:
-        return any(
-            isinstance(option.sense, OneOf) and option.sense.column is column for option in self.options
-        )
-
 
 class Mood(NamedTuple):
     """What holds for a whole sentence."""
@@ -92,8 +87,7 @@ def in_context(before: Piece, piece: Piece, after: Piece, ledger: Ledger, mood: 
             case Timeline():
                 return _LIKELY if mood.is_dated and not piece.has(Noun) else _UNLIKELY
             case Labels():
-                is_header = before.is_value_of(sense) or after.is_value_of(sense)
-                return _LIKELY if is_header or before.words in ("which", "what") else 1.0
+                return _LIKELY if before.words in ("which", "what") else 1.0
             case OneOf(column) if column.says("status") and not (before.names(column) or after.names(column)):
                 return _of_status(before, piece, after, mood)
             case OneOf():

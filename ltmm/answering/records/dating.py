@@ -1,5 +1,6 @@
 """A list's timelines, from columns of dates or of periods, and the fiscal year that they show."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
@@ -16,6 +17,11 @@ from ltmm.quantities.phrases import MONTHS, Phrase, phrases, without_periods
 _MOST_PERIODS = 1000
 # A few rows may be posted to another period than that of their date.
 _NEARLY_ALL = 0.97
+NUMBERED_PERIOD = re.compile(
+    r"\b(?:(?:FY ?)?(?P<year>20\d\d|(?<=FY)\d\d)[ /-]?)?(?:P|period )(?P<month>1[0-2]|0?[1-9])"
+    r"(?:(?: of |[ /-])(?:FY ?)?(?P<later>20\d\d|(?<=FY)\d\d))?\b",
+    re.IGNORECASE,
+)
 Named = tuple[Labels, list[Phrase]]
 """A column, and the period that each of its values names."""
 
@@ -49,8 +55,25 @@ def _as_words(column: Labels, value: str) -> str:
     return f"FY{value}" if is_fiscal and value[0].isdigit() else value
 
 
+def numbered_period(match: re.Match[str]) -> Phrase:
+    """`P3` is the third month of the company's year."""
+    digits = match["year"] or match["later"]
+    year = digits and int(digits) + 2000 * (len(digits) == 2)
+    return Phrase(*match.span(), year or None, fiscal_month=int(match["month"]), length=1, fiscal=True)
+
+
+def _numbered(column: Labels) -> list[Phrase] | None:
+    """`FY25 P03`, or a bare number under `Period`."""
+    if not column.says("numbered period"):
+        return None
+    found = [NUMBERED_PERIOD.fullmatch(f"P{value}" if value.isdigit() else value) for value in column.values]
+    return [numbered_period(match) for match in found if match] if all(found) else None
+
+
 def _phrases(column: Labels) -> list[Phrase] | None:
     """One for each value, if they all name periods."""
+    if numbered := _numbered(column):
+        return numbered
     if len(column.values) > _MOST_PERIODS or (column.is_identifier and not column.says("period")):
         is_dated = all(not value.isdigit() and phrases(value) for value in column.values[:_MOST_PERIODS])
         if not is_dated or len(column.values) > _MOST_PERIODS:
@@ -90,7 +113,7 @@ def _groups(labels: Sequence[Labels]) -> Iterator[list[Named]]:
     named = [(column, found) for column in labels if (found := _phrases(column))]
     years = [one for one in named if all(phrase.year and phrase.is_bare_year for phrase in one[1])]
     parts = [one for one in named if not any(phrase.year for phrase in one[1])]
-    parts.sort(key=lambda one: not one[1][0].month)
+    parts.sort(key=lambda one: one[1][0].length or 1)
     yield from ([one] for one in named if all(phrase.year for phrase in one[1]) and one not in years)
     yield from ([*parts, year] for year in years)
 

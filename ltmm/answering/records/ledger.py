@@ -137,14 +137,16 @@ class Ledger:
 
     @cached_property
     def twins(self) -> list[Table]:
-        """A short list is also read as a table."""
-        names = set(self.records.units)
-        return [
-            table
-            for table in self.records.document.tables
-            if table.sheet in (self.records.sheet, *self.records.sheet.split(", "))
-            and len(names.intersection(table.header)) > _MOST * len(names)
-        ]
+        """A short list is also read as a table, whose header may be another. Its numbers are the same."""
+        sheets = {self.records.sheet, *self.records.sheet.split(", ")}
+        tables = [table for table in self.records.document.tables if table.sheet in sheets]
+        numbers = {round(value, 4) for column in self.amounts if tables for value in column.values.tolist()}
+
+        def is_twin(table: Table) -> bool:
+            rows = [[round(figure.value, 4) for figure in row.figures if figure] for row in table.rows]
+            return sum(not numbers.isdisjoint(row) for row in rows) >= _MOST * sum(map(bool, rows))
+
+        return list(filter(is_twin, tables))
 
     @property
     def may_be_a_statement(self) -> bool:

@@ -13,11 +13,13 @@ from ltmm.answering.question import cues
 from ltmm.answering.records.columns import Amounts, currency_in, currency_named, squashed
 from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.context import Mood, Piece, in_context
+from ltmm.answering.records.dating import NUMBERED_PERIOD, numbered_period
 from ltmm.answering.records.legend import Legend
 from ltmm.answering.records.patterns import COMPARING, NUMBERS
 from ltmm.answering.records.senses import Flow, Lexicon, Noun, Option
 from ltmm.answering.records.timeline import as_date
 from ltmm.answering.records.words import (
+    FLOWS,
     IDLE,
     JOINING,
     OPERATING,
@@ -109,6 +111,8 @@ class Marker:
         for start, end, amount in prose_amounts(blanked()):
             if amount.currency or amount.percent or amount.scale > 1:
                 found[start, end] = Piece(text[start:end], [Option(amount, 1.0)])
+        for match in NUMBERED_PERIOD.finditer(blanked()):
+            found[match.span()] = _as_is(self.legend.period(numbered_period(match)))
         for phrase in phrases(blanked()):
             if self._is_a_year(phrase, text):
                 # One piece of text may name several periods.
@@ -116,10 +120,10 @@ class Marker:
                 found[phrase.start, phrase.end] = _as_is(f"{others} {self.legend.period(phrase)}".strip())
         position = 0
         for (start, end), piece in sorted(found.items(), key=lambda item: item[0]):
-            yield from tokens(text[position:start])
+            yield from tokens(text[position:start].replace("@", " at "))
             yield piece
             position = end
-        yield from tokens(text[position:])
+        yield from tokens(text[position:].replace("@", " at "))
 
     def _plain(self, word: str) -> Iterator[Option]:
         """What a word means in any list."""
@@ -137,19 +141,21 @@ class Marker:
             yield Option("", _OF_THE_TITLE)
             yield Option(Noun(), _A_ROW)
 
-    def _weighted(self, option: Option, words: Sequence[str]) -> Option:
+    def _weighted(self, option: Option, words: Sequence[str], others: list[Option]) -> Option:
         """A capital speaks for a value, and its lack against one that is also an everyday word."""
         if not isinstance(option.sense, OneOf):
             return option
-        is_everyday = len(words) == 1 and (words[0] in IDLE or len(words[0]) < 3)
+        column, ledger = option.sense.column, self.ledger
         if self.capitals.intersection(words):
+            is_everyday = len(words) == 1 and (words[0] in IDLE or len(words[0]) < 3)
             return option._replace(prior=option.prior * (_TELLING_CAPITAL if is_everyday else _CAPITAL))
-        is_measure = any(isinstance(one.sense, Amounts | Flow) for one in self.lexicon.options(words))
-        is_party = not any(option.sense.column.says(role) for role in ("category", "status"))
-        is_unlikely = words[0] in STOP or (
-            is_measure and is_party and option.sense.column is not self.ledger.metric
-        )
-        return option._replace(prior=option.prior * (_NO_CAPITAL if is_unlikely and len(words) == 1 else 1))
+        measures = [one for one in others if isinstance(one.sense, Amounts | Flow)]
+        if not measures or len(words) > 1 or column in ledger.subjects or column.says("status"):
+            return option
+        # `Expenses` may be one type of transaction, or all that was spent.
+        if column.says("type") and key(words[0]) in FLOWS["out"]["firm"]:
+            return option._replace(prior=measures[0].prior)
+        return option if column.says("category") else option._replace(prior=option.prior * _NO_CAPITAL)
 
     def _options(self, words: Sequence[str]) -> list[Option]:
         is_whole = len(words) == 1 or not ({words[0], words[-1]} & JOINING or not words[-1][0].isalnum())
@@ -160,7 +166,7 @@ class Marker:
         )
         if len(words) == 1 and words[0] not in self.capitals and (words[0] in STOP or words[0] == "percent"):
             found = []
-        options = [self._weighted(option, words) for option in found]
+        options = [self._weighted(option, words, found) for option in found]
         if currency := currency_named(words):
             options.append(Option(Amount("", currency=currency), _IDLE))
         if (usual := PHRASES.get(tuple(words))) is not None:

@@ -286,6 +286,14 @@ class _Measurer:
             return self._of_journal(named)
         if direction in ("balance", "opening") and (balance := ledger.running_balance):
             return balance if direction == "balance" else self._opening(balance)
+        if (
+            direction == "balance"
+            and ledger.has_snapshots
+            and not ledger.metric
+            and ledger.main
+            and ledger.main.says("stock")
+        ):
+            return ledger.main
         is_cash = direction == "balance" and self.flow and not self.flow.is_firm
         if (
             direction == "opening"
@@ -303,6 +311,10 @@ class _Measurer:
                 self.found.by_size = direction == "out"
             elif direction == "balance" and ledger.metric not in self.spoken:
                 raise self._lacking()
+            elif ledger.kinds and not (self.is_count or set(self.named) & set(ledger.subjects)):
+                self.found.doubts += ["income and expenses are added together"] * (
+                    ledger.document not in self.spoken
+                )
             return named or (None if self.is_count and not ledger.metric else self._main())
         if ledger.directions and (not named or (named is ledger.main and direction in ledger.directions)):
             return None if self.is_count and not direction else self._of_two_ways()

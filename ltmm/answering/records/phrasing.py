@@ -23,7 +23,7 @@ _LACKING = re.compile(r"\b(?P<word>lacking|excluding) (?P<mark>[CN]\d+)\b(?! V)"
 _EXCLUSION = re.compile(
     r"\b(?P<word>excluding|not|before|including|netting|after)"
     r"(?: (?:the|any|all|in|for|from|to|been|be|yet|of|C\d+))*"
-    r" (?P<marks>[VN]\d+(?:(?: [CR]\d+)?(?: (?:,|and|or|the))+ V\d+)*)"
+    r" (?P<marks>[VN]\d+(?:(?: [CR]\d+)?(?: (?:,|and|or|the))+ V\d+)*)(?: (?P<next>V\d+))?"
 )
 
 
@@ -70,22 +70,31 @@ class Phrasing(Rewriter):
         return f"minus {mark}" if word == "excluding" else None
 
     def _exclusion(self, match: re.Match[str]) -> str:
-        word, found, reversals = match["word"], marks(match["marks"], "VN"), self.ledger.reversals
+        """`Excluding void invoices` leaves credit notes in, and `non-billable travel` is travel."""
+        conditions = self._conditions(match["word"], marks(match["marks"], "VN"))
+        following = self.legend[match["next"]] if match["next"] else None
+        is_a_noun = isinstance(following, OneOf) and following.column.says("type")
+        if conditions and match["word"] == "not":
+            return f"{conditions} {match['next'] or ''}"
+        return conditions if conditions and (following is None or is_a_noun) else match[0]
+
+    def _conditions(self, word: str, found: list[str]) -> str | None:
+        reversals = self.ledger.reversals
         senses = [self.legend[mark] for mark in found]
         if found[0][0] == "N":
-            return (len(found) == 1 and self._without_column(word, found[0])) or match[0]
+            return self._without_column(word, found[0]) if len(found) == 1 else None
         if word in ("excluding", "not", "before"):
             if not all(isinstance(sense, OneOf | Beyond | During) for sense in senses):
-                return match[0]
+                return None
             return " ".join(self.legend.mark(sense.negated(), word) for sense in senses)
         if not all(isinstance(sense, OneOf) for sense in senses):
-            return match[0]
+            return None
         # Credit notes are netted off in any case.
         are_netted = reversals and all(
             one.column is reversals[0] and one.codes <= reversals[1] for one in senses
         )
         if word != "including" and not are_netted:
-            return match[0]
+            return None
         return " ".join(self.legend.mark(replace(sense, is_optional=True), word) for sense in senses)
 
     def rewritten(self) -> str:

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from ltmm.answering.calculation import CannotCalculate
 from ltmm.answering.language.glossary import Glossary
 from ltmm.answering.language.words import stem, tokens
-from ltmm.answering.plans.plan import NotFound, Plan, Support
+from ltmm.answering.plans.plan import TIED, NotFound, Support
 from ltmm.answering.question.instructions import Instructions
 from ltmm.answering.question.marking import Marks
 from ltmm.answering.question.requests import RequestReader
@@ -28,7 +28,7 @@ from ltmm.answering.records.senses import Lexicon
 from ltmm.answering.records.sentences import pieces_of
 from ltmm.answering.records.stacking import stacked
 from ltmm.answering.records.subject import Unread
-from ltmm.answering.records.tally import RecordsPlan
+from ltmm.answering.records.tally import WHOLE_LIST, RecordsPlan
 from ltmm.answering.records.valuer import Valuer
 from ltmm.quantities.amounts import Amount
 from ltmm.reports.figures import Report, Table
@@ -39,6 +39,8 @@ _NEARLY, _UNLIKELY, _FAR_FETCHED = 0.9, 0.5, 0.2
 _IDLE_COLUMN, _NO_ROWS = 0.75, 0.6
 # What each word of a list's title that the question has counts for, against another list.
 _NAMED = 2
+# What a list counts for against another if it can only give an unsure answer.
+_DOUBTFUL = 0.8
 _SEQUENTIAL = re.compile(r"\b(?:mom|qoq|sequential(?:ly)?)\b|\b(?:the )?prior month\b")
 
 
@@ -64,7 +66,7 @@ class Outcome:
 
 @dataclass
 class Verdict:
-    plans: list[Plan] = field(default_factory=list)
+    plans: list[RecordsPlan] = field(default_factory=list)
     failure: NotFound | CannotCalculate | None = None
     context: Context | None = None
     is_understood: bool = False
@@ -113,6 +115,8 @@ class _Reader:
             for name, holds in (("records: an idle column", is_idle), ("records: no rows", is_empty))
             if holds
         }
+        is_narrowed = any(subject.conditions or subject.aggregate for subject in planner.subjects)
+        flags |= set() if is_narrowed or plan.name else {WHOLE_LIST}
         notes = [*evaluator.notes, *(note for summary in summaries for note in summary.measured.notes)]
         support = Support(flags=frozenset(flags), definitions=tuple(valuer.definitions))
         found = RecordsPlan(
@@ -183,7 +187,10 @@ def _verdict(lexicons: list[Lexicon], text: str, common: frozenset[str], earlier
             _named(lexicon.ledger, [one.ledger for one in lexicons], text)
             + bool(earlier and earlier.ledger is lexicon.ledger)
         )
-        outcomes += (replace(one, weight=one.weight * boost) for one in found)
+        is_doubtful = all(one.plan and TIED in one.plan.support.flags for one in found) and len(lexicons) > 1
+        outcomes += (
+            replace(one, weight=one.weight * boost * (_DOUBTFUL if is_doubtful else 1)) for one in found
+        )
     if not outcomes:
         return Verdict(failure=min(unread, key=lambda failure: str(failure).count("“")))
     outcomes.sort(key=lambda one: (-one.weight, one.plan is None))

@@ -275,7 +275,7 @@ class Selector:
         self._dated(when, is_level)
         if timeline and self.ledger.is_periodic and not subject.how("count"):
             self._check_complete(when, timeline, is_level)
-        if timeline and is_level and amounts:
+        if timeline and is_level and amounts and not subject.is_over_time:
             self._close(when, timeline, metrics or [amounts.name])
         for condition in subject.conditions:
             if isinstance(condition, Beyond):

@@ -68,6 +68,11 @@ class Subject:
     def term(self) -> Term | None:
         return next((measure for measure in self.measures if isinstance(measure, Term)), None)
 
+    @property
+    def is_over_time(self) -> bool:
+        """Whether, of a balance, it is the average or the extreme over dates."""
+        return bool(self.aggregate and not (self.aggregate.per or self.noun or self.how("count", "weighted")))
+
     def without(self, column: Labels | None) -> "Subject":
         """Without its conditions on a column."""
         kept = (one for one in self.conditions if not (isinstance(one, OneOf) and one.column is column))

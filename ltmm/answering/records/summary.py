@@ -8,6 +8,7 @@ import pandas as pd
 from ltmm.answering.calculation import CannotCalculate, Quantity, of_figure
 from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.records.columns import Amounts, Labels, is_same_currency
+from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.ledger import Ledger, term_of
 from ltmm.answering.records.measures import measured
 from ltmm.answering.records.selection import Selector
@@ -49,6 +50,8 @@ class Summary:
         subject, ledger = self.subject, self.ledger
         if subject.aggregate and isinstance(subject.aggregate.per, Labels):
             return subject.aggregate.per
+        if self.selection.is_level and subject.is_over_time and self.timeline:
+            return Labels.of(self.timeline.name, pd.Series(self.timeline.ends))
         is_typed = any(one.column.says("type") for one in subject.chosen) and not ledger.accounts
         is_document = subject.noun.column if subject.noun else is_typed or self.how == "count"
         document = ledger.document
@@ -65,28 +68,43 @@ class Summary:
             else None
         )
 
-    def _signed(self, amounts: Amounts) -> np.ndarray:
-        """Credit notes count against the rest, and money that only goes one way counts by its size."""
-        ledger, values, undated = self.ledger, amounts.values, self.selection.undated
-        if ledger.reversals and not amounts.is_rate and not ledger.accounts:
-            column, codes = ledger.reversals
-            is_reversal = column.has(codes)
-            if (undated & ~is_reversal).any() and (undated & is_reversal).any():
-                if not (values[is_reversal] < 0).any() and not (values[~is_reversal] < 0).any():
-                    values = np.where(is_reversal, -values, values)
-                count = np.count_nonzero(is_reversal[self.rows] & (values[self.rows] < 0))
-                if count and self.how in ("sum", "mean", "median"):
-                    listed = " or ".join(f"“{column.values[code]}”" for code in sorted(codes))
-                    self.measured.notes.append(f"Rows whose {column.name} is {listed} count as negative.")
-                if count and self.how == "min":
-                    self.measured.doubts.append("the smallest is negative, and may not be what is meant")
-        own = values[undated]
+    @property
+    def _is_named_a_percentage(self) -> bool:
+        """`Churn %`, in a column of values that has no unit."""
+        names, is_bare = self.selection.metrics, self.amounts and self.amounts.unit.kind != Kind.PERCENT
+        return bool(names and is_bare) and all("percent" in key(name) for name in names)
+
+    def _with_reversals(self, values: np.ndarray) -> np.ndarray:
+        """Credit notes count against the rest, however their sign is printed."""
+        assert self.ledger.reversals
+        (column, codes), undated = self.ledger.reversals, self.selection.undated
+        is_reversal = column.has(codes)
+        if not ((undated & ~is_reversal).any() and (undated & is_reversal).any()):
+            return values
+        if not (values < 0).any():
+            values = np.where(is_reversal, -values, values)
+        if (is_reversal[self.rows] & (values[self.rows] < 0)).any() and self.how != "max":
+            self.measured.notes.append(f"Rows whose {OneOf(column, codes)} count as negative.")
+            self.measured.doubts += ["the smallest is negative"] * (self.how == "min")
+        return values
+
+    def _may_be_a_loss(self, amounts: Amounts) -> bool:
+        """Revenue and costs are negative only by a ledger's convention."""
+        ledger = self.ledger
+        if self.selection.is_level or amounts is ledger.running_balance or amounts.says("signed"):
+            return True
         terms = [term_of(name, ledger.glossary) for name in self.selection.metrics or [amounts.name]]
-        may_be_a_loss = ledger.is_periodic and not all(term and term.sign == "cost" for term in terms)
-        is_one_way = (
-            not (own > 0).any() and not may_be_a_loss and not self.selection.is_level and len(own) > 1
+        return ledger.is_periodic and not all(
+            one and (one.sign == "cost" or one.name == "revenue") for one in terms
         )
-        is_one_way = is_one_way and amounts is not ledger.running_balance and not amounts.says("signed")
+
+    def _signed(self, amounts: Amounts) -> np.ndarray:
+        """Money that only goes one way counts by its size."""
+        values = amounts.values
+        if self.ledger.reversals and not (amounts.is_rate or self.ledger.accounts):
+            values = self._with_reversals(values)
+        own = values[self.selection.undated]
+        is_one_way = len(own) > 1 and not ((own > 0).any() or self._may_be_a_loss(amounts))
         if (self.measured.by_size or is_one_way) and np.nansum(own) < 0:
             first, minus, second = self.name.partition(" − ")
             self.name = f"{second} − {first}" if minus else f"{self.name}, by size"
@@ -98,6 +116,9 @@ class Summary:
         """Of the rows, in ones."""
         assert self.amounts
         values = self._signed(self.amounts)[self.rows]
+        if self._is_named_a_percentage and self._row_units is None:
+            values = values / self.amounts.unit.scale
+            return values / 100 if (abs(values) > _LARGEST_FRACTION).any() else values
         if self._row_units is None:
             return values
         units = [*self.ledger.row_units, Unit()]
@@ -167,7 +188,7 @@ class Summary:
         if self.how == "count" or not self.amounts:
             return [Unit(Kind.COUNT)]
         if codes is None or not len(codes):
-            return [self.amounts.unit]
+            return [Unit(Kind.PERCENT) if self._is_named_a_percentage else self.amounts.unit]
         units = [*self.ledger.row_units, Unit()]
         return list(dict.fromkeys(units[code]._replace(scale=1) for code in np.unique(codes)))
 

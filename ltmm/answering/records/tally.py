@@ -11,6 +11,9 @@ from ltmm.reports.figures import Figure, Records
 if TYPE_CHECKING:
     import numpy as np
 
+WHOLE_LIST = "records: a total of the whole list"
+"""The flag of a plan whose question says nothing of rows."""
+
 
 @dataclass(eq=False, slots=True, kw_only=True)
 class Tally(Figure):
@@ -49,6 +52,11 @@ class Tally(Figure):
 class RecordsPlan(Plan):
     notes: list[str] = field(default_factory=list)
     """For the working: what was left out or counted otherwise, and why the answer is unsure."""
+
+    @property
+    def yields_to_a_statement(self) -> bool:
+        """`Revenue in 2024` is the income statement's, if the report has one beside its list of invoices."""
+        return not self.support.flags.isdisjoint([TIED, WHOLE_LIST])
 
     def doubt(self, reason: str) -> None:
         """Make it unsure, whatever the chooser's weights."""

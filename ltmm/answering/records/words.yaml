@@ -16,12 +16,13 @@ headers:
   status: status, state, stage
   metric: metric, metric name, measure, kpi, indicator, variable
   line: line
+  numbered period: period
   span: day, week, month, quarter, year, period, calendar, fiscal, fiscal year, calendar year, calendar month, end
   acquired: acquired, acquisition, in service, capitalized
   accumulated: depreciation, nbv, book value
   promised: invoice, bill, order, po
   threshold: reorder, minimum, min, safety, level, par
-  since: last, hire, join, start, birth, signup, sign up
+  since: last, origination, originated, hire, join, start, birth, signup, sign up
   due: due
   salary: salary, wage, pay, payroll, compensation
   name: name
