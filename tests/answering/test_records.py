@@ -265,6 +265,7 @@ def test_what_a_list_cannot_say_is_refused(reports, name, question, reason):
     ("name", "question"),
     [
         ("sales", "What were sales to Kestrel?"),
+        ("sales", "How much did Oakum splurge on desks?"),
         ("claims", "What is the total of all claims in EUR?"),
         ("plan", "What was revenue?"),
     ],

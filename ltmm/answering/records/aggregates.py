@@ -45,6 +45,9 @@ class Aggregates:
         first = list(takewhile(nouns.__contains__, dropwhile(lambda mark: mark not in nouns, marks(run))))
         if len(first) > 1 and self.legend[first[-1]] == Noun() and first[-2][0] == "R":
             first.pop()
+        # In `how many customers order`, the last is a verb.
+        if [self.legend.said(mark).endswith("s") for mark in first] == [True, False]:
+            first.pop()
         return (marks(run, "S") or first or [""])[-1]
 
     def is_kind_of_row(self, mark: str) -> bool:

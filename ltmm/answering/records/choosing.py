@@ -23,6 +23,7 @@ LISTED = re.compile(
     rf"(?:{_OPTION}(?: [CF]\d+)? (?:, )?)+(?:or|versus) "
     rf"(?:(?:the|in|on|for|with) )*{_OPTION}(?= ?$| ,| [a-z@CFN])"
 )
+_OF_THEIR_SUM = re.compile(r"\b(?:how much|how many|total|sum|together|combined|average)\b")
 _AS_A_RATE = re.compile(r"\b(?:fast|slow|quick)(?:er|est)\b")
 
 Asked = tuple[Group | Timeline, str]
@@ -91,13 +92,17 @@ class WhichReader:
     def _own_span(self) -> Span:
         return Span(self.timeline.span if self.timeline else "month")
 
+    def _is_of_a_row(self, ranking: re.Match[str]) -> bool:
+        """`The largest invoice` is, and `the most invoices` are not."""
+        is_noun = self.aggregates.counts_rows(ranking["run"]) and ranking["word"] not in ("most", "fewest")
+        return is_noun or "single" in ranking[0]
+
     def _when(self, text: str, ranking: re.Match[str] | None) -> Asked:
         if self.timeline is None:
             raise Unread("the list has no dates or periods")
         if spans := marks(text, "S"):
             return self.legend[spans[0]], dropping(text, spans[0])
-        is_of_a_row = not ranking or self.aggregates.counts_rows(ranking["run"]) or "single" in ranking[0]
-        return self.timeline if is_of_a_row else self._own_span(), text
+        return self._own_span() if ranking and not self._is_of_a_row(ranking) else self.timeline, text
 
     def _who(self, text: str) -> Asked:
         for mark, column in self.legend.found(text, Labels).items():
@@ -149,6 +154,9 @@ class WhichReader:
         if asked is None:
             return None
         group, rest = asked[0], " ".join(asked[1].split())
+        ranking = RANKING.search(rest)
+        if isinstance(group, Timeline) and ranking and not self._is_of_a_row(ranking):
+            group = self._own_span() if group.step else Span("day")
         if ranks and not isinstance(group, Timeline):
             return Pick(self._choice(rest, group), group)
         column = self.timeline if isinstance(group, Span) else group
@@ -163,7 +171,11 @@ class WhichReader:
     def best(self, text: str) -> Pick | None:
         """`Our best month`, `the highest monthly total`, `the top product`: a choice with no `which`."""
         ranking = RANKING.search(text)
-        if not ranking or ranking["before"] or ranking["count"] or IS_SHARE.search(text):
+        if not ranking or IS_SHARE.search(text):
+            return None
+        if ranking["before"] or ranking["count"]:
+            if not (marks(text[: ranking.start()], "NF") or _OF_THEIR_SUM.search(text)):
+                raise Unread("an answer is one number or name, and not several")
             return None
         head = self.aggregates.head(ranking["run"]) or "".join(marks(text, "S")[:1])
         if not head:

@@ -18,7 +18,7 @@ def check_dates(text: str, summaries: Sequence[Summary]) -> None:
         raise NotFound("the question's periods do not fit what it asks for")
     for summary in summaries:
         timeline, ledger = summary.timeline, summary.ledger
-        if not (summary.when and timeline) or marks(text, "D"):
+        if not (summary.when and timeline) or summary.when[0].is_instant or marks(text, "D"):
             continue
         is_cost = summary.subject.direction == "out" or summary.amounts in ledger.flowing("out")
         is_register = timeline.says("acquired") or ledger.amount_saying("accumulated")

@@ -6,54 +6,24 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ltmm.answering.language.glossary import Glossary, Term
-from ltmm.answering.language.words import PLACES, tokens
+from ltmm.answering.language.glossary import Glossary
+from ltmm.answering.language.words import PLACES
 from ltmm.answering.records.columns import FEW, Amounts, Codes, Column, Labels, currency_in
 from ltmm.answering.records.dating import timelines
+from ltmm.answering.records.names import is_stock, term_of, unit_named
 from ltmm.answering.records.timeline import Timeline
 from ltmm.answering.records.words import FLOWS, HEADERS, SIDES, VALUES, Key, key
 from ltmm.quantities.phrases import without_periods
-from ltmm.quantities.units import Kind, Unit, scale_of
-from ltmm.reports.figures import Records, Statement, Table
+from ltmm.quantities.units import Kind, Unit
+from ltmm.reports.figures import Records, Table
 
 # A number that many more rows share is an account's or a product's, and not a document's.
 _MOST_LINES = 30
 # The share of the values, or of the rows, that must fit for a column to have a role.
 _MOST = 0.6
 _SOME = 0.15
-_CENT = 0.011
-
-
-def term_of(name: str, glossary: Glossary) -> Term | None:
-    """What a header or a value names: `Ending cash` is cash."""
-    found = [token for token in tokens(name) if token[0].isalnum() and not currency_in(token)]
-    plain = [token for token in found if key(token) not in HEADERS["closing"] and token != "percent"]
-    for words in found, plain:
-        if whole := [one for one in glossary.occurrences(words) if one.end - one.start == len(words)]:
-            return whole[0].term
-    return None
-
-
-def is_stock(name: str, glossary: Glossary) -> bool:
-    """Whether it is a level at a date, which does not add up over time."""
-    term = term_of(name, glossary)
-    is_named = HEADERS["stock"].within(key(name)) and not HEADERS["movement"].within(key(name))
-    return is_named or bool(term and (term.statement == Statement.BALANCE_SHEET or term.kind == Kind.COUNT))
-
-
-def is_of_the_balance_sheet(account: str) -> bool:
-    """`Bank` is, and `Bank charges` are not."""
-    found = key(account)
-    return VALUES["balance sheet"].within(found) and not VALUES["charge"].within(found)
-
-
-def _unit_named(text: str) -> Unit:
-    found = tokens(text)
-    scale = 1000 if "000" in text else max((scale_of(token) for token in found), default=1)
-    if "percent" in found:
-        return Unit(Kind.PERCENT)
-    currency = currency_in(text) or (text if len(text) == 3 and text.isupper() and text != "FTE" else "")
-    return Unit(Kind.MONEY, currency, scale) if currency else Unit(Kind.COUNT, scale=scale)
+# Amounts that are each rounded to a cent may be this far from adding up.
+CENT = 0.011
 
 
 class Ledger:
@@ -222,7 +192,7 @@ class Ledger:
     @cached_property
     def row_units(self) -> list[Unit]:
         """For each value of the column of units."""
-        return list(map(_unit_named, self.unit_column.values)) if self.unit_column else []
+        return list(map(unit_named, self.unit_column.values)) if self.unit_column else []
 
     def takes_row_units(self, column: Amounts) -> bool:
         is_converted = column.says("converted") or currency_in(column.name)
@@ -294,7 +264,7 @@ class Ledger:
     @cached_property
     def accounts(self) -> list[Labels]:
         """In a journal, whose debits and credits stand in different accounts, the columns that name those."""
-        is_signed = self.main and abs(np.nansum(self.main.values)) < _CENT and not self.is_periodic
+        is_signed = self.main and abs(np.nansum(self.main.values)) < CENT and not self.is_periodic
         is_bank = self.running_balance and any(len(column.values) < 4 for column in self.saying("account"))
         return self.saying("account") if (self.sides or is_signed) and not is_bank else []
 
@@ -334,7 +304,7 @@ class Ledger:
         moves = abs(np.diff(balance.values))
         others = [abs(column.values) for column in self.money if column is not balance]
         fits = (
-            np.any([abs(moves - own[rows]) < _CENT for own in others], axis=0) & (moves > 0)
+            np.any([abs(moves - own[rows]) < CENT for own in others], axis=0) & (moves > 0)
             for rows in (slice(1, None), slice(-1))
         )
         is_moved = bool(others) and any(np.mean(fit) > _MOST for fit in fits)

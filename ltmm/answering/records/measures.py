@@ -7,7 +7,9 @@ import numpy as np
 from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.records.columns import Amounts, Labels
 from ltmm.answering.records.conditions import Beyond, OneOf
-from ltmm.answering.records.ledger import Ledger, is_of_the_balance_sheet, is_stock, term_of
+from ltmm.answering.records.derived import combined, with_tax
+from ltmm.answering.records.ledger import Ledger
+from ltmm.answering.records.names import is_of_the_balance_sheet, is_stock, term_of
 from ltmm.answering.records.subject import Subject, Unread
 from ltmm.answering.records.words import FLOWS, HEADERS, PAYING, key
 
@@ -25,30 +27,6 @@ class Measured:
     """Whether the sign is turned if the rows come to less than nothing, as a net credit does."""
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
-
-
-def combined(first: Amounts, sign: str, second: Amounts) -> Amounts:
-    """Row by row. An empty cell counts as nothing, unless both are."""
-    if sign == "×":
-        return Amounts(
-            f"{first.name} × {second.name}", first.values * second.values, second.unit, is_derived=True
-        )
-    values = np.nan_to_num(first.values) + (1 if sign == "+" else -1) * np.nan_to_num(second.values)
-    values[np.isnan(first.values) & np.isnan(second.values)] = np.nan
-    return Amounts(f"{first.name} {sign} {second.name}", values, first.unit, is_derived=True)
-
-
-def with_tax(ledger: Ledger, tax: Amounts, is_gross: bool) -> Amounts:
-    """Of two columns that differ by the tax, the larger or the smaller."""
-    for net in ledger.money:
-        for gross in ledger.money:
-            fits = np.isclose(np.nan_to_num(tax.values) + net.values, gross.values, atol=0.011)
-            if tax not in (net, gross) and net is not gross and np.mean(fits) > 0.9:
-                return gross if is_gross else net
-    main = ledger.main
-    if main and main is not tax and main.says("net") != main.says("gross"):
-        return main if is_gross == main.says("gross") else combined(main, "+" if is_gross else "−", tax)
-    raise NotFound(f"the list does not say whether its amounts include {tax.name}")
 
 
 class _Measurer:

@@ -8,8 +8,8 @@ import numpy as np
 from ltmm.answering.question import cues
 from ltmm.answering.records.columns import Amounts, Labels
 from ltmm.answering.records.conditions import Beyond, During, OneOf
+from ltmm.answering.records.derived import with_tax
 from ltmm.answering.records.legend import marks
-from ltmm.answering.records.measures import with_tax
 from ltmm.answering.records.patterns import IS_SHARE, NUMBER, number_of
 from ltmm.answering.records.periods import Periods
 from ltmm.answering.records.rewriting import Rewriter

@@ -8,8 +8,9 @@ import pandas as pd
 from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.records.columns import Amounts, Labels, is_same_currency
 from ltmm.answering.records.conditions import Beyond, During, Newest, OneOf
-from ltmm.answering.records.ledger import Ledger, is_stock
+from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.measures import Measured
+from ltmm.answering.records.names import is_stock
 from ltmm.answering.records.subject import Unread
 from ltmm.answering.records.timeline import Timeline, Window, day_name, window_of
 from ltmm.answering.records.windows import When
@@ -48,7 +49,7 @@ class Selector:
         column = threshold.column or self.measured.amounts or ledger.main
         if threshold.currency and column and not (column.is_money or column.is_price):
             column = ledger.main
-        if column is None or threshold.is_percent != (column.unit.kind in PERCENTAGES):
+        if column is None or (threshold.value and threshold.is_percent != (column.unit.kind in PERCENTAGES)):
             raise Unread("the question does not say which column its threshold is for")
         if ledger.takes_row_units(column) and ledger.unit_column:
             used = {

@@ -10,7 +10,8 @@ from ltmm.answering.language.glossary import Glossary, Term
 from ltmm.answering.language.words import STOP
 from ltmm.answering.records.columns import Amounts, Codes, Column, Labels, currency_named, squashed
 from ltmm.answering.records.conditions import Beyond, Condition, OneOf
-from ltmm.answering.records.ledger import Ledger, term_of
+from ltmm.answering.records.ledger import Ledger
+from ltmm.answering.records.names import term_of
 from ltmm.answering.records.timeline import Timeline
 from ltmm.answering.records.words import (
     EQUIVALENTS,
@@ -296,8 +297,6 @@ class Lexicon:
         yield from (Option(Span(name), _SPAN) for name, listed in SPANS.items() if found in listed)
         if ledger.people and found in PEOPLE:
             yield Option(ledger.people, _NOUN)
-        if words[0].endswith("ed"):
-            return
         if found in NOUNS["row"] or found in NOUNS["any"]:
             yield Option(Noun(is_row=found in NOUNS["row"]), _FLOW)
         elif any(found in NOUNS[side] for side in ("in", "out") if ledger.side in (side, None)):
@@ -325,4 +324,5 @@ class Lexicon:
         is_telling &= is_name or not any(isinstance(option.sense, Labels) for option in options)
         for column in self.ledger.labels:
             options += self._values(column, words, is_telling)
-        return _one_noun(options)
+        is_a_verb = words[-1].endswith("ed")
+        return _one_noun([one for one in options if not (is_a_verb and isinstance(one.sense, Noun))])

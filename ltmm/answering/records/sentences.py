@@ -6,6 +6,7 @@ from ltmm.answering.question.marking import SENTENCE_END
 from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.context import Piece
 from ltmm.answering.records.marking import Marker
+from ltmm.answering.records.senses import Option
 from ltmm.answering.records.words import reworded
 
 _ASKING = re.compile(
@@ -14,6 +15,7 @@ _ASKING = re.compile(
 _ABBREVIATED = re.compile(r"\. (?=[a-z\d])")
 _EMPTY = re.compile(r"(?:what|how much) is (?:it|that)\W*", re.IGNORECASE)
 _OPENER = re.compile(r"^[^\d:]{1,40}: (?=wh|how|did|is|was)", re.IGNORECASE)
+_AUXILIARIES = ("did", "do", "does", "has", "have")
 _RESTRICTING = frozenset(["excluding", "not", "only", "just", "including", "netting", "use", "using"])
 _POINTS_BACK = re.compile(r"\b(?:it|its|they|them|their|that|those|there|then)\b", re.IGNORECASE)
 
@@ -38,6 +40,18 @@ def _lent(scene: list[Piece], asked: list[Piece], sentence: str) -> list[Piece]:
     return [piece._replace(options=[one._replace(doubt=doubt) for one in piece.options]) for piece in kept]
 
 
+def _with_a_verb(pieces: list[Piece]) -> list[Piece]:
+    """In `what did we splurge on travel?`, one unknown verb leaves a guess. An unknown noun never does."""
+    unknown = [position for position, piece in enumerate(pieces) if not piece.options]
+    if len(unknown) != 1 or not any(piece.has(OneOf) for piece in pieces):
+        return pieces
+    before, verb, after = pieces[: unknown[0]], pieces[unknown[0]], pieces[unknown[0] + 1 :]
+    has_a_subject = len(before) > 1 and (before[-1].words == "we" or before[-1].has(OneOf))
+    if not (has_a_subject and before[-2].words in _AUXILIARIES and verb.words.isalpha()):
+        return pieces
+    return [*before, verb._replace(options=[Option("", 1.0, f"“{verb.words}” was not understood")]), *after]
+
+
 def pieces_of(text: str, marker: Marker) -> list[Piece]:
     """Those of the sentence that asks come first."""
     text = _ABBREVIATED.sub(" ", text)
@@ -46,7 +60,7 @@ def pieces_of(text: str, marker: Marker) -> list[Piece]:
     sentences = [reworded(sentence.strip()) for part in parts for sentence in SENTENCE_END.split(part)]
     sentences = [one for one in sentences if one and not _EMPTY.fullmatch(one)] or sentences[:1]
     asking = [sentence for sentence in sentences if _ASKING.search(sentence)] or sentences[-1:]
-    found = [piece for sentence in asking for piece in marker.pieces(sentence)]
+    found = [piece for sentence in asking for piece in _with_a_verb(marker.pieces(sentence))]
     for sentence in sentences:
         if sentence not in asking:
             pieces = marker.pieces(sentence)

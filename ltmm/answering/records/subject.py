@@ -9,8 +9,9 @@ from ltmm.answering.language.glossary import Term
 from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.records.columns import Amounts, Labels
 from ltmm.answering.records.conditions import Condition, OneOf
-from ltmm.answering.records.ledger import Ledger, is_of_the_balance_sheet
+from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.legend import MARK, Legend
+from ltmm.answering.records.names import is_of_the_balance_sheet
 from ltmm.answering.records.senses import Aggregate, Flow, Noun
 from ltmm.answering.records.words import IDLE
 from ltmm.quantities.amounts import Amount

@@ -9,8 +9,9 @@ from ltmm.answering.calculation import CannotCalculate, Quantity, of_figure
 from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.records.columns import Amounts, Labels, is_same_currency
 from ltmm.answering.records.conditions import OneOf
-from ltmm.answering.records.ledger import Ledger, term_of
+from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.measures import measured
+from ltmm.answering.records.names import term_of
 from ltmm.answering.records.selection import Selector
 from ltmm.answering.records.subject import Subject, Unread
 from ltmm.answering.records.tally import Tally

@@ -5,7 +5,7 @@ import re
 from ltmm.answering.question import cues
 from ltmm.answering.records.columns import Amounts
 from ltmm.answering.records.conditions import Beyond
-from ltmm.answering.records.measures import combined
+from ltmm.answering.records.derived import combined
 from ltmm.answering.records.rewriting import Rewriter
 from ltmm.answering.records.senses import Span
 from ltmm.answering.records.subject import Unread

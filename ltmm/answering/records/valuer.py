@@ -12,7 +12,7 @@ from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.plans.resolver import as_result, of_number
 from ltmm.answering.records.columns import Amounts, Labels
 from ltmm.answering.records.conditions import During, OneOf, Top
-from ltmm.answering.records.ledger import is_stock
+from ltmm.answering.records.names import is_stock
 from ltmm.answering.records.senses import Aggregate, Flow, Lexicon, Span
 from ltmm.answering.records.subject import Subject, Unread
 from ltmm.answering.records.summary import Summary

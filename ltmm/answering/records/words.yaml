@@ -2,59 +2,72 @@
 
 # What a header says that its column is.
 headers:
+  # Columns of text.
   identifier: number, no, nr, id, ref, reference, code, sku
+  line: line
   party: >-
     customer, client, buyer, tenant, donor, member, subscriber, borrower, debtor, patient, vendor, supplier, payee,
     merchant, creditor, contractor, counterparty, employee, staff, person, name, rep, salesperson, owner, manager,
     agent, consultant, claimant, approver, cardholder, driver, entity, company, subsidiary
+  first party: customer, client, vendor, supplier, payee, employee, name, tenant, donor
   person: employee, emp, staff, worker, person, personnel
+  name: name
   thing: product, item, sku, account, acct, gl, store, project, department, center, centre, tax, post, zip
+  place: location, site, office, city, country, region, store, branch, warehouse
   account: account, acct, gl, nominal, ledger
   category: account, acct, gl, nominal, category, subcategory, class, item, type, line
-  description: description, memo, narrative, narration, details, note, comment, particulars, text, purpose
+  class: class, category, group, direction, section, flow
   type: type, source, kind
   status: status, state, stage
+  description: description, memo, narrative, narration, details, note, comment, particulars, text, purpose
   metric: metric, metric name, measure, kpi, indicator, variable
-  line: line
+  unit: unit, uom, currency, ccy, curr, cur, scale
+  currency: currency, ccy
+  # Columns of dates and periods.
+  period: period, month, quarter, year, fy, yr, qtr, date
   numbered period: period
   span: day, week, month, quarter, year, period, calendar, fiscal, fiscal year, calendar year, calendar month, end
-  acquired: acquired, acquisition, in service, capitalized
-  accumulated: depreciation, nbv, book value
-  promised: invoice, bill, order, po
-  threshold: reorder, minimum, min, safety, level, par
-  since: last, origination, originated, hire, join, start, birth, signup, sign up
+  fiscal: fiscal, fy, financial
+  later date: >-
+    due, paid, payment, end, expiry, termination, leave, exit, cancel, churn, disposal, birth, delivery, ship,
+    maturity
   due: due
-  salary: salary, wage, pay, payroll, compensation
-  name: name
-  first party: customer, client, vendor, supplier, payee, employee, name, tenant, donor
-  place: location, site, office, city, country, region, store, branch, warehouse
-  ratio: percent, rate, ratio, margin, average, per, price, score, nps, days, arpu
-  signed: profit, income, margin, variance, change, ebitda, result, gain, balance
-  extended: total, extended, purchase price, sale price
-  sold: product, sku, quantity, qty, units, price, order, region, store
-  days: days
-  paid: paid, received, settled, collected
-  open items: open, outstanding, unpaid, aged, aging, ageing
-  class: class, category, group, direction, section, flow
-  currency: currency, ccy
+  acquired: acquired, acquisition, in service, capitalized
+  # Dates from which something holds, and not on which it happened.
+  since: last, origination, originated, hire, join, start, birth, signup, sign up
+  # Columns of numbers.
+  debit: debit, dr
+  credit: credit, cr
   limit: limit, note, memo, card
   money in: paid in, money in, deposit, receipt, inflow, cash in, in, received
   money out: paid out, money out, withdrawal, payment, outflow, cash out, out, spent
-  part: tax, vat, gst, discount, paid, shipping, freight, commission, depreciation, deduction, refund
-  unit: unit, uom, currency, ccy, curr, cur, scale
-  period: period, month, quarter, year, fy, yr, qtr, date
-  fiscal: fiscal, fy, financial
-  later date: due, paid, payment, end, expiry, termination, leave, exit, cancel, churn, disposal, birth, delivery, ship, maturity
-  debit: debit, dr
-  credit: credit, cr
   tax: tax, vat, gst
   net: net, subtotal, excluding
   gross: gross, total, including
   converted: base, reporting, home, functional, group, converted, equivalent
+  discount: discount
+  paid: paid, received, settled, collected
+  owed: balance, outstanding, owed, owing, unpaid, open, due, remaining
+  late: overdue, past due, late, arrears
+  days: days
+  salary: salary, wage, pay, payroll, compensation
+  accumulated: depreciation, nbv, book value
+  budget: budget, plan, target, forecast, quota
+  actual: actual
   quantity: quantity, qty, units, volume, hours, hrs, seats, nights, pieces
+  threshold: reorder, minimum, min, safety, level, par
+  # What is only a part of an amount, and what may be a loss.
+  part: tax, vat, gst, discount, paid, shipping, freight, commission, depreciation, deduction, refund
+  signed: profit, income, margin, variance, change, ebitda, result, gain, balance
+  # What does not add up from row to row: any number, money, a metric. `extended` does after all.
+  rate: >-
+    price, rate, unit cost, per, each, average, ratio, margin, percent, days, age, score, nps, life, term, tenure,
+    yield, index
   price: price, rate, unit cost, cost per, each
   each: per, average
-  rate: price, rate, unit cost, per, each, average, ratio, margin, percent, days, age, score, nps, life, term, tenure, yield, index
+  ratio: percent, rate, ratio, margin, average, per, price, score, nps, days, arpu
+  extended: total, extended, purchase price, sale price
+  # What does not add up over time, unless it is a `movement`.
   stock: >-
     balance, ending, closing, opening, beginning, end of, eop, headcount, fte, employees, staff, inventory, on hand,
     mrr, arr, seats, licenses, subscribers, active, backlog, outstanding, customers, users, members, stores, debt, aum
@@ -63,11 +76,10 @@ headers:
     contraction, burn, movement, purchases, receipts, payments, repaid, issued
   opening: opening, beginning, starting
   closing: ending, closing, end of period, period end, eop, total
-  owed: balance, outstanding, owed, owing, unpaid, open, due, remaining
-  late: overdue, past due, late, arrears
-  budget: budget, plan, target, forecast, quota
-  actual: actual
-  discount: discount
+  # A list's title: of what is unpaid, of what may not have been paid. Its headers: of what is sold.
+  open items: open, outstanding, unpaid, aged, aging, ageing
+  promised: invoice, bill, order, po
+  sold: product, sku, quantity, qty, units, price, order, region, store
   # The column that a question means if it names none, likeliest first.
   main: actual, amount, revenue, sales, total, gross, value, spend, net, salary, cost, fee, rent, mrr, arr, balance
 
@@ -130,6 +142,7 @@ equivalents:
   - cancelled, canceled, cancellation
   - overdue, past due, late
   - partially paid, partly paid, part paid, partial
+  - slow, slow moving
   - paid, settled, fully paid, paid in full
   - pending, awaiting approval, pending approval
   - won, closed won, win
@@ -250,6 +263,7 @@ rewordings:
   '\b(?:best|top)[- ]sell(?:ing|er)': highest sales
   '\b(?:lowest|worst)[- ]sell(?:ing|er)': lowest sales
   '\bnot (?:yet )?due\b': not overdue
+  '^(.+), how many\W*$': 'how many \1?'
   '\bonce\b': 1 times
   '\btwice\b': 2 times
   ' ?>= ?': ' at least '
@@ -312,24 +326,24 @@ telling: on hold, in progress, in process, on time, on order, in use, held back,
 
 # Words that choose no rows and ask for no operation.
 idle: >-
-  total totals totaled totalled totaling sum net overall all every everything altogether together combined whole entire
-  entirely across company companywide worldwide group consolidated business firm us much big large many number figure figures
-  file export list ledger register sheet spreadsheet report data dataset table log book books extract workbook statement
-  period time ever now currently current today still already yet only also again actually exactly roughly about approximately
-  around calendar fiscal full dated during throughout within through over per up there here
-  tell give show find get got getting gets know need want like calculate compute check look see let say
-  make made making makes take took taken go goes went gone going come came comes coming bring brought put run ran running
-  done do issue issued post posted record recorded booked log logged enter entered process processed place placed
-  generate generated incur incurred hit land landed achieve achieved deliver delivered produce produced report reported
-  listed shown appear appears stand stood sit sits sitting hold held holding everyone everybody anyone shipped dispatched hourly simple plain straight arithmetic unweighted grand rough approx ballpark exact
-  precisely presently nowadays amounted attributed associated linked tied captured included contained contain
-  appearing showing sitting standing  representing totaling totalling lying
-  confirm remind help wonder wondering curious determine provide state pull grab able manage managed
-  result resulted occur occurred happen happened arise arose see saw seen keep kept stored stocked drew draw
-  drive drove driven own alone itself specifically particular lot pretty sure please pls carry carried contribute contributed
+  total totals totaled totalled totaling sum net overall all every everything altogether together combined whole
+  entire entirely across company companywide worldwide group consolidated business firm us much big large many number
+  figure figures file export list ledger register sheet spreadsheet report data dataset table log book books extract
+  workbook statement period time ever now currently current today still already yet only also again actually exactly
+  roughly about approximately around calendar fiscal full dated during throughout within through over per up there
+  here tell give show find get got getting gets know need want like calculate compute check look see let say make made
+  making makes take took taken go goes went gone going come came comes coming bring brought put run ran running done
+  do issue issued post posted record recorded booked logged enter entered process processed place placed generate
+  generated incur incurred hit land landed achieve achieved deliver delivered produce produced reported listed shown
+  appear appears stand stood sit sits sitting hold held holding everyone everybody anyone shipped dispatched hourly
+  simple plain straight arithmetic unweighted grand rough approx ballpark exact precisely presently nowadays amounted
+  attributed associated linked tied captured included contained contain appearing showing standing representing
+  totalling lying confirm remind help wonder wondering curious determine provide state pull grab able manage managed
+  result resulted occur occurred happen happened arise arose saw seen keep kept stored stocked drew draw drive drove
+  driven own alone itself specifically particular lot pretty sure please pls carry carried contribute contributed
   represent represents represented accounted belong belongs relate related coded allocated assigned attributable
   tagged marked classified categorized flagged labelled labeled submitted submit filed raised sent send handle handled
   use used using work works worked working based located employ employed perform performed performing receive received
-  ordered summed reach reached one ones single either each any anything some
-  inc ltd llc corp co plc gmbh limited thanks thank hi hey ok okay quick quickly question end level side wise
-  ever so_far including distinct respectively really just kindly mean
+  ordered summed reach reached one ones single either each any anything some inc ltd llc corp co plc gmbh limited
+  thanks thank hi hey ok okay quick quickly question end level side wise so_far including distinct respectively really
+  just kindly mean
