@@ -52,6 +52,14 @@ def as_kind(quantity: Quantity, kind: Kind) -> Quantity:
     return replace(quantity, unit=quantity.unit._replace(kind=kind))
 
 
+def as_result(quantity: Quantity, kind: Kind | None) -> Quantity:
+    """A quotient as the percentage, days or amount per share that its definition says it is."""
+    is_open = quantity.unit.kind in (Kind.RATIO, Kind.NUMBER) or kind == Kind.PER_SHARE
+    if kind in (Kind.PERCENT, Kind.DAYS, Kind.PER_SHARE) and quantity.operator and is_open:
+        return as_kind(quantity, kind)
+    return quantity
+
+
 def rescaled(quantity: Quantity, scale: int) -> Quantity:
     """The same amount in another scale, with the step that converts it."""
     unit = quantity.unit._replace(scale=scale)

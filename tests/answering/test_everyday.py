@@ -136,14 +136,13 @@ def test_everyday_tables(check, tmp_path, name, question, value):
         ("ledger.csv", "What was revenue in the North in 2024?", 400),
         ("payments.csv", "How much did we spend at Inkwell?", 200),
         ("months.csv", "What were total sales?", 5050),
-        ("months.csv", "What were sales in 2025?", 5050),
+        ("months.csv", "What were sales so far this year?", 5050),
         ("quarters.md", "What was total turnover?", 1000e3),
     ],
 )
-def test_a_part_is_never_shown_as_the_sure_whole(tmp_path, name, question, whole):
+def test_a_total_is_of_all_the_parts(check, tmp_path, name, question, whole):
     (tmp_path / name).write_text(FILES[name], encoding="utf-8")
-    answer = ltmm.ask(tmp_path / name, question)
-    assert answer.value in (whole, None) or answer.is_doubtful, str(answer)
+    check(tmp_path / name, question, whole)
 
 
 @pytest.mark.parametrize(
@@ -163,10 +162,17 @@ def test_a_part_is_never_shown_as_the_sure_whole(tmp_path, name, question, whole
         ("plan.csv", "What was the revenue variance against budget in 2025?", 80),
     ],
 )
-def test_what_no_operation_covers_is_never_sure_and_wrong(tmp_path, name, question, value):
+def test_budgets_and_lists_are_compared_and_added_up(check, tmp_path, name, question, value):
     (tmp_path / name).write_text(FILES[name], encoding="utf-8")
-    answer = ltmm.ask(tmp_path / name, question)
-    assert answer.value in (value, None) or answer.is_doubtful, str(answer)
+    check(tmp_path / name, question, value)
+
+
+def test_a_year_that_is_not_over_gives_its_months_so_far_and_says_so(tmp_path):
+    (tmp_path / "months.csv").write_text(MONTHS, encoding="utf-8")
+    answer = ltmm.ask(tmp_path / "months.csv", "What were sales in 2025?")
+    assert answer.value == 5050
+    assert answer.is_doubtful
+    assert "only for January to April 2025" in str(answer)
 
 
 def test_two_files_that_disagree_and_name_no_company_give_no_sure_answer(tmp_path):

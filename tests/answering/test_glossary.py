@@ -22,7 +22,16 @@ pytestmark = pytest.mark.usefixtures("no_generator")
 
 TERMS = list(standard_glossary().terms.values())
 # These are no terms: `days` is the period's length, and the others are looked up by their own words.
-PLAIN_WORDS = {"days", "cost of products", "cost of services", "medical costs", "premiums", "orders"}
+PLAIN_WORDS = {
+    "contribution",
+    "new customers",
+    "days",
+    "cost of products",
+    "cost of services",
+    "medical costs",
+    "premiums",
+    "orders",
+}
 SIGNS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/"}
 OWN = """\
 items:

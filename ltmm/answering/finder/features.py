@@ -46,6 +46,14 @@ def is_another_term(query: Query, line: Line, known: RowNames) -> bool:
     assert query.term and line.row and isinstance(line.item, Table)
     if _likeness(line, known) >= _ALIKE:
         return False
+    own = standard_glossary().named(line.label)
+    if (
+        own
+        and own is not query.term
+        and line.row.is_total
+        and not any(name <= line.name for name in query.names)
+    ):
+        return query.words.isdisjoint(line.name)
     so_far: Stems = frozenset()
     texts = line.label, *line.row.headings[-1:], *line.first.qualifiers
     for stems, labels in (

@@ -128,7 +128,7 @@ class Index:
 
     @cached_property
     def acronyms(self) -> dict[str, str]:
-        """Those that the document defines, and the initials of its capitalised names and of pairs, as in `F&B`."""
+        """Those that the document defines, and the initials of capitalised names and of pairs: `F&B`."""
         named = ((label, _WORDS.findall(label)) for label in sorted(self.labels))
         capitalised = {
             _initials(words): label

@@ -27,7 +27,8 @@ _CHANGE_BEFORE = re.compile(rf"\b(?:{_MOVED})(?: by| of)?(?: approximately| abou
 _CHANGE_AFTER = re.compile(rf" (?:net )?(?:{_MOVED})\b", re.IGNORECASE)
 # In `900 in sales, 400 in research`, all that stands between two figures is of the first.
 _END_OF_AN_ITEM = re.compile(
-    r" in (?!\d|fiscal|the \w+ quarter)[a-z][a-z ,&-]{2,50}(?:,|,? and)(?: approximately| about)? "
+    r"(?P<name> in (?!\d|fiscal|the \w+ quarter)[a-z][a-z ,&-]{2,50}?)"
+    r"(?:(?:,|,? and)(?: approximately| about)? |\.)"
 )
 _RESTATED = re.compile(r",? \(?or |\s?\(")
 
@@ -154,9 +155,9 @@ def _sentence_lines(sentence: Sentence, before: Sentence | None) -> Iterator[Lin
         )
         line = next((line for line in alike if figure.period not in line.figures), None)
         if line is None:
-            trail = " ".join(
-                without_periods(_CLAUSE_END.split(following, maxsplit=1)[0]).split()[:_WORDS_AFTER]
-            )
+            item = _END_OF_AN_ITEM.fullmatch(following)
+            clause = item["name"] if item else _CLAUSE_END.split(following, maxsplit=1)[0]
+            trail = " ".join(without_periods(clause).split()[:_WORDS_AFTER])
             label = f"{lead} : {trail}"
             counted = content(_PREPOSITION.split(f" {trail} ", maxsplit=1)[0])
             line = Line(sentence, None, label, content(label), counted, frozenset(), *context, is_change)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ltmm.answering.finder.lines import Stems
 from ltmm.answering.language.glossary import Glossary, Term
 from ltmm.answering.language.words import ORDINARY, stem, stems
-from ltmm.quantities.periods import Period
+from ltmm.quantities.periods import Period, Week
 from ltmm.quantities.units import Kind
 from ltmm.reports.books.scenarios import Scenario
 from ltmm.reports.figures import Sentence, Statement, Table
@@ -32,6 +32,7 @@ class Query(NamedTuple):
     scenario: Scenario | None = None
     at_end: bool = False
     """Whether the question speaks of a day, and not of a span."""
+    weeks: tuple[Week, ...] = ()
 
     @property
     def names(self) -> list[Stems]:

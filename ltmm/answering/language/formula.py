@@ -40,6 +40,8 @@ class Name:
 class Number:
     value: float
     is_percent: bool = False
+    scale: int = 1
+    """That of the word which it was written with."""
 
 
 @dataclass(frozen=True)

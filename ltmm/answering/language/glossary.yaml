@@ -151,10 +151,10 @@ items:
     concepts: IncomeLossFromContinuingOperations IncomeLossFromContinuingOperationsIncludingPortionAttributableToNoncontrollingInterest
   net income:
     names: >-
-      net earnings, net profit, net loss, profit for the year, profit for the period, profit for the financial year,
+      net earnings, net profit, net loss, net result, surplus for the year, net surplus, profit for the year, profit for the period, profit for the financial year,
       loss for the year, profit after tax, pat, bottom line, net income attributable, net earnings attributable,
       net loss attributable, net income attributable to shareholders, net earnings attributable to shareholders
-    verbs: earn, profit, income, lose, lost, loss, profitable, make, made
+    verbs: earn, surplus, profit, income, lose, lost, loss, profitable, make, made
     statement: income
     sign: profit
     concepts: NetIncomeLoss ProfitLoss NetIncomeLossAvailableToCommonStockholdersBasic
@@ -203,7 +203,7 @@ items:
 
   # The balance sheet
   cash and cash equivalents:
-    names: cash and equivalents, cash at bank and in hand, cash on hand, cash balance, cash position, cash pile
+    names: cash and equivalents, cash at bank and in hand, cash on hand, cash balance, cash position, cash pile, unrestricted cash
     verbs: cash
     statement: balance
     concepts: CashAndCashEquivalentsAtCarryingValue Cash
@@ -732,6 +732,12 @@ metrics:
     names: fcf per share
     unit: per share
     formulas: [free cash flow / diluted shares]
+  average repurchase price:
+    names: >-
+      average price paid per share, average price per share, average repurchase price per share,
+      average cost per share, average price paid
+    unit: per share
+    formulas: [share repurchases / number of shares repurchased]
   revenue per share:
     names: sales per share
     unit: per share

@@ -15,6 +15,7 @@ _SPELLINGS = {
     for usual, variants in _LISTS["spellings"].items()
     for variant in variants.split(",")
 }
+_REWORDINGS = {re.compile(wording, re.IGNORECASE): usual for wording, usual in _LISTS["rewordings"].items()}
 _LONGEST_SPELLING = max(len(variant.split()) for variant in _SPELLINGS)
 _SPELLING_STARTS = {variant.split()[0] for variant in _SPELLINGS}
 _DOTTED = re.compile(r"\b(?:[a-z]\.){2,}|\bu\.[sk]\b")
@@ -28,6 +29,12 @@ _TOKEN = re.compile(
 _SYMBOLS = {"−": "-", "–": "-", "×": "*", "÷": "/", "%": "percent"}
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
+
+
+def reworded(question: str) -> str:
+    for wording, usual in _REWORDINGS.items():
+        question = wording.sub(usual, question)
+    return question
 
 
 def tokens(text: str) -> list[str]:

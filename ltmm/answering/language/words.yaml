@@ -6,6 +6,7 @@ spellings:
   international: >-
     intl, int l, internationally, foreign, overseas, abroad, non us, ex us, ous, outside the us, outside of the us, outside us,
     outside the united states, outside of the united states
+  classa: class a
   uk: united kingdom
   asia pacific: apac
   latin america: latam
@@ -56,6 +57,8 @@ spellings:
   authorization: authorisation
   license: licence
   program: programme
+  programs: programmes
+  fte: ftes
   repurchase: buyback, buy back, bought back
   repurchasing: buying back
   repurchases: buybacks, buy backs
@@ -83,6 +86,31 @@ spellings:
   work in process: wip, work in progress
   number: "#, num"
   comparable: comp store, same store, like for like
+
+# Everyday wordings of a question, as patterns, each with the wording that the readers know. They apply in order.
+rewordings:
+  'increase ?(?:/|or)? ?\(?decrease\)?': 'change'
+  '\b(?:form )?(?:10|20|8)-?[KQF]s?\b': ' filing '
+  '\bqtr\b': 'quarter'
+  '\bthe half\b(?![- ]year| of)': 'the half-year'
+  '\b(?:first )?(1[34]|2[67]|39|40|5[23])[- ]weeks?\b(?![- ](?:periods? )?end)': '\1 weeks ended'
+  '\btrailing[- ](?:twelve|12)[- ]months?\b': 'TTM'
+  '(?<=\bwere )open\b|(?<=s )open(?= at| as of)': ''
+  '\b(?:twelve|12) months (?:ago|before|earlier)\b': 'a year earlier'
+  '\bout-?(?:sell|sold)\b': 'revenue exceed'
+  '\bout-?earn(?:ed)?\b': 'profit exceed'
+  '\bso far(?: this (?:fiscal |financial )?year| (?:in|for))?\b': 'year to date'
+  '\b(?:this|the|current)(?: current)? (?:fiscal |financial )?(?=year to date)': ''
+  '\b(?:this|the|current)(?: current)? (?:fiscal |financial )?year year to date': 'year to date'
+  '\b(for|by|during|through) (?-i:May)\b(?!,? \d)': '\1 in May'
+  '\b(first|second|third|fourth) financial quarter': '\1 quarter'
+  '\b(costs?|give|gave|tell|show|owes?|pa(?:y|id)|brought|earned) (?-i:us)\b': '\1'
+  '\bthan last(?=[?.,]|$)': 'than last year'
+  '\b(?:rolling|last) (?:twelve|12)[- ]months(?: to| ending| through)\b': 'twelve months ended'
+  '\b(?:stay(?:ed)?|ke(?:ep|pt)|remain(?:ed)?|c[oa]me in) (?=(?:\w+ )?(?:within|under|below|above|over)\b)': ''
+  '\b(?:clients|customers) (?:still )?owe(?: us)?\b': 'accounts receivable'
+  '\bwe (?:still )?owe (?:our )?(?:suppliers|vendors)\b': 'accounts payable'
+  '\bbetween them\b': 'combined'
 
 # Words that never tell figures apart.
 stop: >-
@@ -123,7 +151,7 @@ ordinary: >-
   state stated statement statements still stood such sure table take taken takes taking tell term terms thank thanks
   thing think thousand thousands through throughout tied time timeframe today together told took totaled totaling
   totalled totals turn turned typical under unit up us$ usd use used using value valued want wanted way well went whole
-  wise wondering work worked working worth write yet too saw seen kindly tracker workbook spreadsheet tab plain called named belong belongs
+  wise wondering work worked working worth write yet too saw seen owe owed kindly tracker workbook spreadsheet tab plain called named belong belongs
   component piece remainder via according per unadjusted outstanding geography geographic region
   market markets brand franchise product products unit
 

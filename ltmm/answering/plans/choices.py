@@ -7,10 +7,12 @@ from functools import partial
 from typing import NamedTuple
 
 from ltmm.answering.books.lists import lists_of
+from ltmm.answering.books.weekly import is_weekly, week_options
+from ltmm.answering.books.words import INCOME
 from ltmm.answering.calculation import CannotCalculate, apply, constant, figures
 from ltmm.answering.companies import Company
 from ltmm.answering.finder.lines import Stems, content
-from ltmm.answering.language.formula import Name, names, with_names
+from ltmm.answering.language.formula import Name, Number, names, with_names
 from ltmm.answering.language.words import NEUTRAL, stems, stems_of, tokens
 from ltmm.answering.plans.evaluator import Evaluator
 from ltmm.answering.plans.parts import likeliest_parts, names_line_items
@@ -62,32 +64,37 @@ def _of_part(request: Request, name: str, dropped: Stems = frozenset()) -> Reque
     return replace(request, measure=with_names(request.measure, narrowed))
 
 
-def _periods(request: Request, length: int, company: Company, evaluator: Evaluator) -> Options:
+def _compared_periods(request: Request, length: int, company: Company, evaluator: Evaluator) -> list[Period]:
     """Those that the question names, or else all that the report shows."""
-    clock, timing = evaluator.clock(request, company), request.timing
-    end = next(iter(clock.single(replace(timing, length=length, count=0))), None)
-    periods = next(iter(clock.series(timing)), None)
-    if company.book and not (periods and periods[0].length == length):
-        named = replace(request, timing=Timing()) if length == 12 else request
-        periods = evaluator.within(named, company, length)
-    elif not periods and end:
-        periods = evaluator.shown(replace(request, timing=Timing()), company, end._replace(length=length))
-        if length == 3 and timing.phrases:
-            periods = [period for period in periods if period.year == end.year]
-        elif request.operation in CHANGES:
-            periods = periods[1:]
-    back = (
-        length if company.book and not (timing.months_back or "yoy" in evaluator.question.brief.core) else 12
-    )
-    spans = {
-        period: [period.earlier(back), period] if request.operation in CHANGES else [period]
-        for period in periods or ()
-    }
-    if company.book and request.operation in CHANGES:
-        first = min(period for own in company.book.periods.values() for period in own)
-        spans = {period: span for period, span in spans.items() if span[0][:2] >= first[:2]}
+    diary, timing = evaluator.diary(request, company), request.timing
+    named = next(iter(diary.clock.series(timing)), [])
+    if company.book and not (named and named[0].length == length):
+        return evaluator.diary(
+            replace(request, timing=Timing()) if length == 12 else request, company
+        ).within(length)
+    end = next(iter(diary.clock.single(replace(timing, length=length, count=0))), None)
+    if named or not end:
+        return named
+    shown = diary.shown(end._replace(length=length))
+    if length < 12 and timing.phrases:
+        return [period for period in shown if period.year == end.year]
+    return shown[1:] if request.operation in CHANGES else shown
+
+
+def _periods(request: Request, length: int, company: Company, evaluator: Evaluator) -> Options:
+    """A change is from a year earlier or, in a workbook, from the month or quarter before."""
+    if company.book and is_weekly(request, company.book):
+        return week_options(request, company.book, partial(evaluator.over, company, periods=[None]))
+    periods = _compared_periods(request, length, company, evaluator)
+    spans = {period: [period] for period in periods}
+    if request.operation in CHANGES:
+        is_yearly = not company.book or request.timing.months_back or "yoy" in evaluator.question.brief.core
+        spans = {period: [period.earlier(12 if is_yearly else length), period] for period in periods}
+        if company.book and spans:
+            first = min(period for own in company.book.periods.values() for period in own)
+            spans = {period: span for period, span in spans.items() if span[0][:2] >= first[:2]}
     return {
-        _period_name(period, company): partial(evaluator.over, request, company, span)
+        _period_name(period, company): partial(evaluator.over, company, request, span)
         for period, span in spans.items()
     }
 
@@ -133,6 +140,9 @@ def _sets(choice: Choice, evaluator: Evaluator) -> Iterator[_Set]:
     request = choice.request
     if request.measure is None and choice.among in ("companies", "periods"):
         request = replace(request, measure=Name(("revenue",)))
+    first, *others = evaluator.marks.companies
+    if choice.among == "companies" and first.book and not others:
+        choice = replace(choice, among="parts", options=("company",))
     if choice.among == "companies":
         yield _Set(_companies(request, evaluator))
         return
@@ -148,8 +158,10 @@ def _sets(choice: Choice, evaluator: Evaluator) -> Iterator[_Set]:
     elif company.book:
         sort = frozenset(stems(unjoined(choice.options[0].split())))
         asked = (word for name in names(request.measure or Name(())) for word in unjoined(name.tokens))
+        has_revenue = any(series.name & INCOME and not series.is_cost for series in company.book.series)
+        usual = "revenue" if has_revenue else "total"
         for labels, are_accounts in lists_of(company.book, sort, frozenset(stems(asked))):
-            each = replace(request, measure=None if are_accounts else request.measure or Name(("revenue",)))
+            each = replace(request, measure=None if are_accounts else request.measure or Name((usual,)))
             yield _Set({label: partial(evaluator.request, _of_part(each, label)) for label in labels})
     else:
         yield from _parts(choice, company, evaluator)
@@ -218,10 +230,15 @@ def _counted(reading: Count, evaluator: Evaluator) -> dict[str, Found]:
 
 def count(reading: Count, evaluator: Evaluator) -> Plan:
     found = _counted(reading, evaluator)
-    threshold, compared = (
-        of_number(reading.threshold),
-        [(name, one.quantities[0]) for name, one in found.items()],
-    )
+    compared = [(name, one.quantities[0]) for name, one in found.items()]
+    number, support = reading.threshold, _joint_support(found, "count of periods")
+    # A table that states no scale may be in the one that the question has, if all is far below it otherwise.
+    if number.scale > 1 and all(
+        one.unit.scale == 1 and abs(one.value) < number.value / 100 for _, one in compared
+    ):
+        note = "The report states no scale, so its figures are taken to be in the question's."
+        number, support = Number(number.value / number.scale), support + Support(definitions=(note,))
+    threshold = of_number(number)
     pairs = ((threshold, value) if reading.is_below else (value, threshold) for _, value in compared)
     total = sum(apply("greater", *pair).value for pair in pairs)
-    return Plan(constant(total, Kind.COUNT), _joint_support(found, "count of periods"), compared=compared)
+    return Plan(constant(total, Kind.COUNT), support, compared=compared)

@@ -4,11 +4,12 @@ import math
 import re
 
 from ltmm.answering.calculation import FRACTIONS, figures, in_order
-from ltmm.answering.plans.left_over import left_over
-from ltmm.answering.plans.plan import Plan
+from ltmm.answering.plans.left_over import PER, left_over, names_a_rate
+from ltmm.answering.plans.plan import FROM_A_BOOK, Plan
 from ltmm.answering.question import cues
+from ltmm.answering.question.marking import unjoined
 from ltmm.answering.question.reader import Question
-from ltmm.quantities.units import CURRENCY_NAME, PERCENTAGES, Kind, currency_of
+from ltmm.quantities.units import PERCENTAGES, Kind, is_same_currency
 
 _SMALLEST_FRACTION, _LARGEST_PERCENTAGE, _LARGEST_RATIO = 0.0005, 5, 500
 # A share this small comes from figures whose scales were mixed up.
@@ -17,6 +18,19 @@ _IN_POINTS = re.compile(r"\b(?:percent|basis) points\b")
 _WANTS_A_FRACTION = re.compile(
     rf"\b(?:{cues.SHARE}|points|times|multiple)\b(?! of @p)|(?:margin|ratio|rate)\b"
 )
+
+
+def _is_a_term_for_its_ratio(plan: Plan, question: Question) -> bool:
+    """One amount of money is no `debt to equity`, and a workbook's `Fees` are not its `fees per visit`."""
+    result, core = plan.result, question.brief.core
+    if result.unit.kind != Kind.MONEY or isinstance(plan.value, str) or cues.IN_MONEY.search(core):
+        return False
+    if any(step.operator == "divide" for step in in_order(result)):
+        return False
+    named = list(question.marks.glossary.occurrences(unjoined(core.split())))
+    if named and named[-1].term.kind in (Kind.RATIO, Kind.DAYS):
+        return True
+    return FROM_A_BOOK in plan.support.flags and bool(PER.search(core)) and not names_a_rate(plan)
 
 
 def is_other_sort(plan: Plan, question: Question) -> bool:
@@ -28,8 +42,10 @@ def is_other_sort(plan: Plan, question: Question) -> bool:
         return True
     if _IN_POINTS.search(core) and plan.result.operator and plan.result.unit.kind == Kind.MONEY:
         return True
-    currency = re.search(rf"\bin ({CURRENCY_NAME})", core)
-    if currency and plan.result.unit.currency not in ("", currency_of(currency[1])):
+    currency = question.brief.instructions.currency
+    if currency and not is_same_currency(currency, plan.result.unit.currency):
+        return True
+    if _is_a_term_for_its_ratio(plan, question):
         return True
     is_a_list = re.search(r"^what (?:were|are)\b", core) and not (
         cues.SUM.search(core) or cues.TOTAL.search(core)
@@ -60,6 +76,7 @@ def doubts(plan: Plan, question: Question) -> dict[str, float]:
     return {
         "share outside the whole": is_share and not 0 < result.value < 1,
         "extreme fraction": kind in FRACTIONS and not _SMALLEST_FRACTION < abs(result.value) < largest,
+        "hardly any days": kind == Kind.DAYS and "operation value" in flags and abs(result.value) < 1,
         "mixed scales": len(scales) > 1,
         "unused definition": has_formula and not uses_definition,
         "unused pointer": bool(brief.definitions) and not has_formula and not uses_definition,

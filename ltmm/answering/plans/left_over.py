@@ -23,9 +23,14 @@ _OPERATIONS = re.compile(
 )
 # What follows these in a clause is named only to be left out.
 _LEFT_OUT = re.compile(r"\b(?:not|no|rather than|instead of|ignor\w+|leav\w+|don|skip|as opposed to)\b[^,:]*")
-_PER = re.compile(r"\b(?:per|for each|for every) (?!the\b|its\b|@)")
+PER = re.compile(r"\b(?:per|for each|for every) (?!the\b|its\b|month|quarter|year|@)")
+_OF_A_RATE = frozenset(stems_of("per average price"))
 # The company works these out from figures that it does not print.
-_OWN_GROWTH = re.compile(r"\b(?:organic|operational|currency|comparable|underlying)\b")
+_OWN_GROWTH = re.compile(r"\b(?:organic|operational|currency|comparable|underlying)(?![a-z])")
+# Other than with these verbs, `did` asks what happened in a period.
+_DEED = re.compile(
+    r"\bdid\b(?!.*\b(?:have|hold|carry|report|owe|show|stand|end|finish|close|employ|operate|run|own|sit)\b)"
+)
 _MOST_COUNTED = 3
 
 
@@ -103,9 +108,18 @@ class _Account:
         return bool(used and named - used - {None})
 
 
+def names_a_rate(plan: Plan) -> bool:
+    return any(_words_of(figure) & _OF_A_RATE for figure in figures(plan.result))
+
+
 def _is_a_rate(plan: Plan, account: _Account) -> bool:
     divides = any(part.operator == "divide" for part in in_order(plan.result))
     return divides or any(figure.unit.scale == 1 for figure in account.figures)
+
+
+def _is_a_balance(plan: Plan) -> bool:
+    figure = plan.result.figure
+    return bool(figure and figure.period and not figure.period.length and plan.name is None)
 
 
 def left_over(plan: Plan, question: Question) -> dict[str, float]:
@@ -115,6 +129,8 @@ def left_over(plan: Plan, question: Question) -> dict[str, float]:
     words = {word for word in unjoined(core.split()) if stem(word) and stem(word) not in explained} - ORDINARY
     labels = (frozenset(stems(unjoined(core.split()[start:end]))) for start, end in marks.labels_in(core))
     instructions = _LEFT_OUT.sub(" ", " , ".join(brief.instructing))
+    periods = [marks.periods[number] for number in numbers_of(brief.core, "p")]
+    periods = [phrase for phrase in periods if not phrase.instant]
     counts = {
         "terms left over": account.unexplained_terms(brief.core),
         "terms left in asides": account.unexplained_terms(" ".join(brief.hints)),
@@ -123,7 +139,9 @@ def left_over(plan: Plan, question: Question) -> dict[str, float]:
         "terms left in instructions": account.unused_terms(instructions),
         "rows' phrases left in instructions": account.unused_phrases(_telling(instructions, marks)),
         "a named year unused": account.unused_years(brief.core),
-        "`per` left over": bool(_PER.search(brief.core)) and not _is_a_rate(plan, account),
+        "a balance for a deed": _is_a_balance(plan) and bool(_DEED.search(brief.core)),
+        "a balance for a span": _is_a_balance(plan) and any(0 < (one.length or 0) < 12 for one in periods),
+        "`per` left over": bool(PER.search(brief.core)) and not _is_a_rate(plan, account),
         "a sort of growth left over": bool(_OWN_GROWTH.search(brief.core))
         and plan.result.operator == "divide",
     }

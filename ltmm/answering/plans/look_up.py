@@ -192,7 +192,15 @@ class LookUp:
             match = _best_match(self._ranked(query, period, index, query.statement), index)
             if match and match.probability >= LIKELY:
                 return match
-        return _best_match(self._ranked(query, period, index), index)
+        ranked = self._ranked(query, period, index)
+        if query.term and not query.words and ranked and not ranked[0].line.statement:
+            # A statement that gives the term in parts goes before a note that has a row of just its name.
+            stated = [
+                one for one in ranked if one.line.statement and one.line.statement == query.term.statement
+            ]
+            if stated and len(parts_of_the_total(query, stated[0].line, index)) > 1:
+                return Match(stated[:1], _TOTAL_OF_PARTS, [], index, [])
+        return _best_match(ranked, index)
 
     def match(self, query: Query, period: Period | None) -> Match | None:
         """From the latest document that is likely to have it."""

@@ -1,16 +1,18 @@
 """A calculation that may answer a question, with what speaks for and against it."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from ltmm.answering.calculation import Quantity
+from ltmm.answering.calculation import CannotCalculate, Quantity
 from ltmm.answering.question.requests import Reading
 from ltmm.reports.figures import Figure
 
 TIED = "tied with another figure"
 """The flag of a plan that can be no more than an even guess."""
 FROM_A_BOOK, A_COST, A_LEVEL = "from a workbook", "a cost", "a level"
+# Of two ways to read a name, the one that a table has is preferred.
+_FROM_PROSE = 0.7
 
 
 class NotFound(Exception):
@@ -66,6 +68,25 @@ class Found:
 
     def given(self, support: Support) -> "Found":
         return Found(self.quantities, self.support + support)
+
+
+def best_of(attempts: Iterable[tuple[Callable[[], Found], float]]) -> Found:
+    """The attempt whose weight times probability is greatest. If all fail, the first one's error."""
+    best, best_score, failure = None, 0.0, None
+    for attempt, weight in attempts:
+        if weight <= best_score:
+            continue
+        try:
+            found = attempt()
+        except (NotFound, CannotCalculate) as error:
+            failure = failure or error
+            continue
+        score = weight * found.support.weakest * (_FROM_PROSE if "from prose" in found.support.flags else 1)
+        if score > best_score:
+            best, best_score = found, score
+    if best is None:
+        raise failure or NotFound("the question names no figure")
+    return best
 
 
 @dataclass(eq=False)

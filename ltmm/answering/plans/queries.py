@@ -5,10 +5,11 @@ from itertools import islice, pairwise, product, takewhile
 from typing import NamedTuple
 
 from ltmm.answering.companies import Company
+from ltmm.answering.finder.lines import Stems
 from ltmm.answering.finder.model import Finder
 from ltmm.answering.finder.query import Query, of_words, readings
-from ltmm.answering.language.formula import Name
-from ltmm.answering.language.glossary import Glossary
+from ltmm.answering.language.formula import Formula, Name
+from ltmm.answering.language.glossary import Glossary, Term
 from ltmm.answering.language.words import NEUTRAL, ORDINARY, PLACES, stem, stems, stems_of, tokens
 from ltmm.answering.question import cues
 from ltmm.answering.question.marking import has_content, unjoined
@@ -20,9 +21,8 @@ _WHOLE = {"total", "consolidated", "overall", "worldwide", "company", "group"}
 _NARROWING = {"from", "in", "for", "of", "by", "at", "on", "to", "per", "excluding", "without"}
 # Each of these changes which figure is meant, or what is to be done with it.
 _NEVER_IDLE = frozenset(
-    tokens(
-        "not outside half double twice third originally previously restated day month week monthly weekly daily"
-    )
+    tokens("not outside half double twice third originally previously restated")
+    + tokens("day month week monthly weekly daily")
 )
 _NET = frozenset(stems(["net"]))
 _SPENDING = {"spend", "spent"}
@@ -35,6 +35,13 @@ class Option(NamedTuple):
     prior: float
     """How readily people mean a name in this way."""
     flag: str = ""
+
+
+def telling_words(formula: Formula) -> Stems:
+    """The stems of a name that has no period or company of its own, and none for anything else."""
+    if not isinstance(formula, Name) or any(token[0] == "@" for token in formula.tokens):
+        return frozenset()
+    return frozenset(stems(word for word in unjoined(formula.tokens) if word not in ORDINARY)) | formula.part
 
 
 def _namings(query: Query, found: Sequence[str]) -> list[list[str]]:
@@ -109,9 +116,18 @@ class Queries:
                 objects.add(token)
         return modifiers, objects
 
+    def _payment_of(self, query: Query, found: Sequence[str]) -> Term | None:
+        """`Interest paid`, if the question asks what was paid in interest."""
+        if not _PAYING.intersection(found) - _SPENDING:
+            return None
+        payments = (self.glossary.named(f"{' '.join(said)} paid") for said in _namings(query, found))
+        return next(filter(None, payments), None)
+
     def _strict(self, found: Sequence[str], everyday: set[str]) -> Iterator[Option]:
         with_term = list(readings(found, self.glossary, everyday))
-        yield from (Option(query, 1.0) for query in with_term)
+        for query in with_term:
+            is_an_expense = self._payment_of(query, found) not in (None, query.term)
+            yield Option(query, 1.0, "an expense for a payment" * is_an_expense)
         # A segment's `earnings` or `profit` is whichever of the two the company reports for it.
         for query in with_term:
             if query.term is self.glossary.named("net income") and query.words and not self._has_term(found):
@@ -123,16 +139,14 @@ class Queries:
             # A segment or a product with nothing else stands for its revenue.
             yield Option(plain._replace(term=self.glossary.named("revenue")), 1.05, "assumes revenue")
         for query in with_term if _PAYING.intersection(found) else ():
-            is_paid = bool(_PAYING.intersection(found) - _SPENDING)
             # What was paid is in the cash flow statement, and not the expense or the asset itself.
-            payments = (self.glossary.named(f"{' '.join(said)} paid") for said in _namings(query, found))
-            if is_paid and (paid := next(filter(None, payments), None)):
+            if paid := self._payment_of(query, found):
                 yield Option(query._replace(term=paid), 1.3)
             elif query.term and query.term.statement == Statement.BALANCE_SHEET:
                 yield Option(
                     plain._replace(words=plain.words | query.said, statement=Statement.CASH_FLOW), 1.3
                 )
-            elif is_paid:
+            elif _PAYING.intersection(found) - _SPENDING:
                 yield Option(query._replace(statement=Statement.CASH_FLOW), 1.1)
         if not is_term_alone or not self._has_term(found):
             # With no other word, the everyday ones are the name: `Land`, `Units`.

@@ -4,15 +4,22 @@
 whose total is stock compensation.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 
-from ltmm.answering.calculation import Quantity
+from ltmm.answering.calculation import CannotCalculate, Quantity, apply, figures
 from ltmm.answering.finder.features import TOTAL
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line, Stems
 from ltmm.answering.finder.rounding import resolution
-from ltmm.answering.plans.plan import Found, Support
+from ltmm.answering.language.formula import Arithmetic, Name
+from ltmm.answering.plans.plan import Found, NotFound, Support, best_of, flagged
+from ltmm.answering.plans.queries import telling_words
+from ltmm.answering.plans.scope import Periods, Resolve, Scope
 from ltmm.answering.plans.signs import counted
+from ltmm.quantities.units import Kind
 from ltmm.reports.figures import Figure, Table
 
 # A whole of fewer digits recurs by chance in tables that have nothing to do with it.
@@ -48,7 +55,7 @@ def _parts(words: Stems, whole: Figure, index: Index) -> Iterator[tuple[int, Lin
                 yield len(own - words - total.name - index.own_words), line
 
 
-def part_beside(words: Stems, wholes: Sequence[Quantity], indexes: Sequence[Index]) -> Found | None:
+def _part_beside(words: Stems, wholes: Sequence[Quantity], indexes: Sequence[Index]) -> Found | None:
     """For each period's whole, the one figure beside it that the words name."""
     quantities = []
     for whole in (quantity.figure for quantity in wholes):
@@ -65,7 +72,7 @@ def part_beside(words: Stems, wholes: Sequence[Quantity], indexes: Sequence[Inde
     return Found(quantities, Support((_FOUND_BESIDE,), flags, explained=words))
 
 
-def stand_together(part: Figure, whole: Figure, indexes: Sequence[Index]) -> bool:
+def _stand_together(part: Figure, whole: Figure, indexes: Sequence[Index]) -> bool:
     """Whether one table or sentence prints both."""
     return part.item is whole.item or any(
         not {line.item for line in _places(whole, index)}.isdisjoint(
@@ -83,7 +90,7 @@ def _totals_of(part: Line, index: Index) -> Iterator[Line]:
     yield from (line for line in below if line.row and (line.row.is_total or line.name & TOTAL))
 
 
-def whole_beside(words: Stems, parts: Sequence[Quantity], indexes: Sequence[Index]) -> Found | None:
+def _whole_beside(words: Stems, parts: Sequence[Quantity], indexes: Sequence[Index]) -> Found | None:
     """For each period's part, the nearest larger total of its table that has the words."""
     quantities = []
     for part in (quantity.figure for quantity in parts):
@@ -102,3 +109,49 @@ def whole_beside(words: Stems, parts: Sequence[Quantity], indexes: Sequence[Inde
         quantities.append(total)
     flags = frozenset(["whole found beside its part"])
     return Found(quantities, Support((_FOUND_BESIDE,), flags, explained=words))
+
+
+def _quotient(part: Found | None, whole: Found | None) -> Found:
+    if not (part and whole):
+        raise NotFound("no table has both the part and its whole")
+    pairs = zip(part.quantities, whole.quantities, strict=True)
+    return Found([apply("divide", *pair) for pair in pairs], part.support + whole.support)
+
+
+def _by_its_whole(quotient: Arithmetic, periods: Periods, scope: Scope, resolve: Resolve) -> Found:
+    """The whole first, which then borrows no word from the part."""
+    named = quotient.right
+    alone = replace(named, borrowed=()) if isinstance(named, Name) and telling_words(named) else named
+    whole = resolve(alone, periods, scope, Kind.NUMBER)
+    return _quotient(
+        _part_beside(telling_words(quotient.left), whole.quantities, scope.company.indexes), whole
+    )
+
+
+def _by_its_part(quotient: Arithmetic, periods: Periods, scope: Scope, resolve: Resolve) -> Found:
+    if not (words := telling_words(quotient.right)):
+        raise NotFound("the question names no whole")
+    part = resolve(quotient.left, periods, scope, Kind.NUMBER)
+    return _quotient(part, _whole_beside(words, part.quantities, scope.company.indexes))
+
+
+def share(
+    quotient: Arithmetic, periods: Periods, scope: Scope, resolve: Resolve, each_alone: Callable[[], Found]
+) -> Found:
+    """`each_alone` finds part and whole wherever they are likeliest. That stands if one table has both."""
+    ways = [(partial(way, quotient, periods, scope, resolve), 1.0) for way in (_by_its_whole, _by_its_part)]
+    try:
+        found = each_alone()
+    except (NotFound, CannotCalculate):
+        with suppress(NotFound, CannotCalculate):
+            return best_of(ways)
+        raise
+    top, bottom = (list(figures(side)) for side in found.quantities[-1].operands)
+    if all(any(_stand_together(one, other, scope.company.indexes) for other in bottom) for one in top):
+        return found.given(flagged("part printed with its whole"))
+    if "revenue" in found.support.terms and len(found.support.terms) > 1:
+        return found.given(flagged("an item against revenue"))
+    is_of_the_company = all(isinstance(one.item, Table) and one.item.statement for one in bottom)
+    with suppress(NotFound, CannotCalculate):
+        return best_of(ways[:1] if is_of_the_company else ways)
+    return found.given(flagged("part far from its whole"))

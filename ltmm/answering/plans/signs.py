@@ -17,6 +17,7 @@ _SIGNED = (
     | _LOSS
     | frozenset(stems_of("net change increase decrease growth effect adjustment impact activities"))
 )
+_RESULTS = frozenset(stems_of("flow ebit ebitda margin result equity capital"))
 _NET = frozenset(stems_of("net"))
 _COST = frozenset(
     stems_of("cost expense charge purchases payments paid repayments repurchases dividends depreciation")
@@ -60,8 +61,8 @@ def _is_printed_as_a_deduction(line: Line) -> bool:
         return True
     if words & _COST:
         return not (words | line.aside) & (_PROFIT | _LOSS)
-    around = line.aside.union(line.heading, line.outer, line.title) - _NET
-    return len(line.figures) > 1 and not (words | around) & _SIGNED
+    around = line.aside.union(line.heading, line.outer) - _NET
+    return len(line.figures) > 1 and not ((words | around) & _SIGNED or words & _RESULTS)
 
 
 def _is_a_loss(line: Line, figure: Figure) -> bool:
@@ -90,4 +91,4 @@ def counted(line: Line, figure: Figure, term: Term | None = None) -> Quantity:
         return of_figure(figure, _as_cost(line, figure))
     if sign == "profit" and _is_a_loss(line, figure):
         return of_figure(figure, -abs(figure.value))
-    return of_figure(figure, -figure.value if sign is None and _is_printed_as_a_deduction(line) else None)
+    return of_figure(figure, -figure.value if not sign and _is_printed_as_a_deduction(line) else None)

@@ -7,14 +7,15 @@ from dataclasses import dataclass, field
 from ltmm.answering.language.words import PLACES, stem, stems_of
 from ltmm.answering.question import cues
 from ltmm.answering.question.arithmetic import OPERATORS
-from ltmm.answering.question.defining import Definition, take_named, unnamed
+from ltmm.answering.question.defining import Definition, take_named, take_operands, take_stripping, unnamed
 from ltmm.answering.question.instructions import Instructions
-from ltmm.answering.question.marking import Marks, has_content, unjoined
+from ltmm.answering.question.marking import Marks, has_content, numbers_of, unjoined
 
 _SOURCE = re.compile(
     r"\b(?:from|in|per|us(?:e|ing)(?: only)?|on|according to) (?:the|its|this) (?:[\w&]+ ){0,2}"
     r"(?:notes?|tables?|footnotes?|md&a|filing|release|report)\b"
     r"|\bon (?:an?|that|this) (?:[\w&]+ ){0,3}basis\b|\bas reported\b"
+    r"|\b(?:implied|derived|backed out) (?:from|by)\b.*|\bfrom the annual and @p\d+ (?:reports|filings)"
     r"|\bthe way (?:\S+ ){1,2}(?:does|defines?|reports?) it\b"
     r"|\b(?:from|out of|using) (?:the )?@p\d+ (?:and (?:the )?@p\d+ )?"
     r"(?:numbers?|figures?|columns?|totals?)\b"
@@ -24,13 +25,14 @@ _VARIANTS = (
     set(stems_of("adjusted organic constant currency diluted basic continuing budget forecast")) | PLACES
 )
 _DOCUMENT_WORDS = set(stems_of("md&a note item sec annual report statement consolidated gaap"))
-_BASIS = re.compile(r"(?: ,)? (?:based on|on|using|through|as a percent of) (?=(?P<terms>.+))")
-_BALANCES = re.compile(r"\b(?:average|ending|closing|period end)\b")
+_CLOSING = re.compile(r"\b(?:ending|closing|period end)\b")
+_THE_REST = re.compile(r"\b(?:of )?(?:the (?:rest|remainder)(?: of)?|what is left)\b")
 _DIVIDES = re.compile(r"\w (?:divided by|over|/) (?!@p|the (?:@p|last|past))\w")
 _UNIT_WORDS = {"percent", "dollars", "$", "points", "yoy", "qoq"}
 _ASIDE = re.compile(
     r"(?:and |but |so )?(?:using|based|basing|according|going by|looking|relying|considering|judging|"
-    r"for (?:an?|my|our)(?! (?:year|quarter|month|period|@p))|referring|assume|assuming you|if you|which|backing|since|so|because|i e|ie|"
+    r"for (?:an?|my|our)(?! (?:year|quarter|month|period|@p))|"
+    r"referring|assume|assuming you|if you|which|backing|since|so|because|i e|ie|"
     r"as (?!an? (?:percent|share|prop|frac)|of)|computed|i|we|you)\b"
 )
 _EXCLUSION = re.compile(
@@ -85,6 +87,7 @@ def _instructs(sentence: str) -> bool:
 class _Reader:
     def __init__(self, marks: Marks) -> None:
         self.marks, self.brief = marks, Brief()
+        self.is_stripped = self.names_operands = False
         self.steps: set[str] = set()
         """Those parts of sentences that only lead up to what their other part asks."""
 
@@ -180,27 +183,23 @@ class _Reader:
             self._aside(need[0], "@p" not in clause[need.end() :]) + clause[need.end() :] if need else clause
         )
 
-    def _without_operands(self, text: str) -> str:
-        """`ROE on average equity` only repeats what its formula has, and may say which balances to take."""
-        glossary = self.marks.glossary
-        named = (one.term for one in glossary.occurrences(unjoined(text.split())))
-        metric = next((term for term in named if term.is_metric), None)
-        for basis in _BASIS.finditer(text) if metric else ():
-            words = unjoined(basis["terms"].split())
-            terms = list(glossary.occurrences(words))
-            others = (word for n, word in enumerate(words) if not any(o.start <= n < o.end for o in terms))
-            are_operands = metric and terms and {one.term for one in terms} <= glossary.operands(metric)
-            if are_operands and not has_content(cues.without(" ".join(others), _BALANCES)):
-                is_closing = _BALANCES.search(basis["terms"]) or "@p" in basis["terms"]
-                self.brief.instructions.closing_balances = bool(is_closing) and "average" not in words
-                self.brief.hints += words
-                rest = text[: basis.start()]
-                return rest if "@p" in rest else " ".join([rest, *re.findall(r"@p\d+", basis["terms"])])
-        return text
+    def _without_spelling_out(self, text: str) -> str:
+        """In `net cash at year end: A plus B, less C`, all after the colon is one formula."""
+        head, colon, formula = text.rpartition(" : ")
+        is_named = has_content(head) or self.marks.names_a_term(head, or_implies=True)
+        is_a_formula = colon and is_named and OPERATORS.search(f" {formula}")
+        if not is_a_formula or _ASKING.search(formula) or not (found := unnamed(formula, self.marks)):
+            return text
+        self.brief.definitions.append(found)
+        periods = [] if "@p" in head else re.findall(r"@p\d+", found.text)[:1]
+        return " ".join([head, *periods, formula.partition(found.text)[2]]).strip()
 
     def _core(self, text: str) -> str:
         text = _SOURCE.sub(lambda source: self._aside(source[0], False), text.removesuffix("?").strip())
-        text = self._without_operands(text)
+        text, operands = take_operands(text, self.marks)
+        self.brief.hints += operands
+        self.names_operands |= bool(operands)
+        text = self._without_spelling_out(text)
         clauses = re.split(r" [,:] ", " ".join(text.split()))
         steps = re.sub(
             r"^(?:(?:for|in|from|each|of|the|and|,|@\w+) )+|^[^,]* , (?=(?:divide|add|take|compute) )",
@@ -228,8 +227,17 @@ class _Reader:
         ]
         return " ".join(" , ".join(filter(str.strip, kept)).split())
 
+    def _without_stripping(self, sentence: str, question: str) -> str:
+        """`Strip out X` defines what a question about the growth of `the rest` asks for."""
+        if cues.GROWTH.search(question) and (order := take_stripping(sentence)):
+            sentence, definition = order
+            self.brief.definitions.append(definition)
+            self.is_stripped = True
+        return cues.without(sentence, _THE_REST) if self.is_stripped else sentence
+
     def _parts(self, sentences: list[str]) -> Iterator[str]:
         for sentence in sentences:
+            sentence = self._without_stripping(sentence, " ".join(sentences))
             text, definitions = take_named(
                 self._without_remarks(self.brief.instructions.take_from(sentence)), self.marks
             )
@@ -275,6 +283,10 @@ class _Reader:
             elif OPERATORS.search(f" {part}"):
                 brief.flags.add("unread arithmetic")
         brief.core = self._core(parts[position])
+        whole = " ".join(sentences)
+        ends = (self.marks.periods[number] for number in numbers_of(whole, "p"))
+        if self.names_operands or _CLOSING.search(whole) or any(end.instant and not end.year for end in ends):
+            brief.instructions.closing_balances = not re.search(r"averag", whole)
         brief.sentences = sentences
         brief.instructing = [sentence for sentence in sentences if _instructs(sentence)] or sentences
         brief.operators = sum(len(OPERATORS.findall(f" {sentence}")) for sentence in sentences)

@@ -25,8 +25,8 @@ from ltmm.quantities.units import Kind, scale_of
 _BETWEEN = re.compile(r"\b(?:difference|gap|spread) (?:(?:in|of) (.+?) )?between (.+) and (.+)")
 _THRESHOLD = re.compile(rf"[$€£]? ?(\d[\d,.]*)(?: ?(percent|x|times|{SCALE}))?(?!\w)")
 _THRESHOLD_FIRST = re.compile(
-    rf"(?P<verb>{cues.EXCEEDS.pattern}|\bmore than|\bless than) (?P<amount>{_THRESHOLD.pattern}) (?:of|in|on) "
-    r"(?P<what>[^@]+?)(?= @| in | by | at |$)"
+    rf"(?P<verb>{cues.EXCEEDS.pattern}|\bmore than|\bless than) (?P<amount>{_THRESHOLD.pattern}) "
+    r"(?:of|in|on) (?P<what>[^@]+?)(?= @| in | by | at |$)"
 )
 _EVER = re.compile(r"\bever\b")
 _HOW_MANY_PERIODS = re.compile(r"\bhow many (?:of the )?(?:fiscal )?(?P<unit>year|quarter|month)s\b")
@@ -38,7 +38,9 @@ _SIGNS = re.compile(
 )
 _JUDGING = re.compile(r"\b(?:best|worst)\b")
 _UNWELCOME = re.compile(r"\b(?:churn|attrition|burn|dso|refunds?|cac|costs?|expenses?)\b")
-_PROFIT = re.compile(r"\b(?:profitable|(?:make|turn|post) an?(?= (?:\w+ )?\w*profit)|make money)\b")
+_PROFIT = re.compile(
+    r"\b(?:profitable|(?:make|turn|post) an?(?= (?:\w+ )?\w*profit)|make money|a(?= surplus))\b"
+)
 _NOUN = re.compile(
     rf"\b(?:which|what) (?:one )?(?:of )?(?:the |its |their |these |@c\d+ )*(?:(?P<count>{COUNT}) )?"
     r"(?P<noun>(?:[\w&]+ )*?[\w&]+?)"
@@ -93,7 +95,8 @@ def _threshold(text: str) -> Number | None:
     value, unit = float(match[1].replace(",", "").rstrip(".")), match[2]
     if unit == "percent":
         return Number(value / 100, True)
-    return Number(value * (scale_of(unit) if unit and unit not in ("x", "times") else 1))
+    scale = scale_of(unit or "")
+    return Number(value * scale, scale=scale)
 
 
 def _pairs(left: str, right: str, reader: RequestReader) -> Iterator[tuple[Request, Request]]:

@@ -12,13 +12,14 @@ RISE = _any(
     "increase[ds]?, increasing, rise, rises, rose, risen, rising, "
     "(?<!add )(?<!added )(?<!give )(?<!gave )up, gain(?:ed)?, climb(?:ed)?, jump(?:ed)?, expand(?:ed)?, "
     "expansion, widen(?:ed)?, improve[ds]?, improvement, recover(?:y|ed)?, build, built, "
-    "(?<!value )added(?! up| together| back), incremental, regain(?:ed)?, soar(?:ed)?, surge[ds]?, stepped, step(?= up), "
-    "add(?= in | during| over| compared| versus| between| @p| ,|$), rebound(?:ed)?, ramp(?:ed)?, uplift, accelerated?"
+    "(?<!value )added(?! up| together| back), incremental, regain(?:ed)?, soar(?:ed)?, surge[ds]?, "
+    "add(?= in | during| over| compared| versus| between| @p| ,|$), "
+    "stepped, step(?= up), rebound(?:ed)?, ramp(?:ed)?, uplift, accelerated?"
 )
 FALL = _any(
     "decrease[ds]?, decreasing, decline[ds]?, declining, fall, falls, fell, fallen, falling, "
-    "drop(?:ped|s)?, down, shr[iau]nk(?:ing)?, cut, reduced?, reduction, contracted, contraction, (?<=margin )contract, "
-    "step(?= down), w?ent away, go away, "
+    "drop(?:ped|s)?, down, shr[iau]nk(?:ing)?, cut, reduced?, reduction, contracted, contraction, "
+    "(?<=margin )contract, step(?= down), w?ent away, go away, "
     "compress(?:ed|ion)?, narrow(?:ed)?, ero(?:ded?|sion), slip(?:ped)?, slid, slide, dip(?:ped)?, "
     "deteriorat(?:ed?|ion), worsen(?:ed)?, lose, lost, g[ai]ve up, tumbled?, plunged?, slump(?:ed)?, "
     "sank, sink, dr[ae]wn? down, disappear(?:ed)?, burn(?:ed|t)?(?: through)?, shed"

@@ -3,16 +3,16 @@
 import re
 from dataclasses import dataclass
 
-from ltmm.answering.language.formula import Formula, Name
+from ltmm.answering.language.formula import Arithmetic, Formula, Name
 from ltmm.answering.question import cues
 from ltmm.answering.question.arithmetic import OPERATORS, listed
-from ltmm.answering.question.marking import Marks
+from ltmm.answering.question.marking import Marks, has_content, unjoined
 from ltmm.answering.question.measures import Measure, measures
 from ltmm.answering.question.timing import read_timing
 
 _DEFINED_AS = r"(?:defined?|defines|calculated|computed|measured|taken)(?: here| it| this)? as"
 _DEFINING_VERB = (
-    r"(?:defin|treat|calculat|comput|measur|estimat|tak|us|count)(?:e|es|s|ing)?|work(?:ing)? out"
+    r"(?:defin|treat|calculat|comput|measur|estimat|tak|us|count)(?:e|es|s|ing)?|work(?:ing)? out|give me"
 )
 _NOT_A_FORMULA = r"(?!an? (?:percent|share|ratio|proportion|fraction|multiple)|reported|of\b)"
 # In each, the head stays in the question, and the name is its end.
@@ -46,6 +46,15 @@ _GOES_ON = re.compile(
 )
 _NO_NAME = re.compile(r"\b(?:it|this|that|formula|measure|definition|rule|policy|metric|test)$")
 _LEAD_IN = re.compile(r"^.*\b(?:where|with|and|our|my|we|i|the|each|year|by|calculate|compute|use|out) ")
+
+
+_BASIS = re.compile(r"(?: ,)? (?:based on|on|using|through|as a percent of) (?=(?P<terms>.+))")
+_BALANCES = re.compile(r"\b(?:average|ending|closing|period end)\b")
+_STRIPPING = re.compile(
+    r"(?:(?:strip|take|back|leave) out|(?:strip|take)(?= [^,]* out of )|remove|exclude) (?:the whole )?"
+    r"(?P<part>[^,@]+?)(?: (?:out of|from) (?P<whole>[^,@]+?))?"
+    r"(?: (?:in|for) (?:both|each|either)(?: periods?| years?)?\b|(?= ,| and | @| in @|$))"
+)
 
 
 @dataclass
@@ -131,6 +140,35 @@ def take_named(sentence: str, marks: Marks) -> tuple[str, list[Definition]]:
         tail for found in later if found for tail in re.findall(r" , (?:by|what|how)\b.*| \?$", found[0])
     ]
     return rest + "".join(asking), [*filter(None, [definition]), *(found[1] for found in later if found)]
+
+
+def take_operands(text: str, marks: Marks) -> tuple[str, list[str]]:
+    """`ROE on average equity` only repeats what its formula has. Gives the rest, and the repeated words."""
+    glossary = marks.glossary
+    named = (one.term for one in glossary.occurrences(unjoined(text.split())))
+    metric = next((term for term in named if term.is_metric), None)
+    if metric is None:
+        return text, []
+    for basis in _BASIS.finditer(text):
+        words = unjoined(basis["terms"].split())
+        terms = list(glossary.occurrences(words))
+        others = (word for n, word in enumerate(words) if not any(one.start <= n < one.end for one in terms))
+        are_operands = terms and {one.term for one in terms} <= glossary.operands(metric)
+        if are_operands and not has_content(cues.without(" ".join(others), _BALANCES)):
+            rest = text[: basis.start()]
+            periods = [] if "@p" in rest else re.findall(r"@p\d+", basis["terms"])
+            return " ".join([rest, *periods]), words
+    return text, []
+
+
+def take_stripping(sentence: str) -> tuple[str, Definition] | None:
+    """What follows an order such as `strip X out of sales`, and the order as a formula."""
+    if not (order := _STRIPPING.match(sentence)):
+        return None
+    whole = order["whole"] if has_content(order["whole"] or "") else "revenue"
+    text = f"{whole} excluding {order['part']}"
+    found = [measure for measure in measures(text) if isinstance(measure.formula, Arithmetic)]
+    return (sentence[order.end() :], Definition("", found, text)) if found else None
 
 
 def unnamed(text: str, marks: Marks) -> Definition | None:

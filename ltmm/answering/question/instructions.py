@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 
 from ltmm.answering.question import cues
 from ltmm.answering.question.timing import COUNT, count_of
-from ltmm.quantities.units import scale_of
+from ltmm.quantities.units import CURRENCY_CODE, CURRENCY_NAME, currency_of, scale_of
 from ltmm.reports.figures import Statement
 
 _OF = r"statements?[ _]of[ _](?:consolidated )?"
 _FROM = (
-    r"(?:, )?(?:(?:both|all|each|the last two) )?(?:straight |directly )?(?:(?:as )?(?:shown|reported) |as (?=in|on|per))?"
+    r"(?:, )?(?:(?:both|all|each|the last two) )?(?:straight |directly )?"
+    r"(?:(?:as )?(?:shown|reported) |as (?=in|on|per))?"
     r"(?:(?:from|on|in|per|(?:according|go) to|using|off) )?"
 )
 _STATEMENTS = {
@@ -38,6 +39,7 @@ _SCALE = re.compile(
 _DAYS = re.compile(
     r"(?:(?:,|and|using|with|on|assuming) )*\ban? (\d{2,3}) day (?:year|quarter|half|period|basis)\b"
 )
+_CURRENCY = re.compile(rf"\bin (?P<name>us dollars|{CURRENCY_NAME}|pounds|(?i:{CURRENCY_CODE}))(?!\w| of)")
 _FORM = re.compile(
     r"\b(?:in )?units of percents?\b|\bas an? (?:decimal|ratio|multiple)\b(?! of)"
     r"|\b(?:how many|in) turns\b|\bunrounded\b"
@@ -51,6 +53,7 @@ class Instructions:
     decimals: int | None = None
     days: int | None = None
     """Of the period, as in `a 360-day year`."""
+    currency: str = ""
     closing_balances: bool = False
 
     @property
@@ -70,6 +73,9 @@ class Instructions:
             )
         if match := _SCALE.search(text):
             self.scale = scale_of(match[1])
+        if match := _CURRENCY.search(text):
+            self.currency = currency_of(match["name"].replace("pounds", "sterling").removeprefix("us "))
+            text = text.replace(match[0], "in dollars")  # The readers take that for any money.
         if match := _DAYS.search(text):
             self.days = int(match[1])
         text = re.sub(r"\( *\)", " ", cues.without(text, _ROUNDING, _SCALE, _DAYS, _FORM))

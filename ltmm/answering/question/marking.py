@@ -14,36 +14,13 @@ from rapidfuzz.distance import OSA
 
 from ltmm.answering.companies import Company
 from ltmm.answering.language.glossary import Glossary, Occurrence, standard_glossary
-from ltmm.answering.language.words import NEUTRAL, ORDINARY, STOP, stem, stems, tokens
+from ltmm.answering.language.words import NEUTRAL, ORDINARY, STOP, reworded, stem, stems, tokens
 from ltmm.quantities.phrases import Phrase, phrases
 
 SENTENCE_END = re.compile(
     r"(?<!\b[A-Z]\.)(?<!\bvs\.)(?<!\b[a-z]\.[a-z]\.)(?<!\b(?:adj|avg|Adj|Avg|Inc|i\.e|e\.g)\.)(?<=[.?!;])\s+|\n"
 )
 _CAPITALISED = re.compile(r"(?<=\S)\s+\W?([^\W\d_]*[A-Z][\w&]*)")
-# Everyday wordings, each with the one that the readers know.
-_REWORDINGS = [
-    (re.compile(pattern, re.IGNORECASE), usual)
-    for pattern, usual in {
-        r"increase ?(?:/|or)? ?\(?decrease\)?": "change",
-        r"\b(?:form )?(?:10|20|8)-?[KQF]s?\b": " filing ",
-        r"\bqtr\b": "quarter",
-        r"\bthe half\b(?![- ]year| of)": "the half-year",
-        r"\b(?:first )?(1[34]|2[67]|39|40|5[23])[- ]weeks?\b(?![- ](?:periods? )?end)": r"\1 weeks ended",
-        r"\btrailing[- ](?:twelve|12)[- ]months?\b": "TTM",
-        r"(?<=\bwere )open\b|(?<=s )open(?= at| as of)": "",
-        r"\b(?:twelve|12) months (?:ago|before|earlier)\b": "a year earlier",
-        r"\bout-?(?:sell|sold)\b": "revenue exceed",
-        r"\bout-?earn(?:ed)?\b": "profit exceed",
-        r"\bso far(?: this (?:fiscal |financial )?year| (?:in|for))?\b": "year to date",
-        r"\b(?:this|the|current)(?: current)? (?:fiscal |financial )?(?=year to date)": "",
-        r"\b(?:this|the|current)(?: current)? (?:fiscal |financial )?year year to date": "year to date",
-        r"\b(for|by|during|through) (?-i:May)\b(?!,? \d)": r"\1 in May",
-        r"\b(first|second|third|fourth) financial quarter": r"\1 quarter",
-        r"\b(costs?|give|gave|tell|show|owes?|pa(?:y|id)|brought|earned) (?-i:us)\b": r"\1",
-        r"\bbetween them\b": "combined",
-    }.items()
-]
 # `Current and non-current lease liabilities` are two lines.
 _BOTH_TERMS = re.compile(
     r"\b(?:(current)|short(?: term)?(?: -)?) (and|plus) (noncurrent|long term) (?!portion)"
@@ -194,9 +171,7 @@ class Marks:
 
     def mark(self, text: str, cues: frozenset[str]) -> list[str]:
         """Each sentence in marked form. `cues` are the words of operations, which may be misspelt too."""
-        text = text.replace("@", " at ").replace("_", " ")
-        for wording, usual in _REWORDINGS:
-            text = wording.sub(usual, text)
+        text = reworded(text.replace("@", " at ").replace("_", " "))
         # One piece of text may name several periods, as the second year of `Q1 and Q2 of 2023 and 2024` does.
         marks: dict[tuple[int, int], list[str]] = defaultdict(list)
         for phrase in phrases(text):
@@ -273,6 +248,15 @@ class Marks:
             if self.proper.intersection(unjoined(label)) and not self.is_term(label[0])
             for token in label
         ]
+
+    def short_parts_in(self, text: str) -> list[str]:
+        """A first word that ends the name of one of the report's parts, as `Cloud` does `Acme Cloud`."""
+        first = text.split()[0]
+        labels = (label.split() for company in self.companies for label in company.indexes[0].labels)
+        is_short = any(
+            len(words) == 2 and words[1].istitle() and words[1].lower() == first for words in labels
+        )
+        return [first] if is_short and not self.names_a_term(first, or_implies=True) else []
 
     def with_labels(self, text: str) -> str:
         """The text with the report's own names joined, as terms are: `fabric_and_home_care`."""

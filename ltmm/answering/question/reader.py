@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
+from ltmm.answering.books.rewording import reworded
 from ltmm.answering.language.formula import names
 from ltmm.answering.language.words import stem
 from ltmm.answering.question import cues
@@ -24,6 +25,7 @@ from ltmm.answering.question.requests import (
 )
 from ltmm.answering.question.scenarios import read_scenarios
 from ltmm.answering.question.scene import Scene, with_letters_inlined
+from ltmm.answering.question.weeks import Weeks, read_weeks
 from ltmm.errors import LtmmError
 from ltmm.quantities.units import Kind
 from ltmm.reports.books.scenarios import Scenario
@@ -88,7 +90,7 @@ def _with_request(reading: Reading, request: Request) -> Reading:
     if isinstance(right, Request):
         shared = {
             name: getattr(request, name)
-            for name in ("timing", "measure", "companies", "scenario", "variance")
+            for name in ("timing", "measure", "companies", "scenario", "variance", "weeks")
             if getattr(right, name) == getattr(left, name)
         }
         right = replace(right, **shared)
@@ -138,6 +140,21 @@ def _with_scenarios(core: str, reader: RequestReader) -> Iterator[Reading]:
         yield _with_request(reading, request)
 
 
+def _for_a_book(text: str, marks: Marks) -> tuple[Weeks | None, str]:
+    company = next((company for company in marks.companies if company.book), None)
+    if not (company and company.book):
+        return None, text
+    return read_weeks(reworded(text, company), company.book.weeks, any(company.book.periods.values()))
+
+
+def _with_weeks(reading: Reading, weeks: Weeks | None) -> Reading:
+    """Where two things are compared and two spans are named, each has its own."""
+    if weeks and len(weeks.spans) == 2 and isinstance(reading, Comparison) and isinstance(reading.right, Request):
+        left, right = (Weeks((span,)) for span in weeks.spans)
+        return replace(reading, left=replace(reading.left, weeks=left), right=replace(reading.right, weeks=right))
+    return _with_request(reading, replace(request_of(reading), weeks=weeks))
+
+
 def _following(reading: Reading, earlier: Reading) -> Reading:
     request = request_of(reading)
     followed = inherit(request, request_of(earlier))
@@ -148,13 +165,15 @@ def _following(reading: Reading, earlier: Reading) -> Reading:
 
 def read_question(text: str, marks: Marks, earlier: Reading | None = None) -> Question:
     """`earlier` is the reading of the answer that this question follows, whose marks `marks` continues."""
-    brief = read_brief(marks.mark(text, cues.WORDS), marks)
+    weeks, plain = _for_a_book(text, marks)
+    brief = read_brief(marks.mark(plain, cues.WORDS), marks)
     brief.definitions = with_letters_inlined(brief.definitions)
     if marks.corrected:
         brief.flags.add("corrected spelling")
     reader = RequestReader(marks, " ".join(brief.after), wants_money=brief.instructions.scale is not None)
     core = cues.without(brief.core, _CONTINUES, cues.PHRASAL)
     found = [] if cues.NO_NUMBER.match(core) else list(_with_scenarios(core, reader))
+    found = [_with_weeks(reading, weeks) for reading in found]
     scene = Scene(brief, marks)
     readings: list[Reading] = []
     for reading in found:

@@ -13,6 +13,7 @@ from ltmm.answering.question.marking import Marks, has_content, numbers_of
 from ltmm.answering.question.measures import Measure, measures
 from ltmm.answering.question.scenarios import Variance
 from ltmm.answering.question.timing import Timing, read_timing
+from ltmm.answering.question.weeks import Weeks
 from ltmm.quantities.units import Kind
 from ltmm.reports.books.scenarios import Scenario
 
@@ -34,7 +35,7 @@ class Operation(StrEnum):
 
 _CONTRIBUTION = re.compile(
     rf"(?<!as a )\b(?:{cues.SHARE}|how much) of "
-    rf"(?:\S+ ){{0,3}}?(?P<move>growth|increase|decline|decrease|change)\b"
+    rf"(?:\S+ ){{0,5}}?(?P<move>growth|increase|decline|decrease|change)\b(?! from| between)"
 )
 _IN_ALL = re.compile(rf"{cues.TOTAL.pattern}|\btotal_|\bacross\b")
 _MINUS = re.compile(r"(?<!much )(?<!many )\bless (?!than)")
@@ -68,6 +69,7 @@ class Request:
     scenario: Scenario | None = None
     variance: Variance | None = None
     """If it is not the measure itself that is wanted."""
+    weeks: Weeks | None = None
 
 
 @dataclass(frozen=True)
@@ -339,4 +341,5 @@ def inherit(request: Request, earlier: Request) -> Request:
         request.flags | earlier.flags,
         request.scenario or earlier.scenario,
         request.variance or (None if request.scenario else earlier.variance),
+        request.weeks or (None if request.timing else earlier.weeks),
     )

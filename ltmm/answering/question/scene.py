@@ -15,6 +15,7 @@ from ltmm.answering.question.timing import Timing, read_timing
 from ltmm.quantities.units import Kind
 
 _POINTS_BACK = re.compile(r"\b(?:its?|that|this|there|their|they|them|the (?:sum|total|result))\b")
+_ITS = re.compile(r"\bits\b")
 _SUMMED = re.compile(r"\b(?:sum|cumulative)\b")
 
 
@@ -55,6 +56,8 @@ class Scene:
             (token for text in nearest_first for token in text.split() if marks.is_term(token)), None
         )
         self.points_back = bool(_POINTS_BACK.search(brief.core))
+        if not self.part and _ITS.search(brief.core) and "@c" not in " ".join(brief.sentences):
+            self.part = next(filter(None, map(marks.short_parts_in, nearest_first)), [])
         self.timing = self._timing(nearest_first)
 
     def _without_formulas(self, text: str) -> str:

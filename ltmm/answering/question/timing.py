@@ -30,7 +30,7 @@ _QUARTER_AGO = re.compile(
     r"\b(?:the )?(?:prior|previous|preceding|(?<=versus )last) quarter\b|\bthe quarter before\b"
 )
 _OPENING = re.compile(
-    rf"\b(?:the )?(?:start|beginning) of (?:the )?(?:{_SPAN}year\b|(?=@p))"
+    rf"\b(?:the )?(?:start|beginning) of (?:the )?(?:{_SPAN}(?:year|period)\b|(?=@p))"
     rf"|\b(?:the )?end of (?:the )?(?:last|prior|previous) {_SPAN}year\b"
 )
 _RUN = re.compile(
@@ -54,7 +54,8 @@ _EACH = re.compile(
 _OF_SEVERAL = re.compile(rf"{cues.AVERAGE.pattern}|{cues.HIGHEST.pattern}|{cues.LOWEST.pattern}")
 _THROUGH = re.compile(r"\b(?:through|thru|up to|until) (?=(?:the )?@p)")
 _AHEAD = re.compile(
-    rf"\b(?:the )?(?:remaining (?:{COUNT} )?(?:months|quarters)|(?:rest|remainder|balance) of (?:the year|(?=@p)))"
+    rf"\b(?:the )?(?:remaining (?:{COUNT} )?(?:months|quarters)"
+    r"|(?:rest|remainder|balance) of (?:the year|(?=@p)))"
 )
 _MONTH_AGO = re.compile(r"\b(?:the )?(?:prior|previous|preceding) month\b|\bthe month before\b|\bmom\b")
 _RANGE = re.compile(r"@p\d+ (?:to|through|thru|until|-) (?:the )?@p\d+|between @p\d+ and (?:the )?@p\d+")
@@ -207,6 +208,11 @@ def _spans(period: Period, length: int = 0) -> list[Period]:
     return [period._replace(length=months) for months in dict.fromkeys(lengths)]
 
 
+def _opening(period: Period) -> Period:
+    """The instant with which its year starts."""
+    return period.earlier(period.month)._replace(length=0)
+
+
 def _range_of_months(timing: Timing, named: list[Period]) -> Period | None:
     """`July through December` as one span."""
     if not timing.is_range or [period.length for period in named] != [1, 1]:
@@ -282,7 +288,7 @@ class Clock:
         if timing.count > 1 and timing.length == 1:  # `The last three months`.
             meant = [period._replace(length=timing.count) for period in meant[:1]]
         if timing.is_opening:
-            return [period.earlier(period.month)._replace(length=0) for period in meant[:1]]
+            return list(map(_opening, meant[:1]))
         is_the_year_itself = timing.is_last_year and meant and meant[0].length == 12
         is_dated = any(phrase.year for phrase in timing.phrases)
         return (
@@ -304,6 +310,8 @@ class Clock:
                 named.append(self.latest._replace(length=named[0].length))
         if len({period[:2] for period in named}) > 1:
             first, last = named[0], named[-1]
+            if timing.is_opening and first.length == last.length == 12:
+                return [(_opening(first), _opening(last))]
             balances = first._replace(length=0), last._replace(length=0)
             if first.length == last.length > 0:
                 return [(first, last), balances] if first.length == 1 else [(first, last)]
@@ -314,7 +322,7 @@ class Clock:
         meant = self._meant(timing, named)
         steps = timing.count if is_compound or timing.count < 2 else timing.count - 1
         back = timing.months_back or (timing.length if steps else 12) * max(steps, 1)
-        year_ends = [(end.earlier(end.month)._replace(length=0), end._replace(length=0)) for end in meant[:1]]
+        year_ends = [(_opening(end), end._replace(length=0)) for end in meant[:1]]
         if timing.is_opening:
             return year_ends
         return [(end.earlier(back), end) for end in meant] + (

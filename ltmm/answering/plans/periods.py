@@ -1,0 +1,148 @@
+"""The periods that a request may mean for one company, given those that its report has."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from ltmm.answering.books.series import Book
+from ltmm.answering.calculation import CannotCalculate
+from ltmm.answering.companies import Company
+from ltmm.answering.language.formula import Name
+from ltmm.answering.plans.plan import Found, NotFound
+from ltmm.answering.plans.scope import Periods
+from ltmm.answering.question import cues
+from ltmm.answering.question.brief import Brief
+from ltmm.answering.question.requests import CHANGES, Operation, Request
+from ltmm.answering.question.timing import Clock, Timing, split
+from ltmm.quantities.periods import Period
+from ltmm.reports.books.scenarios import Scenario
+
+# A run of periods goes back while the finder gives a figure this probability, and no further than this.
+_STILL_SHOWN, _LONGEST_RUN = 0.3, 12
+_ALL_SHOWN = "all periods shown"
+
+
+class Alternative(NamedTuple):
+    periods: Periods
+    flag: str = ""
+    """For the chooser."""
+
+
+class Diary:
+    """`evaluate` gives a request's value for the company in some periods."""
+
+    def __init__(
+        self, request: Request, company: Company, evaluate: Callable[[Request, Periods], Found]
+    ) -> None:
+        self.request, self.timing, self.company, self.evaluate = request, request.timing, company, evaluate
+        is_planned = request.scenario not in (None, Scenario.ACTUAL)
+        self.clock = Clock(company.calendar, company.latest, is_planned)
+
+    def _value(self, period: Period) -> Found | None:
+        with suppress(NotFound, CannotCalculate):
+            return self.evaluate(replace(self.request, operation=Operation.VALUE, timing=Timing()), [period])
+        return None
+
+    def _in_the_book(self, book: Book, length: int) -> list[Period]:
+        """Every month, quarter or year that has the measure in full. Only among years is one a forecast."""
+        scenario = self.request.scenario
+        scenarios = [scenario] if scenario and scenario in book.scenarios else book.scenarios
+        ends = {period for one in scenarios for period in book.periods[one] if not period.month % length}
+        unfit = {"the period is not over", *(["a forecast, unasked"] if length < 12 else [])}
+        values = (
+            (period, self._value(period)) for period in sorted({end._replace(length=length) for end in ends})
+        )
+        return [period for period, found in values if found and unfit.isdisjoint(found.support.flags)]
+
+    def shown(self, like: Period | None) -> list[Period]:
+        """The run of periods, up to one, for which the report has the measure."""
+        if like is None:
+            return []
+        if self.company.book:
+            return self._in_the_book(self.company.book, like.length or 12)
+        run: list[Period] = []
+        for back in range(_LONGEST_RUN):
+            period = like.earlier(back * (like.length or 12))
+            if not (found := self._value(period)) or found.support.weakest < _STILL_SHOWN:
+                break
+            run.insert(0, period)
+        return run
+
+    def within(self, length: int) -> list[Period]:
+        """The months or quarters with figures: of the period that the request names, or else all."""
+        timing = replace(self.timing, step=0)
+        span = next(iter(self.clock.single(timing)), None)
+        run = self.shown(span and span._replace(length=length))
+        return [period for period in run if period in split(span, length)] if span and timing else run
+
+    def _shown_up_to_the_meant(self) -> list[Period]:
+        return self.shown(next(iter(self.clock.single(self.timing)), None))
+
+    def _of_each_step(self) -> Iterator[Alternative]:
+        """For `per month` and `the best quarter`."""
+        if len(run := self.within(self.timing.step)) > 1:
+            yield Alternative(run)
+        spans = self.clock.single(self.timing)[:1] if self.request.operation == Operation.AVERAGE else []
+        yield from (Alternative([span], "spread evenly") for span in spans if span.length > self.timing.step)
+
+    def _of_a_change(self) -> Iterator[Alternative]:
+        is_compound = self.request.operation == Operation.COMPOUND_GROWTH
+        is_open = is_compound and len(self.timing.phrases) < 2 and not self.timing.count
+        if is_open and len(run := self._shown_up_to_the_meant()) > 1:
+            yield Alternative([run[0], run[-1]], _ALL_SHOWN)
+        yield from map(Alternative, self.clock.pairs(self.timing, is_compound))
+
+    def _of_a_value(self, brief: Brief) -> Iterator[Alternative]:
+        timing, company, latest = self.timing, self.company, self.company.latest
+        if timing.count > 1 and timing.length > 1:
+            yield from (
+                Alternative(periods, "summed over its periods") for periods in self.clock.series(timing)
+            )
+            return
+        # `Total sales`, of a loose table of quarters, is their sum.
+        is_loose = not (company.tickers or company.book or company.indexes[0].in_statements)
+        wants_total = not timing and cues.TOTAL.search(brief.core.replace("_", " "))
+        if is_loose and wants_total and latest and latest.length < 12:
+            run = [period for period in self.shown(latest) if period.year == latest.year]
+            yield from [Alternative(run, _ALL_SHOWN)] * (len(run) > 1)
+        yield from (Alternative([period]) for period in self.clock.single(timing))
+        if len(timing.phrases) > 1 and (brief.definitions or brief.background):
+            first = replace(timing, phrases=timing.phrases[:1])
+            yield from (Alternative([period], "first period only") for period in self.clock.single(first))
+        if not (timing.phrases or timing.months_back) and (
+            isinstance(self.request.measure, Name) or not latest
+        ):
+            yield Alternative([None], "any period")
+
+    def _of_several(self) -> Iterator[Alternative]:
+        """For a sum, an average or an extreme."""
+        timing, book = self.timing, self.company.book
+        if series := self.clock.series(timing):
+            yield from map(Alternative, series)
+        elif book and len(run := self.within(book.step)) > 1:
+            yield Alternative(run, "" if timing else _ALL_SHOWN)
+        elif timing.phrases and self.request.operation == Operation.AVERAGE:
+            for span in self.clock.single(timing)[:1]:
+                end = span._replace(length=0)
+                yield Alternative([end.earlier(span.length), end], "average balance")
+                if span.length == 12 and not book:
+                    yield Alternative([span.earlier(12), span], "averaged with the year before")
+        elif not timing.phrases and len(run := self._shown_up_to_the_meant()) > 1:
+            yield Alternative(run, _ALL_SHOWN)
+
+    def alternatives(self, brief: Brief) -> Iterator[Alternative]:
+        """Likeliest first."""
+        timing, operation, latest = self.timing, self.request.operation, self.company.latest
+        is_ahead = self.request.scenario == Scenario.FORECAST and timing.count > 1 and not timing.phrases
+        if timing.step and operation not in (*CHANGES, Operation.VALUE):
+            yield from self._of_each_step()
+        elif is_ahead and latest:  # `The three forecast years`.
+            ends = (latest.earlier(-timing.length * step) for step in range(1, timing.count + 1))
+            yield Alternative([end._replace(length=timing.length) for end in ends])
+        elif operation in CHANGES:
+            yield from self._of_a_change()
+        elif operation != Operation.VALUE:
+            yield from self._of_several()
+        elif not (timing.step and self.company.book):
+            yield from self._of_a_value(brief)
