@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ltmm.quantities.phrases import MONTHS, YEAR_TO_DATE, Phrase, phrases
 
-__all__ = ["YEAR_TO_DATE", "Calendar", "Mention", "Period", "mentions"]
+__all__ = ["YEAR_TO_DATE", "Calendar", "Mention", "Period", "Week", "mentions"]
 # A year of 52 or 53 weeks, and each of its quarters, may run this many days into the next month.
 _OVERRUN = 7
 
@@ -43,6 +43,25 @@ class Period(NamedTuple):
             return f"{self.length} months to the {self._replace(length=0)}"
         name = f"{part} {year}".strip()
         return name if self.length else f"end of {name}"
+
+
+class Week(NamedTuple):
+    """One of the weeks that a sheet has a column or a row for."""
+
+    last_day: date | None
+    position: int
+    """Counted from 1."""
+    number: int
+    """As printed, or else its position."""
+
+    @property
+    def key(self) -> date | int:
+        """What it has in common with the same week of another table."""
+        return self.last_day or self.number
+
+    def __str__(self) -> str:
+        day = self.last_day
+        return f"Week {self.number}" + (f" ({MONTHS[day.month - 1].title()} {day.day})" if day else "")
 
 
 class Calendar(NamedTuple):

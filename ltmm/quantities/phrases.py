@@ -35,6 +35,7 @@ _ENDED = r"(?=,?[ -](?:periods? )?end(?:ed|ing|s)\b)"
 # The first that fits is taken. Each has the fields of `Phrase` that its groups do not give.
 _PARTS: list[tuple[str, dict[str, Any]]] = [
     (rf"(?P<year>{_YEAR})-(?P<month>0[1-9]|1[0-2])-(?P<day>{_DAY})", {}),
+    (r"(?P<year>(?:19[5-9]|20[0-6])\d)[/.](?P<month>1[0-2]|0?[1-9])[/.]" rf"(?P<day>{_DAY})", {}),
     (rf"(?P<month>1[0-2]|0?[1-9])/(?P<day>{_DAY})/(?P<year>{_YEAR}|\d\d)", {}),
     (rf"(?P<day>3[01]|[12]\d|0?[1-9])[/.](?P<month>1[0-2]|0?[1-9])[/.](?P<year>{_YEAR}|(?<=/)\d\d)", {}),
     (r"(?:(?<=at )|(?<=of ))(?P<month>1[0-2]|[369])/(?P<day>3[01])(?![\d/])", {}),

@@ -28,7 +28,7 @@ CURRENCIES = {
     "NZD": ["NZ$"],
     "SGD": ["S$"],
     "BRL": ["R$"],
-    "CHF": ["Swiss franc"],
+    "CHF": ["Swiss franc", "franc"],
     "SEK": [],
     "NOK": [],
     "DKK": [],
@@ -71,6 +71,11 @@ def currency_of(text: str) -> str:
     """`US$`, `USD` and `dollars` are all `$`."""
     way = text.lower().rstrip(".")
     return _CURRENCY_OF.get(way) or _CURRENCY_OF.get(way.removesuffix("s"), text)
+
+
+def is_same_currency(asked: str, own: str) -> bool:
+    """A Canadian's dollars are Canadian."""
+    return not own or asked == own or (asked == "$" and len(own) == 3 and own.endswith("D"))
 
 
 class Kind(StrEnum):

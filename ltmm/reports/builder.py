@@ -5,6 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ltmm.reports.books.accounts import nested
+from ltmm.reports.books.headers import with_periods_of
 from ltmm.reports.columns import Line, Parts
 from ltmm.reports.dates import is_only_period, period_phrases
 from ltmm.reports.figures import Document, Sentence, Statement, Table
@@ -15,17 +16,13 @@ from ltmm.reports.prose import read_sentences
 from ltmm.reports.scales import printed_currency
 from ltmm.reports.statements import sheet_statement, titled_statement
 from ltmm.reports.tables import Draft, read_rows
-from ltmm.reports.wording import Stated, stated_units
+from ltmm.reports.wording import Stated, is_only_units, note_on_units, stated_units
 
 SHEET_NAME = "name of a sheet"
 """The style of the heading that a sheet's name becomes."""
 _CAPTION_LINES = 6
 _MOST_ROW_HEADINGS = 2
-_DELIMITED = re.compile(r"(?i)\.[ct]sv(?:\.gz)?$")
 _CONTINUED = re.compile(r"(?i)^.{0,120}\bcont(?:inued|['’]d)\W*$")
-_NOTE_ON_UNITS = re.compile(
-    r"(?i)\W*(?:notes?\W+)?(?:all )?(?:\w+ )?(?:amounts|figures|values|numbers|in)\b.{0,60}"
-)
 
 
 class Found(NamedTuple):
@@ -86,10 +83,6 @@ def _stated(parts: Parts, caption: list[Sentence]) -> Stated:
     return stated
 
 
-def _is_sheet(grid: Grid, document: Document) -> bool:
-    return bool(grid.sheet or _DELIMITED.search(document.name) or grid.place.startswith("DataFrame"))
-
-
 class Builder:
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -111,9 +104,10 @@ class Builder:
             self.headings, self.lead, self.sheet = Headings(), [], text
             if not text:
                 return
-        elif self.drafts and not self.lead and _NOTE_ON_UNITS.fullmatch(text):
+        elif self.drafts and not self.lead and not is_only_units(text):
+            # A bare `(in millions)` is the next table's.
             last = self.drafts[-1]
-            self.drafts[-1] = last._replace(stated=last.stated.filled_from(stated_units(text)))
+            self.drafts[-1] = last._replace(stated=last.stated.filled_from(note_on_units(text)))
         aside = is_aside(text) and paragraph.style != SHEET_NAME
         is_title = is_note_title(text) or (titled_statement(text) and not text.endswith((".", ":")))
         paragraph = paragraph._replace(
@@ -154,8 +148,8 @@ class Builder:
         above = self.drafts[-1] if self.drafts and self.drafts[-1].table.sheet == grid.sheet else None
         restored = self._with_lost_header(parts, above) if above else None
         parts = restored or parts
-        is_sheet = _is_sheet(grid, self.document)
-        if is_sheet:
+        if grid.is_sheet:
+            parts = with_periods_of(above.parts, parts) if above else parts
             parts = parts._replace(lines=nested(parts.lines, mark))
         caption = _caption(self.lead)
         goes_on = above and (restored or all(map(_is_filler, self.lead)))
@@ -176,6 +170,7 @@ class Builder:
             statement=titled_statement(title) or sheet_statement(grid.sheet),
             page=grid.page,
             sheet=grid.sheet,
+            is_sheet=grid.is_sheet,
         )
         stated = _stated(parts, caption)
         stated = stated._replace(currency=printed_currency(table) or stated.currency)
@@ -188,7 +183,7 @@ class Builder:
         if self.sheet and self.sheet not in table.headings:
             table.headings = (self.sheet, *table.headings)
         lead = tuple(line.text for line in self.lead)
-        self.drafts.append(Draft(table, parts, stated, lead=lead, is_sheet=is_sheet))
+        self.drafts.append(Draft(table, parts, stated, lead=lead))
         self.document.items.append(table)
         self.headings.end_table()
         self.lead, self.last_grid = [], grid

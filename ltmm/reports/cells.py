@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from ltmm.quantities.amounts import is_amount, is_year
 from ltmm.quantities.units import CURRENCY
-from ltmm.reports.columns import Row, names_periods
+from ltmm.reports.columns import DATED, Row, names_periods
 from ltmm.reports.layout import POINTS_PER_SPACE, Cell
 
 INDENT = 3 * POINTS_PER_SPACE
@@ -13,6 +13,11 @@ INDENT = 3 * POINTS_PER_SPACE
 _OPENS = re.compile(rf"(?:{CURRENCY}|\(| ){{1,4}}")
 _CLOSES = re.compile(r"[)% ]{1,4}|\)? ?(?:bps?|p?pts?\.?|x|¢)|[*†‡]{1,3}|\([a-z]\)")
 _COUNTS_MONTHS = re.compile(r"(?i)(?:fiscal )?(?:month|period)")
+_COUNTS_WEEKS = re.compile(r"(?i)(?:week|wk)(?: (?:no\.?|number|#))?")
+_LETTERED_PERIOD = re.compile(r"(.*(?:\d\d|Q[1-4])) ?\(([ABEFP])\)")
+_SERIAL_TITLE = re.compile(r"(?i)(?:s[rl]?\.? ?)?no\.?|s[rl]\.?|#|ref\.?")
+_SERIAL = re.compile(r"\(?(?:\d\d?|[A-Za-z]|[IVXivx]{2,4})[.)]?")
+_CODE = re.compile(r"[A-Z]{0,4}[ -]?\d[\d.-]*")
 _LEAST_MONTHS = 3
 _BUDGET_YEAR = re.compile(r"20[0-6]\dB")
 _SPACED_YEAR = re.compile(r"(?:1 9|2 0) \d \d")
@@ -33,6 +38,8 @@ def _with_month_numbers(row: Row) -> Row:
         return row
     if _COUNTS_MONTHS.fullmatch(row[0].text) and numbers == list(range(1, len(numbers) + 1)):
         return [cell._replace(text=f"Month {cell.text}") if cell.text.isdecimal() else cell for cell in row]
+    if _COUNTS_WEEKS.fullmatch(row[0].text):
+        return [cell._replace(text=f"Week {cell.text}") if cell.text.isdecimal() else cell for cell in row]
     steps = {later - earlier for earlier, later in pairwise(numbers)}
     if steps <= {1, 202501 - 202412} and all(is_year(str(n // 100)) and 1 <= n % 100 <= 12 for n in numbers):
         return [c._replace(text=f"{c.text[:4]}-{c.text[4:]}") if c.text.isdecimal() else c for c in row]
@@ -46,6 +53,23 @@ def _with_budget_years(row: Row) -> Row:
     return [
         cell._replace(text=f"FY{cell.text}") if _BUDGET_YEAR.fullmatch(cell.text) else cell for cell in row
     ]
+
+
+def _with_scenario_letters(rows: list[Row]) -> list[Row]:
+    """`2025 (F)` is a forecast. `(A)` and `(B)` may be footnotes, unless they stand beside one."""
+
+    def lettered(row: Row) -> Row:
+        matches = [_LETTERED_PERIOD.fullmatch(cell.text) for cell in row]
+        if not any(match and match[2] in "EFP" for match in matches) or any(
+            not match and is_figure(cell) for match, cell in zip(matches, row, strict=True)
+        ):
+            return row
+        return [
+            cell._replace(text=match[1] + match[2]) if match and DATED.search(match[1]) else cell
+            for match, cell in zip(matches, row, strict=True)
+        ]
+
+    return list(map(lettered, rows))
 
 
 def _glued(row: Row) -> Row:
@@ -86,7 +110,33 @@ def _with_names_in_one_column(rows: list[Row]) -> list[Row]:
     ]
 
 
-def mended(rows: list[Row]) -> list[Row]:
+def _without_serials(rows: list[Row]) -> list[Row]:
+    """A first column headed `Sr.` or `#` only numbers the lines."""
+    top = next((n for n, row in enumerate(rows) if len(row) > 2), 0)
+    if not rows[top:] or len(rows[top]) < 3 or not _SERIAL_TITLE.fullmatch(rows[top][0].text):
+        return rows
+    end = rows[top][0].end
+    if not all(
+        _SERIAL.fullmatch(row[0].text) for row in rows[top + 1 :] if len(row) > 1 and row[0].end <= end
+    ):
+        return rows
+    return rows[:top] + [row[1:] if len(row) > 1 and row[0].end <= end else row for row in rows[top:]]
+
+
+def _with_coded_headings(rows: list[Row]) -> list[Row]:
+    """`110 | Home support` over rows that leave the column of codes empty is one heading, and no header."""
+    joined = list(rows)
+    for n, (row, below) in enumerate(pairwise(rows)):
+        is_coded = len(row) == 2 and _CODE.fullmatch(row[0].text) and not is_amount(row[1].text)
+        if is_coded and has_figures(below) and below[0].start == row[1].start:
+            joined[n] = [row[1]._replace(text=f"{row[0].text} {row[1].text}")]
+    return joined
+
+
+def mended(rows: list[Row], is_sheet: bool) -> list[Row]:
+    if is_sheet:
+        rows = _with_coded_headings(_without_serials(rows))
+    rows = _with_scenario_letters(rows)
     return _with_names_in_one_column(
         [_glued(_with_budget_years(_with_month_numbers(_closed_up(row)))) for row in rows]
     )

@@ -18,6 +18,7 @@ Span = tuple[int, int]
 DATED = re.compile(r"(?<!\d)(?:19[5-9]|20[0-6])\d(?!\d)|\b(?i:fy|q[1-4]) ?'?(?:\d\d[ABEFP]|\d{0,2})\b")
 _PERIOD_TITLE = re.compile(r"(?i)(?:fiscal )?(?:year|fy|quarter|qtr|month|week|period)")
 _PERIOD_NUMBER = re.compile(r"[0-5]?\d|20\d\d[01]\d")
+_CODE = re.compile(r"(?!(?:19|20)\d\d$)\d{3}[\d.-]*")
 _DOT_LEADER = re.compile(r"(?: \.|\.{2})[. ]*$")
 _CONTINUES = re.compile(r"\(?[a-z]+(?![A-Za-z])")
 _BREAKS_OFF = re.compile(r"(?:,| (?:and|or|of|to|in|for|from|by|on|the|before))$")
@@ -204,6 +205,8 @@ def line_up(header_rows: list[Row], body: list[Row]) -> Parts:
     names = _name_columns(grid, titles)
     lines = []
     group = None
+    # An account's code is its own, and not that of the total under it.
+    has_codes = 2 * sum(bool(row[0] and _CODE.fullmatch(row[0].text)) for row in grid) > len(grid)
     for row in grid:
         when = [
             _name(cell, title)
@@ -211,7 +214,7 @@ def line_up(header_rows: list[Row], body: list[Row]) -> Parts:
             if cell and names > 1 and (_PERIOD_TITLE.fullmatch(title) or (not title and is_year(cell.text)))
         ]
         # A name is printed once beside the rows of its years or regions.
-        continues_group = when or (names > 1 and row[1] and any(row[names:]))
+        continues_group = when or (names > 1 and row[1] and any(row[names:]) and not has_codes)
         group = row[0] = row[0] or (group if continues_group else None)
         name = " ".join(_name(cell, title) for cell, title in zip(row[:names], titles, strict=False) if cell)
         indent = next((cell.indent for cell in row[:names] if cell), 0.0)

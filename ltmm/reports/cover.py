@@ -35,6 +35,7 @@ _NOT_THE_FILER = re.compile(
 )
 _REPORTS_ON = re.compile(r"(?i)\bfor the (?:(fiscal year|year)|quarterly period|quarter) ended:? ")
 _MOST_SENTENCES = 60
+_CELLS_OF_A_TITLE = 3
 # Only a year that ends by March can be named after the calendar year before.
 _LATEST_NAMED_BY_START = 3
 # A year of whole weeks ends between these days, around the turn of a month.
@@ -51,7 +52,13 @@ def opening_lines(blocks: list[Block]) -> list[str]:
         if isinstance(block, Paragraph):
             lines.append(block.text[:1000])
         elif isinstance(block, Grid):
-            lines += [" ".join(cell.text for cell in row)[:1000] for row in block.rows[:20] if row]
+            # A sheet's header, such as `Mills | Pulp | Group`, is no company's name.
+            rows = [
+                row
+                for row in block.rows[:20]
+                if row and not (block.is_sheet and len(row) > _CELLS_OF_A_TITLE)
+            ]
+            lines += [" ".join(cell.text for cell in row)[:1000] for row in rows]
     return lines
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ltmm.quantities.amounts import Amount
-from ltmm.quantities.periods import Calendar, Period
+from ltmm.quantities.periods import Calendar, Period, Week
 from ltmm.quantities.units import Unit
 from ltmm.reports.layout import Box, Tag
 
@@ -47,6 +47,8 @@ class Figure:
     """In a sheet, as in `B4`."""
     box: Box | None = None
     tag: Tag | None = None
+    week: Week | None = None
+    """In a table of weeks, in place of its period."""
 
 
 @dataclass(eq=False, slots=True)
@@ -77,6 +79,10 @@ class Row:
     """Whether rows above it add up to it."""
     amounts: list[Amount | None] = field(default_factory=list, repr=False)
     """The figures as printed, before the table's units apply."""
+    total: "Row | None" = field(default=None, repr=False)
+    """The row that it is a term of."""
+    is_period: bool = False
+    """Whether its name only says when, as in a sheet whose months run down."""
 
 
 @dataclass(eq=False, slots=True)
@@ -99,6 +105,8 @@ class Table:
     sheet: str = ""
     column_names: list[str] = field(default_factory=list)
     """For citations: the header of each column of values, without `(in millions)` or `(Unaudited)`."""
+    is_sheet: bool = False
+    """Whether it is of a workbook, a delimited file or a DataFrame."""
 
     @property
     def figures(self) -> list[Figure]:

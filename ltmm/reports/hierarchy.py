@@ -91,11 +91,15 @@ def _as_printed(rows: list[Amounts]) -> list[Amounts]:
     return [list(map(rounded, row)) for row in rows]
 
 
-def find_totals(lines: list[Line], rows: list[Amounts]) -> list[bool]:
-    """For lines with cells. A subtotal takes the place of its terms in the sums that follow."""
+def find_totals(lines: list[Line], rows: list[Amounts]) -> list[list[int]]:
+    """For each line with cells, the positions of those that add up to it.
+
+    A subtotal takes the place of its terms in the sums that follow.
+    """
     if any(cell.stored for line in lines for cell in line.cells if cell):
         rows = _as_printed(rows)
     open_terms: list[Amounts] = []
+    open_positions: list[int] = []
     totals = []
     parts_end = 0
     for position, (line, amounts) in enumerate(zip(lines, rows, strict=True)):
@@ -106,12 +110,13 @@ def find_totals(lines: list[Line], rows: list[Amounts]) -> list[bool]:
         before_named = position + 1 < len(lines) and _TOTAL.match(lines[position + 1].name)
         if found and found.subtracts and before_named and not is_named:
             found = None  # The last item of equity is also the assets less all the others.
-        totals.append(bool(found))
+        totals.append(open_positions[-found.terms :] if found else [])
         if position < parts_end or not any(amounts):
             continue
         if found:
-            del open_terms[-found.terms :]
+            del open_terms[-found.terms :], open_positions[-found.terms :]
         open_terms.append(amounts)
+        open_positions.append(position)
         indented = _indented_after(lines, position)
         parts = _sum_for(amounts, rows[position + 1 : position + 1 + indented], 2) if indented else None
         if parts and parts.terms == indented:

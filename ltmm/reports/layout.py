@@ -84,6 +84,8 @@ class Grid(NamedTuple):
     """Files with these separators mostly have decimal commas, so a decimal point cannot be assumed."""
     page: int | None = None
     sheet: str = ""
+    is_sheet: bool = False
+    """Whether it is of a workbook, a delimited file or a DataFrame."""
 
 
 class Problem(NamedTuple):

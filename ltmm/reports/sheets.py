@@ -40,7 +40,7 @@ def _grid(sheet: Sheet) -> Grid:
     ordered = [sorted(rows.get(r, []), key=lambda cell: cell.start) for r in shown]
     if sheet.hidden_columns:
         ordered = _closed_up(ordered, sheet.hidden_columns)
-    return Grid(ordered, sheet.place, sheet.semicolons, sheet=sheet.name)
+    return Grid(ordered, sheet.place, sheet.semicolons, sheet=sheet.name, is_sheet=True)
 
 
 def _restore_header_dates(sheet: Sheet) -> None:

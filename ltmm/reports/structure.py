@@ -181,7 +181,7 @@ def _read_section(section: list[Row]) -> Iterator[Paragraph | Parts]:
 
 def find_tables(grid: Grid) -> Iterator[Paragraph | Parts | Problem]:
     """The grid's tables in order, with the titles and notes around them as paragraphs."""
-    for side in _side_by_side(mended(grid.rows)):
+    for side in _side_by_side(mended(grid.rows, grid.is_sheet)):
         for section in _sections(side):
             try:
                 yield from _read_section(section)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ltmm.quantities.amounts import read_amount
 from ltmm.quantities.phrases import phrases, without_periods
 from ltmm.quantities.units import Kind, Unit
+from ltmm.reports.books.counts import counted_rows, excepted_words, names_a_count
 from ltmm.reports.columns import Parts
 from ltmm.reports.dates import CHANGE
 from ltmm.reports.dating import find_periods
@@ -38,8 +39,6 @@ class Draft(NamedTuple):
     """Whether they are only those of the document's other tables."""
     lead: tuple[str, ...] = ()
     """The sentences since the table before."""
-    is_sheet: bool = False
-    """Whether it is of a workbook, a delimited file or a DataFrame."""
 
 
 def read_rows(parts: Parts, mark: str, parents: list[Parent]) -> list[Row]:
@@ -48,13 +47,18 @@ def read_rows(parts: Parts, mark: str, parents: list[Parent]) -> list[Row]:
         [read_amount(cell.text, "." if cell.stored else mark) if cell else None for cell in line.cells]
         for line in lines
     ]
-    totals = find_totals(lines, amounts)
-    return [
+    terms = find_totals(lines, amounts)
+    totals = list(map(bool, terms))
+    rows = [
         Row(line.name, [cell.text if cell else "" for cell in line.cells], [], headings, is_total, printed)
         for line, headings, is_total, printed in zip(
             lines, find_headings(parts.lines, totals, parents), totals, amounts, strict=True
         )
     ]
+    for total, positions in zip(rows, terms, strict=True):
+        for position in positions:
+            rows[position].total = total
+    return rows
 
 
 def column_qualifiers(levels: list[str]) -> tuple[str, ...]:
@@ -92,6 +96,28 @@ def _row_labels(table: Table) -> list[Label]:
         is_money = in_sum_of_money and label.kind is Kind.COUNT and len(row.name.split()) == 1
         labels.append(label._replace(kind=None) if is_money else label)
     return labels[::-1]
+
+
+def _as_counting(label: Label, counts: bool) -> Label:
+    if counts:
+        return label if label.shares else label._replace(kind=Kind.COUNT)
+    return label._replace(kind=None) if label.kind is Kind.COUNT else label
+
+
+def _of_a_sheet(draft: Draft, columns: list[Column]) -> tuple[list[Label], list[Column]]:
+    """The labels of its rows, and its columns. Sheets put counts of many more things among their money."""
+    table = draft.table
+    excepted = excepted_words([*draft.lead, table.header[0]])
+    counted = counted_rows(table, excepted)
+    rows = [_as_counting(read_label(row.name), row in counted) for row in table.rows]
+    # Beside accounts, a column called `Members` or `People` is a part of the business.
+    are_items = 2 * sum(bool(phrases(row.name) or row.name[-1:].isdigit()) for row in table.rows) > len(rows)
+    return rows, [
+        column._replace(label=_as_counting(column.label, True))
+        if are_items and names_a_count(header, excepted)
+        else column
+        for column, header in zip(columns, table.header[1:], strict=True)
+    ]
 
 
 def _heading_labels(table: Table) -> dict[str, Label]:
@@ -133,7 +159,7 @@ def _unscale_counts(table: Table, borrowed: bool) -> None:
 
 
 def _could_be_prices(row: Row) -> bool:
-    """In a sheet, any formula leaves decimals. They only set a row apart if all of it is small and has few."""
+    """In a sheet, any formula leaves decimals. They only set apart a row of small figures with few."""
     amounts = (amount for amount in row.amounts if amount and float(amount.digits))
     return all(
         0 < one.decimals <= _DECIMALS_OF_A_PRICE and abs(float(one.digits)) < _LARGEST_PRICE
@@ -142,7 +168,7 @@ def _could_be_prices(row: Row) -> bool:
 
 
 def add_figures(draft: Draft) -> None:
-    table, parts, stated, borrowed, lead, _ = draft
+    table, parts, stated, borrowed, lead = draft
     amounts = [amount for row in table.rows for amount in row.amounts if amount]
     columns = _columns(table)
     whole = Whole(
@@ -154,7 +180,8 @@ def add_figures(draft: Draft) -> None:
     )
     table.column_names = [" ".join(filter(None, map(_name_part, levels))) for levels in parts.levels]
     qualifiers = [column_qualifiers(levels) for levels in parts.levels]
-    row_labels, heading_labels = _row_labels(table), _heading_labels(table)
+    row_labels, columns = _of_a_sheet(draft, columns) if table.is_sheet else (_row_labels(table), columns)
+    heading_labels = _heading_labels(table)
     lines = [line for line in parts.lines if any(line.cells)]
     rows = zip(
         table.rows,
@@ -166,7 +193,7 @@ def add_figures(draft: Draft) -> None:
     for r, (row, line, periods, in_percent) in enumerate(rows):
         headings = [heading_labels[heading] for heading in reversed(row.headings)]
         row.figures = [None] * len(columns)
-        is_computed = draft.is_sheet and not _could_be_prices(row)
+        is_computed = table.is_sheet and not _could_be_prices(row)
         for c, (amount, cell) in enumerate(zip(row.amounts, line.cells, strict=True)):
             if amount and cell and not _NOTE_NUMBERS.fullmatch(table.header[c + 1]):
                 own = whole._replace(decimals=amount.decimals) if is_computed else whole

@@ -43,7 +43,7 @@ class Setting(NamedTuple):
 def _is_per_share(amount: Amount, setting: Setting) -> bool:
     """A name may mention an amount per share and still be of millions, so the decimals must agree."""
     row, column, table = setting.row, setting.column.label, setting.table
-    if row.only_per_share and not column.shares and amount.scale == 1:
+    if row.only_per_share and not (column.shares or column.income) and amount.scale == 1:
         return True
     if amount.decimals >= 2:
         if column.per_share or (row.per_share and not row.surely_shares):
@@ -125,7 +125,9 @@ def cell_unit(amount: Amount, setting: Setting) -> Unit:
             )
     kind = Kind.MONEY if currency else Kind.NUMBER
     per_thing = setting.row.per_thing or setting.column.label.per_thing
-    if setting.row.per_thing and not setting.row.stated.scale and abs(float(amount.digits)) < _LARGEST_RATE:
+    # An amount per share was ruled out above, so such a name only mentions one.
+    is_a_price = setting.row.per_thing and not (setting.row.per_share or setting.row.stated.scale)
+    if is_a_price and abs(float(amount.digits)) < _LARGEST_RATE:
         return Unit(kind, currency, amount.scale)
     if (
         amount.decimals >= 2

@@ -46,6 +46,7 @@ _UNITS = re.compile(
 _NOTE_ON_UNITS = re.compile(
     r"(?i)\W*(?:notes?\W+)?(?:all )?(?:\w+ )?(?:amounts|figures|values|numbers|in)\b.{0,60}"
 )
+_NOT_IN = re.compile(r"(?i)\bnot in [^),;]{1,20}(?=\)|$)")
 _CURRENCY = re.compile(rf"(?<![A-Za-z])(?:{CURRENCY})(?![A-Za-z]{{3}})|{CURRENCY_NAME}")
 _THINGS = re.compile(
     r"(?i)(?<!per )(?<!per-)(?<!per common )\b(?:shares?|units|options|awards|rsus|vehicles|tons|barrels"
@@ -62,6 +63,7 @@ _ONLY_PER_SHARE = re.compile(
     r"(?:(?:earnings|loss|profit|net income|dividends?|book value|net assets?(?: value)?|nav) +per "
     r"(?:\w+ )?share|[ed]ps)(?:\W+(?:basic|diluted|and|pence|cents|p|\w{3}))*\W*"
 )
+_INCOME = re.compile(r"(?i)\b(?:net (?:income|earnings|loss)|numerator)\b")
 _CENTS = re.compile(r"(?i)\b(?:pence|cents|öre|paise)\b|\([pc¢]\)")
 _SHARES = re.compile(
     r"(?i)(?<!per )\bshares\b|\bnumber of (?:\w+ ){0,2}(?:options|units|awards|[rpm]sus|warrants)"
@@ -96,7 +98,8 @@ _KINDS = {
     Kind.COUNT: r"\b(?:in units|headcount|number of|no\. of|ftes?|(?:store|employee|restaurant|unit) count)\b"
     r"|\bfull[- ]time equivalents?\b|\bhead count\b|\((?:heads|people|persons|number|nos?\.?|#)\)|^# of\b"
     r"|^(?:new|churned|lost|opening|closing|active|paying) (?:customers|members|subscribers|users|accounts)$"
-    r"|^members\b(?: at .*)?$|\b(?:store|restaurant) (?:openings|closings|closures)\b|\bstores (?:open|opened|closed)\b"
+    r"|^members\b(?: at .*)?$|\b(?:store|restaurant) (?:openings|closings|closures)\b"
+    r"|\bstores (?:open|opened|closed)\b"
     r"|^(?:total |average |full-time |part-time )*(?:employees|staff|people|workforce|heads"
     r"|stores|shops|branches|customers|restaurants)(?:,? \(?(?:at|open\w*|closed|end|beginning)\b.*)?$",
 }
@@ -133,7 +136,7 @@ def _currency_first(text: str) -> str:
 @lru_cache(maxsize=2**14)
 def stated_units(text: str) -> Stated:
     """Of `(in millions, except shares in thousands)`, `£000` or `USD ($) shares in Thousands`."""
-    text = _currency_first(text)
+    text = _currency_first(_NOT_IN.sub("", text))
     scale = share_scale = position = 0
     for match in _SCALE.finditer(text):
         word = match["word"] or match["plural"]
@@ -184,6 +187,8 @@ class Label(NamedTuple):
     """Whether an amount per share is what it ends by naming."""
     only_per_share: bool
     """Whether an amount per share is all that it names."""
+    income: bool
+    """Whether it names the earnings themselves, as a column beside a row `Basic EPS` may."""
     in_cents: bool
     per_thing: bool
     rate: bool
@@ -212,6 +217,7 @@ def read_label(text: str) -> Label:
             for m in _PER_SHARE.finditer(without_asides)
         ),
         bool(_ONLY_PER_SHARE.fullmatch(without_asides)) and not stated.scale,
+        bool(_INCOME.search(text) and not _PER_SHARE.search(text)),
         bool(_CENTS.search(text)),
         bool(_PER_THING.search(text)),
         bool(_RATE.search(without_asides)),

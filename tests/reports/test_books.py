@@ -333,7 +333,12 @@ words = st.sampled_from(WORDS.split("|"))
 @settings(deadline=None, max_examples=200)
 @given(st.lists(st.lists(words, max_size=5), max_size=6), words)
 def test_any_sheet_gives_periods_that_exist(rows, name):
-    grid = Grid([*map(cells_of, rows), cells_of(["Rent", "3", "4", "7"])], "a sheet", sheet=name or "Sheet1")
+    grid = Grid(
+        [*map(cells_of, rows), cells_of(["Rent", "3", "4", "7"])],
+        "a sheet",
+        sheet=name or "Sheet1",
+        is_sheet=True,
+    )
     try:
         document = assemble("book.xlsx", [grid])
     except LtmmError:

@@ -5,10 +5,22 @@ from typing import NamedTuple
 
 from ltmm.answering.books.rolling import Nature, nature_of
 from ltmm.answering.books.series import Book, Series
-from ltmm.answering.books.words import COSTS, INCOME, SORTS_OF_ACCOUNTS, SORTS_OF_PARTS
-from ltmm.answering.finder.lines import Stems
+from ltmm.answering.books.wholes import is_elimination
+from ltmm.answering.books.words import (
+    COSTS,
+    INCOME,
+    RARE_SORTS_OF_PARTS,
+    SECTIONS_OF_COSTS,
+    SORTS_OF_ACCOUNTS,
+    SORTS_OF_PARTS,
+    WHOLES,
+)
+from ltmm.answering.finder.lines import Stems, content
 from ltmm.answering.language.glossary import standard_glossary
-from ltmm.answering.language.words import NEUTRAL
+from ltmm.answering.language.words import NEUTRAL, ORDINARY, stems
+
+_EVERYDAY = frozenset(stems(ORDINARY))
+_CENTRE = content("centre center")
 
 
 class Listed(NamedTuple):
@@ -22,27 +34,54 @@ def _sections(words: Stems) -> list[Stems]:
     return [words, *(name - NEUTRAL for term in terms for name in term.stem_sets)]
 
 
+def _is_in(series: Series, sections: list[Stems]) -> bool:
+    around = series.line.heading | series.line.outer, series.summed_in
+    return any(name and name <= words for name in sections for words in around)
+
+
+def _leaves(book: Book) -> list[Series]:
+    return [one for one in book.series if not one.is_total and nature_of(one) is not Nature.RATE]
+
+
 def _accounts(book: Book, words: Stems) -> list[Series]:
     """Those that a total does not already hold twice: the lowest under a section."""
-    leaves = [one for one in book.series if not one.is_total and nature_of(one) is not Nature.RATE]
+    leaves = _leaves(book)
     if words and words <= COSTS:
-        return [one for one in leaves if one.is_cost and not one.name & INCOME - COSTS]
+        costs = [one for one in leaves if one.is_cost and not one.name & INCOME - COSTS]
+        names = _sections(words & SECTIONS_OF_COSTS) if words & SECTIONS_OF_COSTS else []
+        return [one for one in costs if _is_in(one, names)] or costs
     sections = [INCOME & one.above for one in leaves] if words <= INCOME else _sections(words)
-    headed = [
-        one for one in leaves if any(name and name <= one.line.heading | one.line.outer for name in sections)
-    ]
+    headed = [one for one in leaves if _is_in(one, sections)]
     below = headed or [one for one in leaves if any(name and name <= one.above for name in sections)]
     return [one for one in below if not (words <= INCOME and one.is_cost)]
 
 
 def lists_of(book: Book, sort: Stems, measure: Stems) -> Iterator[Listed]:
     """`sort` is what the question calls them, and `measure` are the words of what it compares."""
-    section = sort - SORTS_OF_ACCOUNTS - SORTS_OF_PARTS - NEUTRAL
-    names_accounts = bool(sort & SORTS_OF_ACCOUNTS or section & (COSTS | INCOME))
-    if len(book.parts) > 1 and not names_accounts:
-        yield Listed(book.parts, are_accounts=False)
+    section = sort - SORTS_OF_ACCOUNTS - SORTS_OF_PARTS - RARE_SORTS_OF_PARTS - NEUTRAL
+    names_accounts = bool(sort & SORTS_OF_ACCOUNTS or (section & (COSTS | INCOME) and not sort & _CENTRE))
+    if len(book.businesses) > 1 and not names_accounts:
+        yield Listed(book.businesses, are_accounts=False)
+        section -= COSTS
     for words in section, measure & (COSTS | INCOME):
         labels = list(dict.fromkeys(series.label for series in _accounts(book, words))) if words else []
         if len(labels) > 1:
             yield Listed(labels, are_accounts=True)
             return
+    if (names_accounts or len(book.businesses) < 2) and (labels := _rows_of_that_sort(book, sort, measure)):
+        # A list of stores that names no measure is of their sales.
+        is_named = any(measure & (one.line.title | one.part_words) - NEUTRAL for one in book.series)
+        yield Listed(labels, are_accounts=not is_named)
+
+
+def _rows_of_that_sort(book: Book, sort: Stems, measure: Stems) -> list[str]:
+    """Those of tables that say what their rows are, as `Revenue by segment` does. Any row is a `line`."""
+    leaves = [one for one in _leaves(book) if not is_elimination(one.label) and not one.name <= WHOLES]
+    if sort and sort <= SORTS_OF_ACCOUNTS:
+        rows = leaves if measure.isdisjoint(book.name_words) else []
+    else:
+        titled = [one for one in leaves if sort & SORTS_OF_PARTS & one.line.title]
+        unknown = measure - INCOME - NEUTRAL - _EVERYDAY
+        rows = [one for one in titled if unknown <= one.line.title | one.part_words]
+    labels = list(dict.fromkeys(one.label for one in rows))
+    return labels if len(labels) > 1 else []

@@ -1,12 +1,13 @@
 """One query's figures from a workbook, in the scenario that is asked for, and for all parts if none is."""
 
-import math
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
 from ltmm.answering.books.matching import Fit, fits
-from ltmm.answering.books.rolling import Incomplete, Nature, nature_of, rolled_up
+from ltmm.answering.books.rolling import Incomplete, Nature, in_weeks, nature_of, rolled_up
 from ltmm.answering.books.series import Book, Series
+from ltmm.answering.books.wholes import is_subtotal, may_hold_the_others
 from ltmm.answering.books.words import CASES
 from ltmm.answering.calculation import Quantity, figures, total
 from ltmm.answering.companies import Company
@@ -24,17 +25,6 @@ _ALL = content("total all combined together altogether across overall group comp
 _LEVEL, _NEAR = 0.05, 0.5
 _SUM_OF_PARTS, _PERIOD_NOT_OVER = 0.9, 0.4
 _NEAREST = 3
-_ROUNDING = 0.01
-
-
-def _is_the_sum(series: Series, parts: list[Series]) -> bool:
-    """The sheet of a group may go by any name. Rounding keeps it from being just the sum of the others."""
-    scenario, own = next(iter(series.figures.items()))
-    others = [one.figures.get(scenario, {}) for one in parts if one is not series]
-    sums = {period: sum(one[period].value for one in others if period in one) for period in own}
-    return len(others) > 1 and all(
-        math.isclose(own[period].value, value, rel_tol=_ROUNDING) for period, value in sums.items()
-    )
 
 
 def _summed(query: Query, found: list[Fit], book: Book) -> tuple[list[Series], str]:
@@ -45,9 +35,9 @@ def _summed(query: Query, found: list[Fit], book: Book) -> tuple[list[Series], s
     of_parts = [series for series in level if series.part and series.name == best.name]
     are_parts = len({series.part for series in of_parts}) == len(of_parts) > 1
     if are_parts and not any(series.part_words & CASES for series in of_parts):
-        if whole := next((series for series in of_parts if _is_the_sum(series, of_parts)), None):
-            return [whole], "all parts"
-        return of_parts, "all parts" if wants_all else "all parts, unasked"
+        return [series for series in of_parts if not is_subtotal(series.part)] or [
+            best
+        ], "all parts" if wants_all else "all parts, unasked"
     heading = best.line.heading
     if found[0].extra and heading and heading <= found[0].explained and not best.is_total:
         below = [one for one in book.series if (one.line.heading, one.part) == (heading, best.part)]
@@ -73,7 +63,9 @@ class BookLookUp(LookUp):
 
     def _scenarios(self, query: Query, series: Series) -> list[Scenario]:
         """A budget never stands in for actuals, unless there are none at all."""
-        plans = [one for one in (Scenario.FORECAST, Scenario.BUDGET) if one in self.book.scenarios]
+        plans: list[Scenario] = [
+            one for one in (Scenario.FORECAST, Scenario.BUDGET) if one in self.book.scenarios
+        ]
         if query.scenario:
             # A workbook's only plan may be called by either name.
             return plans if len(plans) == 1 and query.scenario != Scenario.ACTUAL else [query.scenario]
@@ -83,6 +75,10 @@ class BookLookUp(LookUp):
 
     def _value(self, query: Query, series: Series, period: Period | None) -> Found:
         scenarios = self._scenarios(query, series)
+        if query.weeks:
+            # A forecast starts from the actuals.
+            before = [Scenario.ACTUAL] * (scenarios == [Scenario.FORECAST])
+            return Found([in_weeks(series, [*scenarios, *before], query.weeks, self.book)])
         if period is None or not any(period for own in series.figures.values() for period in own):
             own = next(filter(None, map(series.figures.get, scenarios)), {})
             if None in own or (own and period is None):
@@ -121,7 +117,8 @@ class BookLookUp(LookUp):
             "loose word missing": bool(query.loose - best.explained),
             "no term": query.term is None,
             "assumed to add up": nature_of(best.series) is None and bool(quantities[-1].operator),
-            TIED: any(fit.penalty - best.penalty < _LEVEL for fit, _ in rivals),
+            TIED: any(fit.penalty - best.penalty < _LEVEL for fit, _ in rivals)
+            or (how.startswith("all parts") and self._may_count_twice(addends)),
         }
         support = Support(
             (max(best.probability, _SUM_OF_PARTS) if how else best.probability,),
@@ -131,6 +128,16 @@ class BookLookUp(LookUp):
             terms=frozenset([query.term.name] if query.term else []),
         )
         return Found(quantities, sum((one.support for own in values for one in own), support))
+
+    def _may_count_twice(self, parts: list[Series]) -> bool:
+        """A group with eliminations in every account, and a name of its own, is about the others' sum."""
+        names = {series.part for series in parts}
+        sizes: dict[object, dict[str, float]] = defaultdict(dict)
+        for series in self.book.series:
+            if series.part in names and nature_of(series) is not Nature.RATE:
+                for period, figure in next(iter(series.figures.values())).items():
+                    sizes[series.name, period][series.part] = figure.value
+        return bool(sizes) and all(may_hold_the_others(list(own.values())) for own in sizes.values())
 
     def _rivals(
         self, query: Query, found: list[Fit], used: list[Series], period: Period | None, value: Quantity
@@ -146,7 +153,8 @@ class BookLookUp(LookUp):
         found = self.fits(query._replace(beside=frozenset()))
         if not found:
             in_prose = super().find(query, periods, what)
-            if all(isinstance(one.item, Sentence) for own in in_prose.quantities for one in figures(own)):
+            items = (one.item for own in in_prose.quantities for one in figures(own))
+            if all(isinstance(item, Sentence) and not item.heading for item in items):
                 return in_prose
             raise NotFound(f"{what} was not found", self.nearest(query))
         # A summary sheet may have the same account for other periods.
@@ -156,8 +164,10 @@ class BookLookUp(LookUp):
                     return self._from(query, found[start:], periods)
         asked = f"{query.scenario.lower()} " if query.scenario else ""
         when = " and ".join(self.company.calendar.name(period) for period in periods if period)
+        when = when or " to ".join(dict.fromkeys(map(str, query.weeks[:1] + query.weeks[-1:])))
         nearest = [
             max(own.values(), key=lambda one: one.period or Period(0))
             for own in found[0].series.figures.values()
+            if own
         ]
         raise NotFound(f"{what} has no {asked}figure{f' for {when}' * bool(when)}", nearest[:_NEAREST])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ltmm.answering.books.rolling import Nature, nature_of
 from ltmm.answering.books.series import Book, Series
-from ltmm.answering.books.words import CASES, COSTS, IDLE, INCOME, SORTS_OF_PARTS, WHOLES
+from ltmm.answering.books.words import CASES, COSTS, IDLE, INCOME, SECTIONS_OF_COSTS, SORTS_OF_PARTS, WHOLES
 from ltmm.answering.finder.features import RowNames
 from ltmm.answering.finder.lines import Stems, content
 from ltmm.answering.finder.query import Query
@@ -19,6 +19,7 @@ from ltmm.reports.figures import Statement
 
 _TOTAL = content("total")
 _BASE_CASE = content("base")
+_ANY_CASE = content("case scenario")
 _COUNTS = content("both two three four five six seven eight nine ten")
 
 
@@ -31,6 +32,7 @@ class _Penalties(NamedTuple):
     unasked_part: float = 0.5
     unasked_base_case: float = 0.1
     other_statement: float = 0.6
+    unasked_total: float = 0.9
     no_total: float = 0.4
     unasked_percentage: float = 0.5
 
@@ -56,7 +58,17 @@ def _fits_kind(query: Query, series: Series) -> bool:
     wanted, kind = query.kind or (query.term.kind if query.term else None), series.line.first.unit.kind
     if wanted in MONEY and kind in (Kind.COUNT, Kind.DAYS):
         return False
+    if query.kind is Kind.COUNT and kind is not Kind.COUNT and series.line.first.unit.scale > 1:
+        return False  # It is money, or else a count that took its table's scale.
     return wanted in (None, Kind.RATIO) or (wanted in PERCENTAGES) == (kind in PERCENTAGES)
+
+
+def _is_all_of_its_sort(query: Query, series: Series) -> bool:
+    """`Total expenditure`, or a cost centre's bare `Total`, for the total costs."""
+    any_cost = COSTS - SECTIONS_OF_COSTS
+    is_asked = bool(query.said & any_cost) and query.said - NEUTRAL <= any_cost
+    is_all = series.is_total and series.is_cost and series.name - NEUTRAL - SORTS_OF_PARTS <= any_cost
+    return is_asked and is_all
 
 
 def _term_fit(query: Query, series: Series, known: RowNames) -> tuple[float, Stems] | None:
@@ -70,8 +82,13 @@ def _term_fit(query: Query, series: Series, known: RowNames) -> tuple[float, Ste
         and not series.part_words & query.said
     ):
         return None
+    if _is_all_of_its_sort(query, series):
+        return _PENALTIES.idle_word, series.name
     own = series.name | series.part_words
-    for penalty, words in (0.0, own), (_PENALTIES.word_above, own | series.above | series.line.title):
+    # A sheet called `Cash forecast` does not make cash of every row.
+    is_a_balance = query.term.statement == Statement.BALANCE_SHEET
+    title = frozenset() if is_a_balance and nature_of(series) is Nature.FLOW else series.line.title
+    for penalty, words in (0.0, own), (_PENALTIES.word_above, own | series.above | title):
         if names := [name for name in query.names if name - _TOTAL <= words]:
             return penalty, frozenset().union(*names)
     # `Wholesale revenue` is the row `Wholesale`, unless that is among the costs.
@@ -85,7 +102,7 @@ def _term_fit(query: Query, series: Series, known: RowNames) -> tuple[float, Ste
     )
 
 
-def _fit(query: Query, series: Series, known: RowNames, has_parts: bool) -> Fit | None:
+def _fit(query: Query, series: Series, known: RowNames, book: Book) -> Fit | None:
     of_term = _term_fit(query, series, known) if query.term else (0.0, frozenset[str]())
     if of_term is None or not _fits_kind(query, series):
         return None
@@ -94,25 +111,35 @@ def _fit(query: Query, series: Series, known: RowNames, has_parts: bool) -> Fit 
         return None
     penalty, named = of_term
     own = series.name | series.line.aside | series.part_words
-    around = series.above | series.line.title | series.line.caption
+    around = series.above | series.line.title | series.line.caption | series.line.column
     # `The cost of freight` is `Freight`.
-    general = (COSTS if series.is_cost or not series.name & INCOME else frozenset()) | IDLE | CASES - own
-    general |= SORTS_OF_PARTS | _COUNTS if has_parts else frozenset()
+    general = (COSTS if series.is_cost or not series.name & INCOME else frozenset()) | IDLE | _ANY_CASE
+    general |= frozenset() if series.part_words & CASES else _BASE_CASE
+    general |= SORTS_OF_PARTS | _COUNTS if book.parts else frozenset()
     if query.words - own - around - general:
         return None
+    if any(word in book.name_words for word in query.loose - own - around - general):
+        return None  # The workbook has that word, and for something else.
     asked = query.words | query.loose
     said = asked | query.hints | query.said | named
     extra = frozenset(word for word in series.name - said - NEUTRAL if not word.isdigit())
-    idle = extra & (IDLE | COSTS | INCOME)
-    if series.name - NEUTRAL - idle and series.name.isdisjoint(said - NEUTRAL) and not series.is_total:
-        penalty += _PENALTIES.extra_word
+    idle = extra & (IDLE | COSTS | INCOME | (SORTS_OF_PARTS if series.is_total else frozenset()))
+    if series.name.isdisjoint(said - NEUTRAL):
+        # `Total costs` is what was spent, and never what was earned.
+        sort, other = (COSTS, INCOME) if series.is_cost else (INCOME, COSTS)
+        if series.name & sort and said & other - series.part_words and said.isdisjoint(sort):
+            return None
+        if series.name - NEUTRAL - idle and not series.is_total:
+            penalty += _PENALTIES.extra_word
+        elif series.name - NEUTRAL and said.isdisjoint(sort):
+            penalty += _PENALTIES.unasked_total
     penalty += _PENALTIES.extra_word * min(len(extra - idle), 2) + _PENALTIES.idle_word * len(idle)
     penalty += _PENALTIES.word_above * len(asked & around - own)
     penalty += _PENALTIES.missing_word * len(query.loose - own - around - general)
     if query.term and None not in (statements := {query.term.statement, series.line.statement}):
         penalty += _PENALTIES.other_statement * (len(statements) > 1)
     penalty += _PENALTIES.no_total * (not series.is_total)
-    if series.part and series.part_words.isdisjoint(said):
+    if series.part and series.part_words.isdisjoint(said - NEUTRAL - _ANY_CASE - book.common_to_parts):
         is_base = series.part_words >= _BASE_CASE
         penalty += _PENALTIES.unasked_base_case if is_base else _PENALTIES.unasked_part
     elif series.part_words - said - CASES - WHOLES:
@@ -124,10 +151,13 @@ def _fit(query: Query, series: Series, known: RowNames, has_parts: bool) -> Fit 
 
 def fits(query: Query, book: Book, known: RowNames) -> list[Fit]:
     """Best first."""
-    named = [part for part in map(content, book.parts) if part <= query.words | query.loose | query.hints]
-    if named and not any(all(part <= widest for part in named) for widest in named):
+    named = book.parts_named(query.words | query.loose | query.hints)
+    if len(named) > 1 and not any(
+        frozenset().union(*named) <= one.name | one.part_words for one in book.series
+    ):
         return []  # No series is of two parts.
     words = (query.words | query.loose | query.hints).union(*query.names, *known) - NEUTRAL
+    words |= COSTS if words & COSTS else frozenset()
     near = {series for word in words for series in book.by_word.get(word, ())}
-    found = (_fit(query, series, known, bool(book.parts)) for series in book.series if series in near)
+    found = (_fit(query, series, known, book) for series in book.series if series in near)
     return sorted(filter(None, found), key=lambda fit: fit.penalty)

@@ -1,10 +1,11 @@
 """The entities, departments or cases for which a workbook repeats the same accounts."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence, Set
 from typing import NamedTuple
 
-from ltmm.answering.books.words import COSTS, INCOME, PROFITS
+from ltmm.answering.books.words import COSTS, COSTS_OF_A_TEAM, INCOME, PROFITS
 from ltmm.answering.finder.lines import Line, Stems, content
 from ltmm.quantities.periods import Period
 from ltmm.quantities.phrases import without_periods
@@ -12,9 +13,13 @@ from ltmm.reports.books.scenarios import Scenario, split_scenario
 from ltmm.reports.figures import Table
 
 SCENARIO_WORDS = content(" ".join(Scenario))
+_COST_CENTRE = re.compile(r"(?i)\b(?:cost|profit) cent(?:re|er)\b:? ?")
+_TOTAL = content("total")
 # Blocks that share so much of their accounts and of their periods are the same statement of two parts.
 _SHARED, _LEAST_ACCOUNTS = 0.5, 2
-_LEAST_ACCOUNTS_UNDER_A_HEADING = 3
+_LEAST_ACCOUNTS_UNDER_A_HEADING = 2
+# Two cases of one plan may differ in only a few accounts.
+_REPEATED = 0.85
 
 
 class _Block(NamedTuple):
@@ -26,21 +31,28 @@ class _Block(NamedTuple):
     accounts: set[Stems]
     slots: set[tuple[Period | None, Stems]]
     """The periods and scenarios that it has figures for."""
-    values: set[tuple[Stems, Period | None, float]]
+    values: dict[Hashable, float]
 
 
 def _plain(label: str) -> str:
-    return without_periods(split_scenario(label)[1]).strip(" -–:,_")
+    return _COST_CENTRE.sub("", without_periods(split_scenario(label)[1])).strip(" -–:,_")
+
+
+def _account(line: Line) -> Stems:
+    """`Total Marketing` under its heading is the same account as `Total Sales` under its own."""
+    if line.row and line.row.is_period:
+        return line.column
+    return (line.name - line.heading if line.name >= _TOTAL else line.name) | line.column
 
 
 def _block(lines: list[Line], labels: Sequence[str]) -> _Block:
     return _Block(
         lines,
         tuple(map(_plain, labels)),
-        {line.name | line.column - SCENARIO_WORDS for line in lines},
+        {_account(line) - SCENARIO_WORDS for line in lines},
         {(period, line.column & SCENARIO_WORDS) for line in lines for period in line.figures},
         {
-            (line.name, period, one.value)
+            (_account(line) - SCENARIO_WORDS, period, one.week): one.value
             for line in lines
             for period, one in line.figures.items()
             if one.value
@@ -57,7 +69,8 @@ def _are_parallel(one: _Block, other: _Block, least: int) -> bool:
     is_alike = (
         _overlap(one.accounts, other.accounts) >= _SHARED and len(one.accounts & other.accounts) >= least
     )
-    is_a_copy = len(one.values & other.values) > _SHARED * min(len(one.values), len(other.values))
+    common = one.values.keys() & other.values.keys()
+    is_a_copy = sum(one.values[key] == other.values[key] for key in common) > _REPEATED * len(common)
     return is_alike and _overlap(one.slots, other.slots) >= _SHARED and not is_a_copy
 
 
@@ -74,7 +87,7 @@ def _names(blocks: list[_Block], least: int) -> set[str]:
 def _named(blocks: list[_Block], least: int) -> dict[Line, str]:
     """A budget's sheet is of the same part as the actuals' sheet of that name."""
     names = {content(name): name for name in sorted(_names(blocks, least))}
-    parts = {}
+    parts: dict[Line, str] = {}
     for block in blocks:
         if own := next((names[words] for words in map(content, block.labels) if words in names), None):
             parts |= dict.fromkeys(block.lines, own)
@@ -93,11 +106,15 @@ def parts_of_lines(tables: dict[Table, list[Line]]) -> dict[Line, str]:
         for line in lines:
             if line.row and line.row.headings:
                 by_heading[line.row.headings[0]].append(line)
-        headed = [_block(own, [heading]) for heading, own in by_heading.items() if not _is_a_section(heading)]
+        headed = [
+            _block(own, [heading]) for heading, own in by_heading.items() if not _is_a_section(heading, own)
+        ]
         parts |= _named(headed, _LEAST_ACCOUNTS_UNDER_A_HEADING)
     return parts
 
 
-def _is_a_section(heading: str) -> bool:
-    """`Revenue` and `Cost of sales` may both list the products."""
-    return bool(content(heading) & (COSTS | INCOME | PROFITS))
+def _is_a_section(heading: str, lines: list[Line]) -> bool:
+    """`Revenue` and `Cost of sales` may both list the products. A cost centre or a team is no section."""
+    words = content(heading)
+    is_a_team = words.isdisjoint(COSTS | PROFITS) and any(line.name & COSTS_OF_A_TEAM for line in lines)
+    return bool(words & (COSTS | INCOME | PROFITS)) and not (is_a_team or _COST_CENTRE.search(heading))

@@ -1,17 +1,31 @@
 """A series' value in a period that it may not print: flows add, balances close, and ratios are recomputed."""
 
 import math
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import lru_cache
 from itertools import permutations
 
 from ltmm.answering.books.series import Book, Figures, Series
-from ltmm.answering.books.words import FLOWS, INCOME, LEVELS, OPENINGS, RATES, RECURRING
+from ltmm.answering.books.words import (
+    BALANCES,
+    COUNTED_LEVELS,
+    FLOWS,
+    IDLE,
+    INCOME,
+    LEVELS,
+    OPENINGS,
+    RATES,
+    RECURRING,
+    STOCKS,
+)
 from ltmm.answering.calculation import FRACTIONS, Quantity, apply, as_kind, total
+from ltmm.answering.finder.lines import content
 from ltmm.answering.finder.rounding import resolution
+from ltmm.answering.language.words import NEUTRAL
 from ltmm.answering.plans.plan import NotFound
-from ltmm.quantities.periods import Period
+from ltmm.quantities.periods import Period, Week
 from ltmm.quantities.units import Kind
 from ltmm.reports.books.scenarios import Scenario
 from ltmm.reports.figures import Figure, Statement
@@ -19,6 +33,9 @@ from ltmm.reports.figures import Figure, Statement
 # A ratio's terms are looked for among so many of its table's series, and must give it in so many periods.
 _MOST_TERMS, _LEAST_PERIODS = 80, 3
 _NEARLY = 0.005
+_BALANCE_SHEET, _TOTAL = content("balance sheet"), content("total")
+# These have the stems of `opening` and `closing`.
+_DONE = re.compile(r"(?i)\b(?:opened|closed|openings|closings|starters|starts)\b")
 
 
 class Nature(Enum):
@@ -69,25 +86,49 @@ def _shown_by_a_total(figures: Figures) -> Nature | None:
     return None
 
 
+def _is_on_a_balance_sheet(series: Series) -> bool:
+    line = series.line
+    statements = line.statement, series.term and series.term.statement
+    is_headed = line.heading | line.outer >= _BALANCE_SHEET
+    return Statement.BALANCE_SHEET in statements or is_headed or bool(series.summed_in & STOCKS)
+
+
+def _is_a_flow_all_the_same(series: Series, shown: Nature | None) -> bool:
+    """Of a name with a level's word: `Equipment loan` among the payments, but not in `Net debt`.
+
+    A column of totals may add up the headcount or the cash too, so it only settles a longer name.
+    """
+    if series.line.first.unit.kind is Kind.COUNT or (series.name | series.summed_in) & BALANCES:
+        return False
+    is_summed = shown is Nature.FLOW and (series.is_cost or bool(series.name - LEVELS - IDLE - NEUTRAL))
+    is_of_a_flow = series.term and series.term.statement in (Statement.INCOME, Statement.CASH_FLOW)
+    return bool(is_summed or is_of_a_flow or (series.summed_in & FLOWS and not series.summed_in & LEVELS))
+
+
 @lru_cache(maxsize=2**12)
 def nature_of(series: Series) -> Nature | None:
     """None if nothing says."""
     line, term, words = series.line, series.term, series.name | series.line.aside
-    if words & RATES or line.first.unit.kind in (*FRACTIONS, Kind.DAYS, Kind.PER_SHARE):
+    # `Rent and rates` adds up with the other costs.
+    is_summed = series.summed_in or (line.row and line.row.is_total and not line.row.is_period)
+    if (words & RATES and not is_summed) or line.first.unit.kind in (*FRACTIONS, Kind.DAYS, Kind.PER_SHARE):
         return Nature.RATE
+    if _DONE.search(series.label):
+        return Nature.FLOW
     if words & OPENINGS:
         return Nature.OPENING_LEVEL
-    if line.statement == Statement.BALANCE_SHEET or (term and term.statement == Statement.BALANCE_SHEET):
-        return Nature.LEVEL
-    if words & RECURRING and not words & FLOWS - INCOME:
+    is_paid = series.summed_in & FLOWS and not series.summed_in & (LEVELS | STOCKS)
+    if (_is_on_a_balance_sheet(series) and not is_paid) or (words & RECURRING and not words & FLOWS - INCOME):
         return Nature.LEVEL
     shown = next(filter(None, map(_shown_by_a_total, series.figures.values())), None)
-    if words & LEVELS and not words & FLOWS:
-        # A column of totals may add up the headcount too, but `Bank` among the costs is a cost.
-        return Nature.FLOW if series.is_cost and shown is Nature.FLOW else Nature.LEVEL
-    if shown or words & FLOWS or series.is_cost or (term and term.statement):
+    levels = LEVELS | COUNTED_LEVELS if line.first.unit.kind is Kind.COUNT else LEVELS
+    if words & levels and not words & FLOWS:
+        return Nature.FLOW if _is_a_flow_all_the_same(series, shown) else Nature.LEVEL
+    if shown or words & FLOWS or series.is_cost or (term and term.statement) or is_paid:
         return shown or Nature.FLOW
-    return Nature.LEVEL if line.heading & LEVELS and not line.heading & FLOWS else None
+    # The terms of `Total headcount` are levels, but those of `Closing customers` are its movements.
+    above = line.heading | (series.summed_in if series.summed_in >= _TOTAL else frozenset())
+    return Nature.LEVEL if above & LEVELS and not above & FLOWS else None
 
 
 def _gives(top: Series, bottom: Series, rate: Series, scenario: Scenario) -> bool:
@@ -133,7 +174,8 @@ def _level(figures: Figures, period: Period, is_opening: bool) -> Figure | None:
 
 def _with_later(series: Series, scenario: Scenario) -> Figures:
     """A forecast starts from the actuals."""
-    actuals = series.figures.get(Scenario.ACTUAL, {}) if scenario == Scenario.FORECAST else {}
+    goes_on = scenario == Scenario.FORECAST and scenario in series.figures
+    actuals = series.figures.get(Scenario.ACTUAL, {}) if goes_on else {}
     return actuals | series.figures.get(scenario, {})
 
 
@@ -155,6 +197,23 @@ def _sum(series: Series, scenario: Scenario, period: Period, book: Book) -> Quan
     if found and left > 0:
         raise Incomplete(period.earlier(left)._replace(length=period.length - left))
     return total(list(map(series.quantity, found))) if found and not left else None
+
+
+def in_weeks(series: Series, scenarios: Sequence[Scenario], weeks: Sequence[Week], book: Book) -> Quantity:
+    """From the first of the scenarios that has each week. One that only other accounts have adds nothing."""
+    figures = {
+        key: one for scenario in reversed(scenarios) for key, one in series.weeks.get(scenario, {}).items()
+    }
+    nature = nature_of(series)
+    if nature is Nature.RATE and len(weeks) > 1:
+        raise NotFound(f"{series.label} is a rate, which cannot be added up")
+    if nature in (Nature.LEVEL, Nature.OPENING_LEVEL):
+        weeks = weeks[-1:] if nature is Nature.LEVEL else weeks[:1]
+    known = {key for one in book.series for scenario in scenarios for key in one.weeks.get(scenario, {})}
+    found = [series.quantity(figures[week.key]) for week in weeks if week.key in figures]
+    if not found or any(week.key not in known for week in weeks):
+        raise NotFound(f"{series.label} has no figure for these weeks")
+    return total(found)
 
 
 def rolled_up(

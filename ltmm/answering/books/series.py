@@ -1,28 +1,29 @@
 """A workbook as series: one account of one part, over all the sheets, periods and scenarios that have it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 
 from ltmm.answering.books.parts import SCENARIO_WORDS, parts_of_lines
-from ltmm.answering.books.words import COSTS, INCOME, PROFITS, WHOLES
+from ltmm.answering.books.wholes import is_elimination, is_subtotal, with_wholes
+from ltmm.answering.books.words import COSTS, IDLE, INCOME, PROFITS, SORTS_OF_PARTS, UNASSIGNED, WHOLES
 from ltmm.answering.calculation import Quantity, of_figure
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line, Stems, content
 from ltmm.answering.finder.rounding import agree
 from ltmm.answering.language.glossary import Term, standard_glossary
-from ltmm.answering.language.words import NEUTRAL
+from ltmm.answering.language.words import NEUTRAL, stem, tokens
 from ltmm.answering.plans.signs import counted
-from ltmm.quantities.periods import Period
-from ltmm.quantities.units import PERCENTAGES
-from ltmm.reports.books.scenarios import Scenario, split_scenario
+from ltmm.quantities.periods import Period, Week
+from ltmm.quantities.units import PERCENTAGES, Kind
+from ltmm.reports.books.scenarios import Scenario, is_only_scenarios, split_scenario, without_scenarios
 from ltmm.reports.figures import Figure, Table
 
 Figures = dict[Period | None, Figure]
 _SCENARIOS = frozenset(Scenario)
 _TOTAL = content("total")
-_SHEET_FORMATS = (".csv", ".tsv")
 # Any other file is a workbook if it has no more tables than this, and one of them has so many months.
 _MOST_TABLES, _LEAST_MONTHS = 10, 6
 
@@ -36,6 +37,8 @@ class Series:
     line: Line
     """The first that it was read from."""
     figures: dict[Scenario, Figures] = field(default_factory=dict)
+    weeks: dict[Scenario, dict[date | int, Figure]] = field(default_factory=dict)
+    """By each week's key."""
 
     @cached_property
     def part_words(self) -> Stems:
@@ -44,7 +47,17 @@ class Series:
     @cached_property
     def above(self) -> Stems:
         """The words of its headings, and of the totals that it adds up to."""
-        return (self.line.heading | self.line.outer | self.line.totals) - self.part_words
+        return (self.line.heading | self.line.outer | self._totals) - self.part_words
+
+    @cached_property
+    def _totals(self) -> Stems:
+        """Of the next totals below, only those that it is known to be in, if any is."""
+        row = self.line.row
+        if not (row and row.total):
+            return self.line.totals
+        return self.line.totals & content(
+            f"{row.total.name} {row.total.total.name if row.total.total else ''}"
+        )
 
     @cached_property
     def is_total(self) -> bool:
@@ -54,20 +67,45 @@ class Series:
 
     @cached_property
     def term(self) -> Term | None:
-        return standard_glossary().named(self.label)
+        """`Staff, period end` is the headcount, but `Staff` in pounds is not."""
+        named, is_a_count = standard_glossary().named, self.line.first.unit.kind is Kind.COUNT
+        telling = " ".join(token for token in tokens(self.label) if stem(token) not in IDLE)
+        return named(self.label) or (named(telling) if is_a_count else None)
+
+    @cached_property
+    def summed_in(self) -> Stems:
+        """The name of the total that it is a term of."""
+        row = self.line.row
+        return content(row.total.name) if row and row.total and not row.is_period else frozenset()
 
     @cached_property
     def is_cost(self) -> bool:
         """By the nearest words that say."""
         if self.term and self.term.sign:
             return self.term.sign == "cost"
-        nearest_first = self.name, self.line.heading, self.line.outer, self.line.totals, self.line.title
+        if self.line.first.unit.kind is Kind.COUNT and not self.name & COSTS:
+            return False
+        # Whatever stands in brackets on the way to a profit is a cost.
+        if self.summed_in & PROFITS and not self.name & (INCOME | PROFITS) and self._is_always_negative:
+            return True
+        around = self.line.heading, self.line.outer, self._totals, self.line.totals, self.line.title
+        nearest_first = self.name, *(words - self.part_words for words in around)
         telling = next((words for words in nearest_first if words & (COSTS | INCOME | PROFITS)), frozenset())
         return bool(telling & COSTS)
 
     @cached_property
+    def _values(self) -> list[float]:
+        dated = (one for key, own in self.figures.items() if key != Scenario.VARIANCE for one in own.values())
+        weekly = (one for key, own in self.weeks.items() if key != Scenario.VARIANCE for one in own.values())
+        return [figure.value for figure in (*dated, *weekly)]
+
+    @cached_property
     def _is_printed_negative(self) -> bool:
-        return sum(figure.value for own in self.figures.values() for figure in own.values()) < 0
+        return sum(self._values) < 0
+
+    @cached_property
+    def _is_always_negative(self) -> bool:
+        return self._is_printed_negative and max(self._values) <= 0 and not self.is_total
 
     def quantity(self, figure: Figure) -> Quantity:
         """A cost counts by its size, and a loss as negative."""
@@ -78,46 +116,80 @@ class Series:
 
     def takes(self, line: Line, scenario: Scenario) -> bool:
         """Whether a line only adds to the series, and contradicts none of its figures."""
+        if week := line.first.week:
+            return agree(self.weeks.get(scenario, {}).get(week.key, line.first), line.first)
         own = self.figures.get(scenario, {})
         return all(agree(own[period], figure) for period, figure in line.figures.items() if period in own)
+
+    def add(self, line: Line, scenario: Scenario) -> None:
+        """A week's figure has no period, and so is a line of its own."""
+        own = self.figures.get(scenario, {})
+        if week := line.first.week:
+            self.weeks.setdefault(scenario, {}).setdefault(week.key, line.first)
+        self.figures[scenario] = own if week else line.figures | own
+
+
+def _is_named_by_its_row(line: Line) -> bool:
+    return bool(line.name - NEUTRAL) and not (line.row and line.row.is_period)
+
+
+def _column(line: Line) -> str:
+    return " ".join(one for one in line.first.qualifiers if one not in _SCENARIOS)
 
 
 def _scenario_and_label(line: Line, labels: set[str]) -> tuple[Scenario, str]:
     """A row such as `Sales target` is the budget of another."""
-    assert line.row
-    qualifiers = line.first.qualifiers
-    scenario = next((one for one in reversed(Scenario) if one in qualifiers), None)
-    label = (
-        line.label if line.name - NEUTRAL else " ".join(one for one in qualifiers if one not in _SCENARIOS)
-    )
+    scenario = next((one for one in reversed(Scenario) if one in line.first.qualifiers), None)
+    label = line.label if _is_named_by_its_row(line) else _column(line)
     named, rest = split_scenario(label, labels)
     if named and scenario in (None, named) and rest.lower() in labels:
         return named, rest
-    return scenario or Scenario.ACTUAL, label.strip() or line.label
+    label = label.strip() or line.label
+    if scenario and is_only_scenarios(label) and content(label) & _TOTAL:
+        label = without_scenarios(label)
+    return scenario or Scenario.ACTUAL, label
+
+
+def _part(line: Line, of_block: str) -> str:
+    """Where the rows are accounts, a column that is no period and no scenario is a part."""
+    is_of_an_account = line.row and not line.row.is_period and (line.name - NEUTRAL or line.row.is_total)
+    column = _column(line) if is_of_an_account else ""
+    if of_block and not content(column) - WHOLES:
+        return of_block
+    part = f"{of_block} {column}".strip()
+    return part if content(part) - SCENARIO_WORDS else ""
 
 
 def _series(tables: dict[Table, list[Line]]) -> Iterator[Series]:
-    parts = parts_of_lines(tables)
+    of_blocks = parts_of_lines(tables)
+    parts = with_wholes(
+        {line: _part(line, of_blocks.get(line, "")) for own in tables.values() for line in own}
+    )
     found: dict[tuple[object, ...], list[Series]] = defaultdict(list)
     for lines in tables.values():
         labels = {text.lower() for line in lines for text in (line.label, *line.first.qualifiers)}
+        # `Revenue budget` and `Revenue actual` are of one account, though no row is plain `Revenue`.
+        rests = Counter(split_scenario(label)[1] for label in labels)
+        labels.update(rest for rest, count in rests.items() if count > 1 and rest)
         for line in lines:
+            assert line.row
             scenario, label = _scenario_and_label(line, labels)
-            # Where the rows are accounts, a column that is no period and no scenario is a part.
-            column = " ".join(one for one in line.first.qualifiers if one not in _SCENARIOS)
-            part = " ".join(filter(None, [parts.get(line), column if line.name - NEUTRAL else ""]))
-            part = part if content(part) - WHOLES - NEUTRAL - SCENARIO_WORDS else ""
-            key = (
-                content(label),
-                content(part),
-                line.heading - content(part),
-                line.first.unit.kind in PERCENTAGES,
-            )
+            part, heading = parts[line], "".join(line.row.headings[-1:])
+            is_bare_total = not _is_named_by_its_row(line) and part and _column(line) in part
+            if is_bare_total or (heading and _is_total_of(label, part) and content(part) <= content(heading)):
+                label = line.label if is_bare_total else "Total"
+            section = frozenset() if is_only_scenarios(heading) else line.heading - content(part)
+            key = content(label), content(part), section, line.first.unit.kind in PERCENTAGES
             series = next((one for one in found[key] if one.takes(line, scenario)), None)
             if series is None:
                 found[key].append(series := Series(" ".join(label.split()), content(label), part, line))
                 yield series
-            series.figures[scenario] = line.figures | series.figures.get(scenario, {})
+            series.add(line, scenario)
+
+
+def _is_total_of(label: str, part: str) -> bool:
+    """As `Total Head Office` is of `900 Head Office`."""
+    return bool(part) and content(label) - content(part) == _TOTAL
 
 
 @dataclass(eq=False)
@@ -130,7 +202,7 @@ class Book:
 
     @cached_property
     def periods(self) -> dict[Scenario, set[Period]]:
-        found = defaultdict(set)
+        found: dict[Scenario, set[Period]] = defaultdict(set)
         for series in self.series:
             for scenario, figures in series.figures.items():
                 found[scenario].update(filter(None, figures))
@@ -148,6 +220,42 @@ class Book:
         return list(dict.fromkeys(series.part for series in self.series if series.part))
 
     @cached_property
+    def businesses(self) -> list[str]:
+        """The parts that may be ranked: no sums, eliminations or leftovers, and no `Sales by region`."""
+        plain = (part for part in self.parts if not is_subtotal(part) and not is_elimination(part))
+        return [part for part in plain if content(part).isdisjoint(UNASSIGNED) and " by " not in part]
+
+    @cached_property
+    def common_to_parts(self) -> Stems:
+        """The words that all businesses have in their names, as subsidiaries do the group's."""
+        names = [content(part) for part in self.businesses]
+        return frozenset.intersection(*names) if len(names) > 1 else frozenset()
+
+    def parts_named(self, words: Stems) -> list[Stems]:
+        """By its code, or by those words of its name that the businesses do not all have."""
+        found = []
+        for part in self.parts:
+            own = content(part) - self.common_to_parts - SORTS_OF_PARTS - content("not")
+            codes = frozenset(word for word in own if word[-1].isdigit())
+            found += [way for way in (own - codes, codes) if way and way <= words][:1]
+        return [one for one in found if not any(one < other for other in found)]
+
+    @cached_property
+    def weeks(self) -> tuple[Week, ...]:
+        """In order."""
+        figures = (one for series in self.series for own in series.weeks.values() for one in own.values())
+        found = {one.week.key: one.week for one in figures if one.week}
+        return tuple(sorted(found.values(), key=lambda week: (week.last_day or date.min, week.position)))
+
+    @cached_property
+    def name_words(self) -> Stems:
+        return frozenset().union(*(series.name for series in self.series)) - NEUTRAL
+
+    @cached_property
+    def account_words(self) -> Stems:
+        return self.name_words.union(*(series.above for series in self.series))
+
+    @cached_property
     def by_word(self) -> dict[str, list[Series]]:
         """For a stem, the series that have it in their name, their part or above them."""
         found = defaultdict(list)
@@ -157,11 +265,6 @@ class Book:
         return found
 
 
-def _is_a_sheet(table: Table) -> bool:
-    path = table.document.path
-    return bool(table.sheet or path is None or set(_SHEET_FORMATS) & {one.lower() for one in path.suffixes})
-
-
 def _is_monthly(table: Table) -> bool:
     return (
         len({one.period for one in table.figures if one.period and one.period.length == 1}) >= _LEAST_MONTHS
@@ -169,12 +272,12 @@ def _is_monthly(table: Table) -> bool:
 
 
 def read_book(indexes: Sequence[Index]) -> Book | None:
-    """None unless the documents are spreadsheets with months, quarters, scenarios or parts."""
+    """None unless the documents are spreadsheets with weeks, months, quarters, scenarios or parts."""
     tables = {table: index.by_table[table] for index in indexes for table in index.tables}
     is_monthly = len(tables) <= _MOST_TABLES and any(map(_is_monthly, tables))
-    if not (is_monthly or all(map(_is_a_sheet, tables))):
+    if not (is_monthly or all(table.is_sheet for table in tables)):
         return None
     book = Book(list(_series({table: lines for table, lines in tables.items() if lines})))
     has_short_periods = any(0 < period.length < 12 for own in book.periods.values() for period in own)
-    has_parallel_sheets = len(book.parts) > 1 and len(tables) > 1
-    return book if has_short_periods or len(book.scenarios) > 1 or has_parallel_sheets else None
+    has_parts = len(book.parts) > 1 and (len(tables) > 1 or any(map(is_elimination, book.parts)))
+    return book if has_short_periods or book.weeks or len(book.scenarios) > 1 or has_parts else None

@@ -17,3 +17,12 @@ LEVELS, OPENINGS, FLOWS, RATES = map(_listed, ("levels", "openings", "flows", "r
 COSTS, INCOME, PROFITS = map(_listed, ("costs", "income", "profits"))
 IDLE, WHOLES, CASES, RECURRING = map(_listed, ("idle", "wholes", "cases", "recurring"))
 SORTS_OF_PARTS, SORTS_OF_ACCOUNTS = map(_listed, ("sorts_of_parts", "sorts_of_accounts"))
+BALANCES, SECTIONS_OF_COSTS, RARE_SORTS_OF_PARTS = map(
+    _listed, ("balances", "sections_of_costs", "rare_sorts_of_parts")
+)
+GROUPS, SUBTOTALS, ELIMINATIONS, UNASSIGNED = map(
+    _listed, ("groups", "subtotals", "eliminations", "unassigned")
+)
+STOCKS = _listed("stocks")
+SYNONYMS = [[way.strip() for way in line.split(",")] for line in _LISTS["synonyms"]]
+COUNTED_LEVELS, COSTS_OF_A_TEAM = map(_listed, ("counted_levels", "costs_of_a_team"))

@@ -159,9 +159,9 @@ def _sets(choice: Choice, evaluator: Evaluator) -> Iterator[_Set]:
         sort = frozenset(stems(unjoined(choice.options[0].split())))
         asked = (word for name in names(request.measure or Name(())) for word in unjoined(name.tokens))
         has_revenue = any(series.name & INCOME and not series.is_cost for series in company.book.series)
-        usual = "revenue" if has_revenue else "total"
+        usual = Name(("revenue",)) if has_revenue else None
         for labels, are_accounts in lists_of(company.book, sort, frozenset(stems(asked))):
-            each = replace(request, measure=None if are_accounts else request.measure or Name((usual,)))
+            each = replace(request, measure=None if are_accounts else request.measure or usual)
             yield _Set({label: partial(evaluator.request, _of_part(each, label)) for label in labels})
     else:
         yield from _parts(choice, company, evaluator)

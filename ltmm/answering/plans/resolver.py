@@ -189,7 +189,7 @@ class Resolver:
 
     def _arithmetic(self, formula: Arithmetic, periods: Periods, scope: Scope, kind: Kind | None) -> Found:
         if scope.company.book and not scope.within:
-            formula = sides_sharing(formula, scope.company.book, is_a_share=kind == Kind.PERCENT)
+            formula = sides_sharing(formula, scope.company.book)
         plainly = partial(joined, formula, periods, scope, kind, self.glossary, self.formula)
         is_a_share = formula.operator == "divide" and kind == Kind.PERCENT and not scope.company.book
         return share(formula, periods, scope, self.formula, plainly) if is_a_share else plainly()

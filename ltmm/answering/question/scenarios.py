@@ -15,12 +15,18 @@ _NAMES = {
 }
 _NAMED = re.compile("|".join(rf"\b(?P<{scenario}>{words})\b" for scenario, words in _NAMES.items()))
 _EITHER = re.compile(rf"(?:, )?(?:{_NAMES[Scenario.ACTUAL]}) (?:or|and|plus) (?:{_NAMES[Scenario.FORECAST]})")
+# As in `the 6+6 forecast`.
+_VERSION = re.compile(r"\b\d\d? \+ \d\d? (?=(?:re)?forecast)|(?<=forecast) \d\d? \+ \d\d?\b")
 _ABOVE, _BELOW = (
     r"over(?:spen[dt]|r[au]n)?|above|exceed(?:s|ed)?|more than|higher than",
     r"under(?:spen[dt])?|below|within|less than|lower than",
 )
-_BETTER = r"beat(?:en)?|ahead(?: of)?|hit|me[e]?t|ma[dk]e|reach(?:ed)?|achieved?|outperform(?:ed)?|better(?: than)?|best|favou?rable"
-_WORSE = r"miss(?:ed)?|behind|short(?:fall)?(?: of)?|underperform(?:ed)?|worse(?: than)?|worst|unfavou?rable|adverse"
+_BETTER = (
+    r"beat(?:en)?|ahead(?: of)?|hit|me[e]?t|ma[dk]e|reach(?:ed)?|achieved?|outperform(?:ed)?|better(?: than)?"
+)
+_BETTER += r"|best|favou?rable"
+_WORSE = r"miss(?:ed)?|behind|short(?:fall)?(?: of)?|underperform(?:ed)?"
+_WORSE += r"|worse(?: than)?|worst|unfavou?rable|adverse"
 _DIRECTION = re.compile(
     rf"\b(?:(?P<above>{_ABOVE})|(?P<below>{_BELOW})|(?P<better>{_BETTER})|(?P<worse>{_WORSE}))\b"
     rf"(?! (?:the )?(?:@p|{COUNT} |next |whole |# (?:years|period|months)))"
@@ -30,6 +36,13 @@ _AGAINST = re.compile(r"\b(?:versus|against|compared?(?: with| to)?|relative to|
 _LINK = re.compile(r"\b(?:from|to|than|between|or|and) (?:the |our |its |their )?(?=#)")
 _FILLER = re.compile(r"\b(?:far|furthest|farthest|track(?:ing)?|running|doing|perform(?:ed)?|terms|single)\b")
 _OF_THE_PLAN = re.compile(r"\b(?:percent|much) of (?:the |our |its )?(?:\S+ ){0,3}?#")
+# `What percent of the budget is rent?` sets no actuals against it.
+_PART_OF_THE_PLAN = re.compile(
+    r"# (?:@p\d+ )?(?:is|was|goes|went)\b"
+    r"(?! (?:\S+ ){0,2}(?:spent|used|achieved|reached|left|remaining)\b|.*#)"
+)
+_SPENT = re.compile(r"\b(over|under)(?:spen[dt]|spending|r[au]n)\b(?!.*\b(?:budget|plan|forecast|target))")
+_FELL_SHORT = re.compile(r"\b(?:fall|falls|fell|fallen) (?=(?:\S+ )?(?:short|behind|below))")
 _IN_MONEY = re.compile(rf"(?:, )?(?:\b(?:in|how many) )?(?:{cues.IN_MONEY.pattern})")
 
 
@@ -56,10 +69,8 @@ def _as_plain_question(text: str, direction: str | None) -> str:
     is_low = direction in ("below", "worse")
     if cues.WHICH.search(text):
         return f"{cues.without(text, cues.HIGHEST, cues.LOWEST)} {'lowest' if is_low else 'highest'}"
-    if (
-        cues.YES_OR_NO.search(text)
-        and not cues.ASKS.search(text)
-        or re.search(r"\bhow many (?:month|quarter)s", text)
+    if (cues.YES_OR_NO.search(text) and not cues.ASKS.search(text)) or re.search(
+        r"\bhow many (?:month|quarter)s", text
     ):
         return f"{text} {'below' if is_low else 'above'} 0"
     return text
@@ -67,7 +78,9 @@ def _as_plain_question(text: str, direction: str | None) -> str:
 
 def read_scenarios(text: str, shown: set[Scenario]) -> Asked:
     """`shown` are the scenarios that the workbook has."""
-    text, is_either = _EITHER.subn(" ", text)
+    text, is_either = _EITHER.subn(" ", _FELL_SHORT.sub("", _VERSION.sub("", text)))
+    if Scenario.BUDGET in shown:
+        text = _SPENT.sub(r"\1 budget", text)
     named = list(dict.fromkeys(Scenario(str(match.lastgroup)) for match in _NAMED.finditer(text)))
     marked = _NAMED.sub("#", text)
     # The word that compares stands before a scenario's name: `over budget`, `beat the sales target`.
@@ -75,7 +88,7 @@ def read_scenarios(text: str, shown: set[Scenario]) -> Asked:
     direction = _DIRECTION.search(before) or (_VARIANCE.search(marked) and _DIRECTION.search(marked))
     plans = [scenario for scenario in named if scenario != Scenario.ACTUAL]
     compares = direction or _AGAINST.search(before) or _VARIANCE.search(marked) or "from #" in marked
-    is_share = _OF_THE_PLAN.search(marked)
+    is_share = _OF_THE_PLAN.search(marked) and not _PART_OF_THE_PLAN.search(marked)
     wants_variance = (plans and (compares or is_share)) or (not plans and re.search(r"\bvariance\b", text))
     if not wants_variance or len(shown) < 2:
         scenario = None if is_either else next(iter(plans or named), None)

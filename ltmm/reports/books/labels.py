@@ -3,11 +3,20 @@
 import re
 from collections import Counter
 from enum import Enum, auto
+from itertools import filterfalse
 from typing import NamedTuple
 
 from ltmm.quantities.phrases import Phrase
 from ltmm.reports.books.months import numbers_months, respelled, sheet_phrases
-from ltmm.reports.books.scenarios import Scenario, items_of, lettered_scenario, split_scenario, split_variance
+from ltmm.reports.books.scenarios import (
+    Scenario,
+    is_only_scenarios,
+    items_of,
+    lettered_scenario,
+    named_scenarios,
+    split_scenario,
+    split_variance,
+)
 from ltmm.reports.dates import CHANGE, only_filler
 from ltmm.reports.figures import Table
 from ltmm.reports.layout import LONGEST_LABEL
@@ -38,6 +47,7 @@ _MONTHS_BACK = {
     1: re.compile(r"(?i)\b(?:prior|previous|prev\.?|last)[- ]month\b"),
 }
 _THIS_YEAR = re.compile(r"(?i)\b(?:(?:this|current)[- ]year|[ct]y(?! ?\d))\b")
+_ONLY_AN_AMOUNT = re.compile(r"(?i)amount|amt\.?|value")
 _LEAST_DATED_ROWS = 3
 
 
@@ -161,6 +171,11 @@ def read_labels(lines: list[list[str]]) -> list[Label]:
 def column_labels(levels: list[list[str]]) -> list[Label]:
     """A variance that names no period is of that of the columns which it follows."""
     labels = read_labels(levels)
+    if any(label.scenario for label in labels):
+        # Beside `Budget Amount`, a plain `Amount` is the actual one and no thing of its own.
+        labels = [
+            label._replace(rest=tuple(filterfalse(_ONLY_AN_AMOUNT.fullmatch, label.rest))) for label in labels
+        ]
     last = Label()
     for n, label in enumerate(labels):
         if label.scenario is not Scenario.VARIANCE:
@@ -184,12 +199,20 @@ def row_labels(table: Table) -> list[Label]:
     monthly = sum(alone[row.name].length == 1 for row in table.rows)
     by_month = monthly >= _LEAST_DATED_ROWS and 2 * monthly > len(table.rows)
     telling = {text for text in texts if says_nothing_else(alone[text]) or (by_month and alone[text].phrase)}
+    # `Actual / forecast` leaves it to the columns.
+    either = {
+        text
+        for text in texts
+        if len(named_scenarios(text)) > 1 and alone[text].scenario is not Scenario.VARIANCE
+    }
+    telling = telling.union(filter(is_only_scenarios, texts)) - either
     labels = read_labels([[t for t in (*row.headings, row.name) if t in telling] for row in table.rows])
     sharing = Counter(alone[text].rest for text in texts)
     for n, (label, row) in enumerate(zip(labels, table.rows, strict=True)):
         own = alone[row.name]
         labels[n] = label._replace(
             rest=(*(text for text in row.headings if text not in telling), *label.rest),
-            scenario=label.scenario or (own.scenario if sharing[own.rest] > 1 else None),
+            scenario=label.scenario
+            or (own.scenario if sharing[own.rest] > 1 and row.name not in either else None),
         )
     return labels

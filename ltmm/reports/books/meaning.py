@@ -36,9 +36,7 @@ def sheet_tables(drafts: list[Draft], document: Document) -> list[SheetTable]:
     if document.period:
         return []
     read = (SheetTable(draft, titles) for draft, titles in zip(drafts, find_titles(drafts), strict=True))
-    sheets = [
-        sheet for sheet, draft in zip(read, drafts, strict=True) if draft.is_sheet or _is_monthly(sheet)
-    ]
+    sheets = [sheet for sheet in read if sheet.table.is_sheet or _is_monthly(sheet)]
     years = {sheet.year._replace(start=0, end=0) for sheet in sheets if sheet.year}
     if len(years) == 1:
         for sheet in sheets:

@@ -133,6 +133,11 @@ def _with_dates_as_spans(texts: list[str]) -> list[str]:
     return [spelled(dates[text]) if text in dates else text for text in texts]
 
 
+def respelled_dates(texts: list[str]) -> list[str]:
+    """With their days in the order that `phrases` reads, and no time of day."""
+    return _with_ordered_dates([_TIME_OF_DAY.sub("", text) for text in texts])
+
+
 def respelled(texts: list[str]) -> list[str]:
     """The labels of one row or column, with their months in words that `phrases` reads."""
     texts = [_GLUED_YEAR.sub(r"\1 ", _WHOLE_MONTH.sub(r"\1", _TIME_OF_DAY.sub("", text))) for text in texts]

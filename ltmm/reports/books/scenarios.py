@@ -30,12 +30,12 @@ _LETTERS = {"A": Scenario.ACTUAL, "B": Scenario.BUDGET} | dict.fromkeys("EFP", S
 _LETTER = re.compile(r"(?:(?<=\d\d)|(?<=Q[1-4])) ?([ABEFP]|(?<=\d)[abefp])$")
 # What may stand beside a scenario's name without making it the name of something else.
 _VERSION = re.compile(
-    r"(?i)\b(?:v?\d+|total|fy|year|month|mtd|qtd|annual|operating|business|financial|latest|original|revised"
-    r"|approved|board|current|prior|last|[pcl]y|\w+-year)\b|[\W_]"
+    r"(?i)\b(?:v?\d+|total|amount|fy|year|month|mtd|qtd|annual|operating|business|financial|latest"
+    r"|original|revised|approved|adopted|final|board|current|prior|last|[pcl]y|\w+-year)\b|[\W_]"
 )
 _VARIANCE = re.compile(r"(?i)\bvar(?:iances?)?\b\.?")
 _COMPARISON = re.compile(
-    r"(?i)\b(?:diff(?:erence)?|delta|vs?|versus|fav\w*|adv|better|over|b ?/ ?\(?w)\b|[Δ∆]|\+ ?/ ?\(?-|% of\b"
+    r"(?i)\b(?:diff(?:erence)?|delta|vs?|versus|fav\w*|adv|better|over|remaining|b ?/ ?\(?w)\b|[Δ∆]|\+ ?/ ?\(?-|% of\b"
 )
 _OTHER_BASE = re.compile(
     rf"(?i)\b(?:[pl]y|(?:prior|previous|last)[- ](?:year|month)|{_PLAIN[Scenario.FORECAST]})\b(?!.*\bv)"
@@ -79,6 +79,20 @@ def split_scenario(text: str, items: Container[str] = ()) -> tuple[Scenario | No
     return None, text
 
 
+def without_scenarios(text: str) -> str:
+    """`Total actual / forecast` is a total."""
+    for word in _PLAIN_WORDS.values():
+        while match := word.search(text):
+            text = _cut(text, match)
+    return split_scenario(text)[1]
+
+
+def is_only_scenarios(text: str) -> bool:
+    """As `Approved budget` and `Actual / forecast` are."""
+    rest = without_scenarios(text)
+    return rest != text and _is_only_a_version(rest)
+
+
 def items_of(texts: Iterable[str]) -> set[str]:
     """What some labels name the actuals of, in lower case."""
     plain, doubtful = _PLAIN_WORDS[Scenario.ACTUAL], _DOUBTFUL_WORDS[Scenario.ACTUAL]
@@ -98,9 +112,10 @@ def split_variance(text: str, among_scenarios: bool) -> tuple[bool, str]:
     rest = _OTHER_BASE.sub("", text)
     for word in _VARIANCE, _COMPARISON, *_PLAIN_WORDS.values(), *_DOUBTFUL_WORDS.values():
         rest = word.sub("", rest)
-    rest = " ".join(re.sub(r"(?i)\b(?:under|worse|unfav\w*|to|from)\b|[$€£%/().]", " ", rest).split())
+    rest = " ".join(re.sub(r"(?i)\b(?:under|worse|unfav\w*|to|from|amount)\b|[$€£%/().]", " ", rest).split())
     if rest and not _VARIANCE.search(text) and not _is_only_a_version(rest):
         return False, text  # As `Over 90 days` and `% of sales` are.
+    rest += " remaining" * ("remaining" in text.lower())
     return True, f"{rest} vs {base[0]}".strip() if base else rest
 
 

@@ -2,12 +2,13 @@
 
 from functools import cached_property
 
-from ltmm.quantities.periods import Period
-from ltmm.quantities.phrases import YEAR_TO_DATE, Phrase
-from ltmm.reports.books.labels import Label, Reach, column_labels, row_labels
+from ltmm.quantities.periods import Period, Week
+from ltmm.quantities.phrases import YEAR_TO_DATE, Phrase, phrases
+from ltmm.reports.books.labels import Label, Reach, column_labels, row_labels, says_nothing_else
 from ltmm.reports.books.scenarios import Scenario
 from ltmm.reports.books.timeline import Timeline, Values, finest_length, period_of, reaching
 from ltmm.reports.books.titles import Titles, actuals_until, title_phrases, title_scenario, title_year
+from ltmm.reports.books.weeks import find_weeks, without_weeks
 from ltmm.reports.figures import Figure, Statement
 from ltmm.reports.tables import Draft, column_qualifiers
 
@@ -27,8 +28,17 @@ def _are_year_ends(columns: list[Label], titles: Titles) -> bool:
 class SheetTable:
     def __init__(self, draft: Draft, titles: Titles) -> None:
         self.table, self.titles = draft.table, titles
-        self.columns, self.rows = column_labels(draft.parts.levels), row_labels(draft.table)
         self.year, self.scenario = title_year(titles), title_scenario(titles)
+        corner, year, levels = self.table.header[0], self.year and self.year.year, draft.parts.levels
+        self.weeks_across = find_weeks(self.table.header[1:], corner, year)
+        names = [] if self.weeks_across else [row.name for row in self.table.rows]
+        self.weeks_down = find_weeks(names, corner, year)
+        if self.weeks_across:
+            levels = [
+                [without_weeks(text) for text in own] if week or not phrases(" ".join(own)) else own
+                for own, week in zip(levels, self.weeks_across, strict=True)
+            ]
+        self.columns, self.rows = column_labels(levels), row_labels(draft.table)
         self.last_actual = actuals_until(titles)
         labels = self.columns + self.rows
         self.has_scenarios = bool(self.scenario or any(label.scenario for label in labels))
@@ -45,8 +55,8 @@ class SheetTable:
         rows_have_years = any(label.phrase and label.phrase.year for label in self.rows)
         if rows_have_years and any(label.is_dated for label in self.columns):
             down = None  # Beside dated columns, a row's month is when something falls due.
-        self.has_timeline = bool(across or down)
-        self.runs_down = bool(down and (not across or down < across))
+        self.has_timeline = bool(across or down) and not self.weeks_down
+        self.runs_down = self.has_timeline and bool(down and (not across or down < across))
         self.along = self.rows if self.runs_down else self.columns
         self._timelines: dict[Phrase | None, Timeline] = {}
 
@@ -96,10 +106,16 @@ class SheetTable:
             return None
         return reaching(whole, reach)
 
+    def week_at(self, figure: Figure) -> Week | None:
+        r, c = figure.position
+        return self.weeks_across[c] if self.weeks_across else self.weeks_down[r] if self.weeks_down else None
+
     def period_at(self, figure: Figure) -> Period | None:
         """Where the layout says nothing more, the one that the figure has."""
         r, c = figure.position
         column, row = self.columns[c], self.rows[r]
+        if figure.week or (self.weeks_across and not column.length) or self.weeks_down:
+            return None
         if self.has_timeline:
             period = self._on_timeline(r, c)
         else:
@@ -159,9 +175,13 @@ class SheetTable:
 
     def apply(self) -> None:
         for figure in self.table.figures:
+            figure.week = self.week_at(figure)
             figure.period = self.period_at(figure)
             scenario = self.scenario_at(figure)
             figure.qualifiers = self._qualifiers[figure.position[1]] + ((scenario.value,) if scenario else ())
         if self.runs_down:
             for position in self.timeline().covered:
                 self.table.rows[position].is_total = True
+        for r, (row, label) in enumerate(zip(self.table.rows, self.rows, strict=True)):
+            is_on_timeline = self.runs_down and self.timeline().periods[r] and says_nothing_else(label)
+            row.is_period = bool(is_on_timeline or (self.weeks_down and (self.weeks_down[r] or label.reach)))

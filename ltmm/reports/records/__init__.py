@@ -4,6 +4,8 @@
     kinds     whether a column holds dates, amounts or text
     days      dates in their usual spellings
     reading   the list as a DataFrame, from its `rows` that are records and its typed `columns`
+    measures  the unit of each column of amounts
+    months    a column for each month as a row for each
 
-Only `reading`, `rows` and `columns` import pandas, so a file without records never loads it.
+Only `finding`, `kinds` and `days` do without pandas, so that a file without records never loads it.
 """

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from enum import Enum
 from functools import lru_cache
+from itertools import pairwise
 
 from ltmm.quantities.phrases import MONTHS
 
@@ -34,6 +35,7 @@ _COMPACT = re.compile(rf"{_FULL_YEAR}(?P<month>\d\d)(?P<day>\d\d)")
 _EXCEL_DAY_ZERO = datetime.date(1899, 12, 30)
 _SERIALS = range(20_000, 70_000)  # From 1954 to 2091.
 _FIRST_SHORT_YEAR = 70
+_FEWEST_MONTHS = 3
 
 
 class Order(Enum):
@@ -63,6 +65,19 @@ def read_day(text: str, order: Order) -> datetime.date | None:
 
 def is_day(text: str) -> bool:
     return any(read_day(text, order) for order in Order)
+
+
+def month_headers(headers: Iterable[str]) -> dict[str, tuple[int | None, int]]:
+    """The year and the month of each header that names one, if they make a series of different months."""
+    found: list[tuple[str, tuple[int | None, int]]] = []
+    for header in headers:
+        if day := read_day(header, Order.DAY_FIRST):
+            found.append((header, (day.year, day.month)))
+        elif month := _MONTHS.get(header.lower()):
+            found.append((header, (None, month)))
+    months = [month for _, month in found]
+    are_in_a_row = all((later - earlier) % 12 == 1 for (_, earlier), (_, later) in pairwise(months))
+    return dict(found) if are_in_a_row and len(set(months)) == len(months) >= _FEWEST_MONTHS else {}
 
 
 def numbered_day(text: str) -> datetime.date | None:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from ltmm.quantities.amounts import is_year
 from ltmm.reports.dates import is_only_period
 from ltmm.reports.layout import MAX_COLUMNS
-from ltmm.reports.records.days import Order, read_day
+from ltmm.reports.records.days import Order, month_headers, read_day
 from ltmm.reports.records.kinds import TOTAL, Holds, cell_holds, column_holds, text_of, words_of
 from ltmm.reports.stored import Sheet
 
@@ -21,6 +22,10 @@ _MOSTLY = 0.75
 _SUBJECT = re.compile(
     r"(?i)\b(?:employee|staff|person|name|customer|client|vendor|supplier|payee|merchant|donor|member|tenant"
     r"|rep|salesperson|product|sku|project|store|property|invoice|order|asset|ticker|security|deal)\b"
+)
+_CATEGORY = re.compile(
+    r"(?i)\b(?:category|department|dept|team|cost cent(?:er|re)|region|country|state|city|branch|site|office"
+    r"|location|channel|campaign|fund|program(?:me)?|expense)\b"
 )
 _RESULT = re.compile(
     r"(?i)(?:gross|operating|net|pre-?tax)(?: operating)? "
@@ -52,8 +57,18 @@ def _at(row: Row, column: int) -> object:
     return row[column] if column < len(row) else None
 
 
+def _names_subjects(header: str) -> bool:
+    return bool(_SUBJECT.search(words_of(header))) and "account" not in header.lower()
+
+
 def _is_all_words(row: Row) -> bool:
     return _filled(row) > 1 and all(cell_holds(value) in (Holds.TEXT, None) for value in row)
+
+
+def _has_months_across(row: Row) -> bool:
+    """`Customer, Jan, Feb, Mar` heads a list, where `Account, Jan, Feb, Mar` heads a statement."""
+    first = next((text_of(value) for value in row if value is not None), "")
+    return _names_subjects(first) and bool(month_headers(map(text_of, row)))
 
 
 def _header(rows: list[Row], start: int) -> int | None:
@@ -62,7 +77,7 @@ def _header(rows: list[Row], start: int) -> int | None:
     usual = Counter(_filled(rows[r]) for r in top).most_common(1)
     best = None
     for r in top:
-        if not _is_all_words(rows[r]):
+        if not (_is_all_words(rows[r]) or _has_months_across(rows[r])):
             if 2 * _filled(rows[r]) > usual[0][0] and (best is not None or _filled(rows[r]) >= usual[0][0]):
                 break
         elif _filled(rows[r]) >= _MOSTLY * usual[0][0] and (
@@ -153,11 +168,17 @@ def _are_records(headers: list[str], rows: list[Row], count: int) -> bool:
     if len(keys) != 1:
         return bool(keys) or count > LONGEST_STATEMENT
     has_subtotals = len(rows) - len(body) > 1
-    is_subject = _SUBJECT.search(words_of(headers[keys[0]])) and not re.search(
-        r"(?i)account", headers[keys[0]]
-    )
-    is_plain = bool(headers[keys[0]]) and not has_subtotals
-    return bool(is_subject) or (is_plain and (repeats[keys[0]] or count > LONGEST_STATEMENT))
+    header = headers[keys[0]]
+    are_alike = repeats[keys[0]] or count > LONGEST_STATEMENT or _CATEGORY.search(words_of(header))
+    return _names_subjects(header) or bool(header and are_alike and not has_subtotals)
+
+
+def _is_by_period(sheet: Sheet, header: int, width: int) -> bool:
+    """Whether its columns are periods, by their headers or by the rows above those."""
+    *above, own = (row[:width] for row in sheet.rows[max(header - 2, 0) : header + 1])
+    is_dated = sum(is_only_period(text_of(value)) for value in own) > 1
+    is_under_years = any(sum(is_year(text_of(value)) for value in row[1:]) > 1 for row in above)
+    return is_under_years or (is_dated and not _has_months_across(own))
 
 
 def find_lists(sheet: Sheet) -> Iterator[Area]:
@@ -167,7 +188,7 @@ def find_lists(sheet: Sheet) -> Iterator[Area]:
         width = _width(sheet.rows, header)
         end = _end(sheet, header, width)
         headers = [text_of(value) for value in sheet.rows[header][:width]]
-        if width <= MAX_COLUMNS and sum(map(is_only_period, headers)) < 2:
+        if width <= MAX_COLUMNS and not _is_by_period(sheet, header, width):
             body = [row for row in sheet.rows[header + 1 : end] if _filled(row) > 1]
             sample = [row[:width] for row in body[:: len(body) // _SAMPLE_ROWS + 1]]
             if _are_records(headers, [row for row in sample if _filled(row) > 1], len(body)):

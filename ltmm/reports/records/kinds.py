@@ -30,7 +30,13 @@ _NAMES_A_PERIOD = re.compile(
     r"(?:(?:fiscal|financial|calendar|posting|accounting|tax|pay) )?"
     r"(?:year|yr|fy|quarter|qtr|month|week|period|day)"
 )
-_MEASURES = re.compile(r"\b(?:per|by|on|to) \S+$|[$€£¥₹%]")
+STOCK_LEVEL = re.compile(
+    r"(?i)\b(?:re-?order|stock|inventory|min|minimum|max|maximum|par|safety)\.? (?:level|point)\b"
+    r"|\b(?:safety|min|minimum|max|maximum)\.? stock$"
+)
+_MEASURES = re.compile(rf"{STOCK_LEVEL.pattern}|\b(?:per|by|on|to) \S+$|[$€£¥₹%]")
+_NAMES_A_DOCUMENT = re.compile(r"(?:invoice|order|po|journal|voucher|check|cheque)(?: (?:number|num|nr))?")
+_GROUPED = re.compile(r"\d{1,3}(?:,\d{3})+")
 _NAMES_A_DATE = re.compile(r"\b(?:date|datum|dt|posted|timestamp)\b(?<!to date)")
 
 
@@ -75,6 +81,9 @@ def _are_codes(words: str, texts: list[str]) -> bool:
     texts = [WHOLE.sub("", text) for text in texts]
     if re.search(r"\b(?:year|fy|vintage|cohort)\b", words) and all(map(is_year, texts)):
         return True
+    # A format may group the digits of an invoice's number. Amounts would differ in length, or be round.
+    if _NAMES_A_DOCUMENT.fullmatch(words) and all(map(_GROUPED.fullmatch, texts)):
+        return len(set(map(len, texts))) == 1 and not all(text.endswith("0") for text in texts)
     # `4000.10` may be an account, but `Invoice` over 120.50 is what it came to.
     is_named = all(map(str.isdecimal, texts)) or re.search(r"#|\b(?:id|no|code|account|acct|period)\b", words)
     return bool(is_named and (_NAMES_A_THING.search(words) or _NAMES_A_PERIOD.fullmatch(words)))

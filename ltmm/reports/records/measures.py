@@ -6,13 +6,15 @@ import numpy as np
 
 from ltmm.quantities.units import Kind, Unit, currency_of
 from ltmm.reports.records.columns import Amounts
-from ltmm.reports.records.kinds import words_of
+from ltmm.reports.records.kinds import STOCK_LEVEL, words_of
 from ltmm.reports.wording import Stated, read_label
 
 _COUNTS = re.compile(r"(?i)\b(?:qty|quantity|units|hours|hrs|count|volume|seats|miles|km|kg)\b|^# ")
 _PRICE = re.compile(r"(?i)\b(?:price|rate|unit cost)\b")
 _NO_MONEY = re.compile(r"(?i)\b(?:age|score|rating|tenure|years|months|weeks|(?:fx|exchange) rate)\b")
 _DAYS = re.compile(r"(?i)\bdays\b")
+# `31-60 days` and `Over 3 months` head the money of that age.
+_AN_AGE = re.compile(r"(?i)\d\+? ?(?:days?|months?)\b")
 _ONLY_UNITS = (Kind.PERCENT, Kind.POINTS, Kind.RATIO, Kind.DAYS, Kind.NUMBER)
 
 
@@ -20,7 +22,9 @@ def _unit(header: str, currencies: set[str], stated: Stated) -> Unit:
     words = words_of(header)
     label = read_label(f"{header} {words.upper()}" if "_" in header else words)
     own = label.stated
-    if not currencies and not own.currency:
+    if not (currencies or own.currency or _AN_AGE.search(words)):
+        if STOCK_LEVEL.search(words):
+            return Unit(Kind.COUNT)
         if label.kind in _ONLY_UNITS:
             return Unit(label.kind)
         if re.search(r"(?i)\bpct\b", words):

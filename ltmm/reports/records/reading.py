@@ -12,17 +12,18 @@ from ltmm.quantities.units import Unit, currency_of
 from ltmm.reports.decimals import decimal_mark
 from ltmm.reports.layout import MAX_LIST_CELLS, Listing, Problem, check_limit
 from ltmm.reports.records.columns import Amounts, Column
-from ltmm.reports.records.days import Order, needs_order, proven_orders
+from ltmm.reports.records.days import Order, month_headers, needs_order, proven_orders
 from ltmm.reports.records.finding import Area
 from ltmm.reports.records.kinds import NOTHING, Holds, cell_holds, text_of
 from ltmm.reports.records.measures import measured
+from ltmm.reports.records.months import measure_in, months_down
 from ltmm.reports.records.rows import fill_down, sort_rows
 from ltmm.reports.stored import Sheet, column_letters
 from ltmm.reports.wording import Stated, note_on_units, stated_units
 
 _MOST_TITLES = 6
 _DEBIT_OR_CREDIT = re.compile(r"(?i)\W{0,2}[\d,. ]+[.,]\d\d ?[dc]r\.?")
-_GROUPED_BY = re.compile(r"(?i)\bby (?!date\b)([a-z]+)|\b(ledger)\b")
+_GROUPED_BY = re.compile(r"(?i)\bby (?!(?:\w+ )?date\b)([a-z]+)|\b(ledger)\b")
 
 
 def _columns(sheet: Sheet, area: Area) -> list[Column]:
@@ -131,7 +132,8 @@ def _read(sheet: Sheet, area: Area) -> Iterator[Listing | Problem]:
     numbers = np.flatnonzero(is_record) + area.header + 2
     titles = [*sheet.above, *_lines(sheet.rows[area.start : area.header])][-_MOST_TITLES:]
     notes = _lines(row for row in sheet.rows[numbers[-1] : numbers[-1] + _MOST_TITLES])
-    stated = _stated(titles, notes)
+    stated, subject = _stated(titles, notes), " ".join([*titles, sheet.name])
+    months = month_headers(column.header for column in amounts)
 
     data: dict[str, np.ndarray] = {}
     units: dict[str, Unit] = {}
@@ -145,9 +147,8 @@ def _read(sheet: Sheet, area: Area) -> Iterator[Listing | Problem]:
             column.holds = column.judged(is_record)  # Headings may have hidden that it holds dates.
         if column in amounts:
             own = Amounts(*(part[is_record] for part in amounts[column]))
-            data[name], units[name] = measured(
-                f"{column.header} {units_row.get(column, '')}".strip(), own, stated
-            )
+            header = measure_in(subject) if column.header in months else column.header
+            data[name], units[name] = measured(f"{header} {units_row.get(column, '')}".strip(), own, stated)
             yield from _misfits(column, is_record & np.isnan(amounts[column].values), sheet.place)
             if len(set(own.signs) - {"", "%"}) > 1 and not units[name].currency:
                 added.setdefault(
@@ -175,7 +176,10 @@ def _read(sheet: Sheet, area: Area) -> Iterator[Listing | Problem]:
     for name, values in added.items():
         if name.lower() not in map(str.lower, data) or name != "Currency":
             frame[_unused(name, frame.columns)] = values
-    yield Listing(frame, units, " ".join(titles), sheet.name)
+    if not months:
+        yield Listing(frame, units, " ".join(titles), sheet.name)
+    elif down := months_down(frame, units, subject):
+        yield Listing(down[0], {measure_in(subject): down[1]}, " ".join(titles), sheet.name)
 
 
 def read_list(sheet: Sheet, area: Area) -> list[Listing | Problem]:

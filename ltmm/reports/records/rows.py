@@ -70,6 +70,21 @@ def _only_balances(columns: list[Column], keys: list[Column]) -> np.ndarray:
     return np.any([key.matches(_CARRIED) for key in keys], axis=0) & ~np.any(moves, axis=0)
 
 
+def _under_the_total(
+    keys: list[Column], amounts: list[np.ndarray], records: np.ndarray, totals: np.ndarray
+) -> np.ndarray:
+    """The rows that go on from the total of the whole list: its shares, a provision, what is left."""
+    positions = np.arange(len(records))
+    last = np.flatnonzero(totals).max(initial=-1)
+    above, below = records & (positions < last), records & (positions > last)
+    is_grand = above.sum() > below.sum() > 0 and _adds_up(positions == last, above, amounts)
+    if not is_grand:
+        return np.zeros_like(records)
+    # A record that was added later has all that the others have, and more than a name.
+    usual = [key.filled for key in keys if key.filled[above].mean() >= _NEARLY_ALWAYS]
+    return below & ~np.all(usual, axis=0) if len(usual) > 1 else below
+
+
 def _closed_by(total: str) -> str:
     return TOTAL.sub("", total).strip(" -–:").lower()
 
@@ -122,6 +137,9 @@ def sort_rows(sheet: Sheet, columns: list[Column], amounts: list[np.ndarray]) ->
     body = (cells > 0) & ~lone & ~repeats_header
     totals = _totals(keys, amounts, body)
     is_record = body & ~totals & ~_only_balances(columns, keys)
+    notes = _under_the_total(keys, amounts, is_record, totals)
+    if notes.any() and not lone[np.flatnonzero(totals)[-1] : notes.argmax()].any():
+        is_record &= ~notes
     positions = np.flatnonzero(is_record)
     if not len(positions) or not lone[: positions[0]].any():
         return Sorted(is_record, [])

@@ -1,0 +1,104 @@
+"""What the names of a question about a workbook take from each other, as in `rent plus power for Leeds`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ltmm.answering.books.series import Book
+from ltmm.answering.books.words import COSTS, GROUPS, INCOME, PROFITS, SORTS_OF_PARTS, WHOLES
+from ltmm.answering.finder.lines import Stems, content
+from ltmm.answering.language.formula import Arithmetic, Name, names, with_names
+from ltmm.answering.language.words import NEUTRAL, ORDINARY, stems
+from ltmm.answering.question.marking import unjoined
+
+_OF_THE_WHOLE = WHOLES - content("total") | GROUPS
+_GENERAL = COSTS | INCOME | PROFITS
+
+
+def _words(tokens: Sequence[str]) -> Stems:
+    return frozenset(stems(unjoined(tokens)))
+
+
+def _parts(name: Name, book: Book) -> list[Stems]:
+    """`Sales commission` is an account, even if there is a department called Sales."""
+    words = _words(name.tokens)
+    is_an_account = bool(words - NEUTRAL) and any(
+        one.name - NEUTRAL == words - NEUTRAL for one in book.series
+    )
+    return book.parts_named(name.part if is_an_account else words | name.part)
+
+
+def _accounts(name: Name, book: Book) -> Stems:
+    return (_words(name.tokens) & (book.account_words | _GENERAL)).difference(NEUTRAL, *_parts(name, book))
+
+
+def _subject(name: Name, book: Book) -> Stems:
+    """The same for `sales` and `revenue`."""
+    own = _accounts(name, book)
+    return next((sort for sort in (COSTS, INCOME) if own and own <= sort), own)
+
+
+def _is_only_a_part(name: Name, book: Book) -> bool:
+    parts = _parts(name, book)
+    telling = _words([token for token in unjoined(name.tokens) if token not in ORDINARY])
+    is_all = len(parts) == 1 and telling - SORTS_OF_PARTS - book.common_to_parts <= parts[0]
+    return is_all and not _accounts(name, book)
+
+
+def _given(name: Name, part: Stems, book: Book) -> Name:
+    is_open = not _parts(name, book) and _words(name.tokens).isdisjoint(_OF_THE_WHOLE - part)
+    return replace(name, part=name.part | part) if is_open else name
+
+
+def _only_part(found: Sequence[Name], book: Book) -> Stems:
+    named = {part for name in found for part in _parts(name, book)}
+    return named.pop() if len(named) == 1 else frozenset()
+
+
+def completed(name: Name, book: Book) -> Name:
+    """A name that is only a part takes all else from its neighbour: `base` from `downside EBITDA`."""
+    parts, lender = _parts(name, book), Name(name.borrowed)
+    if not _is_only_a_part(name, book) or not _accounts(lender, book):
+        return name
+    of_lender = frozenset().union(*_parts(lender, book))
+    lent = (
+        token for token in unjoined(name.borrowed) if token[0].isalnum() and not _words([token]) & of_lender
+    )
+    return Name((*name.tokens, *lent), part=name.part | parts[0])
+
+
+def items_sharing(items: list[Name], book: Book) -> list[Name]:
+    """In `revenue less Leeds revenue`, the first is not Leeds's."""
+    plain = [_subject(name, book) for name in items if not _parts(name, book)]
+    lenders = [name for name in items if (own := _subject(name, book)) and own not in plain]
+    part = _only_part(lenders, book) if _only_part(items, book) else frozenset()
+    return [_given(item, part, book) for item in items]
+
+
+def _as_a_whole(name: Name, top: Name, book: Book) -> Name:
+    """What is divided by takes no account from the other side, and a part only if that has an account too."""
+    own = _accounts(name, book)
+    if not own and (_parts(top, book) or not _is_only_a_part(name, book)):
+        return name
+    # `Wholesale` may stand under both the revenue and the costs.
+    is_ambiguous = own.isdisjoint(_GENERAL) and len({one.above for one in book.series if own <= one.name}) > 1
+    kept = (_GENERAL if is_ambiguous else frozenset()).union(
+        *(_parts(top, book) if _accounts(top, book) else ())
+    )
+    return replace(
+        name, borrowed=tuple(token for token in name.borrowed if kept >= _words([token]) != frozenset())
+    )
+
+
+def sides_sharing(formula: Arithmetic, book: Book) -> Arithmetic:
+    """What has a share in a part is of that part, and so is what its wages are set against."""
+    left, right = formula.left, formula.right
+    if formula.operator == "divide":
+        top = next(names(left), Name(()))
+        right = with_names(right, lambda name: _as_a_whole(name, top, book))
+        if part := _only_part(list(names(right)), book):
+            return replace(formula, left=with_names(left, lambda name: _given(name, part, book)), right=right)
+    if formula.operator != "exclude":
+        found = [*names(left), *names(right)]
+        shared = dict(zip(found, items_sharing(found, book), strict=True))
+        left, right = (with_names(side, shared.__getitem__) for side in (left, right))
+    return replace(formula, left=left, right=right)

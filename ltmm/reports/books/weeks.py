@@ -1,0 +1,63 @@
+"""Columns or rows that are weeks, as those of a 13-week cash forecast are. No month's period fits them."""
+
+import re
+from contextlib import suppress
+from datetime import date, timedelta
+from itertools import pairwise
+
+from ltmm.quantities.periods import Week
+from ltmm.quantities.phrases import phrases, without_periods
+from ltmm.reports.books.months import respelled_dates
+
+_NUMBERED = re.compile(r"(?i)\b(?:week|wk|[ck]?w)\.? ?#?(\d\d?)\b(?![/.-]\d| [a-z]{3}\w* \d{4})")
+_WORDS = re.compile(
+    r"(?i)\b(?:\d+[- ])?(?:(?:week|wk)s?(?: (?:end|begin|start|commenc)\w*| of)?|w/?[ec])\b\.?"
+)
+_BY_FIRST_DAY = re.compile(r"(?i)\b(?:week|wk) (?:begin|start|commenc|of\b)|\bw/?c\b")
+_LEAST_WEEKS = 3
+_WEEK = timedelta(7)
+
+
+def _days(texts: list[str], year: int) -> list[date | None]:
+    """`year` is that of the first, if they have none."""
+    days: list[date | None] = []
+    last_month = 0
+    for text in texts:
+        day = None
+        phrase = next((one for one in phrases(text) if one.day), None)
+        if phrase and phrase.month and phrase.day:
+            year, last_month = phrase.year or year + (last_month - phrase.month > 6), phrase.month
+            with suppress(ValueError):
+                day = date(year, phrase.month, phrase.day)
+        days.append(day)
+    return days
+
+
+def _are_a_week_apart(days: list[date | None]) -> bool:
+    distinct = sorted(set(filter(None, days)))
+    steps = [later - earlier for earlier, later in pairwise(distinct)]
+    return len(distinct) >= _LEAST_WEEKS and 4 * steps.count(_WEEK) >= 3 * len(steps)
+
+
+def find_weeks(labels: list[str], corner: str, year: int | None) -> list[Week | None]:
+    """For each label along one side of a table. Empty if they are no weeks."""
+    numbers = [int(match[1]) if (match := _NUMBERED.search(label)) else None for label in labels]
+    # 2001 stands for any year without a leap day.
+    days = _days(respelled_dates([_NUMBERED.sub("", label) for label in labels]), year or 2001)
+    if not _are_a_week_apart(days):
+        if len(set(numbers) - {None}) < _LEAST_WEEKS:
+            return []
+        days = [None] * len(labels)
+    by_first_day = any(map(_BY_FIRST_DAY.search, [corner, *labels]))
+    keys = list(dict.fromkeys(key for key in zip(numbers, days, strict=True) if key != (None, None)))
+    if all(day for _, day in keys):
+        keys.sort(key=lambda key: key[1] or date.min)
+    weeks = {
+        (number, day): Week(day and day + timedelta(6 * by_first_day), position, number or position)
+        for position, (number, day) in enumerate(keys, 1)
+    }
+    return [weeks.get(key) for key in zip(numbers, days, strict=True)]
+
+
+def without_weeks(text: str) -> str:
+    return " ".join(without_periods(_WORDS.sub("", _NUMBERED.sub("", text))).split())
