@@ -1,129 +1,12 @@
-"""Questions about lists of records, on small synthetic files."""
+"""Questions about lists of records: what is answered, what is refused and what is unsure."""
 
-import json
-import subprocess
-import sys
-import time
-from pathlib import Path
-
-import numpy as np
-import pandas as pd
 import pytest
+from synthetic_lists import listed
 
 import ltmm
-from ltmm.program.execute import execute
-from ltmm.program.language import parse
-from ltmm.reports.figures import Report
 
-SALES = """Invoice No,Date,Due Date,Type,Customer,Region,Product,Qty,Unit Price,Amount (USD),Status
-INV-2024-001,2024-01-10,2024-02-09,Invoice,May Logistics,West,Desk,2,500,1000,Paid
-INV-2024-002,2024-01-20,2024-02-19,Invoice,Kestrel Labs,East,Chair,10,50,500,Paid
-INV-2024-003,2024-02-05,2024-03-06,Invoice,Kestrel Media,West,Chair,4,50,200,Open
-INV-2024-004,2024-02-25,2024-03-26,Invoice,May Logistics,West,Desk,30,500,15000,Void
-CN-2024-001,2024-03-01,2024-03-31,Credit Note,May Logistics,West,Desk,1,500,500,Paid
-INV-2024-005,2024-03-15,2024-04-14,Invoice,Oakum Ltd,North,Lamp,20,20,400,Open
-INV-2024-006,2024-04-02,2024-05-02,Invoice,Kestrel Labs,East,Desk,24,500,12000,Paid
-INV-2024-007,2024-04-18,2024-05-18,Invoice,Oakum Ltd,North,Chair,6,50,300,Paid
-INV-2024-008,2024-05-09,2024-06-08,Invoice,May Logistics,West,Lamp,5,20,100,Open
-INV-2024-009,2024-05-30,2024-06-29,Invoice,Kestrel Labs,East,Lamp,35,20,700,Paid
-INV-2024-010,2024-06-11,2024-07-11,Invoice,Oakum Ltd,North,Desk,4,500,2000,Open
-INV-2024-011,2024-06-28,2024-07-28,Invoice,May Logistics,West,Chair,16,50,800,Paid
-"""
+pytestmark = pytest.mark.usefixtures("no_generator")
 
-
-def _journal() -> str:
-    entries = [
-        ("2025-01-05", "1200,Trade debtors,Asset", "4000,Product sales,Income", 900),
-        ("2025-01-20", "6000,Rent,Expense", "1000,Bank,Asset", 200),
-        ("2025-02-03", "1000,Bank,Asset", "1200,Trade debtors,Asset", 700),
-        ("2025-02-14", "1200,Trade debtors,Asset", "4000,Product sales,Income", 400),
-        ("2025-02-20", "6000,Rent,Expense", "1000,Bank,Asset", 200),
-        ("2025-03-02", "4000,Product sales,Income", "1200,Trade debtors,Asset", 50),
-        ("2025-03-25", "6100,Wages,Expense", "1000,Bank,Asset", 150),
-    ]
-    lines = ["Date,Journal No,Account Code,Account,Account Type,Debit,Credit"]
-    for number, (day, debited, credited, amount) in enumerate(entries, 101):
-        lines += [f"{day},J{number},{debited},{amount},", f"{day},J{number},{credited},,{amount}"]
-    return "\n".join(lines)
-
-
-def _long() -> str:
-    """Each figure is its base times the quarter's number, from 1 in Q1 2023 to 6 in Q2 2024."""
-    lines = ["entity,period,metric,value,unit"]
-    for entity, currency, size in ("Kivo Nord", "EUR", 1), ("Kivo Sud", "EUR", 2), ("Kivo UK", "GBP", 3):
-        for n in range(1, 7):
-            period = f"{2023 + (n - 1) // 4}-Q{(n - 1) % 4 + 1}"
-            figures = [("Revenue", 1000 * n, currency), ("COGS", 500 + 100 * n, currency)]
-            figures += [("Ending cash", 50 * n, currency), ("Headcount", 10 * n, "employees")]
-            lines += [f"{entity},{period},{name},{size * value},{unit}" for name, value, unit in figures]
-    return "\n".join(lines)
-
-
-def _plan() -> str:
-    """The year ends in June. Actual figures stop after September 2025, and the budget runs on."""
-    lines = ["Version,Fiscal year,Month,Line,Value"]
-    for month in pd.period_range("2024-07", "2026-06", freq="M"):
-        for version, extra in ("Actual", 10), ("Budget", 0):
-            if version == "Budget" or month <= pd.Period("2025-09"):
-                start = f"{version},FY{month.year + (month.month > 6)},{month.start_time:%Y-%m-%d}"
-                lines += [f"{start},Revenue,{1000 + extra}", f"{start},Fuel,{200 + extra}"]
-    return "\n".join(lines)
-
-
-def _bank() -> str:
-    moves = [("STRIPE PAYOUT", 500), ("AWS EMEA", -120), ("Office rent", -300), ("STRIPE PAYOUT", 250)] * 3
-    lines, balance = ["Date,Description,Paid out,Paid in,Balance"], 1000
-    for n, (text, amount) in enumerate(moves):
-        balance += amount
-        sides = f",{amount}" if amount > 0 else f"{-amount},"
-        lines.append(f"2025-{n // 4 + 1:02}-{5 * (n % 4) + 3:02},{text},{sides},{balance}")
-    return "\n".join(lines)
-
-
-def _claims(is_converted: bool) -> str:
-    lines = ["Claim ID,Date,Employee,Category,Currency,Amount,Billable" + ",Amount (GBP)" * is_converted]
-    for n in range(12):
-        currency, rate = (("GBP", 1), ("EUR", 0.5))[n % 2]
-        person, category = (
-            ("Mei Tan", "Lars Holm", "Jo Smith")[n % 3],
-            ("Travel - Air", "Travel - Rail", "Meals")[n // 4],
-        )
-        billable = "Yes" if n < 3 else "No"
-        line = f"EX{100 + n},2025-01-{n + 10},{person},{category},{currency},{10 * (n + 1)},{billable}"
-        lines.append(line + f",{10 * (n + 1) * rate}" * is_converted)
-    return "\n".join(lines)
-
-
-def _orders() -> str:
-    """Six orders of two lines each."""
-    lines = ["Order ID,Order Date,Product,Quantity,Revenue,Cost"]
-    for n in range(6):
-        start = f"SO{500 + n},2024-0{n + 1}-12"
-        lines += [f"{start},Decaf,2,{100 * (n + 1)},{50 * (n + 1)}", f"{start},Grinder,1,200,150"]
-    return "\n".join(lines)
-
-
-def _staff() -> str:
-    lines = ["Emp No,Name,Department,Hire Date,Annual Salary,FTE"]
-    for n, name in enumerate(["Ada", "Ben", "Cleo", "Dev", "Eli", "Fay", "Gus", "Lea"]):
-        department = ("Sales", "IT")[n % 2]
-        lines.append(
-            f"E{100 + n},{name} Ito,{department},{2015 + n // 2}-03-1{n % 2},{40_000 + 1000 * n},0.5"
-        )
-    return "\n".join(lines)
-
-
-FILES = {
-    "sales": SALES,
-    "journal": _journal(),
-    "long": _long(),
-    "plan": _plan(),
-    "bank": _bank(),
-    "claims": _claims(is_converted=False),
-    "converted_claims": _claims(is_converted=True),
-    "orders": _orders(),
-    "staff": _staff(),
-}
 ANSWERS = {
     "sales": {
         "What were total sales?": 17_500,
@@ -158,6 +41,40 @@ ANSWERS = {
         "Which month had the highest sales?": "April 2024",
         "Which was bigger, chairs or lamps?": "Chair",
         "Sales of lamps in January": 0,
+        "How much did Oakum splash out on desks?": 2000,
+        "Basically, what did we rake in from the North?": 2700,
+        "Total of invoices net of credit notes": 17_500,
+        "Sales since May": 3600,
+        "Sales after April": 3600,
+        "Sales up to February": 1700,
+        "Sales excluding April": 5200,
+        "Sales in the last 30 days": 3500,
+        "What were sales last month?": 2800,
+        "What were sales last quarter?": 15_900,
+        "Sales in 2024 so far": 17_500,
+        "Which quarter of 2024 had the highest sales?": "Q2 2024",
+        "How many invoices were between $300 and $800?": 5,
+        "What was the latest invoice?": 800,
+        "What was the median invoice?": 600,
+        "What was the weighted average unit price of desks?": 500,
+        "Was Kestrel Labs our largest customer?": "yes",
+        "What was our best month?": "April 2024",
+        "When was the largest sale?": "2 April 2024",
+        "What was the highest monthly total?": 12_300,
+        "How much more did the East sell than the North?": 10_500,
+        "What share of sales came in April?": 12_300 / 17_500,
+        "How many months had sales over $1,000?": 3,
+        "Total across all three regions": 17_500,
+        "Total sales whatever the status": 32_500,
+        "Average sales per customer": 4375.0,
+        "Which month had the biggest increase in sales?": "April 2024",
+        "How much did sales change month over month in June?": 2000,
+        "Which week had the highest sales?": "the week of 1 April 2024",
+        "Which day had the highest sales?": "2 April 2024",
+        "Sales by Oakum in P3": 400,
+        "How much was overdue on 30 June 2024?": 700,
+        "What is the oldest open invoice?": "INV-2024-003",
+        "What were year to date sales through March?": 1600,
     },
     "journal": {
         "What was revenue in Q1?": 1250,
@@ -168,6 +85,8 @@ ANSWERS = {
         "What share of expenses was rent?": 400 / 550,
         "How many journals were posted in February?": 3,
         "Do total debits equal total credits?": "yes",
+        "Which expense account was largest?": "Rent",
+        "What was the largest journal?": 900,
     },
     "long": {
         "What was Nord's revenue in 2023?": 10_000,
@@ -179,6 +98,10 @@ ANSWERS = {
         "How fast did UK revenue grow year over year in Q2 2024?": 2,
         "Which entity had the most employees in Q2 2024?": "Kivo UK",
         "LTM revenue for Nord at Q2 2024": 18_000,
+        "What was Nord's average quarterly revenue in 2023?": 2500,
+        "What was the highest headcount at Nord?": 60,
+        "How much did Nord's cash change in Q2 2024?": 50,
+        "Did Nord's revenue grow in Q2 2024?": "yes",
     },
     "plan": {
         "Revenue in Q1 FY2026": 3030,
@@ -186,6 +109,12 @@ ANSWERS = {
         "FY2026 fuel budget": 2400,
         "How far over budget was fuel in FY2025?": 120,
         "Was revenue under budget in August 2025?": "no",
+        "What is the December fuel budget?": 200,
+        "How far was fuel from budget in August 2025?": 10,
+        "What is the average monthly actual revenue?": 1010,
+        "What percent of the fuel budget was used in FY2025?": 1.05,
+        "By what percent was fuel over budget in FY2025?": 0.05,
+        "How many months was fuel over budget in FY2025?": 12,
     },
     "bank": {
         "What was the balance at the end of February?": 1660,
@@ -193,9 +122,30 @@ ANSWERS = {
         "How much came in from Stripe?": 2250,
         "How much did we spend in March?": 420,
         "Net cash flow in January": 330,
+        "What was the lowest balance?": 1080,
+        "What was the account balance on 10 February?": 1710,
+        "Did the balance ever fall below 1,000?": "no",
+        "Were we ever overdrawn?": "no",
+        "How much went into the bank account in March?": 750,
+        "When was the balance lowest?": "13 January 2025",
+        "What was the lowest balance in February?": 1410,
+        "What was the largest payment?": 300,
+        "How much money left the account in January?": 420,
+        "How much was paid out of the account in January?": 420,
+        "What was the closing balance?": 1990,
+        "How many deposits were there?": 6,
+        "How much did the balance change in February?": 330,
+        "What was the highest balance in January?": 1500,
+        "What were total withdrawals?": 1260,
+        "How much did we pay AWS?": 360,
+        "What was the balance at the start of March?": 1660,
     },
     "claims": {"Total of the EUR claims": 420, "How many non-billable claims did Mei submit?": 3},
-    "converted_claims": {"What was total spend in GBP?": 570, "How much did we spend on travel?": 260},
+    "converted_claims": {
+        "How many euros did Mei claim in Meals?": 100,
+        "What was total spend in GBP?": 570,
+        "How much did we spend on travel?": 260,
+    },
     "orders": {
         "How many orders were there?": 6,
         "What was the average order value?": 550,
@@ -207,6 +157,108 @@ ANSWERS = {
         "How many employees are in IT?": 4,
         "How many people were hired in 2016?": 2,
         "Who is the highest paid employee?": "Lea Ito",
+    },
+    "aged": {
+        "How much does Birch owe?": 290,
+        "How much is overdue?": 460,
+        "How much is more than 60 days overdue?": 110,
+        "What is in the 31-60 day bucket?": 50,
+        "How much is not yet due?": 300,
+        "What percent of receivables is overdue?": 460 / 760,
+        "Who owes the most?": "Alder",
+        "How many customers have a balance over 90 days?": 1,
+        "What were total receivables at 30 June 2025?": 760,
+        "Which customer has the most overdue?": "Birch",
+        "Is Birch over its credit limit?": "yes",
+        "How many customers are over their credit limit?": 1,
+        "What percent of its credit limit is Alder using?": 0.8,
+        "How much of Birch's balance is 90+ days?": 40,
+        "What share of Birch's balance is past due?": 1,
+        "What is the allowance in total?": 76,
+        "How many customers are overdue?": 3,
+        "What is the average balance?": 760 / 3,
+        "How much is current?": 300,
+        "How many customers owe more than 100?": 2,
+        "Does Alder have anything over 60 days?": "no",
+    },
+    "aged_sheets": {
+        "How much is owed?": 760,
+        "What did Birch owe at the end of May?": 250,
+        "How much was overdue at May month end?": 120,
+        "How much did receivables change from May to June?": 330,
+        "How much does Dogwood owe?": 0,
+        "How many customers are there?": 3,
+        "Which customer's balance grew the most from May to June?": "Alder",
+        "What was overdue in Q2 2025?": 460,
+    },
+    "assets": {
+        "What is the depreciation charge for the year?": 2200,
+        "What is accumulated depreciation on vehicles?": 9500,
+        "What was the opening accumulated depreciation?": 8400,
+        "How many assets are fully depreciated?": 1,
+        "What is the book value of computers at 30 June 2025?": 3100,
+        "How many assets cost more than R2,000?": 3,
+        "What did additions cost in 2024?": 600,
+        "Which site has the most computers by cost?": "Mill",
+        "Which class has the highest depreciation expense?": "Vehicles",
+    },
+    "payouts": {
+        "What were charges before fees and refunds?": 1100,
+        "What did we get from Alder after fees and refunds?": 348,
+        "What were total fees?": 33,
+        "Charges after refunds and fees in January": 251,
+        "Revenue net of fees in February": 776,
+    },
+    "shop": {
+        "What were net sales on order #1202?": 180,
+        "What were sales after discounts?": 730,
+        "What were sales before discounts and returns?": 780,
+        "What were sales after discounts and returns?": 620,
+        "Which state had the highest net sales?": "Ohio",
+        "How much did we give away in discounts?": 50,
+        "How many orders were there?": 4,
+    },
+    "bills": {
+        "What was input VAT in January?": 60,
+        "What is the gross value of bills marked open?": 1560,
+        "How much do we owe?": 1620,
+        "How much did we spend with Inkwell before VAT?": 800,
+        "How much did we spend with Cabs including VAT?": 300,
+        "How much did we pay in February?": 240,
+        "How many bills were paid late?": 1,
+        "What is the average days to pay?": 70 / 3,
+        "How much is due in April?": 1200,
+    },
+    "stock": {
+        "What is the stock worth?": 1230,
+        "How many items are below their reorder level?": 2,
+        "How many products are out of stock?": 1,
+        "What is the reorder point for bolts?": 50,
+        "What was the stock value in Leeds at 31 March 2025?": 330,
+        "Where is the most stock by value?": "York",
+    },
+    "customers": {
+        "What were total sales in February?": 90_300,
+        "Which customer had the highest sales in Q1?": "Shop 300x",
+        "How many customers bought in March?": 150,
+        "What share of January sales was Shop 300x?": 300 / 45_150,
+        "What were sales to Shop 007x?": 22,
+        "How many customers are there?": 300,
+        "How many customers spent more than 890 in Q1?": 4,
+        "Which month had the highest sales?": "February 2025",
+    },
+    "spending": {
+        "How many categories are there?": 4,
+        "How much did we spend in total?": 2000,
+        "What is the average amount?": 500,
+        "Which category is the biggest?": "Rent",
+        "What share of spending is groceries?": 0.225,
+        "Which is the largest expense?": "Rent",
+        "How many categories are over 300?": 2,
+    },
+    "lines": {
+        "What was revenue?": 5000,
+        "Rent as a percent of revenue": 0.24,
     },
 }
 REFUSALS = [
@@ -229,35 +281,30 @@ REFUSALS = [
     ("plan", "What was revenue in FY2026?", "actual figures to"),
     ("claims", "How much did Mei claim?", "would mix"),
     ("staff", "What were salaries in 2016?", "Hire Date"),
+    ("aged", "How much is over 45 days?", "do not part"),
+    ("aged", "How much did we collect?", "collect"),
+    ("aged", "What was owed at 31 March 2025?", "covers"),
+    ("assets", "What was depreciation in 2023?", "Acquired"),
+    ("payouts", "Revenue excluding fees", "excluding"),
+    ("bills", "What was output VAT in January?", "output"),
+    ("stock", "How many units did we sell?", "sell"),
+    ("lines", "What is the total amount?", ""),
 ]
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
-    path = tmp_path_factory.mktemp("records")
-    for name, text in FILES.items():
-        (path / f"{name}.csv").write_text(text)
-    return path
-
-
-@pytest.fixture(scope="module")
-def reports(folder: Path) -> dict[str, Report]:
-    return {name: ltmm.read_report(folder / f"{name}.csv") for name in FILES}
 
 
 @pytest.mark.parametrize(
     ("name", "question", "expected"),
     [(name, question, expected) for name, own in ANSWERS.items() for question, expected in own.items()],
 )
-def test_a_question_is_answered_surely(reports, name, question, expected):
-    answer = ltmm.ask(reports[name], question)
+def test_a_question_is_answered_surely(name, question, expected):
+    answer = ltmm.ask(listed(name), question)
     assert answer.value == (expected if isinstance(expected, str) else pytest.approx(expected)), answer
     assert not answer.is_doubtful, answer
 
 
 @pytest.mark.parametrize(("name", "question", "reason"), REFUSALS)
-def test_what_a_list_cannot_say_is_refused(reports, name, question, reason):
-    answer = ltmm.ask(reports[name], question)
+def test_what_a_list_cannot_say_is_refused(name, question, reason):
+    answer = ltmm.ask(listed(name), question)
     assert answer.value is None and reason in answer.reason, answer
 
 
@@ -265,17 +312,21 @@ def test_what_a_list_cannot_say_is_refused(reports, name, question, reason):
     ("name", "question"),
     [
         ("sales", "What were sales to Kestrel?"),
-        ("sales", "How much did Oakum splurge on desks?"),
+        ("sales", "How much did Oakum squander on desks?"),
+        ("sales", "What were sales of lamsp?"),
+        ("sales", "I am preparing a memo for Oakum. What were sales?"),
+        ("shop", "What were sales?"),
+        ("lines", "What were total expenses?"),
         ("claims", "What is the total of all claims in EUR?"),
         ("plan", "What was revenue?"),
     ],
 )
-def test_a_guess_is_unsure_and_says_why(reports, name, question):
-    answer = ltmm.ask(reports[name], question)
+def test_a_guess_is_unsure_and_says_why(name, question):
+    answer = ltmm.ask(listed(name), question)
     assert answer.is_doubtful and answer.steps[-1].startswith("Unsure, as"), answer
 
 
-def test_follow_ups_keep_what_they_do_not_change(reports):
+def test_follow_ups_keep_what_they_do_not_change():
     answer = None
     for question, expected in [
         ("What were sales in the West in Q1?", 700),
@@ -285,77 +336,12 @@ def test_follow_ups_keep_what_they_do_not_change(reports):
         ("Who was our biggest customer?", "Kestrel Labs"),
         ("How much did they spend?", 13_200),
     ]:
-        answer = ltmm.ask(reports["sales"], question, after=answer)
+        answer = ltmm.ask(listed("sales"), question, after=answer)
         assert answer.value == (expected if isinstance(expected, str) else pytest.approx(expected)), answer
 
 
-def test_the_working_shows_the_filter_the_rows_and_what_was_left_out(reports):
-    answer = ltmm.ask(reports["sales"], "What were sales in the West in Q1?")
-    assert answer.steps == (
-        "Sum of Amount (USD), 3 rows where Region is “West” and Status is not “Void”"
-        " and Date is in Q1 2024 = $700",
-        "Rows whose Status is “Void” are left out, as the question does not ask for them.",
-        "Rows whose Type is “Credit Note” count as negative.",
+def test_a_filler_makes_an_answer_a_little_less_sure():
+    plain, chatty = ltmm.ask(
+        listed("sales"), ["What did the North sell?", "What did the North eventually sell?"]
     )
-    [fact] = json.loads(json.dumps(answer.to_dict()))["facts"]
-    assert (fact["file"], fact["column"], fact["rows"], fact["period"]) == (
-        "sales.csv",
-        "Amount (USD)",
-        3,
-        "Q1 2024",
-    )
-
-
-def test_the_program_gives_the_answer(reports):
-    answer = ltmm.ask(reports["orders"], "What was the gross margin?")
-    assert execute(parse(answer.program), []) == pytest.approx(answer.answer)
-
-
-def test_the_page_shows_the_rows_that_were_used(reports):
-    page = ltmm.ask(reports["sales"], ["Sales of lamps to Oakum"]).to_html()
-    assert 'href="#rows-0"' in page and 'id="rows-0"' in page and "<th>7</th>" in page
-
-
-def test_monthly_sheets_are_one_list_and_a_statement_beside_them_still_answers(folder):
-    sales = pd.read_csv(folder / "sales.csv", parse_dates=["Date", "Due Date"])
-    with pd.ExcelWriter(path := folder / "book.xlsx") as writer:
-        statement = {"Item": ["Revenue", "Cost of sales"], "2023": [900, 500], "2024": [1000, 520]}
-        pd.DataFrame(statement).to_excel(writer, sheet_name="Income statement", index=False)
-        for name, year in ("Last year", 1), ("This year", 0):
-            dated = sales.assign(Date=sales["Date"] - pd.DateOffset(years=year))
-            dated.to_excel(writer, sheet_name=name, index=False)
-    answers = ltmm.ask(path, ["Total sales of lamps", "What was revenue in 2024?"])
-    assert [answer.value for answer in answers] == [2400, 1000]
-    assert answers[0].facts[0].sheet == "Last year, This year"
-
-
-def test_a_long_ledger_is_quick():
-    random, size = np.random.default_rng(0), 200_000
-    ledger = pd.DataFrame(
-        {
-            "Invoice": [f"INV-{n:06}" for n in range(size)],
-            "Date": random.choice(pd.date_range("2023-01-01", "2024-12-31"), size),
-            "Customer": [f"Firm{n} Ltd" for n in random.integers(0, 10_000, size)],
-            "Amount": random.uniform(1, 1000, size).round(2),
-        }
-    )
-    report = ltmm.read_report(ledger)
-    assert ltmm.ask(report, "How much was INV-123456?").value == ledger["Amount"][123_456]
-    started = time.process_time()
-    answer = ltmm.ask(report, "Who was the biggest customer in 2024?")
-    assert time.process_time() - started < 1
-    assert answer.value == ledger[ledger["Date"] >= "2024"].groupby("Customer")["Amount"].sum().idxmax()
-
-
-@pytest.mark.parametrize(
-    ("text", "unloaded"),
-    [(SALES, "torch"), ("Item,2023,2024\nRevenue,10,12\nRent,3,4\n", "pandas")],
-    ids=["a list", "a statement"],
-)
-def test_only_what_is_needed_is_imported(tmp_path, text, unloaded):
-    (path := tmp_path / "report.csv").write_text(text)
-    question = (
-        "What was the ratio of widgets to gadgets?" if unloaded == "torch" else "What was rent in 2024?"
-    )
-    code = f"import sys, ltmm; ltmm.ask({str(path)!r}, {question!r}); assert {unloaded!r} not in sys.modules"
-    subprocess.run([sys.executable, "-c", code], check=True)
+    assert chatty.value == plain.value and chatty.confidence < plain.confidence

@@ -8,10 +8,11 @@ from ltmm.answering.records.columns import Amounts, Labels
 from ltmm.answering.records.conditions import Newest, OneOf, Top
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.legend import MARK, PERIOD, Legend, dropping, marks
-from ltmm.answering.records.patterns import COUNTING, IS_SHARE, MOVES, RANKING, RUN, number_of
+from ltmm.answering.records.patterns import BY_A_MEASURE, COUNTING, IS_SHARE, MOVES, RANKING, RUN, number_of
 from ltmm.answering.records.queries import Group
-from ltmm.answering.records.senses import Aggregate, Noun, Span
+from ltmm.answering.records.senses import Aggregate, Noun, TimeUnit
 from ltmm.answering.records.subject import Unread
+from ltmm.answering.records.words import NOUNS, key
 
 _AVERAGE = re.compile(r"\b(?:weighted average|average[ds]?|averaging|mean|median)\b")
 _AVERAGES = {"weighted average": "weighted", "median": "median"}
@@ -24,7 +25,7 @@ _AGAINST_A_BUDGET = re.compile(
     r"|versus|against|compared? (?:to|with)|(?:variance|difference|gap) (?:to|from|of))"
     r"(?: (?:the|its|their|our))?(?P<between>(?: [VNF]\d+| @p\d+)*?) (?P<mark>B)\b|\bB (?:variance|versus)\b"
 )
-_USED_UP = re.compile(r"^(?=.*\bpercent\b).*\bof\b.*\bB\b.* (?:used|F\d+)\b")
+_USED_UP = re.compile(r"^(?=.*\bpercent\b).*\bof\b.*\bB\b.* (?:used|using|F\d+)\b")
 _VARIANCE = re.compile(r"\b(?:variance|overspen[dt]|(?P<below>underspen[dt]))\b")
 _FRONTED = re.compile(r"(?:in|for|within|at|during) (?P<place>[^,]+?)(?: ,)? (?=what $|$)")
 _VERB_OF_A_SHARE = re.compile(r"\b(?:is|are|was|were|did|do|does|came|comes?|went|goes)\b")
@@ -57,12 +58,17 @@ class Aggregates:
             return sense.column.says("type") and sense.column is not self.ledger.kinds
         return isinstance(sense, Noun)
 
+    def is_one_row(self, mark: str) -> bool:
+        """`Invoice` and `sale` are, and their plurals are not."""
+        word = self.legend.said(mark)
+        return not word.endswith("s") and (self.is_kind_of_row(mark) or key(word) in NOUNS["one"])
+
     def counts_rows(self, run: str) -> bool:
         return any(map(self.is_kind_of_row, marks(run))) and not marks(run, "NFA")
 
     def group(self, mark: str) -> Group:
         sense = self.legend[mark]
-        if isinstance(sense, Labels | Span):
+        if isinstance(sense, Labels | TimeUnit):
             return sense
         is_row = isinstance(sense, Noun) and not sense.column
         return self.ledger.document if self.ledger.document and not is_row else self.ledger.each_row
@@ -84,8 +90,18 @@ class Aggregates:
             return f" {self.mark('count', self.group(head))} {dropping(run, head)} "
         return f" {self.mark('count')} {run} "
 
+    def _usage(self, spelt: str, budget: OneOf | Amounts) -> str | None:
+        """`What percent of B is used?`, where `B` stands for a budget or a limit."""
+        if not _USED_UP.search(spelt):
+            return None
+        usage = self.legend.mark(Aggregate("usage", against=budget), "used")
+        return dropping(cues.without(spelt.replace("B", usage), IS_SHARE), "used", "using")
+
     def against_a_budget(self, text: str) -> str:
         """`Over budget` is one figure, with a sign."""
+        for mark, column in self.legend.found(text, Amounts).items():
+            if column.says("ceiling") and (usage := self._usage(re.sub(rf"\b{mark}\b", "B", text), column)):
+                return usage
         scenario = self.ledger.scenario
         budgets: dict[str, OneOf | Amounts] = {
             mark: value
@@ -103,13 +119,11 @@ class Aggregates:
             if budgets or not usual or len(PERIOD.findall(text)) > 1 or " between " in text:
                 return text
             budget, spelt, found = usual, text, _VARIANCE.search(text)
-        if not found and _USED_UP.search(spelt):
-            usage = self.legend.mark(Aggregate("usage", against=budget), "used")
-            return dropping(cues.without(spelt.replace("B", usage), IS_SHARE), "used")
         if not found:
-            return text
-        name = ("shortfall" if found["below"] else "variance") + " percent" * ("percent" in text.split())
-        aggregate = self.legend.mark(Aggregate(name, against=budget), found[0])
+            return self._usage(spelt, budget) or text
+        name = "shortfall" if found["below"] else "variance"
+        variance = Aggregate(name, against=budget, is_in_percent="percent" in text.split())
+        aggregate = self.legend.mark(variance, found[0])
         text = spelt.replace(found[0], f"{aggregate} {found.groupdict().get('between') or ''}", 1)
         return dropping(text, "B", "percent", "terms", "variance", "far", "versus")
 
@@ -162,7 +176,9 @@ class Aggregates:
         return f"{top} {dropping(run, head) if head[:1] == 'C' else run}"
 
     def with_counts(self, text: str) -> str:
-        """`More invoices` are counted."""
+        """`More invoices` are counted, unless it is `by value`."""
+        if BY_A_MEASURE.search(text):
+            return text
         return _MORE.sub(
             lambda more: more[0] + f" {self.mark('count')}" * self.counts_rows(more["run"]), text
         )
@@ -191,5 +207,9 @@ class Aggregates:
             after = after.replace(run, self.count_of(run), 1)
         after = re.sub(r"\b(?:had|have|has)\b", "were", after)
         if verb := _VERB_OF_A_SHARE.search(after):
-            after = re.sub(r"\b(?:in|from)\b", "for", after[: verb.start()]) + after[verb.start() :]
+            whole, part = re.sub(r"\b(?:in|from)\b", "for", after[: verb.start()]), after[verb.start() :]
+            # A part that is only a period is the same figure in that period.
+            if PERIOD.search(part) and not (marks(part) or PERIOD.search(whole) or marks(before)):
+                part = f"was {' '.join(marks(whole))} {part.partition(' ')[2]}"
+            after = whole + part
         return " ".join(f"{before} {after}".split())

@@ -7,17 +7,26 @@ from ltmm.answering.question.requests import CHANGES, Choice
 from ltmm.answering.records.columns import Amounts, Labels
 from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.legend import dropping, marks
-from ltmm.answering.records.patterns import COMPARES, IS_SHARE, MOVES, RANKING, RANKS, RUN, WANTS_AN_AMOUNT
-from ltmm.answering.records.queries import Detail, Group, Listed, Pick
+from ltmm.answering.records.patterns import (
+    BY_A_MEASURE,
+    COMPARES,
+    IS_SHARE,
+    MOVES,
+    RANKING,
+    RANKS,
+    RUN,
+    WANTS_AN_AMOUNT,
+)
+from ltmm.answering.records.queries import Alternatives, Detail, Group, Pick
 from ltmm.answering.records.requesting import Requester
-from ltmm.answering.records.senses import Aggregate, Span
+from ltmm.answering.records.senses import Aggregate, Flow, TimeUnit
 from ltmm.answering.records.subject import Unread
 from ltmm.answering.records.timeline import Timeline
 
 _WHICH = re.compile(rf"\b(?P<word>which|what|whose|who|when|where(?= (?:did|do|was|is|are)))\b{RUN}")
 _WHAT_IS = re.compile(r"^what(?: is| was)(?: the)? (?P<mark>[CD]\d+) (?:of|for|on)\b")
 _WHOSE = re.compile(r"^what(?: is| was)(?: [VR]\d+)+ (?P<mark>[CD]\d+)$")
-_OLDEST = re.compile(r"^what(?: is| was) (?:the|our) earliest(?: [VF]\d+)* R\d+")
+_OLDEST = re.compile(r"^what(?: is| was) (?:the|our) earliest(?: [VF]\d+)* [RV]\d+")
 _OPTION = r"(?:[VN]\d+|@p\d+)"
 LISTED = re.compile(
     rf"(?:{_OPTION}(?: [CF]\d+)? (?:, )?)+(?:or|versus) "
@@ -26,7 +35,7 @@ LISTED = re.compile(
 _OF_THEIR_SUM = re.compile(r"\b(?:how much|how many|total|sum|together|combined|average)\b")
 _AS_A_RATE = re.compile(r"\b(?:fast|slow|quick)(?:er|est)\b")
 
-Asked = tuple[Group | Timeline, str]
+Sought = tuple[Group | Timeline, str]
 """What a `which` asks for, and the text without the words that say so."""
 
 
@@ -41,12 +50,12 @@ class WhichReader:
         is_countable = aggregates.counts_rows(run) or (
             aggregates.head(run)[:1] == "C" and not marks(run, "NF")
         )
-        if ranking["is_count"] or (word in ("most", "fewest", "least") and is_countable):
+        is_counted = word in ("most", "fewest", "least") and not BY_A_MEASURE.search(ranking.string)
+        if ranking["is_count"] or (is_counted and is_countable):
             return aggregates.count_of(run)
         if word in ("most", "fewest") and marks(run)[:1] == marks(run, "V")[-1:]:
             run = f"{aggregates.quantity_of(run)} {run}"
-        last = "".join(marks(run)[-1:])
-        is_one = last and aggregates.is_kind_of_row(last) and not self.legend.said(last).endswith("s")
+        is_one = any(map(aggregates.is_one_row, marks(run)[-1:]))
         is_single = ranking["single"] or "single" in run or (is_one and "total" not in run)
         if is_single and group is not self.ledger.document and group is not self.ledger.each_row:
             return f"{aggregates.mark('max' if cues.HIGHEST.fullmatch(word) else 'min')} {run}"
@@ -71,7 +80,7 @@ class WhichReader:
         rank = RANKS.get(ranking["rank"], 1) if ranking else 1
         return Choice(request, "records", is_lowest == falls, rank=rank, only_one=only_one)
 
-    def _listed(self, text: str, listed: str) -> Listed:
+    def _listed(self, text: str, listed: str) -> Alternatives:
         """The question once for each of them."""
         options = []
         found = re.findall(_OPTION, listed)
@@ -87,24 +96,31 @@ class WhichReader:
                 name = getattr(sense, "name", "")
             own = re.sub(r"\b(?:which|what) [CS]\d+", " ", own)
             options.append((name or None, self._choice(own, None)))
-        return Listed(tuple(options))
+        return Alternatives(tuple(options))
 
-    def _own_span(self) -> Span:
-        return Span(self.timeline.span if self.timeline else "month")
+    def _own_span(self) -> TimeUnit:
+        return TimeUnit(self.timeline.span if self.timeline else "month")
 
     def _is_of_a_row(self, ranking: re.Match[str]) -> bool:
         """`The largest invoice` is, and `the most invoices` are not."""
         is_noun = self.aggregates.counts_rows(ranking["run"]) and ranking["word"] not in ("most", "fewest")
-        return is_noun or "single" in ranking[0]
+        is_one = any(map(self.aggregates.is_one_row, marks(ranking["run"])[-1:]))
+        is_balance = self.ledger.running_balance in self.legend.found(ranking.string, Amounts).values()
+        is_balance |= any(
+            one.direction == "balance" for one in self.legend.found(ranking.string, Flow).values()
+        )
+        return (
+            is_noun or is_one or "single" in ranking[0] or (is_balance and bool(self.ledger.running_balance))
+        )
 
-    def _when(self, text: str, ranking: re.Match[str] | None) -> Asked:
+    def _when(self, text: str, ranking: re.Match[str] | None) -> Sought:
         if self.timeline is None:
             raise Unread("the list has no dates or periods")
         if spans := marks(text, "S"):
             return self.legend[spans[0]], dropping(text, spans[0])
         return self._own_span() if ranking and not self._is_of_a_row(ranking) else self.timeline, text
 
-    def _who(self, text: str) -> Asked:
+    def _who(self, text: str) -> Sought:
         for mark, column in self.legend.found(text, Labels).items():
             is_qualifier = any(value.column is column for value in self.legend.found(text, OneOf).values())
             if not is_qualifier and (column.says("party") or re.search(rf"{mark}\b(?! [A-Z])", text)):
@@ -117,7 +133,7 @@ class WhichReader:
             raise Unread("the list names no people or companies")
         return min(parties, key=lambda column: (column.is_identifier, not column.says("first party"))), text
 
-    def _asked(self, which: re.Match[str], text: str) -> Asked | None:
+    def _asked(self, which: re.Match[str], text: str) -> Sought | None:
         word, run, aggregates = which["word"], which["run"], self.aggregates
         rest, ranking = text.replace(which[0], f" {run} ", 1), RANKING.search(text)
         if word == "when":
@@ -140,7 +156,7 @@ class WhichReader:
         text = RANKING.sub(lambda top: top[0].replace(top["word"], f"{top['word']} 1", 1), text)
         return Detail(self.requester.request(self.requester.with_amount(" ".join(text.split()))), column)
 
-    def which(self, text: str) -> Pick | Listed | Detail | None:
+    def which(self, text: str) -> Pick | Alternatives | Detail | None:
         has_a_sign = any(one.against for one in self.legend.found(text, Aggregate).values())
         ranks = RANKING.search(text) or COMPARES.search(text) or MOVES.search(text) or has_a_sign
         listed = LISTED.search(text)
@@ -156,10 +172,10 @@ class WhichReader:
         group, rest = asked[0], " ".join(asked[1].split())
         ranking = RANKING.search(rest)
         if isinstance(group, Timeline) and ranking and not self._is_of_a_row(ranking):
-            group = self._own_span() if group.step else Span("day")
+            group = self._own_span() if group.step else TimeUnit("day")
         if ranks and not isinstance(group, Timeline):
             return Pick(self._choice(rest, group), group)
-        column = self.timeline if isinstance(group, Span) else group
+        column = self.timeline if isinstance(group, TimeUnit) else group
         return self._detail(rest, column) if column else None
 
     def _is_a_series(self, text: str) -> bool:

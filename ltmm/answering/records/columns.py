@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ltmm.answering.language.words import tokens
-from ltmm.answering.records.words import CURRENCY_NAMES, HEADERS, VALUES, Key, holds, key, key_of
+from ltmm.answering.records.words import CURRENCY_NAMES, HEADERS, VALUES, Key, holds, key, key_of, spelt_out
 from ltmm.quantities.units import CURRENCIES, MONEY, PERCENTAGES, Kind, Unit, currency_of
 
 Codes = frozenset[int]
@@ -21,6 +21,8 @@ FEW = 40
 _NOT_ALPHANUMERIC = re.compile(r"[^\w\n]|_")
 _ASIDE = re.compile(r"\(.*?\)|\[.*?\]")
 _SAMPLE = 200
+# Amounts that are each rounded to a cent may be this far from adding up.
+CENT = 0.011
 
 
 def squashed(text: str) -> str:
@@ -39,23 +41,18 @@ def currency_in(text: str) -> str:
     return next((found for found in map(currency_of, tokens(text)) if found in CURRENCIES), "")
 
 
-def is_same_currency(asked: str, own: str) -> bool:
-    """A Canadian's dollars are Canadian."""
-    return not own or asked == own or (asked == "$" and len(own) == 3 and own.endswith("D"))
-
-
 @dataclass(eq=False)
-class Column:
+class ListColumn:
     name: str
 
     @cached_property
     def full_key(self) -> Key:
-        return key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.name))
+        return key(spelt_out(self.name))
 
     @cached_property
     def key(self) -> Key:
         """Without its unit."""
-        found = tokens(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", _ASIDE.sub(" ", self.name)))
+        found = tokens(spelt_out(_ASIDE.sub(" ", self.name)))
         return key_of(token for token in found if not currency_in(token)) or self.full_key
 
     def says(self, role: str) -> bool:
@@ -63,7 +60,7 @@ class Column:
 
 
 @dataclass(eq=False)
-class Labels(Column):
+class Labels(ListColumn):
     """A column of text."""
 
     codes: np.ndarray = field(repr=False)
@@ -139,7 +136,7 @@ class Labels(Column):
 
 
 @dataclass(eq=False)
-class Amounts(Column):
+class Amounts(ListColumn):
     """A column of numbers, or what follows from several."""
 
     values: np.ndarray = field(repr=False)

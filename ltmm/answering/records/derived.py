@@ -1,10 +1,13 @@
 """Columns of numbers that follow from others."""
 
+from functools import reduce
+from itertools import permutations
+
 import numpy as np
 
 from ltmm.answering.plans.plan import NotFound
-from ltmm.answering.records.columns import Amounts
-from ltmm.answering.records.ledger import CENT, Ledger
+from ltmm.answering.records.columns import CENT, Amounts
+from ltmm.answering.records.ledger import Ledger
 
 # The share of rows in which a net amount and its tax must make the gross one.
 _NEARLY_ALL = 0.9
@@ -21,13 +24,40 @@ def combined(first: Amounts, sign: str, second: Amounts) -> Amounts:
     return Amounts(f"{first.name} {sign} {second.name}", values, first.unit, is_derived=True)
 
 
+def _less(amounts: Amounts, deduction: Amounts) -> Amounts:
+    """A deduction may be printed as negative."""
+    is_negative = np.nansum(deduction.values) < 0
+    return combined(amounts, "+" if is_negative else "−", deduction)
+
+
+def _are_equal(first: np.ndarray, second: np.ndarray) -> bool:
+    return bool(np.mean(np.isclose(first, second, rtol=0, atol=CENT)) > _NEARLY_ALL)
+
+
+def around_deductions(ledger: Ledger, named: list[Amounts], is_after: bool) -> Amounts | None:
+    """`Before fees`, `after discounts and returns`. None unless the list shows what they are taken from."""
+    deductions = [column for column in ledger.money if column.says("deduction")]
+    if not set(named) <= set(deductions):
+        return None
+    others = [column for column in ledger.money if column not in deductions]
+    for gross, net in permutations(others, 2):
+        if _are_equal(reduce(_less, deductions, gross).values, net.values):
+            # They come off in the order of their columns.
+            taken = named if is_after else deductions[: min(map(deductions.index, named))]
+            return net if len(taken) == len(deductions) else reduce(_less, taken, gross)
+    main = ledger.main
+    if main is None or main in deductions or not (main.says("gross") or main.says("net")):
+        return None
+    if main.says("net"):
+        return main if is_after else None
+    return reduce(_less, named, main) if is_after else main
+
+
 def with_tax(ledger: Ledger, tax: Amounts, is_gross: bool) -> Amounts:
     """Of two columns that differ by the tax, the larger or the smaller."""
-    for net in ledger.money:
-        for gross in ledger.money:
-            fits = np.isclose(np.nan_to_num(tax.values) + net.values, gross.values, atol=CENT)
-            if tax not in (net, gross) and net is not gross and np.mean(fits) > _NEARLY_ALL:
-                return gross if is_gross else net
+    for net, gross in permutations([column for column in ledger.money if column is not tax], 2):
+        if _are_equal(np.nan_to_num(tax.values) + net.values, gross.values):
+            return gross if is_gross else net
     main = ledger.main
     if main and main is not tax and main.says("net") != main.says("gross"):
         return main if is_gross == main.says("gross") else combined(main, "+" if is_gross else "−", tax)

@@ -21,8 +21,7 @@ def check_dates(text: str, summaries: Sequence[Summary]) -> None:
         if not (summary.when and timeline) or summary.when[0].is_instant or marks(text, "D"):
             continue
         is_cost = summary.subject.direction == "out" or summary.amounts in ledger.flowing("out")
-        is_register = timeline.says("acquired") or ledger.amount_saying("accumulated")
-        if timeline.says("since") or (is_register and not (is_cost or ledger.is_periodic)):
+        if timeline.says("since") or (ledger.is_register and not is_cost):
             raise NotFound(f"the list's dates are those of {timeline.name}, which the question does not name")
 
 

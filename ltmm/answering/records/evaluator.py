@@ -3,16 +3,17 @@
 from collections.abc import Iterable
 
 from ltmm.answering import calculation
-from ltmm.answering.calculation import FRACTIONS, Quantity, apply
+from ltmm.answering.calculation import FRACTIONS, Quantity, apply, as_result
 from ltmm.answering.language.formula import Arithmetic, Formula, Name, Number, names
-from ltmm.answering.plans.resolver import as_result, of_number
+from ltmm.answering.plans.operations import contribution
+from ltmm.answering.plans.resolver import of_number
 from ltmm.answering.question.requests import CHANGES, Operation, Request
 from ltmm.answering.question.timing import Timing
 from ltmm.answering.records.legend import Legend
 from ltmm.answering.records.subject import Subject, Unread, measure_of, shared, subject_of
 from ltmm.answering.records.tally import Tally
 from ltmm.answering.records.timeline import Window
-from ltmm.answering.records.valuer import Part, Valuer
+from ltmm.answering.records.valuer import Member, Valuer
 from ltmm.answering.records.windows import Almanac, When
 from ltmm.quantities.units import Kind
 
@@ -30,7 +31,7 @@ def _own_periods(name: Name) -> list[str]:
     return [token for token in name.tokens if token[0] == "@"]
 
 
-class Evaluator:
+class ListEvaluator:
     def __init__(self, valuer: Valuer, legend: Legend, is_sequential: bool, is_yearly: bool) -> None:
         """A change may be said to be on the period before, or on the year before."""
         self.valuer, self.legend, self.ledger, self.timeline = valuer, legend, valuer.ledger, valuer.timeline
@@ -71,13 +72,15 @@ class Evaluator:
         if self.timeline and self.timeline.is_dense and not all(map(self.timeline.covers, windows)):
             self.doubts.add("the list has only a part of one of the periods")
 
-    def _share_of_all_time(self, subject: Subject, when: When, part: Part | None) -> Quantity:
+    def _share_of_all_time(self, subject: Subject, when: When, part: Member | None) -> Quantity:
         """`What share of sales came in March?`"""
+        if self.valuer.is_level(subject):
+            raise Unread("the question does not say what the percentage is of")
         if Almanac.of(self.timeline).timeline.whole.months > 12:
             self.doubts.add("the question does not say of which period the share is")
         return apply("divide", self.valuer.value(subject, when, part), self.valuer.value(subject, (), part))
 
-    def _formula(self, formula: Formula, subjects: Subjects, when: When, part: Part | None) -> Quantity:
+    def _formula(self, formula: Formula, subjects: Subjects, when: When, part: Member | None) -> Quantity:
         match formula:
             case Number():
                 return of_number(formula)
@@ -95,7 +98,7 @@ class Evaluator:
         raise Unread("the question's arithmetic was not understood")
 
     def over(
-        self, request: Request, subjects: Subjects, periods: list[When], part: Part | None = None
+        self, request: Request, subjects: Subjects, periods: list[When], part: Member | None = None
     ) -> Quantity:
         """In one period, or as the change from the first to the last."""
         assert request.measure
@@ -113,12 +116,7 @@ class Evaluator:
             years = Window(earlier.last and earlier.last + 1, later.last, "").months / 12
             return calculation.compound_growth(values[0], values[1], years)
         if operation == Operation.CONTRIBUTION:
-            if not all(value.operator == "divide" for value in values):
-                raise Unread("the question does not name both a part and its whole")
-            moves = (
-                apply("subtract", *pair) for pair in zip(values[1].operands, values[0].operands, strict=True)
-            )
-            return calculation.as_kind(apply("divide", *moves), Kind.PERCENT)
+            return contribution(*values)
         is_flow = operation == Operation.GROWN and not any(map(self.valuer.is_level, subjects.values()))
         if (operation == Operation.GROWTH or is_flow) and values[1].unit.kind != Kind.PERCENT:
             return calculation.growth(*values)

@@ -12,13 +12,13 @@ from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.question.requests import CHANGES, Request
 from ltmm.answering.records.columns import Labels
 from ltmm.answering.records.conditions import OneOf
-from ltmm.answering.records.evaluator import Evaluator, Subjects
+from ltmm.answering.records.evaluator import ListEvaluator, Subjects
 from ltmm.answering.records.queries import Group
-from ltmm.answering.records.senses import Span
+from ltmm.answering.records.senses import TimeUnit
 from ltmm.answering.records.subject import Unread
 from ltmm.answering.records.summary import Mixed
 from ltmm.answering.records.timeline import Window
-from ltmm.answering.records.valuer import Part
+from ltmm.answering.records.valuer import Member
 from ltmm.answering.records.windows import Almanac
 
 Attempts = Iterator[tuple[str, Callable[[], Quantity]]]
@@ -27,7 +27,7 @@ _MANY_GROUPS = 100
 
 
 class Groups:
-    def __init__(self, evaluator: Evaluator, request: Request, subjects: Subjects) -> None:
+    def __init__(self, evaluator: ListEvaluator, request: Request, subjects: Subjects) -> None:
         self.evaluator, self.valuer, self.ledger = evaluator, evaluator.valuer, evaluator.ledger
         self.request, self.subjects, self.subject = request, subjects, next(iter(subjects.values()))
         self.is_change = request.operation in CHANGES
@@ -53,9 +53,9 @@ class Groups:
     def _of_column(self, column: Labels, extremes: int | None) -> Attempts:
         over = partial(self.evaluator.over, self.request, self.subjects, self.evaluator.periods(self.request))
         for code in self._codes(column, extremes):
-            yield column.values[code], partial(over, Part(column, code))
+            yield column.values[code], partial(over, Member(column, code))
 
-    def _as_column(self, span: Span, windows: list[Window]) -> Labels:
+    def _as_column(self, span: TimeUnit, windows: list[Window]) -> Labels:
         """Hundreds of days are grouped at once, and not chosen one by one."""
         days = Almanac.of(self.evaluator.timeline).timeline.ends
         firsts, lasts = (np.array([window[side] for window in windows]) for side in (0, 1))
@@ -64,7 +64,7 @@ class Groups:
             f"the {span.name}", np.where(days <= lasts[codes], codes, -1), [one.name for one in windows]
         )
 
-    def _of_periods(self, span: Span, extremes: int | None, takes_partial: bool) -> Attempts:
+    def _of_periods(self, span: TimeUnit, extremes: int | None, takes_partial: bool) -> Attempts:
         evaluator, timing = self.evaluator, self.request.timing
         over, almanac = partial(evaluator.over, self.request, self.subjects), Almanac.of(evaluator.timeline)
         when = evaluator.when(replace(timing, months_back=0, length=0) if self.is_change else timing)

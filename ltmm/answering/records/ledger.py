@@ -8,9 +8,11 @@ import pandas as pd
 
 from ltmm.answering.language.glossary import Glossary
 from ltmm.answering.language.words import PLACES
-from ltmm.answering.records.columns import FEW, Amounts, Codes, Column, Labels, currency_in
+from ltmm.answering.records.ageing import Ageing
+from ltmm.answering.records.columns import CENT, FEW, Amounts, Codes, Labels, ListColumn, currency_in
 from ltmm.answering.records.dating import timelines
 from ltmm.answering.records.names import is_stock, term_of, unit_named
+from ltmm.answering.records.stacking import AS_AT, SHEET
 from ltmm.answering.records.timeline import Timeline
 from ltmm.answering.records.words import FLOWS, HEADERS, SIDES, VALUES, Key, key
 from ltmm.quantities.phrases import without_periods
@@ -22,8 +24,11 @@ _MOST_LINES = 30
 # The share of the values, or of the rows, that must fit for a column to have a role.
 _MOST = 0.6
 _SOME = 0.15
-# Amounts that are each rounded to a cent may be this far from adding up.
-CENT = 0.011
+
+
+def _names_each_row(table: Table) -> bool:
+    names = [(row.headings, row.name) for row in table.rows if any(row.figures) and not row.is_total]
+    return len(set(names)) == len(names)
 
 
 class Ledger:
@@ -46,7 +51,8 @@ class Ledger:
         if timeline is None:
             return
         if self.scenario:
-            timeline.happened = self.scenario.has(self.scenario.meaning("actual"))
+            happened = self.scenario.has(self.scenario.meaning("actual")) & ~np.isnat(timeline.ends)
+            timeline.happened = happened if happened.any() else None
         paid, due = (
             next((one for one in self.timelines if one.says(role)), None) for role in ("paid", "due")
         )
@@ -61,7 +67,7 @@ class Ledger:
         return len(self.records.frame)
 
     @property
-    def columns(self) -> list[Column]:
+    def columns(self) -> list[ListColumn]:
         return [*self.amounts, *self.labels, *self.timelines]
 
     def saying(self, role: str) -> list[Labels]:
@@ -85,7 +91,39 @@ class Ledger:
     @cached_property
     def timeline(self) -> Timeline | None:
         """The one that a period means, unless the question names another."""
-        return min(self.timelines, key=lambda one: (one.says("later date"), one.step), default=None)
+        return min(
+            self.timelines,
+            key=lambda one: (one.name != AS_AT, one.says("later date"), one.step),
+            default=None,
+        )
+
+    @property
+    def is_position(self) -> bool:
+        """Whether all its amounts are what was owed or held on a day that a title names."""
+        return bool(self.timeline and self.timeline.name == AS_AT)
+
+    def is_level(self, name: str) -> bool:
+        """Whether a column or a metric is listed anew at each date, and so does not add up over time."""
+        is_series = self.is_periodic or self.has_snapshots
+        return self.is_position or (is_series and (bool(self.ageing) or is_stock(name, self.glossary)))
+
+    @cached_property
+    def ageing(self) -> Ageing | None:
+        return Ageing.of(self.money)
+
+    @cached_property
+    def owed(self) -> Amounts | None:
+        """The column of what is left to pay."""
+        if self.ageing:
+            return self.ageing.total
+        found = (one for one in self.money if one.says("owed") and not one.says("opening"))
+        return next((one for one in found if one is not self.running_balance), None)
+
+    @property
+    def is_register(self) -> bool:
+        """Whether it lists assets by the day on which they were acquired."""
+        is_acquired = self.timeline and self.timeline.says("acquired")
+        return bool(is_acquired or self.amount_saying("accumulated")) and not self.is_periodic
 
     @cached_property
     def is_periodic(self) -> bool:
@@ -121,11 +159,18 @@ class Ledger:
     @property
     def may_be_a_statement(self) -> bool:
         """Whether each row has a name of its own, and only a header can say when a figure is."""
-        return (
-            bool(self.labels)
-            and self.labels[0].is_unique
-            and not (self.timelines or self.unit_column or self.document)
-        )
+        # Rows share a number where a row of the sheet was parted into its months.
+        has_months_across = self.records.frame.index.has_duplicates and SHEET not in self.records.frame
+        is_dated = any(one.name != AS_AT for one in self.timelines) and not has_months_across
+        return not (is_dated or self.unit_column or self.document) and all(map(_names_each_row, self.twins))
+
+    def claimed(self, knows_the_words: bool) -> list[Table]:
+        """The twins that must not be read as statements, even though the list has no answer.
+
+        A table would give a balance for what was paid. It may yet have a row that the list lacks.
+        """
+        is_shared = self.may_be_a_statement and not (self.is_position and knows_the_words)
+        return [one for one in self.twins if not (is_shared if one.is_sheet else _names_each_row(one))]
 
     @cached_property
     def title(self) -> Key:
@@ -208,9 +253,11 @@ class Ledger:
     @cached_property
     def metric(self) -> Labels | None:
         """In long-format data, the column that says what each row's number is."""
-        if not self.is_periodic and (self.timelines or self.has_unique_rows):
+        if not self.is_periodic and (self.timelines or (self.has_unique_rows and len(self.labels) > 1)):
             return None
-        found = (column for column in self.labels if column.is_indexed and column is not self.kinds)
+        # With one row for each, `Sales` and `Marketing` are departments unless the header says otherwise.
+        columns = self.saying("category") if self.has_unique_rows else self.labels
+        found = (column for column in columns if column.is_indexed and column is not self.kinds)
         return next(filter(self._is_heterogeneous, found), None)
 
     @cached_property
@@ -271,7 +318,7 @@ class Ledger:
     @cached_property
     def directions(self) -> dict[str, Amounts]:
         """In a bank's or a cash book's list, the money in and the money out, both by their size."""
-        if self.accounts or self.metric:
+        if self.accounts or self.metric or self.ageing:
             return {}
         if self.sides:
             return {"out": self.sides[0], "in": self.sides[1]}
@@ -321,8 +368,8 @@ class Ledger:
             )
             return is_part and not column.says("net"), next(ranks, len(HEADERS["main"].keys))
 
-        if HEADERS["open items"].within(self.title) and (owed := self.amount_saying("owed")):
-            return owed
+        if self.owed and (self.ageing or HEADERS["open items"].within(self.title)):
+            return self.owed
         return min(self.money, key=rank, default=self.amounts[0] if len(self.amounts) == 1 else None)
 
     @cached_property

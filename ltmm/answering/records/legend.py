@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 from ltmm.answering.language.glossary import Term
 from ltmm.answering.records.columns import Amounts, Labels
-from ltmm.answering.records.senses import Aggregate, Flow, Noun, Sense, Span
+from ltmm.answering.records.senses import Aggregate, Flow, Noun, Sense, TimeUnit
 from ltmm.answering.records.timeline import Timeline
 from ltmm.quantities.amounts import Amount
 from ltmm.quantities.phrases import Phrase
@@ -22,7 +22,7 @@ from ltmm.quantities.phrases import Phrase
 MARK = re.compile(r"\b[A-Z]\d+\b")
 PERIOD = re.compile(r"@p\d+")
 _LETTERS: dict[type, str] = {Labels: "C", Timeline: "D", Amounts: "N", Term: "N", Flow: "F"}
-_LETTERS |= {Noun: "R", Span: "S", Aggregate: "A", Amount: "X"}
+_LETTERS |= {Noun: "R", TimeUnit: "S", Aggregate: "A", Amount: "X"}
 T = TypeVar("T")
 
 

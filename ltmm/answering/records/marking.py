@@ -12,14 +12,15 @@ from ltmm.answering.language.words import ORDINARY, STOP, stem, tokens
 from ltmm.answering.question import cues
 from ltmm.answering.records.columns import Amounts, currency_in, currency_named, squashed
 from ltmm.answering.records.conditions import OneOf
-from ltmm.answering.records.context import Mood, Piece, in_context
 from ltmm.answering.records.dating import NUMBERED_PERIOD, numbered_period
 from ltmm.answering.records.legend import Legend
+from ltmm.answering.records.neighbours import Mood, Piece, in_context
 from ltmm.answering.records.patterns import COMPARING, NUMBERS
-from ltmm.answering.records.senses import Flow, Lexicon, Noun, Option
+from ltmm.answering.records.senses import Flow, Lexicon, Meaning, Noun
 from ltmm.answering.records.timeline import as_date
 from ltmm.answering.records.words import (
     FLOWS,
+    HARMLESS,
     IDLE,
     JOINING,
     OPERATING,
@@ -34,6 +35,7 @@ from ltmm.quantities.phrases import Phrase, phrases
 from ltmm.quantities.units import scale_of
 
 _LONGEST_NAME, _MOST_READINGS, _SHORTEST_MISSPELLING = 8, 48, 5
+# As the priors of `senses`: a word of operations, an idle one, a word of the title, and that as a row's noun.
 _USUAL, _IDLE, _OF_THE_TITLE, _A_ROW = 1.05, 0.5, 0.48, 0.38
 # Factors for a value: with a capital, an everyday word with a capital, a word for money without one.
 _CAPITAL, _TELLING_CAPITAL, _NO_CAPITAL = 1.3, 1.6, 0.5
@@ -55,7 +57,7 @@ class Marked(NamedTuple):
 
 
 def _as_is(words: str, prior: float = 1.0) -> Piece:
-    return Piece(words, [Option(words, prior)])
+    return Piece(words, [Meaning(words, prior)])
 
 
 class Marker:
@@ -79,7 +81,7 @@ class Marker:
                 beside = key(" ".join([*before, *text[end:].split()[:1]]))
                 is_torn = periods or re.search(r"\d", written)
                 options = [
-                    Option(OneOf(column, frozenset([code])), 1.0)
+                    Meaning(OneOf(column, frozenset([code])), 1.0)
                     for column in self.ledger.labels
                     if (is_torn or not column.is_indexed)
                     and (code := column.by_letters.get(squashed(written))) is not None
@@ -107,10 +109,12 @@ class Marker:
         def blanked() -> str:
             return "".join("|" if any(a <= n < b for a, b in found) else own for n, own in enumerate(text))
 
-        found |= {(start, end): piece for start, end, piece in self._literals(text)}
+        for start, end, amounts in self.ledger.ageing.named(text) if self.ledger.ageing else []:
+            found[start, end] = Piece(text[start:end], [Meaning(amounts, 1.0)])
+        found |= {(start, end): piece for start, end, piece in self._literals(blanked())}
         for start, end, amount in prose_amounts(blanked()):
             if amount.currency or amount.percent or amount.scale > 1:
-                found[start, end] = Piece(text[start:end], [Option(amount, 1.0)])
+                found[start, end] = Piece(text[start:end], [Meaning(amount, 1.0)])
         for match in NUMBERED_PERIOD.finditer(blanked()):
             found[match.span()] = _as_is(self.legend.period(numbered_period(match)))
         for phrase in phrases(blanked()):
@@ -125,23 +129,23 @@ class Marker:
             position = end
         yield from tokens(text[position:].replace("@", " at "))
 
-    def _plain(self, word: str) -> Iterator[Option]:
+    def _plain(self, word: str) -> Iterator[Meaning]:
         """What a word means in any list."""
         if number := _NUMBER.fullmatch(word):
             is_count = word.isdigit() and len(word) < 3
             amount = Amount(number[1].replace(",", ""), scale=scale_of(number[2] or ""))
-            yield Option(word if is_count else amount, 1.0 if is_count else _IDLE)
+            yield Meaning(word if is_count else amount, 1.0 if is_count else _IDLE)
         elif not word[0].isalnum() and not currency_in(word):
-            yield Option(word, 1.0)
+            yield Meaning(word, 1.0)
         elif _OPERATING.fullmatch(word) or word in STOP:
-            yield Option(word, _USUAL)
+            yield Meaning(word, _USUAL)
         elif word in IDLE:
-            yield Option(word, _IDLE)
+            yield Meaning(word, _IDLE)
         elif any(holds(self.ledger.title, own) for own in (key(word), *alike(key(word), SYNONYMS))):
-            yield Option("", _OF_THE_TITLE)
-            yield Option(Noun(), _A_ROW)
+            yield Meaning("", _OF_THE_TITLE)
+            yield Meaning(Noun(), _A_ROW)
 
-    def _weighted(self, option: Option, words: Sequence[str], others: list[Option]) -> Option:
+    def _weighted(self, option: Meaning, words: Sequence[str], others: list[Meaning]) -> Meaning:
         """A capital speaks for a value, and its lack against one that is also an everyday word."""
         if not isinstance(option.sense, OneOf):
             return option
@@ -157,7 +161,7 @@ class Marker:
             return option._replace(prior=measures[0].prior)
         return option if column.says("category") else option._replace(prior=option.prior * _NO_CAPITAL)
 
-    def _options(self, words: Sequence[str]) -> list[Option]:
+    def _options(self, words: Sequence[str]) -> list[Meaning]:
         is_whole = len(words) == 1 or not ({words[0], words[-1]} & JOINING or not words[-1][0].isalnum())
         found = (
             self.lexicon.options(words, bool(self.capitals.intersection(words)))
@@ -168,14 +172,14 @@ class Marker:
             found = []
         options = [self._weighted(option, words, found) for option in found]
         if currency := currency_named(words):
-            options.append(Option(Amount("", currency=currency), _IDLE))
+            options.append(Meaning(Amount("", currency=currency), _IDLE))
         if (usual := PHRASES.get(tuple(words))) is not None:
-            options.append(Option(usual, _USUAL))
+            options.append(Meaning(usual, _USUAL))
         if len(words) == 1:
             return [*options, *self._plain(words[0])]
-        return [*options, Option(" ".join(words), _IDLE)] if options and IDLE.issuperset(words) else options
+        return [*options, Meaning(" ".join(words), _IDLE)] if options and IDLE.issuperset(words) else options
 
-    def _respelt(self, word: str) -> list[Option]:
+    def _respelt(self, word: str) -> list[Meaning]:
         """The options of the one word of the list that an unknown word is a letter away from."""
         if word.endswith("s") and word in self.capitals and (options := self._options([word[:-1]])):
             return options  # `POs`, whose plural no stemmer knows.
@@ -194,10 +198,12 @@ class Marker:
             for end in range(min(start + _LONGEST_NAME, len(words)), start, -1):
                 if (options := self._options(words[start:end])) or self.lexicon.lacks(words[start:end]):
                     break
-            yield Piece(
-                " ".join(words[start:end]),
-                options or (self._respelt(words[start]) if end == start + 1 else []),
-            )
+            if not options and end == start + 1:
+                is_harmless = words[start] in HARMLESS and words[start] not in self.capitals
+                options = (
+                    [Meaning("", 1.0, is_passed_over=True)] if is_harmless else self._respelt(words[start])
+                )
+            yield Piece(" ".join(words[start:end]), options)
             start = end
 
     def pieces(self, text: str) -> list[Piece]:

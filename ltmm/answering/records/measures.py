@@ -77,7 +77,8 @@ class _Measurer:
         if len(ledger.money) > 1 and not (main.says("main") or main.is_derived):
             self.found.doubts.append(f"the question names no column, and “{main.name}” is only the first")
         local = [one for one in ledger.money if ledger.takes_row_units(one) and one.says("main")]
-        if local and ledger.unit_column in self.spoken and self.found.subject.currency != main.unit.currency:
+        asked = self.found.subject.currency
+        if local and (asked or ledger.unit_column in self.spoken) and asked != main.unit.currency:
             return local[0]
         return main
 
@@ -89,9 +90,8 @@ class _Measurer:
 
     def _owed_column(self) -> Amounts | None:
         ledger = self.ledger
-        found = (one for one in ledger.money if one.says("owed") and not one.says("opening"))
-        if owed := next((one for one in found if one is not ledger.running_balance), None):
-            return owed
+        if ledger.owed:
+            return ledger.owed
         paid = ledger.amount_saying("paid")
         return combined(ledger.main, "−", paid) if paid and ledger.main and paid is not ledger.main else None
 
@@ -180,11 +180,8 @@ class _Measurer:
         net = self._main() if is_signed else combined(directions["in"], "−", directions["out"])
         if self.flow and "outflow" in self.flow.word:
             return combined(directions["out"], "−", directions["in"])
-        if (
-            self.direction is None
-            and self.found.subject.how("max", "min", "mean", "median")
-            and not self.spoken
-        ):
+        is_of_any_row = self.direction is None and not self.spoken
+        if is_of_any_row and self.found.subject.how("max", "min", "mean", "median"):
             return replace(net, name=f"{net.name}, by size", values=abs(net.values))
         return net
 
@@ -208,15 +205,16 @@ class _Measurer:
             return
         if side is None and not (self.named and self.direction == "out"):
             is_sold = self.direction == "in" and any(column.says("sold") for column in self.ledger.columns)
-            self.found.doubts += [f"nothing says that the list is of “{self.flow.word}”"] * (not is_sold)
+            if not is_sold:
+                self.found.doubts.append(f"nothing says that the list is of “{self.flow.word}”")
         elif side and (self.flow.is_firm or key(self.flow.word) not in PAYING or side == "out"):
             raise self._lacking()
 
     def _check_named(self, named: Amounts) -> None:
         """What is on hand was not `sold`, and revenue is no `cost`."""
-        if not (self.flow and self.direction in ("in", "out")) or FLOWS[self.direction]["firm"].within(
-            named.key
-        ):
+        if not (self.flow and self.direction in ("in", "out")):
+            return
+        if FLOWS[self.direction]["firm"].within(named.key):
             return
         opposite = "out" if self.direction == "in" else "in"
         is_opposite = self.flow.is_firm and FLOWS[opposite]["firm"].within(named.key)
@@ -226,20 +224,20 @@ class _Measurer:
             self._check_side()
 
     def _of_flow(self, direction: str) -> Amounts:
+        """In a list whose money all goes one way."""
         ledger = self.ledger
         assert self.flow
-        is_paid = key(self.flow.word) in PAYING and ledger.side is not None
+        is_paying = key(self.flow.word) in PAYING
+        is_paid = is_paying and ledger.side is not None
         if is_paid and (paid := ledger.amount_saying("paid")):
             return paid
+        if ledger.ageing or (is_paying and HEADERS["open items"].within(ledger.title)):
+            raise self._lacking()
         is_customers = self.has_party and not self.flow.is_firm and ledger.side == "in"
         if not is_customers and (columns := ledger.flowing(direction)):
             return ledger.main if ledger.main in columns and ledger.main else columns[0]
-        if (
-            direction == "out"
-            and ledger.side == "in"
-            and not is_customers
-            and (cost := self._extended("out"))
-        ):
+        is_cost_of_sales = direction == "out" and ledger.side == "in" and not is_customers
+        if is_cost_of_sales and (cost := self._extended("out")):
             return cost
         self._check_side()
         if is_paid and (unsettled := self._unsettled()) and unsettled.column not in self.spoken:
@@ -248,52 +246,63 @@ class _Measurer:
             self.found.doubts.append("the list does not say what has been paid")
         tax = ledger.amount_saying("tax")
         main = self._main()
-        if (
-            tax
-            and direction == "in"
-            and self.flow.is_firm
-            and main.says("gross")
-            and ledger.amount_saying("net")
-        ):
+        is_revenue = direction == "in" and self.flow.is_firm
+        if tax and is_revenue and main.says("gross") and ledger.amount_saying("net"):
             return with_tax(ledger, tax, is_gross=False)
         return main
 
+    def _of_balance(self, direction: str) -> Amounts | None:
+        """A balance that a column holds. None if it may yet be a metric's, or what is owed."""
+        ledger, main = self.ledger, self.ledger.main
+        if balance := ledger.running_balance:
+            return balance if direction == "balance" else self._opening(balance)
+        if direction == "opening":
+            raise self._lacking()
+        if ledger.metric:
+            return None
+        if ledger.has_snapshots and main and main.says("stock"):
+            return main
+        is_cash = self.flow and not self.flow.is_firm
+        if is_cash:
+            raise self._lacking()
+        return None
+
+    def _of_kinds(self, named: Amounts | None) -> Amounts | None:
+        """In a list where a column says whether each row is income, an expense or another figure."""
+        ledger, direction = self.ledger, self.direction
+        if direction in ("in", "out") and named in (None, ledger.main):
+            self._directed(direction, [ledger.metric] if ledger.metric else [])
+            self.found.by_size = direction == "out"
+        elif direction == "balance" and ledger.metric not in self.spoken:
+            raise self._lacking()
+        elif ledger.kinds and not self.is_count:
+            is_narrowed = ledger.document in self.spoken or set(self.named) & set(ledger.subjects)
+            self.found.doubts += [] if is_narrowed else ["income and expenses are added together"]
+        return named or (None if self.is_count and not ledger.metric else self._main())
+
+    def _unworded(self) -> Amounts | None:
+        """With no word for money. Rows that are chosen as open are worth what is left of them."""
+        ledger, subject, unsettled = self.ledger, self.found.subject, self._unsettled()
+        if self.is_count:
+            return None
+        chosen = subject.chosen_of(ledger.statuses)
+        is_open = unsettled and any(
+            one.column is unsettled.column and one.codes <= unsettled.codes for one in chosen
+        )
+        return (self._owed_column() if is_open and not subject.flows else None) or self._main()
+
     def _amounts(self, named: Amounts | None) -> Amounts | None:
-        ledger, direction, subject = self.ledger, self.direction, self.found.subject
+        ledger, direction = self.ledger, self.direction
         if ledger.accounts:
             return self._of_journal(named)
-        if direction in ("balance", "opening") and (balance := ledger.running_balance):
-            return balance if direction == "balance" else self._opening(balance)
-        if (
-            direction == "balance"
-            and ledger.has_snapshots
-            and not ledger.metric
-            and ledger.main
-            and ledger.main.says("stock")
-        ):
-            return ledger.main
-        is_cash = direction == "balance" and self.flow and not self.flow.is_firm
-        if (
-            direction == "opening"
-            or (is_cash and not ledger.metric)
-            or (direction == "owed" and ledger.running_balance)
-        ):
-            raise self._lacking()
-        if direction == "net" and not ledger.directions:
+        if direction in ("balance", "opening") and (balance := self._of_balance(direction)):
+            return balance
+        if (direction == "owed" and ledger.running_balance) or (direction == "net" and not ledger.directions):
             raise self._lacking()
         if direction == "owed":
             return self._owed(named)
         if ledger.kinds or ledger.metric:
-            if direction in ("in", "out") and not (named and named is not ledger.main):
-                self._directed(direction, [ledger.metric] if ledger.metric else [])
-                self.found.by_size = direction == "out"
-            elif direction == "balance" and ledger.metric not in self.spoken:
-                raise self._lacking()
-            elif ledger.kinds and not (self.is_count or set(self.named) & set(ledger.subjects)):
-                self.found.doubts += ["income and expenses are added together"] * (
-                    ledger.document not in self.spoken
-                )
-            return named or (None if self.is_count and not ledger.metric else self._main())
+            return self._of_kinds(named)
         if ledger.directions and (not named or (named is ledger.main and direction in ledger.directions)):
             return None if self.is_count and not direction else self._of_two_ways()
         if named:
@@ -301,16 +310,9 @@ class _Measurer:
             return named
         if direction in ("in", "out"):
             found = self._of_flow(direction)
-            return None if self.is_count else found
-        if direction == "balance":
-            return self._owed(None)
-        if self.is_count:
-            return None
-        unsettled = self._unsettled()
-        is_open = unsettled and any(
-            one.column is unsettled.column and one.codes <= unsettled.codes for one in subject.chosen
-        )
-        return (self._owed_column() if is_open and not subject.flows else None) or self._main()
+            # In figures by period, a customer who bought nothing still has a row.
+            return None if self.is_count and not ledger.is_periodic else found
+        return self._owed(None) if direction == "balance" else self._unworded()
 
     def measured(self) -> Measured:
         named = next((one for one in self.found.subject.measures if isinstance(one, Amounts)), None)

@@ -7,15 +7,17 @@ import numpy as np
 
 from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.question.timing import Timing
-from ltmm.answering.records.conditions import During
+from ltmm.answering.records.columns import Amounts
+from ltmm.answering.records.conditions import During, OneOf
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.legend import PERIOD, Legend, marks
 from ltmm.answering.records.patterns import COUNTING, IS_SHARE, MOVES, NUMBER, SUPERLATIVE, number_of
 from ltmm.answering.records.rewriting import Rewriter
-from ltmm.answering.records.senses import Flow, Sense, Span
+from ltmm.answering.records.senses import Flow, Sense, TimeUnit
+from ltmm.answering.records.stacking import stated_day
 from ltmm.answering.records.subject import Unread
-from ltmm.answering.records.timeline import Timeline, Window, as_date, day_name
-from ltmm.answering.records.windows import MONTHS_IN, Almanac
+from ltmm.answering.records.timeline import Timeline, Window, as_date, day_name, window_of
+from ltmm.answering.records.windows import MONTHS_IN, Almanac, is_within
 from ltmm.answering.records.words import PAYING, key
 from ltmm.quantities.periods import YEAR_TO_DATE
 from ltmm.quantities.phrases import Phrase, phrases
@@ -51,7 +53,7 @@ def timeline_of(text: str, legend: Legend, ledger: Ledger) -> Timeline | None:
     return next(chain(named, paid), ledger.timeline)
 
 
-class Periods(Rewriter):
+class TimeWords(Rewriter):
     @property
     def _almanac(self) -> Almanac:
         return Almanac.of(timeline_of(self.text, self.legend, self.ledger))
@@ -59,7 +61,7 @@ class Periods(Rewriter):
     def _span(self, match: re.Match[str]) -> str:
         """`Year` groups rows in `which year`, and is a period's word in `last year`."""
         word, before, after = self.legend.said(match[0]), self.text[: match.start()], self.text[match.end() :]
-        is_a_unit = self.legend[match[0]] == Span("day") and re.search(
+        is_a_unit = self.legend[match[0]] == TimeUnit("day") and re.search(
             r"(?<!last )(?<!past )\bX?\d+ $", before
         )
         is_grouping = _GROUPING.search(before) and not re.match(" (?:ago|earlier|before)", after)
@@ -72,7 +74,7 @@ class Periods(Rewriter):
         if not (is_any_quarter and _GROUPING.search(self.text[: match.start()])):
             return match[0]
         year = self.legend.period(phrase._replace(length=None))
-        return f"{self.legend.mark(Span('quarter'), 'quarter')} in {year}"
+        return f"{self.legend.mark(TimeUnit('quarter'), 'quarter')} in {year}"
 
     def _recent(self, match: re.Match[str]) -> str:
         """`Last month` and `the last 30 days` end where the list does."""
@@ -157,6 +159,34 @@ class Periods(Rewriter):
         if lead.is_bare_year and not (IS_SHARE.search(self.text) or "excluding" in self.text):
             self.rewrite(rf"{dated[0]}\b", " ")
 
+    def _planned(self, match: re.Match[str]) -> str:
+        """`December's budget` is the coming one, where `December's costs` are the last that there were."""
+        phrase, almanac = self.legend[match[0]], self._almanac
+        if phrase.year or phrase.day or not (phrase.month or phrase.fiscal_month):
+            return match[0]
+        timeline, window = almanac.timeline, almanac.named(Timing((phrase,)))[0]
+        this_year = window_of(timeline.period_at(timeline.latest, 12), timeline.calendar)
+        coming = almanac.earlier(window, -12)
+        is_meant = timeline.covers(coming) and is_within(coming, this_year)
+        return self.legend.period(almanac.phrase_of(coming)) if is_meant else match[0]
+
+    def _is_only_planned(self) -> bool:
+        scenario = self.ledger.scenario
+        named = [one for one in self.legend.found(self.text, OneOf).values() if one.column is scenario]
+        return bool(scenario and named) and not any(one.codes & one.column.meaning("actual") for one in named)
+
+    def _own_year(self) -> None:
+        """A register's depreciation is that of its own year, whenever an asset was bought."""
+        columns = self.legend.found(self.text, Amounts).values()
+        if marks(self.text, "D") or not any(column.says("accumulated") for column in columns):
+            return
+        self.rewrite(r"\b(?:this|the|current)(?: fiscal| financial)? year(?: end)?\b", " ")
+        day = stated_day(self.ledger.records)
+        for mark in PERIOD.findall(self.text) if day else []:
+            window = self._almanac.named(Timing((self.legend[mark],)))[0]
+            if window.last == day and (window.months == 12 or self.legend[mark].day):
+                self.rewrite(rf"(?:\b(?:as of|as at) )?{mark}\b", " ")
+
     def _as_of(self, match: re.Match[str]) -> str:
         phrase = self.legend[match["period"]]
         is_instant = match["as"] or phrase.day
@@ -164,12 +194,8 @@ class Periods(Rewriter):
 
     def _bound(self, match: re.Match[str]) -> str:
         word = match["word"]
-        is_range = re.search(r"@p\d+ $", self.text[: match.start()]) and word in (
-            "until",
-            "through",
-            "thru",
-            "by",
-        )
+        follows_a_period = re.search(r"@p\d+ $", self.text[: match.start()])
+        is_range = follows_a_period and word in ("until", "through", "thru", "by")
         is_base = word == "since" and MOVES.search(self.text)
         if is_range or is_base or (word == "from" and not match["onwards"]):
             return match[0]
@@ -188,15 +214,22 @@ class Periods(Rewriter):
             bound = During(Window(None, window.last, f"up to and including {window.name}"))
         return self.legend.mark(bound, word)
 
-    def _due(self, match: re.Match[str]) -> str:
-        """`What is due in March?` is what is left to pay."""
-        is_owed = self.legend[match[0]].says("due") and self.ledger.amount_saying("owed")
-        is_bare = not (marks(self.text, "NFR") or COUNTING.search(self.text))
-        return f"{self.legend.mark(Flow('owed', 'due'))} {match[0]}" if is_owed and is_bare else match[0]
+    def _money_of(self, match: re.Match[str]) -> str:
+        """`What is due in March?` is what is left to pay, and `what did we pay?` what was settled."""
+        timeline = self.legend[match[0]]
+        if marks(self.text, "NFR") or COUNTING.search(self.text) or re.search(r"\bwhen\b", self.text):
+            return match[0]
+        if timeline.says("due"):
+            return f"{self.legend.mark(Flow('owed', 'due'))} {match[0]}"
+        if timeline.says("paid") and self.ledger.side:
+            return f"{self.legend.mark(Flow(self.ledger.side, 'paid', is_firm=False))} {match[0]}"
+        return match[0]
 
     def rewritten(self) -> str:
         self.rewrite(r"\bS\d+", self._span)
         self.rewrite(PERIOD, self._quarter_of)
+        if self.ledger.is_register and self.ledger.timeline:
+            self._own_year()
         self.rewrite(_RECENT, self._recent)
         self.rewrite(_CURRENT, self._current)
         if "overdue" in self.text.split():
@@ -205,7 +238,9 @@ class Periods(Rewriter):
         self.rewrite(_SO_FAR, self._so_far)
         self._to_date()
         self._with_years()
-        self.rewrite(r"\bD\d+", self._due)
+        if self._is_only_planned() and self.ledger.timeline:
+            self.rewrite(PERIOD, self._planned)
+        self.rewrite(r"\bD\d+", self._money_of)
         self.rewrite(_AS_OF, self._as_of)
         self.rewrite(_BOUND, self._bound)
         return self.text

@@ -8,10 +8,10 @@ import numpy as np
 from ltmm.answering.question import cues
 from ltmm.answering.records.columns import Amounts, Labels
 from ltmm.answering.records.conditions import Beyond, During, OneOf
-from ltmm.answering.records.derived import with_tax
+from ltmm.answering.records.derived import around_deductions, with_tax
 from ltmm.answering.records.legend import marks
 from ltmm.answering.records.patterns import IS_SHARE, NUMBER, number_of
-from ltmm.answering.records.periods import Periods
+from ltmm.answering.records.periods import TimeWords
 from ltmm.answering.records.rewriting import Rewriter
 from ltmm.answering.records.thresholds import Thresholds
 
@@ -23,7 +23,7 @@ _LACKING = re.compile(r"\b(?P<word>lacking|excluding) (?P<mark>[CN]\d+)\b(?! V)"
 _EXCLUSION = re.compile(
     r"\b(?P<word>excluding|not|before|including|netting|after)"
     r"(?: (?:the|any|all|in|for|from|to|been|be|yet|of|C\d+))*"
-    r" (?P<marks>[VN]\d+(?:(?: [CR]\d+)?(?: (?:,|and|or|the))+ V\d+)*)(?: (?P<next>V\d+))?"
+    r" (?P<marks>[VN]\d+(?:(?: [CR]\d+)?(?: (?:,|and|or|the))+ [VN]\d+)*)(?: (?P<next>V\d+))?"
 )
 
 
@@ -61,39 +61,50 @@ class Phrasing(Rewriter):
     def _headcount(self, match: re.Match[str]) -> str:
         return f"count {match[0]}" if self.legend.said(match[0]) == "headcount" else match[0]
 
-    def _without_column(self, word: str, mark: str) -> str | None:
-        """`Before VAT` is another column, and `pay excluding bonuses` a difference."""
-        column = self.legend[mark]
-        if isinstance(column, Amounts) and column.says("tax") and word != "not":
+    def _of_columns(self, word: str, found: list[str]) -> str | None:
+        """`Before VAT` and `after fees` are other columns, and `pay excluding bonuses` is a difference."""
+        columns, words = [self.legend[mark] for mark in found], self.legend.said(found[0])
+        if word == "not" or not all(isinstance(column, Amounts) for column in columns):
+            return f"minus {found[0]}" if word == "excluding" and len(found) == 1 else None
+        if len(columns) == 1 and columns[0].says("tax"):
             is_gross = word == "including" or (word == "after" and self.ledger.side == "out")
-            return self.legend.mark(with_tax(self.ledger, column, is_gross), self.legend.said(mark))
-        return f"minus {mark}" if word == "excluding" else None
+            return self.legend.mark(with_tax(self.ledger, columns[0], is_gross), words)
+        if word == "excluding" and not any(column.says("deduction") for column in columns):
+            return " ".join(f"minus {mark}" for mark in found)
+        # `Excluding fees` may mean before them or after them.
+        if word not in ("before", "after", "netting"):
+            return None
+        amounts = around_deductions(self.ledger, columns, is_after=word != "before")
+        return self.legend.mark(replace(amounts, is_derived=True), words) if amounts else None
 
     def _exclusion(self, match: re.Match[str]) -> str:
         """`Excluding void invoices` leaves credit notes in, and `non-billable travel` is travel."""
-        conditions = self._conditions(match["word"], marks(match["marks"], "VN"))
+        word, values, columns = match["word"], marks(match["marks"], "V"), marks(match["marks"], "N")
+        parts = [self._of_rows(word, values)] if values else []
+        parts += [self._of_columns(word, columns)] if columns else []
+        conditions = " ".join(map(str, parts)) if all(parts) else None
         following = self.legend[match["next"]] if match["next"] else None
         is_a_noun = isinstance(following, OneOf) and following.column.says("type")
         if conditions and match["word"] == "not":
             return f"{conditions} {match['next'] or ''}"
         return conditions if conditions and (following is None or is_a_noun) else match[0]
 
-    def _conditions(self, word: str, found: list[str]) -> str | None:
-        reversals = self.ledger.reversals
+    def _is_netted(self, value: OneOf) -> bool:
+        """Whether its rows count against the others in any case, as credit notes do."""
+        reversals, main = self.ledger.reversals, self.ledger.main
+        if reversals and value.column is reversals[0] and value.codes <= reversals[1]:
+            return True
+        return bool(main and np.nansum(main.values[value.mask()]) < 0 < np.nansum(main.values))
+
+    def _of_rows(self, word: str, found: list[str]) -> str | None:
         senses = [self.legend[mark] for mark in found]
-        if found[0][0] == "N":
-            return self._without_column(word, found[0]) if len(found) == 1 else None
         if word in ("excluding", "not", "before"):
             if not all(isinstance(sense, OneOf | Beyond | During) for sense in senses):
                 return None
             return " ".join(self.legend.mark(sense.negated(), word) for sense in senses)
         if not all(isinstance(sense, OneOf) for sense in senses):
             return None
-        # Credit notes are netted off in any case.
-        are_netted = reversals and all(
-            one.column is reversals[0] and one.codes <= reversals[1] for one in senses
-        )
-        if word != "including" and not are_netted:
+        if word != "including" and not all(map(self._is_netted, senses)):
             return None
         return " ".join(self.legend.mark(replace(sense, is_optional=True), word) for sense in senses)
 
@@ -103,7 +114,10 @@ class Phrasing(Rewriter):
         self.rewrite(r"\bboth (?=[CS]\d)", "all ")
         self.rewrite(_ALL_OF, self._all_of)
         self.rewrite(r"\bF\d+", self._link)
-        self.text = Periods(self.text, self.legend, self.ledger).rewritten()
+        if self.ledger.ageing:
+            # How much of a balance is overdue is asked in money.
+            self.rewrite("how much of", "how much")
+        self.text = TimeWords(self.text, self.legend, self.ledger).rewritten()
         self.text = Thresholds(self.text, self.legend, self.ledger).rewritten()
         self.rewrite(_WHATEVER, self._whatever)
         self.rewrite(_LACKING, self._lacking)

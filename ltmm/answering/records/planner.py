@@ -12,15 +12,15 @@ from ltmm.answering.plans.choices import ranked
 from ltmm.answering.plans.plan import Found, NotFound, Plan, Support
 from ltmm.answering.plans.resolver import of_number
 from ltmm.answering.question.requests import Choice, Comparison, Request
-from ltmm.answering.records.columns import Labels, is_same_currency
+from ltmm.answering.records.columns import Labels
 from ltmm.answering.records.conditions import OneOf
-from ltmm.answering.records.evaluator import Evaluator, Subjects, check_different
+from ltmm.answering.records.evaluator import ListEvaluator, Subjects, check_different
 from ltmm.answering.records.groups import Groups
-from ltmm.answering.records.queries import Census, Detail, Equality, Existence, Listed, Pick, Query
+from ltmm.answering.records.queries import Alternatives, Census, Detail, Equality, Existence, ListQuery, Pick
 from ltmm.answering.records.senses import Aggregate
 from ltmm.answering.records.subject import Subject, Unread, shared
 from ltmm.answering.records.timeline import day_name
-from ltmm.quantities.units import Kind
+from ltmm.quantities.units import Kind, is_same_currency
 
 # A `which` shows so many of the things that it compared.
 _SHOWN = 5
@@ -39,8 +39,8 @@ def _chosen(choice: Choice, found: dict[str, Quantity]) -> Plan:
     return ranked(choice, {name: partial(Found, [quantity]) for name, quantity in shown})
 
 
-class Planner:
-    def __init__(self, evaluator: Evaluator) -> None:
+class ListPlanner:
+    def __init__(self, evaluator: ListEvaluator) -> None:
         self.evaluator, self.ledger = evaluator, evaluator.ledger
         self.winner: OneOf | None = None
         """The value that a `which` chose, for a follow-up's `they`."""
@@ -102,13 +102,11 @@ class Planner:
             self.winner = OneOf(group, frozenset([group.values.index(plan.name or "")]))
         return plan
 
-    def _listed(self, listed: Listed) -> Plan:
+    def _listed(self, listed: Alternatives) -> Plan:
         found = {}
         for name, choice in listed.options:
-            value = self._request(choice.request)
-            found[name or " and ".join(one.name for one in self.evaluator.periods(choice.request)[-1])] = (
-                value
-            )
+            period = " and ".join(one.name for one in self.evaluator.periods(choice.request)[-1])
+            found[name or period] = self._request(choice.request)
         return _chosen(choice, found)
 
     def _census(self, census: Census) -> Plan:
@@ -126,16 +124,12 @@ class Planner:
         return Plan(constant(len(passing), Kind.COUNT), Support(), compared=(passing or order)[:_SHOWN])
 
     def _detail(self, detail: Detail) -> Plan:
-        column, valuer, when = (
-            detail.column,
-            self.evaluator.valuer,
-            self.evaluator.when(detail.request.timing),
-        )
+        column, valuer = detail.column, self.evaluator.valuer
+        when = self.evaluator.when(detail.request.timing)
         subject, *others = self._subjects(detail.request).values()
         is_plain = not (others or subject.aggregate) and valuer.is_simple(subject, when)
-        if not (is_plain and (subject.conditions or when)) or any(
-            one.column is column for one in subject.chosen
-        ):
+        is_told = any(one.column is column for one in subject.chosen)
+        if is_told or not (is_plain and (subject.conditions or when)):
             raise Unread("an answer is one number or name, and not a list of them")
         summary = valuer.summary(replace(subject, aggregate=Aggregate("count")), when)
         if isinstance(column, Labels):
@@ -147,7 +141,7 @@ class Planner:
             raise NotFound(f"{len(found):,} values of {column.name} fit the question, and an answer is one")
         return Plan(summary.quantity(), Support(), name=found[0])
 
-    def plan(self, query: Query) -> Plan:
+    def plan(self, query: ListQuery) -> Plan:
         """Raises NotFound or CannotCalculate."""
         match query:
             case Request():
@@ -161,7 +155,7 @@ class Planner:
                 return Plan(apply("greater", constant(_HALF_A_CENT), gap), Support())
             case Pick():
                 return self._pick(query)
-            case Listed():
+            case Alternatives():
                 return self._listed(query)
             case Census():
                 return self._census(query)

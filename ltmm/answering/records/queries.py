@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from ltmm.answering.question.requests import Choice, Comparison, Request
 from ltmm.answering.records.columns import Labels
 from ltmm.answering.records.conditions import Beyond, OneOf
-from ltmm.answering.records.senses import Span
+from ltmm.answering.records.senses import TimeUnit
 from ltmm.answering.records.timeline import Timeline
 
-Group = Labels | Span
+Group = Labels | TimeUnit
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Pick:
 
 
 @dataclass(frozen=True)
-class Listed:
+class Alternatives:
     """`Which`, among things that the question lists. A period has no name yet."""
 
     options: tuple[tuple[str | None, Choice], ...]
@@ -61,4 +61,4 @@ class Equality:
     difference: Comparison
 
 
-Query = Request | Comparison | Pick | Listed | Census | Detail | Existence | Equality
+ListQuery = Request | Comparison | Pick | Alternatives | Census | Detail | Existence | Equality

@@ -10,7 +10,7 @@ from ltmm.answering.records.columns import Labels
 from ltmm.answering.records.conditions import Beyond
 from ltmm.answering.records.legend import dropping, marks
 from ltmm.answering.records.patterns import COMPARES, COUNTING, MOVES, RANKING
-from ltmm.answering.records.queries import Census, Equality, Existence, Query
+from ltmm.answering.records.queries import Census, Equality, Existence, ListQuery
 from ltmm.answering.records.requesting import Requester
 from ltmm.answering.records.senses import Aggregate
 from ltmm.answering.records.subject import Unread
@@ -85,7 +85,7 @@ class QueryReader:
         number = Number(-limit if falls else limit, threshold.is_percent)
         return Comparison("greater", request, number, (threshold.sign in "<≤") != falls)
 
-    def _yes_or_no(self, text: str) -> Query | None:
+    def _yes_or_no(self, text: str) -> ListQuery | None:
         thresholds = list(self.legend.found(text, Beyond).items())
         if len(thresholds) == 1 and not self._is_of_rows(text, thresholds[0][0]):
             return self._above(text, *thresholds[0])
@@ -106,7 +106,7 @@ class QueryReader:
             return self.requester.yes_or_no(text)
         return Existence(self.requester.request(f"{text} {self.aggregates.mark('count')}"))
 
-    def query(self, text: str) -> Query:
+    def query(self, text: str) -> ListQuery:
         """Raises Unread."""
         text = self.aggregates.against_a_budget(text)
         if _YES_OR_NO.match(text) and not cues.ASKS.search(text) and not LISTED.search(text):

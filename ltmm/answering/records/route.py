@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from weakref import WeakKeyDictionary
 
 from ltmm.answering.calculation import CannotCalculate
@@ -14,27 +15,29 @@ from ltmm.answering.question.requests import RequestReader
 from ltmm.answering.records.aggregates import Aggregates
 from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.doubts import check_dates, doubts
-from ltmm.answering.records.evaluator import Evaluator
+from ltmm.answering.records.evaluator import ListEvaluator
 from ltmm.answering.records.following import Follower
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.legend import Legend
 from ltmm.answering.records.marking import Marked, Marker, markings
 from ltmm.answering.records.periods import timeline_of
 from ltmm.answering.records.phrasing import Phrasing
-from ltmm.answering.records.planner import Planner
+from ltmm.answering.records.planner import ListPlanner
 from ltmm.answering.records.reading import QueryReader
 from ltmm.answering.records.requesting import Requester
 from ltmm.answering.records.senses import Lexicon
 from ltmm.answering.records.sentences import pieces_of
 from ltmm.answering.records.stacking import stacked
-from ltmm.answering.records.subject import Unread
+from ltmm.answering.records.subject import Unknown, Unread
 from ltmm.answering.records.tally import WHOLE_LIST, RecordsPlan
 from ltmm.answering.records.valuer import Valuer
 from ltmm.quantities.amounts import Amount
 from ltmm.reports.figures import Report, Table
 
-# A reading that counts for this much of the best one is its rival. Below the last, it is not tried.
-_NEARLY, _UNLIKELY, _FAR_FETCHED = 0.9, 0.5, 0.2
+# A reading that counts for this much of the best one is its rival.
+_NEARLY = 0.9
+# Below the first weight a reading is unsure, and below the second it is not tried.
+_UNLIKELY, _FAR_FETCHED = 0.5, 0.2
 # What a reading counts for if it names a column and does nothing with it, or if no row fits it.
 _IDLE_COLUMN, _NO_ROWS = 0.75, 0.6
 # What each word of a list's title that the question has counts for, against another list.
@@ -75,7 +78,7 @@ class Verdict:
     """Tables that are these lists again. Read as statements, they would give one row for the sum of many."""
 
 
-class _Reader:
+class _ListReader:
     """Reads one question against one list."""
 
     def __init__(self, lexicon: Lexicon, common: frozenset[str], earlier: Context | None) -> None:
@@ -101,26 +104,27 @@ class _Reader:
             _SEQUENTIAL.sub("change", text)
         )
         valuer = Valuer(self.lexicon, timeline)
-        evaluator = Evaluator(valuer, legend, bool(_SEQUENTIAL.search(text)), "yoy" in text)
-        planner = Planner(evaluator)
+        evaluator = ListEvaluator(valuer, legend, bool(_SEQUENTIAL.search(text)), "yoy" in text)
+        planner = ListPlanner(evaluator)
         plan = planner.plan(query)
         summaries = list(valuer.summaries.values())
         check_dates(text, summaries)
 
         is_idle = any(set(one.mentions) - {value.column for value in one.chosen} for one in planner.subjects)
         is_empty = not any(summary.selection.undated.any() for summary in summaries)
-        flags |= {"from records", f"records: {type(query).__name__.lower()}"}
-        flags |= {
-            name
-            for name, holds in (("records: an idle column", is_idle), ("records: no rows", is_empty))
-            if holds
-        }
         is_narrowed = any(subject.conditions or subject.aggregate for subject in planner.subjects)
-        flags |= set() if is_narrowed or plan.name else {WHOLE_LIST}
+        holding = {
+            "from records": True,
+            f"records: {type(query).__name__.lower()}": True,
+            "records: an idle column": is_idle,
+            "records: no rows": is_empty,
+            WHOLE_LIST: not (is_narrowed or plan.name),
+        }
+        flags = flags | {flag for flag, holds in holding.items() if holds}
         notes = [*evaluator.notes, *(note for summary in summaries for note in summary.measured.notes)]
         support = Support(flags=frozenset(flags), definitions=tuple(valuer.definitions))
         found = RecordsPlan(
-            plan.result, support, None, plan.name, plan.compared, notes=list(dict.fromkeys(notes))
+            plan.result, support, name=plan.name, compared=plan.compared, notes=list(dict.fromkeys(notes))
         )
         for doubt in (*marked.doubts, *sorted(evaluator.doubts), *doubts(text, legend, summaries)):
             found.doubt(doubt)
@@ -131,7 +135,8 @@ class _Reader:
         """Those that make sense, best first. Raises Unread if none does."""
         pieces = pieces_of(text, Marker(self.lexicon, self.legend, self.common))
         if unknown := [piece.words for piece in pieces if not piece.options]:
-            raise Unread(f"no column or value of the list explains “{'”, “'.join(dict.fromkeys(unknown))}”")
+            raise Unknown(unknown)
+        flags = {"records: a word passed over" for piece in pieces if piece.options[0].is_passed_over}
         found: list[Outcome] = []
         unread: list[Unread] = []
         for marked in markings(pieces, self.legend):
@@ -141,11 +146,8 @@ class _Reader:
             try:
                 own = Phrasing(Instructions().take_from(marked.text), self.legend, self.ledger).rewritten()
                 context = Context(self.ledger, self._completed(own), self.legend)
-                found.append(
-                    self._outcome(
-                        context.text, marked, set() if context.text == own else {"records: follow-up"}
-                    )
-                )
+                follows = set() if context.text == own else {"records: follow-up"}
+                found.append(self._outcome(context.text, marked, flags | follows))
             except Unread as failure:
                 unread.append(failure)
             except (NotFound, CannotCalculate) as failure:
@@ -176,34 +178,33 @@ def _named(ledger: Ledger, others: list[Ledger], text: str) -> int:
 
 def _verdict(lexicons: list[Lexicon], text: str, common: frozenset[str], earlier: Context | None) -> Verdict:
     outcomes: list[Outcome] = []
-    unread: list[Unread] = []
+    unread: list[NotFound] = []
     for lexicon in lexicons:
         try:
-            found = _Reader(lexicon, common, earlier).outcomes(text)
-        except Unread as failure:
+            found = _ListReader(lexicon, common, earlier).outcomes(text)
+        except NotFound as failure:
             unread.append(failure)
             continue
-        boost = _NAMED ** (
-            _named(lexicon.ledger, [one.ledger for one in lexicons], text)
-            + bool(earlier and earlier.ledger is lexicon.ledger)
+        is_followed_up = bool(earlier and earlier.ledger is lexicon.ledger)
+        factor: float = _NAMED ** (
+            _named(lexicon.ledger, [one.ledger for one in lexicons], text) + is_followed_up
         )
-        is_doubtful = all(one.plan and TIED in one.plan.support.flags for one in found) and len(lexicons) > 1
-        outcomes += (
-            replace(one, weight=one.weight * boost * (_DOUBTFUL if is_doubtful else 1)) for one in found
-        )
+        if len(lexicons) > 1 and all(one.plan and TIED in one.plan.support.flags for one in found):
+            factor *= _DOUBTFUL
+        outcomes += (replace(one, weight=one.weight * factor) for one in found)
     if not outcomes:
-        return Verdict(failure=min(unread, key=lambda failure: str(failure).count("“")))
+        return Verdict(failure=min(unread, key=lambda one: len(one.words) if isinstance(one, Unknown) else 0))
     outcomes.sort(key=lambda one: (-one.weight, one.plan is None))
     rivals = [one for one in outcomes if one.weight >= _NEARLY * outcomes[0].weight]
     best = next((one for one in rivals if one.plan), outcomes[0])
     if best.plan is None:
-        return Verdict([], best.failure, best.context, True)
+        return Verdict(failure=best.failure, context=best.context, is_understood=True)
     for rival in rivals:
         if rival.plan and rival.plan.printed != best.plan.printed:
             best.plan.rival(rival.plan)
     if best.weight < _UNLIKELY:
         best.plan.doubt("some words are taken in a less usual sense")
-    return Verdict([best.plan], None, best.context, True)
+    return Verdict([best.plan], context=best.context, is_understood=True)
 
 
 def ask_records(
@@ -212,5 +213,6 @@ def ask_records(
     """`common` are the words that are no misspellings."""
     lexicons = _lexicons(report, glossary)
     verdict = _verdict(lexicons, text, common, earlier)
-    ledgers = (one.ledger for one in lexicons if verdict.plans or not one.ledger.may_be_a_statement)
-    return replace(verdict, claimed=frozenset(table for ledger in ledgers for table in ledger.twins))
+    knows_the_words = not isinstance(verdict.failure, Unknown)
+    claimed = (one.ledger.twins if verdict.plans else one.ledger.claimed(knows_the_words) for one in lexicons)
+    return replace(verdict, claimed=frozenset(chain.from_iterable(claimed)))

@@ -6,20 +6,19 @@ import numpy as np
 import pandas as pd
 
 from ltmm.answering.plans.plan import NotFound
-from ltmm.answering.records.columns import Amounts, Labels, is_same_currency
+from ltmm.answering.records.columns import Amounts, Labels
 from ltmm.answering.records.conditions import Beyond, During, Newest, OneOf
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.measures import Measured
-from ltmm.answering.records.names import is_stock
 from ltmm.answering.records.subject import Unread
 from ltmm.answering.records.timeline import Timeline, Window, day_name, window_of
 from ltmm.answering.records.windows import When
 from ltmm.answering.records.words import HEADERS, key
-from ltmm.quantities.units import PERCENTAGES
+from ltmm.quantities.units import PERCENTAGES, is_same_currency
 
 
 @dataclass
-class Selection:
+class SelectedRows:
     rows: np.ndarray
     """Positions in the list."""
     undated: np.ndarray
@@ -87,16 +86,13 @@ class Selector:
         return is_one or any(one.column is column and one.codes & codes for one in conditions)
 
     def _leave_out(self, column: Labels, codes: frozenset[int], why: str) -> bool:
+        """Whether there were any to leave out."""
+        if not codes or self._is_named(column, codes) or not (self.mask & column.has(codes)).any():
+            return False
         excluded = OneOf(column, codes, is_negated=True)
-        count = (
-            0
-            if not codes or self._is_named(column, codes)
-            else np.count_nonzero(self.mask & ~excluded.mask())
-        )
-        if count:
-            self._keep(excluded.mask(), str(excluded))
-            self.measured.notes.append(f"Rows whose {column.name} is {excluded.listed} are left out, {why}.")
-        return bool(count)
+        self._keep(excluded.mask(), str(excluded))
+        self.measured.notes.append(f"Rows whose {column.name} is {excluded.listed} are left out, {why}.")
+        return True
 
     def _refused(self, column: Labels) -> None:
         """A claim that was rejected was made, and was not spent."""
@@ -149,18 +145,21 @@ class Selector:
         return names
 
     def _is_level(self, amounts: Amounts | None, metrics: list[str]) -> bool:
-        ledger = self.ledger
+        if self.ledger.is_position:
+            return True
         if amounts is None or self.timeline is None or self.subject.how("count"):
             return False
-        levels = {is_stock(name, ledger.glossary) for name in metrics or [amounts.name]}
+        levels = set(map(self.ledger.is_level, metrics or [amounts.name]))
         if len(levels) > 1:
             raise NotFound("it would mix balances with amounts for a period")
-        return levels.pop() and (ledger.is_periodic or ledger.has_snapshots)
+        return levels.pop()
 
     def _check(self, window: Window, timeline: Timeline) -> None:
         timeline.check(window)
         covered = f"list covers {timeline.whole.name}"
         if timeline.covers(window) or not (timeline.is_dense or window.is_instant):
+            return
+        if self.ledger.is_position and timeline.covers(window._replace(first=None)):
             return
         if self.ledger.is_periodic or (window.is_instant and not self.ledger.is_open_items):
             raise NotFound(f"the {covered}, and not all of {window.name}")
@@ -186,7 +185,9 @@ class Selector:
         """A balance is that of the last date."""
         if len(when) > 1:
             raise NotFound("balances do not add up over time")
-        dates = timeline.ends[self.mask]
+        # One who is missing from the last of several statements owes nothing.
+        is_whole = self.ledger.is_position and not when
+        dates = timeline.ends if is_whole else timeline.ends[self.mask]
         is_opening = (
             any(HEADERS["opening"].within(key(name)) for name in names) and when and not when[0].is_instant
         )
@@ -208,7 +209,8 @@ class Selector:
         months = len(ends) * timeline.lengths[self.mask].max(initial=0)
         if not is_level and months < sum(window.months for window in when):
             self.measured.notes.append("Some of the period has no row for this.")
-            self.measured.doubts += ["figures may be missing"] * bool(self.ledger.metric)
+            if self.ledger.metric:
+                self.measured.doubts.append("figures may be missing")
 
     def _unnamed(self, timeline: Timeline) -> When:
         """Of figures by year, a question that names none means the latest, unless it asks for a total."""
@@ -265,7 +267,7 @@ class Selector:
             ):
                 self.measured.doubts.append("more than one row has that date")
 
-    def select(self, when: When) -> Selection:
+    def select(self, when: When) -> SelectedRows:
         subject, amounts, timeline = self.subject, self.measured.amounts, self.timeline
         for condition in subject.conditions:
             if isinstance(condition, OneOf) and not condition.is_optional:
@@ -276,8 +278,8 @@ class Selector:
         self._dated(when, is_level)
         if timeline and self.ledger.is_periodic and not subject.how("count"):
             self._check_complete(when, timeline, is_level)
-        if timeline and is_level and amounts and not subject.is_over_time:
-            self._close(when, timeline, metrics or [amounts.name])
+        if timeline and is_level and (self.ledger.is_position or not subject.is_over_time):
+            self._close(when, timeline, metrics or [amounts.name if amounts else ""])
         for condition in subject.conditions:
             if isinstance(condition, Beyond):
                 self._threshold(condition)
@@ -286,6 +288,6 @@ class Selector:
                 self._newest(condition.is_reversed)
         if amounts is not None:
             self.mask = self.mask & ~np.isnan(amounts.values)
-        return Selection(
+        return SelectedRows(
             np.flatnonzero(self.mask), undated, list(dict.fromkeys(self.filters)), is_level, metrics
         )

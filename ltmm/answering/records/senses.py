@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number
 from ltmm.answering.language.glossary import Glossary, Term
 from ltmm.answering.language.words import STOP
-from ltmm.answering.records.columns import Amounts, Codes, Column, Labels, currency_named, squashed
+from ltmm.answering.records.columns import Amounts, Codes, Labels, ListColumn, currency_named, squashed
 from ltmm.answering.records.conditions import Beyond, Condition, OneOf
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.names import term_of
@@ -37,9 +37,19 @@ from ltmm.quantities.units import Kind
 # Definitions may refer to others only so deep.
 _DEEPEST = 4
 _CHILD = re.compile(r" ?[:>/] ?| [-–] ")
-_HEADER, _TERM, _VALUE, _NOUN, _SYNONYM = 1.0, 0.9, 0.85, 0.8, 0.72
-_SPAN, _LESSER = 1.1, 0.8
-_PART_OF_A_HEADER, _FLOW, _PART_OF_A_VALUE, _IN_A_DESCRIPTION = 0.74, 0.62, 0.6, 0.45
+# How readily some words mean each thing. Within a tenth of the best, a sense is its rival.
+_SPAN = 1.1
+_HEADER = 1.0
+_TERM = 0.88
+_VALUE = 0.85
+_NOUN = 0.8
+_PART_OF_A_HEADER = 0.74
+_SYNONYM = 0.72
+_FLOW = 0.62
+_PART_OF_A_VALUE = 0.6
+_IN_A_DESCRIPTION = 0.45
+# Factors that just settle a tie between senses of one sort.
+_GREATER, _LESSER = 1.15, 0.8
 
 
 @dataclass(frozen=True)
@@ -60,34 +70,44 @@ class Noun:
 
 
 @dataclass(frozen=True)
-class Span:
+class TimeUnit:
     name: str
 
 
 @dataclass(frozen=True)
 class Aggregate:
     name: str
-    """`count`, `mean`, `weighted`, `median`, `max`, `min`, or `variance` from a budget."""
-    per: Labels | Span | None = None
+    """`count`, `mean`, `weighted`, `median`, `max` or `min`; or `variance`, `shortfall` or `usage`."""
+    per: Labels | TimeUnit | None = None
     against: OneOf | Amounts | None = None
+    is_in_percent: bool = False
 
 
-Sense = Column | Condition | Term | Flow | Noun | Span | Aggregate | Amount | str
+Sense = ListColumn | Condition | Term | Flow | Noun | TimeUnit | Aggregate | Amount | str
 """A text is words that stay for the reader of questions."""
 
 
-class Option(NamedTuple):
+class Meaning(NamedTuple):
     sense: Sense
     prior: float
     doubt: str = ""
+    is_passed_over: bool = False
+    """Whether it is a verb or a filler that may, seldom, have meant something."""
 
 
-def _one_noun(options: list[Option]) -> list[Option]:
+def _is_a_verb_for(word: str, sense: Sense) -> bool:
+    """`Invoiced` and `funding` have the stems of `Invoice` and `Fund`, and name neither."""
+    if isinstance(sense, Labels):
+        return word.endswith("ing") and word not in sense.name.lower()
+    return isinstance(sense, Noun) and word.endswith("ed")
+
+
+def _one_noun(options: list[Meaning]) -> list[Meaning]:
     """`Invoices` are a type of row before they are documents, and those before any `Invoice type`."""
     senses = [option.sense for option in options]
     is_type = any(isinstance(sense, OneOf) and sense.column.says("type") for sense in senses)
     is_document = any(isinstance(sense, Noun) and sense.column for sense in senses)
-    lesser = (*([Noun] * is_type), *([Labels, Amounts] * is_document))
+    lesser = ((Noun,) if is_type else ()) + ((Labels, Amounts) if is_document else ())
     return [
         one._replace(prior=one.prior * _LESSER) if isinstance(one.sense, lesser) else one for one in options
     ]
@@ -148,22 +168,24 @@ class Lexicon:
         is_money = isinstance(sense, Amounts) and sense.unit.kind == Kind.MONEY
         return term if term and is_ratio and not is_money and self.formula(term) is not None else sense
 
-    def _of_column(self, column: Column, prior: float, is_whole: bool) -> Iterator[Option]:
+    def _of_column(self, column: ListColumn, prior: float, is_whole: bool) -> Iterator[Meaning]:
         ledger = self.ledger
         if isinstance(column, Amounts):
-            is_original = ledger.takes_row_units(column) and not ledger.takes_row_units(ledger.money[0])
-            weight = 1.15 if column is ledger.main and not is_whole else 0.8 if is_original else 1
-            yield Option(self._as_named(column, column.name), prior * weight)
+            is_original = ledger.takes_row_units(column) and not all(
+                map(ledger.takes_row_units, ledger.money)
+            )
+            weight = _GREATER if column is ledger.main and not is_whole else _LESSER if is_original else 1
+            yield Meaning(self._as_named(column, column.name), prior * weight)
         elif isinstance(column, Timeline):
-            yield Option(column, prior * (1 if is_whole or column is not ledger.timeline else 0.7))
+            yield Meaning(column, prior * (1 if is_whole or column is not ledger.timeline else _LESSER**2))
         elif isinstance(column, Labels) and column is ledger.document and not column.says("person"):
-            yield Option(Noun(column), max(prior, _NOUN) if is_whole else _NOUN)
+            yield Meaning(Noun(column), max(prior, _NOUN) if is_whole else _NOUN)
         elif isinstance(column, Labels):
-            yield Option(column, prior * (0.85 if column.is_identifier else 1))
+            yield Meaning(column, prior * (1 / _GREATER if column.is_identifier else 1))
             if (yes := column.meaning("affirmative")) and len(column.values) <= 2:
-                yield Option(OneOf(column, yes), prior * 1.1)
+                yield Meaning(OneOf(column, yes), prior * _GREATER)
 
-    def _is_part(self, found: Key, column: Column) -> bool:
+    def _is_part(self, found: Key, column: ListColumn) -> bool:
         """Whether some of a header's words stand for it."""
         ledger = self.ledger
         # The `number of bills` is no `Bill number`.
@@ -174,14 +196,18 @@ class Lexicon:
             return found != key("date") or column is ledger.timeline
         if isinstance(column, Labels):
             return not {"in", "out"}.intersection(directions)
+        assert isinstance(column, Amounts)
         term, own = self.glossary.named(" ".join(found)), term_of(column.name, self.glossary)
         if (term and own and term is not own) or currency_named(found):
+            return False
+        # `Pay` is no `Days to pay`.
+        if column.unit.kind == Kind.DAYS and not HEADERS["days"].within(found) and len(found) == 1:
             return False
         # `Sales` are no `Sales tax`, and `amount` is no `Discount amount`.
         is_its_noun = column.key[-1:] == found[-1:] and "any" not in directions
         return not directions or is_its_noun or column is ledger.main or column.says("owed")
 
-    def _columns(self, found: Key) -> Iterator[Option]:
+    def _columns(self, found: Key) -> Iterator[Meaning]:
         others = alike(found, SYNONYMS)
         two_ways = {column.name for column in self.ledger.directions.values()}
         for column in self.ledger.columns:
@@ -192,14 +218,17 @@ class Lexicon:
             )
             if isinstance(column, Timeline) and found in HEADERS["span"]:
                 continue
+            unsaid = (own for own in HEADERS["qualifier"].keys if not holds(found, own))
+            fit = _LESSER ** sum(holds(column.full_key, own) for own in unsaid)
             if found in (column.key, column.full_key):
                 yield from self._of_column(column, _HEADER, True)
             elif not is_vague and self._is_part(found, column):
-                yield from self._of_column(column, _PART_OF_A_HEADER, False)
+                yield from self._of_column(column, _PART_OF_A_HEADER * fit, False)
             elif not is_vague and any(holds(column.key, other) for other in others):
-                yield from self._of_column(column, _SYNONYM * (1 if column.key in others else _LESSER), False)
+                fit *= 1 if column.key in others else _LESSER
+                yield from self._of_column(column, _SYNONYM * fit, False)
             elif isinstance(column, Labels) and (yes := self._denied(found, column)):
-                yield Option(OneOf(column, yes, is_negated=True), _HEADER)
+                yield Meaning(OneOf(column, yes, is_negated=True), _HEADER)
 
     def _denied(self, found: Key, column: Labels) -> Codes:
         """The rows that `unreconciled` leaves out."""
@@ -208,13 +237,13 @@ class Lexicon:
         )
         return column.meaning("affirmative") if is_opposite else frozenset()
 
-    def _values(self, column: Labels, words: Sequence[str], is_telling: bool) -> Iterator[Option]:
+    def _values(self, column: Labels, words: Sequence[str], is_telling: bool) -> Iterator[Meaning]:
         found, ledger = key_of(words), self.ledger
         if column is ledger.unit_column:
             wanted = currency_named(words) or "".join(words).upper()
             codes = frozenset(n for n, unit in enumerate(ledger.row_units) if unit.currency == wanted)
             if codes and len({unit.currency for unit in ledger.row_units} - {""}) > 1:
-                yield Option(OneOf(column, codes), _VALUE)
+                yield Meaning(OneOf(column, codes), _VALUE)
             return
         if not column.is_indexed and not is_telling:
             return
@@ -234,74 +263,77 @@ class Lexicon:
                 is_literal = (
                     squashed(column.values[min(exact)]).rstrip("s").endswith("".join(words).rstrip("s"))
                 )
-                yield Option(named, _HEADER if is_metric else _VALUE * (1 if is_literal else _LESSER))
+                yield Meaning(named, _HEADER if is_metric else _VALUE * (1 if is_literal else _LESSER))
                 return
             if near and is_telling and wanted_key == found:
                 yield self._partly(column, near)
                 return
 
-    def _partly(self, column: Labels, near: frozenset[int]) -> Option:
+    def _partly(self, column: Labels, near: frozenset[int]) -> Meaning:
         sense = OneOf(column, near)
         if len(near) == len(column.values) > 1 and column is not self.ledger.metric:
-            return Option("", _PART_OF_A_VALUE)
+            return Meaning("", _PART_OF_A_VALUE)
         if column.says("description"):
-            return Option(sense, _IN_A_DESCRIPTION)
+            return Meaning(sense, _IN_A_DESCRIPTION)
         is_one_thing = column.says("party") or column.is_identifier or column is self.ledger.metric
         doubt = f"the question fits {sense.listed}" if len(near) > 1 and is_one_thing else ""
-        return Option(self._as_named(sense, column.values[min(near)]), _PART_OF_A_VALUE, doubt)
+        return Meaning(self._as_named(sense, column.values[min(near)]), _PART_OF_A_VALUE, doubt)
 
-    def _terms(self, words: Sequence[str]) -> Iterator[Option]:
+    def _terms(self, words: Sequence[str]) -> Iterator[Meaning]:
         for one in self.glossary.occurrences(words):
             if one.end - one.start == len(words) and (sense := self.of_term(one.term)):
                 is_loose = one.is_verb and sense != self.printed.get(one.term)
                 if not (is_loose and isinstance(sense, Flow)):
-                    yield Option(sense, _FLOW if isinstance(sense, Flow) or one.is_verb else _TERM)
+                    yield Meaning(sense, _FLOW if isinstance(sense, Flow) or one.is_verb else _TERM)
                     return
-        if (name := STAND_INS.get(key_of(words))) and self.glossary.terms[
-            "operating expenses"
-        ] not in self.printed:
+        has_overheads = self.glossary.terms["operating expenses"] in self.printed
+        if (name := STAND_INS.get(key_of(words))) and not has_overheads:
             if (self.ledger.kinds or self.ledger.accounts) and name == "gross profit":
-                yield Option(Flow("net", " ".join(words)), _FLOW)
+                yield Meaning(Flow("net", " ".join(words)), _FLOW)
             elif sense := self.of_term(self.glossary.terms[name]):
-                yield Option(sense, _FLOW)
+                yield Meaning(sense, _FLOW)
 
-    def _flows(self, words: Sequence[str]) -> Iterator[Option]:
+    def _flows(self, words: Sequence[str]) -> Iterator[Meaning]:
         found, said = key_of(words), " ".join(words)
         for direction, lists in FLOWS.items():
             # `Billed` is an amount, and `bills` are rows.
             is_noun = direction == "any" and not words[0].endswith(("ed", "ing")) and found in NOUNS["out"]
             for firmness, listed in lists.items():
                 if found in listed and not is_noun:
-                    yield Option(Flow(direction, said, firmness == "firm"), _FLOW)
+                    yield Meaning(Flow(direction, said, firmness == "firm"), _FLOW)
         for side in self.ledger.directions:
             if found in HEADERS[f"money {side}"] and found[0] not in STOP:
-                yield Option(Flow(side, said, found in FLOWS[side]["firm"]), _NOUN)
+                yield Meaning(Flow(side, said, found in FLOWS[side]["firm"]), _NOUN)
 
-    def _implied(self, words: Sequence[str]) -> Iterator[Option]:
+    def _implied(self, words: Sequence[str]) -> Iterator[Meaning]:
         """Conditions that no value spells out."""
         found, ledger = key_of(words), self.ledger
         if found in HEADERS["late"] and found != key("late"):
             days = [column for column in ledger.amounts if column.says("late") and column.is_rate]
-            yield from (Option(Beyond(column, ">", 0), _FLOW) for column in days)
+            yield from (Meaning(Beyond(column, ">", 0), _FLOW) for column in days)
             if not days and any(timeline.says("due") for timeline in ledger.timelines):
-                yield Option("overdue", _IN_A_DESCRIPTION)
+                yield Meaning("overdue", _IN_A_DESCRIPTION)
         if found == key("gross") and ledger.reversals:
-            yield Option(OneOf(*ledger.reversals, is_negated=True), _FLOW)
+            yield Meaning(OneOf(*ledger.reversals, is_negated=True), _FLOW)
+        if ledger.side and found in HEADERS[f"tax {ledger.side}"] and (tax := ledger.amount_saying("tax")):
+            yield Meaning(tax, _SYNONYM)
         # `Outside the US` is spelt `international` by now.
         for column in ledger.labels if found == key("international") else []:
             if codes := column.containing(key("us")):
-                yield Option(OneOf(column, codes, is_negated=True), _IN_A_DESCRIPTION)
+                yield Meaning(OneOf(column, codes, is_negated=True), _IN_A_DESCRIPTION)
 
-    def _nouns(self, words: Sequence[str]) -> Iterator[Option]:
+    def _nouns(self, words: Sequence[str]) -> Iterator[Meaning]:
         found, ledger = key_of(words), self.ledger
-        yield from (Option(Span(name), _SPAN) for name, listed in SPANS.items() if found in listed)
+        yield from (Meaning(TimeUnit(name), _SPAN) for name, listed in SPANS.items() if found in listed)
+        if ledger.running_balance and found in NOUNS["account"]:
+            yield Meaning("", _SYNONYM)
         if ledger.people and found in PEOPLE:
-            yield Option(ledger.people, _NOUN)
+            yield Meaning(ledger.people, _NOUN)
         if found in NOUNS["row"] or found in NOUNS["any"]:
-            yield Option(Noun(is_row=found in NOUNS["row"]), _FLOW)
+            yield Meaning(Noun(is_row=found in NOUNS["row"]), _FLOW)
         elif any(found in NOUNS[side] for side in ("in", "out") if ledger.side in (side, None)):
             is_document = ledger.document and not ledger.document.says("person")
-            yield Option(Noun(ledger.document if is_document else None), _FLOW)
+            yield Meaning(Noun(ledger.document if is_document else None), _FLOW)
 
     def lacks(self, words: Sequence[str]) -> bool:
         """Whether they name a profit or a metric, so that `net income` is not taken for any `income`."""
@@ -310,7 +342,7 @@ class Lexicon:
         term = None if STOP & {words[0], words[-1]} else self.glossary.named(" ".join(words))
         return key_of(words) in TELLING or bool(term and (term.is_metric or term.sign == "profit"))
 
-    def options(self, words: Sequence[str], is_name: bool = False) -> list[Option]:
+    def options(self, words: Sequence[str], is_name: bool = False) -> list[Meaning]:
         """All that these words mean, taken together."""
         found = key_of(words)
         if not found:
@@ -324,5 +356,4 @@ class Lexicon:
         is_telling &= is_name or not any(isinstance(option.sense, Labels) for option in options)
         for column in self.ledger.labels:
             options += self._values(column, words, is_telling)
-        is_a_verb = words[-1].endswith("ed")
-        return _one_noun([one for one in options if not (is_a_verb and isinstance(one.sense, Noun))])
+        return _one_noun([one for one in options if not _is_a_verb_for(words[-1], one.sense)])

@@ -4,9 +4,9 @@ import re
 
 from ltmm.answering.question.marking import SENTENCE_END
 from ltmm.answering.records.conditions import OneOf
-from ltmm.answering.records.context import Piece
 from ltmm.answering.records.marking import Marker
-from ltmm.answering.records.senses import Option
+from ltmm.answering.records.neighbours import Piece
+from ltmm.answering.records.senses import Meaning
 from ltmm.answering.records.words import reworded
 
 _ASKING = re.compile(
@@ -49,7 +49,7 @@ def _with_a_verb(pieces: list[Piece]) -> list[Piece]:
     has_a_subject = len(before) > 1 and (before[-1].words == "we" or before[-1].has(OneOf))
     if not (has_a_subject and before[-2].words in _AUXILIARIES and verb.words.isalpha()):
         return pieces
-    return [*before, verb._replace(options=[Option("", 1.0, f"“{verb.words}” was not understood")]), *after]
+    return [*before, verb._replace(options=[Meaning("", 1.0, f"“{verb.words}” was not understood")]), *after]
 
 
 def pieces_of(text: str, marker: Marker) -> list[Piece]:

@@ -1,15 +1,35 @@
 """Sheets that continue one another, such as one for each month, as one list."""
 
+import re
 from collections import defaultdict
+from dataclasses import replace
 from itertools import pairwise
 
 import pandas as pd
 
-from ltmm.answering.records.words import VALUES, key
+from ltmm.answering.records.words import HEADERS, VALUES, key
 from ltmm.quantities.phrases import phrases, without_periods
 from ltmm.reports.figures import Records
 
-SHEET = "Sheet"
+SHEET, AS_AT = "Sheet", "As at"
+"""The columns that are added: where a row is from, and the day on which it stood so."""
+
+
+def stated_day(records: Records) -> pd.Timestamp | None:
+    """The last day that the list's title names, or else its sheet."""
+    for text in records.title, records.sheet:
+        named = (f"{one.year}-{one.month}-{one.day}" for one in phrases(text) if one.day and one.year)
+        if days := [day for one in named if not pd.isna(day := pd.to_datetime(one, errors="coerce"))]:
+            return max(days)
+    return None
+
+
+def _position_on(records: Records) -> pd.Timestamp | None:
+    """The day of a list of what is owed or held, whose rows are balances and not events."""
+    words = key(f"{records.title} {records.sheet}")
+    is_position = HEADERS["open items"].within(words) or HEADERS["position"].within(words)
+    is_of_a_span = re.search(r"(?i)\b(?:ended|ending|from|\d{4} (?:to|[-–]) \d)", records.title)
+    return stated_day(records) if is_position and not is_of_a_span and AS_AT not in records.frame else None
 
 
 def _are_in_sequence(lists: list[Records]) -> bool:
@@ -32,17 +52,24 @@ def _are_parts(lists: list[Records]) -> bool:
     return is_named and (are_periods or are_scenarios or _are_in_sequence(lists))
 
 
+def _joined(lists: list[Records], column: str, values: list) -> Records:
+    frames = (records.frame.assign(**{column: value}) for records, value in zip(lists, values, strict=True))
+    return replace(lists[0], frame=pd.concat(frames), sheet=", ".join(records.sheet for records in lists))
+
+
+def _of_one_layout(lists: list[Records]) -> list[Records]:
+    days = [_position_on(records) for records in lists]
+    is_dated = not lists[0].frame.select_dtypes("datetime").empty
+    if None not in days and len(set(days)) == len(days) and (len(lists) > 1 or not is_dated):
+        return [_joined(lists, AS_AT, days)]
+    if len(lists) > 1 and _are_parts(lists):
+        return [_joined(lists, SHEET, [records.sheet for records in lists])]
+    return lists
+
+
 def stacked(lists: list[Records]) -> list[Records]:
     alike: dict[object, list[Records]] = defaultdict(list)
     for records in lists:
         layout = tuple(zip(records.frame, map(str, records.frame.dtypes), strict=True))
         alike[records.document, layout, tuple(records.units.items())].append(records)
-    found = []
-    for own in alike.values():
-        if len(own) > 1 and _are_parts(own):
-            frame = pd.concat(records.frame.assign(**{SHEET: records.sheet}) for records in own)
-            sheets = ", ".join(records.sheet for records in own)
-            found.append(Records(frame, own[0].units, own[0].document, own[0].title, sheets))
-        else:
-            found += own
-    return found
+    return [records for own in alike.values() for records in _of_one_layout(own)]

@@ -10,18 +10,28 @@ from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.records.columns import Amounts, Labels
 from ltmm.answering.records.conditions import Condition, OneOf
 from ltmm.answering.records.ledger import Ledger
-from ltmm.answering.records.legend import MARK, Legend
+from ltmm.answering.records.legend import MARK, Legend, marks
 from ltmm.answering.records.names import is_of_the_balance_sheet
 from ltmm.answering.records.senses import Aggregate, Flow, Noun
 from ltmm.answering.records.words import IDLE
 from ltmm.quantities.amounts import Amount
 
 _TOTAL = frozenset(["total", "overall", "all", "whole", "entire", "ever"])
+# Columns are added only where nothing but these words stand between them.
+_ADDED = re.compile(r"\bN\d+(?: [^V]\S*)*? (?:and|or|plus|[+/])(?: [^V]\S*)*? N\d+")
 _JOINS = re.compile(r"\b(?:and|or|plus)\b|[,+/]")
 
 
 class Unread(NotFound):
     """The words make no question in this sense of them, though they may in another."""
+
+
+class Unknown(Unread):
+    """Nothing in the list explains some of the words."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self.words = list(dict.fromkeys(words))
+        super().__init__(f"no column or value of the list explains “{'”, “'.join(self.words)}”")
 
 
 @dataclass(frozen=True)
@@ -83,12 +93,16 @@ class Subject:
         return replace(self, conditions=tuple(dict.fromkeys(self.conditions + added)))
 
 
-def _measures(found: list[Amounts | Term], is_listed: bool, ledger: Ledger) -> tuple[Amounts | Term, ...]:
+def _measures(found: list[Amounts | Term], are_added: bool, ledger: Ledger) -> tuple[Amounts | Term, ...]:
     """In `bonus amount`, the main column's name is only a word for money."""
     found = list(dict.fromkeys(found))
-    if len(found) > 1 and not is_listed:
-        found = [one for one in found if one is not ledger.main]
-    if len(found) > 1 and not is_listed:
+    if len(found) > 1 and not are_added:
+        # In `net sales before returns`, the last words say which column it is.
+        derived = [one for one in found if isinstance(one, Amounts) and one.is_derived]
+        plain = (one for one in ledger.money if derived and (one.says("gross") or one.says("net")))
+        vague = {ledger.main, *plain}
+        found = [one for one in found if one not in vague]
+    if len(found) > 1 and not are_added:
         raise Unread(f"the question names both “{found[0].name}” and “{found[1].name}”")
     return tuple(found)
 
@@ -107,6 +121,10 @@ def _united(conditions: list[Condition], is_listed: bool) -> tuple[Condition, ..
             chosen[one.column] = OneOf(one.column, codes)
         else:
             raise Unread(f"no row's {one.column.name} is both {earlier.listed} and {one.listed}")
+    # `Invoices net of credit notes` are rows of both types.
+    for one in others:
+        if isinstance(one, OneOf) and one.is_optional and (own := chosen.get(one.column)):
+            chosen[one.column] = OneOf(one.column, own.codes | one.codes)
     return tuple(dict.fromkeys([*chosen.values(), *others]))
 
 
@@ -132,11 +150,12 @@ def subject_of(name: Name, legend: Legend, ledger: Ledger) -> Subject:
     aggregates = list(dict.fromkeys(sense for sense in found if isinstance(sense, Aggregate)))
     if len(aggregates) > 1:
         raise Unread("the question asks for more than one thing at once")
-    marked = [position for position, token in enumerate(name.tokens) if MARK.fullmatch(token)]
+    marked = [position for position, token in enumerate(name.tokens) if marks(token, "V")]
     is_listed = bool(marked and _JOINS.search(" ".join(name.tokens[marked[0] : marked[-1]])))
+    are_added = bool(_ADDED.search(" ".join(name.tokens)))
     nouns = [sense for sense in found if isinstance(sense, Noun)]
     subject = Subject(
-        _measures([sense for sense in found if isinstance(sense, Amounts | Term)], is_listed, ledger),
+        _measures([sense for sense in found if isinstance(sense, Amounts | Term)], are_added, ledger),
         tuple(dict.fromkeys(sense for sense in found if isinstance(sense, Flow))),
         _united([sense for sense in found if isinstance(sense, Condition)], is_listed),
         next(iter(aggregates), None),
@@ -196,7 +215,8 @@ def shared(
     )
     differ |= scenarios[0] != scenarios[1] and not is_a_part and not (is_share and _are_actual(scenarios))
     # In `what share of bills are unpaid`, the part's measure is all that sets it apart.
-    keeps_its_own = is_share and not first.conditions and (second.aggregate or second.flows)
+    is_set_apart = not first.conditions and (second.aggregate or second.flows)
+    keeps_its_own = is_share and (is_set_apart or (ledger.ageing and ledger.ageing.is_an_age(first.measures)))
     first = _with_measure(first, second, ledger)
     second = second if keeps_its_own else _with_measure(second, first, ledger)
     differ |= measure_of(first, ledger) != measure_of(second, ledger) or first.aggregate != second.aggregate

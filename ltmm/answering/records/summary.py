@@ -7,7 +7,7 @@ import pandas as pd
 
 from ltmm.answering.calculation import CannotCalculate, Quantity, of_figure
 from ltmm.answering.plans.plan import NotFound
-from ltmm.answering.records.columns import Amounts, Labels, is_same_currency
+from ltmm.answering.records.columns import Amounts, Labels
 from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.measures import measured
@@ -18,7 +18,7 @@ from ltmm.answering.records.tally import Tally
 from ltmm.answering.records.timeline import Timeline
 from ltmm.answering.records.windows import When
 from ltmm.answering.records.words import HEADERS, key
-from ltmm.quantities.units import PERCENTAGES, Kind, Unit
+from ltmm.quantities.units import PERCENTAGES, Kind, Unit, is_same_currency
 
 _WORDS = {"sum": "sum", "mean": "average", "median": "median", "max": "largest", "min": "smallest"}
 # A column of percentages with no value above this holds fractions.
@@ -51,7 +51,7 @@ class Summary:
         subject, ledger = self.subject, self.ledger
         if subject.aggregate and isinstance(subject.aggregate.per, Labels):
             return subject.aggregate.per
-        if self.selection.is_level and subject.is_over_time and self.timeline:
+        if self.selection.is_level and subject.is_over_time and self.timeline and not ledger.is_position:
             return Labels.of(self.timeline.name, pd.Series(self.timeline.ends))
         is_typed = any(one.column.says("type") for one in subject.chosen) and not ledger.accounts
         is_document = subject.noun.column if subject.noun else is_typed or self.how == "count"
@@ -86,7 +86,8 @@ class Summary:
             values = np.where(is_reversal, -values, values)
         if (is_reversal[self.rows] & (values[self.rows] < 0)).any() and self.how != "max":
             self.measured.notes.append(f"Rows whose {OneOf(column, codes)} count as negative.")
-            self.measured.doubts += ["the smallest is negative"] * (self.how == "min")
+            if self.how == "min":
+                self.measured.doubts.append("the smallest is negative")
         return values
 
     def _may_be_a_loss(self, amounts: Amounts) -> bool:
@@ -246,9 +247,8 @@ class Summary:
             *([f"{self.by.name} is “{self.by.values[group]}”"] if self.by else []),
         ]
         if value is None:
-            is_zero = self.how == "count" or (
-                self.how == "sum" and not (self.is_rate or self.ledger.metric or self.selection.is_level)
-            )
+            is_missing = self.ledger.metric or (self.selection.is_level and not self.ledger.is_position)
+            is_zero = self.how == "count" or (self.how == "sum" and not (self.is_rate or is_missing))
             if not is_zero:
                 raise NotFound(f"the list has no row where {' and '.join(filters) or 'this is given'}")
             if not self.selection.undated.any() and self.how == "sum":
@@ -256,12 +256,12 @@ class Summary:
         value, unit = round(float(value or 0), 8), self._unit(group)
         inner = self.unit_of_count
         tally = Tally(
-            "",
-            value,
-            unit,
-            None,
-            self.ledger.table,
-            (0, 0),
+            text="",
+            value=value,
+            unit=unit,
+            period=None,
+            item=self.ledger.table,
+            position=(0, 0),
             records=self.ledger.records,
             what=self._what(count),
             column=(inner.name if inner else None) if self.how == "count" else self.name,

@@ -7,7 +7,7 @@ from ltmm.answering.records.columns import Amounts
 from ltmm.answering.records.conditions import Beyond
 from ltmm.answering.records.derived import combined
 from ltmm.answering.records.rewriting import Rewriter
-from ltmm.answering.records.senses import Span
+from ltmm.answering.records.senses import TimeUnit
 from ltmm.answering.records.subject import Unread
 from ltmm.quantities.amounts import Amount
 from ltmm.quantities.units import PERCENTAGES, Kind
@@ -39,7 +39,7 @@ class Thresholds(Rewriter):
         """The column that a threshold is of, and the marks around it that stay."""
         near = {place: match[place].split()[-1] for place in ("unit", "object", "subject") if match[place]}
         columns = self.legend.found(" ".join(near.values()), Amounts)
-        if "unit" in near and self.legend[near["unit"]] == Span("day"):
+        if "unit" in near and self.legend[near["unit"]] == TimeUnit("day"):
             days = self._days(list(columns.values()))
             return days, [mark for mark, column in columns.items() if column is not days]
         for place, mark in near.items():
@@ -83,9 +83,9 @@ class Thresholds(Rewriter):
         limit, ledger = self.legend[match["mark"]], self.ledger
         if not isinstance(limit, Amounts) or limit.says("budget"):
             return match[0]
-        held = ledger.quantity if limit.says("threshold") else ledger.amount_saying("owed")
+        held = ledger.quantity if limit.says("threshold") else ledger.owed or ledger.main
         if held is None or held is limit:
-            return match[0]
+            raise Unread(f"the list does not say what is set against “{limit.name}”")
         sign = "<" if cues.LESS.search(match["word"]) else ">"
         return self.legend.mark(Beyond(combined(held, "−", limit), sign, 0))
 

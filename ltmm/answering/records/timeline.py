@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from ltmm.answering.plans.plan import NotFound
-from ltmm.answering.records.columns import Column
+from ltmm.answering.records.columns import ListColumn
 from ltmm.quantities.periods import Calendar, Period
 
 DAY, MONTH = "datetime64[D]", "datetime64[M]"
@@ -58,7 +58,7 @@ def window_of(period: Period, calendar: Calendar) -> Window:
 
 
 @dataclass(eq=False)
-class Timeline(Column):
+class Timeline(ListColumn):
     starts: np.ndarray = field(repr=False)
     ends: np.ndarray = field(repr=False)
     """Each row's first and last day, which are one for a transaction."""

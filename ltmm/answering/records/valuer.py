@@ -5,15 +5,14 @@ from functools import cache
 from typing import NamedTuple
 
 from ltmm.answering import calculation
-from ltmm.answering.calculation import FRACTIONS, Quantity, apply, constant
+from ltmm.answering.calculation import FRACTIONS, Quantity, apply, as_result, constant
 from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number
 from ltmm.answering.language.glossary import Term
 from ltmm.answering.plans.plan import NotFound
-from ltmm.answering.plans.resolver import as_result, of_number
+from ltmm.answering.plans.resolver import of_number
 from ltmm.answering.records.columns import Amounts, Labels
 from ltmm.answering.records.conditions import During, OneOf, Top
-from ltmm.answering.records.names import is_stock
-from ltmm.answering.records.senses import Aggregate, Flow, Lexicon, Span
+from ltmm.answering.records.senses import Aggregate, Flow, Lexicon, TimeUnit
 from ltmm.answering.records.subject import Subject, Unread
 from ltmm.answering.records.summary import Summary
 from ltmm.answering.records.timeline import Timeline, Window
@@ -25,7 +24,7 @@ _SIDES = Flow("in", "income"), Flow("out", "expenses")
 _MOST_AVERAGED = 200
 
 
-class Part(NamedTuple):
+class Member(NamedTuple):
     """One value of the column that rows are grouped by."""
 
     column: Labels
@@ -54,7 +53,13 @@ class Valuer:
         if top is None:
             return subject
         rest = replace(subject, conditions=tuple(one for one in subject.conditions if one is not top))
-        summary = self.summary(replace(rest, aggregate=None), when, top.column)
+        # A running balance is ranked as it stands in each row, and not as it ends.
+        is_running = (
+            self.ledger.running_balance and top.column is self.ledger.each_row and self.is_level(rest)
+        )
+        summary = self.summary(
+            replace(rest, aggregate=Aggregate("max") if is_running else None), when, top.column
+        )
         if len(summary.units) > 1:
             raise NotFound("it would rank amounts in different currencies")
         table = summary.table.drop(-1, errors="ignore")
@@ -74,7 +79,7 @@ class Valuer:
         assert isinstance(sense, Flow)
         return replace(bare, flows=(sense,))
 
-    def _defined(self, formula: Formula, subject: Subject, when: When, part: Part | None) -> Quantity:
+    def _defined(self, formula: Formula, subject: Subject, when: When, part: Member | None) -> Quantity:
         match formula:
             case Number():
                 return of_number(formula)
@@ -86,7 +91,7 @@ class Valuer:
                 return apply(operator, *(self._defined(side, subject, when, part) for side in (left, right)))
         return self._defined(formula.operand, subject, when, part)
 
-    def _term(self, term: Term, subject: Subject, when: When, part: Part | None) -> Quantity:
+    def _term(self, term: Term, subject: Subject, when: When, part: Member | None) -> Quantity:
         if subject.aggregate and not (subject.aggregate == Aggregate("mean") and term.kind in FRACTIONS):
             raise Unread(f"{term.name} is worked out from totals, and not row by row")
         position = self._formula_of(term) or 0
@@ -98,24 +103,28 @@ class Valuer:
         actual = replace(subject, aggregate=None)
         if isinstance(against, OneOf):
             return actual, actual.without(against.column).with_conditions(against)
-        column = self.ledger.amount_saying("actual")
+        column = self.ledger.owed if against.says("ceiling") else self.ledger.amount_saying("actual")
         measures = actual.measures or ((column,) if column else ())
         return replace(actual, measures=measures), replace(actual, measures=(against,))
 
-    def _variance(self, name: str, done: Quantity, planned: Quantity) -> Quantity:
-        if name == "usage":
+    def _variance(self, asked: Aggregate, done: Quantity, planned: Quantity) -> Quantity:
+        if asked.name == "usage":
             return calculation.as_kind(apply("divide", done, planned), Kind.PERCENT)
-        gap = apply("subtract", *((planned, done) if name.startswith("shortfall") else (done, planned)))
-        if name.endswith("percent") and planned.unit.kind not in FRACTIONS:
+        gap = apply("subtract", *((planned, done) if asked.name == "shortfall" else (done, planned)))
+        if asked.is_in_percent and planned.unit.kind not in FRACTIONS:
             return calculation.as_kind(apply("divide", gap, calculation.size(planned)), Kind.PERCENT)
         return gap
 
-    def windows(self, span: Span, when: When, subject: Subject, are_whole: bool = True) -> list[Window]:
+    def windows(self, span: TimeUnit, when: When, subject: Subject, are_whole: bool = True) -> list[Window]:
         """Each month, quarter or year that the question takes in, or only those that the list has in full."""
         almanac = Almanac.of(self.timeline)
         for window in when:
             almanac.timeline.check(window)
         found = almanac.each(span.name, when)
+        if not when and (scenario := self.ledger.scenario):
+            is_actual = all(one.codes == scenario.meaning("actual") for one in subject.chosen_of([scenario]))
+            happened = Window(None, almanac.timeline.latest, "")
+            found = almanac.each(span.name, (happened,)) if is_actual else found
         for bound in (one for one in subject.conditions if isinstance(one, During)):
             inside = set(almanac.each(span.name, (bound.window,)))
             found = [window for window in found if (window in inside) != bound.is_negated]
@@ -125,25 +134,25 @@ class Valuer:
         ledger = self.ledger
         metrics = (one.column.values[min(one.codes)] for one in subject.chosen if one.column is ledger.metric)
         names = [*(measure.name for measure in subject.measures), *metrics]
-        is_series = ledger.is_periodic or ledger.has_snapshots
         is_running = subject.direction == "balance" or ledger.running_balance in subject.measures
-        is_level = is_series and any(is_stock(name, ledger.glossary) for name in names)
+        is_level = ledger.is_position or any(map(ledger.is_level, names))
         return is_level or (is_running and not ledger.is_open_items)
 
-    def _span_of(self, subject: Subject, when: When) -> Span | None:
+    def _span_of(self, subject: Subject, when: When) -> TimeUnit | None:
         """The periods that are averaged or counted, if periods are. In long-format data, rows seldom are."""
         aggregate, ledger = subject.aggregate, self.ledger
-        if aggregate and isinstance(aggregate.per, Span):
+        if aggregate and isinstance(aggregate.per, TimeUnit):
             return aggregate.per
-        if aggregate != Aggregate("mean") or not (ledger.is_periodic and self.timeline) or subject.term:
+        is_series = ledger.is_periodic and not ledger.is_position
+        if aggregate != Aggregate("mean") or not (is_series and self.timeline) or subject.term:
             return None
         if self.is_level(subject):
-            return Span(self.timeline.span)
+            return TimeUnit(self.timeline.span)
         months = [window.months for window in when]
         are_years = sum(months) > 12 and not any(length % 12 for length in months)
-        return Span("year" if are_years else self.timeline.span) if ledger.metric else None
+        return TimeUnit("year" if are_years else self.timeline.span) if ledger.metric else None
 
-    def _per_period(self, span: Span, subject: Subject, when: When, part: Part | None) -> Quantity:
+    def _per_period(self, span: TimeUnit, subject: Subject, when: When, part: Member | None) -> Quantity:
         windows, plain = self.windows(span, when, subject), replace(subject, aggregate=None)
         if not windows:
             raise NotFound(f"the list has no whole {span.name} for this")
@@ -174,11 +183,11 @@ class Valuer:
             has_parts or self._span_of(subject, when) or (subject.aggregate and subject.aggregate.against)
         )
 
-    def value(self, subject: Subject, when: When, part: Part | None = None) -> Quantity:
+    def value(self, subject: Subject, when: When, part: Member | None = None) -> Quantity:
         aggregate = subject.aggregate
         if aggregate and aggregate.against:
             sides = self._against_a_budget(subject, aggregate.against)
-            return self._variance(aggregate.name, *(self.value(side, when, part) for side in sides))
+            return self._variance(aggregate, *(self.value(side, when, part) for side in sides))
         if span := self._span_of(subject, when):
             return self._per_period(span, subject, when, part)
         if len(subject.measures) > 1:

@@ -31,6 +31,11 @@ def joined(first: Window, last: Window) -> Window:
     )
 
 
+def is_within(window: Window, outer: Window) -> bool:
+    is_after = outer.first is None or (window.first is not None and window.first >= outer.first)
+    return bool(is_after and (outer.last is None or (window.last is not None and window.last <= outer.last)))
+
+
 def _of_day(day: np.datetime64) -> Window:
     return Window(day, day, day_name(day))
 
@@ -169,10 +174,5 @@ class Almanac:
             months = np.unique(days.astype(MONTH))
             periods = dict.fromkeys(timeline.period_at(month, MONTHS_IN[span]) for month in months)
             windows = [window_of(period, timeline.calendar) for period in periods]
-
-        def is_within(window: Window, outer: Window) -> bool:
-            assert window.first is not None and window.last is not None
-            is_after = outer.first is None or window.first >= outer.first
-            return bool(is_after and (outer.last is None or window.last <= outer.last))
 
         return [window for window in windows if not when or any(is_within(window, one) for one in when)]

@@ -60,17 +60,30 @@ PHRASES: dict[tuple[str, ...], str] = {
     for usual, variants in _LISTS["phrases"].items()
     for variant in variants.split(",")
 }
-_REWORDINGS = {re.compile(pattern, re.IGNORECASE): usual for pattern, usual in _LISTS["rewordings"].items()}
+_REWORDINGS, _ABBREVIATIONS = (
+    {re.compile(pattern, re.IGNORECASE): usual for pattern, usual in _LISTS[name].items()}
+    for name in ("rewordings", "abbreviations")
+)
+HARMLESS = frozenset(_LISTS["harmless"].split())
 TELLING = Words(_LISTS["telling"])
 CURRENCY_NAMES = _named(_LISTS["currencies"])
 OPERATING: list[str] = _LISTS["operating"].split()
 IDLE = frozenset(word + ending for word in _LISTS["idle"].split() for ending in ("", "s")) | STOP
 
 
-def reworded(text: str) -> str:
-    for wording, usual in _REWORDINGS.items():
-        text = wording.sub(usual, text)
+def _replaced(text: str, patterns: dict[re.Pattern[str], str]) -> str:
+    for pattern, usual in patterns.items():
+        text = pattern.sub(usual, text)
     return text.strip()
+
+
+def reworded(question: str) -> str:
+    return _replaced(_replaced(question, _ABBREVIATIONS), _REWORDINGS)
+
+
+def spelt_out(header: str) -> str:
+    """`AccDep` is accumulated depreciation."""
+    return _replaced(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", header), _ABBREVIATIONS)
 
 
 def alike(found: Key, lists: Iterable[Words]) -> list[Key]:

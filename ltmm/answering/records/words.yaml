@@ -42,6 +42,10 @@ headers:
   money in: paid in, money in, deposit, receipt, inflow, cash in, in, received
   money out: paid out, money out, withdrawal, payment, outflow, cash out, out, spent
   tax: tax, vat, gst
+  tax out: input tax, input vat, input gst
+  tax in: output tax, output vat, output gst
+  deduction: fee, discount, return, refund, rebate, commission, allowance, deduction, chargeback
+  ceiling: credit limit
   net: net, subtotal, excluding
   gross: gross, total, including
   converted: base, reporting, home, functional, group, converted, equivalent
@@ -52,6 +56,8 @@ headers:
   days: days
   salary: salary, wage, pay, payroll, compensation
   accumulated: depreciation, nbv, book value
+  # A question that leaves these out means another column, if there is one.
+  qualifier: accumulated, opening, prior, previous, last year
   budget: budget, plan, target, forecast, quota
   actual: actual
   quantity: quantity, qty, units, volume, hours, hrs, seats, nights, pieces
@@ -76,8 +82,9 @@ headers:
     contraction, burn, movement, purchases, receipts, payments, repaid, issued
   opening: opening, beginning, starting
   closing: ending, closing, end of period, period end, eop, total
-  # A list's title: of what is unpaid, of what may not have been paid. Its headers: of what is sold.
+  # A list's title: of what is unpaid, of what is held, of what may not have been paid. Its headers: of what is sold.
   open items: open, outstanding, unpaid, aged, aging, ageing
+  position: inventory, stock, balances, debtors, creditors, receivables, payables, holdings
   promised: invoice, bill, order, po
   sold: product, sku, quantity, qty, units, price, order, region, store
   # The column that a question means if it names none, likeliest first.
@@ -87,7 +94,6 @@ headers:
 currencies:
   £: pound, quid
   $: buck
-  CHF: franc
   ZAR: rand, south african rand
   SEK: swedish krona, swedish kronor, kronor
   NOK: norwegian krone, norwegian kroner
@@ -95,6 +101,16 @@ currencies:
   PLN: zloty
   MXN: peso, mexican peso
   AED: dirham
+  THB: baht, thai baht
+  MYR: ringgit
+  IDR: rupiah
+  NGN: naira
+  KES: shilling, kenyan shilling
+  ILS: shekel
+  HUF: forint
+  CZK: koruna
+  BRL: reais
+  ₩: korean won
   NZD: new zealand dollar
   SGD: singapore dollar
 
@@ -111,6 +127,7 @@ synonyms:
   - entity, company, subsidiary, business unit, business, division, legal entity
   - location, site, office, branch, store, shop, outlet, city, warehouse
   - region, territory, area, geography, market
+  - state, province, region
   - product, item, sku, skus, article, part
   - inventory, stock
   - journal, entry, je, voucher
@@ -129,10 +146,12 @@ synonyms:
   - gift, donation
   - budget, plan, target
   - net book value, nbv, book value, carrying value, carrying amount
+  - depreciation, depreciation charge, depreciation expense, charge for year
+  - reorder level, reorder point, minimum stock, min stock
   - price, selling price
   - currency, ccy
   - hire, join, start, joiner
-  - acquisition, acquire, purchase, bought, buy, in service
+  - acquisition, acquire, purchase, bought, buy, in service, addition
   - termination, leave, left, exit, leaver, quit
   - payment, pay, paid, settled
 
@@ -200,10 +219,11 @@ flows:
   in:
     firm: revenue, sales, sell, sold, turnover, income, takings, inflow, money in, deposit, receipt
     loose: >-
-      earn, receive, collect, came in, come in, coming in, bring in, brought in, take in, took in, incoming, raise
+      earn, receive, collect, came in, come in, coming in, bring in, brought in, take in, took in, incoming, raise,
+      came into, come into, went into, go into, paid into, went in, flowed in, flowed into
   out:
     firm: expense, expenditure, cost, outflow, money out, paid out, withdrawal, withdraw, withdrew, outgoings
-    loose: spend, spent, pay, paid, pay out, purchase, buy, bought, went out, go out, going out, expensive
+    loose: spend, spent, pay, paid, pay out, purchase, buy, bought, went out, go out, going out, expensive, flowed out, came out of
   net:
     firm: net cash flow, net movement, net flow, net inflow, net outflow, net activity, cash flow, surplus, net cash movement
   owed:
@@ -214,7 +234,7 @@ flows:
   opening:
     firm: opening balance, starting balance, beginning balance, balance brought forward
   any:
-    firm: amount, value, worth, size, money, invoiced, billed, billing, charged, claimed, gave, given, giving, donated
+    firm: amount, value, worth, size, money, invoiced, billed, billing, charged, claimed, gave, given, giving, donated, funding
 
 # These mean what was settled, and not all that was billed.
 paying: pay, paid, pay out, collect, receive
@@ -226,6 +246,10 @@ sides:
 
 # What a row may be called.
 nouns:
+  # What a bank statement is of.
+  account: account, bank, bank account, current account, checking account
+  # Words for money that name one row when they are in the singular.
+  one: sale, purchase, deposit, withdrawal, receipt, donation, gift
   row: row, line, line item, posting, record, times
   any: transaction, entry, item, payment, charge, txn
   in: invoice, bill, order, deal, booking
@@ -244,6 +268,21 @@ spans:
   month: month, monthly
   quarter: quarter, quarterly
   year: year, yearly, annual, annually, fiscal year, calendar year, financial year
+
+# Patterns in a header or a question, and what they are short for.
+abbreviations:
+  '\b(?:acc|accum|accd|cum)\b\.?(?= ?(?:dep|amort))': accumulated
+  '\b(?:depn|depr|deprec|dep[''’]n)\b\.?|(?<=accumulated )dep\b\.?|\bdep\b\.?(?= (?:charge|for|exp))': depreciation
+  '\bb/f(?:wd)?\b|(?<!balance )\bbrought forward': opening
+  '\bc/f(?:wd)?\b|\bcarried forward': closing
+  '\bwdv\b|\bwritten[- ]down value': net book value
+  '\bo/s\b': outstanding
+  '\bcust\b\.?': customer
+  '\bdesc\b\.?': description
+  '\bdisc\b\.?(?= ?(?:%|amt|amount|$))': discount
+  '\b(?:pmt|pymt)\b\.?': payment
+  '\b(?:rcvd|recd)\b\.?': received
+  '\bchg\b\.?(?= for)|(?<=depreciation )chg\b\.?': charge
 
 # Patterns in a question as it is written, and what they are read as.
 rewordings:
@@ -264,6 +303,16 @@ rewordings:
   '\b(?:lowest|worst)[- ]sell(?:ing|er)': lowest sales
   '\bnot (?:yet )?due\b': not overdue
   '^(.+), how many\W*$': 'how many \1?'
+  '\bhow far(?: off| away)?\b(.*?) (?:away )?(?:from|off) (?=(?:the |its |our )?(?:budget|plan|forecast|target))': 'how much\1 versus '
+  '\b(?:drop(?:ped)?|f[ae]ll(?:en)?|dip(?:ped)?|s[aiu]nk|r[io]sen?|climb(?:ed)?) (?=(?:below|under|above) (?:zero|[$€£]|\d[\d,.]*+(?! ?%| percent)))': ''
+  '\b(?:ever )?(?:go |went |been )?overdrawn\b': ever balance below 0
+  '\bon (?=order (?:no\.? |number )?\S*\d)': 'for '
+  '\bR ?(?=\d+(?:[,.]\d|[km]\b| million))|(?:(?<=than )|(?<=over )|(?<=above )|(?<=under )|(?<=below ))R(?=\d)': 'ZAR '
+  '\bfully (?:depreciated|written down) (\w+s)\b': '\1 with no net book value'
+  '\bfully (?:depreciated|written down)': with no net book value
+  '\bdepreciated(?: to date| so far)?|\bdepreciation (?:to date|so far)': accumulated depreciation
+  '\b((?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*(?: 20\d\d)?)(?:[''’]s)? month[- ]end\b': the end of \1
+  '\b(?:left|leave) (?=(?:the|our|my) (?:\w+ )?(?:account|bank)\b)': 'went out '
   '\bonce\b': 1 times
   '\btwice\b': 2 times
   ' ?>= ?': ' at least '
@@ -308,7 +357,7 @@ phrases:
   above: in excess of, north of
   count: count of, number of, no of
   "": >-
-    give back, gave back, given back, tied up, ties up, sent out, send out, turn out, turned out, came out, come out, comes out, works out, worked out, find out,
+    give away, gave away, given away, give back, gave back, given back, tied up, ties up, sent out, send out, turn out, turned out, came out, come out, comes out, works out, worked out, find out,
     figure out, break out, get back, so much, off the top, on record, at all, at present, as things stand, as it stands,
     ran up, run up, racked up, rack up, made up, make up, makes up, signed up, right now, at the moment, as a whole, all time,
     on file, on the books, account for, accounts for, accounted for, take up, took up, fell in, fall in the,
@@ -347,3 +396,20 @@ idle: >-
   ordered summed reach reached one ones single either each any anything some inc ltd llc corp co plc gmbh limited
   thanks thank hi hey ok okay quick quickly question end level side wise so_far including distinct respectively really
   just kindly mean
+
+# Verbs and fillers that are passed over where nothing in the list explains them. They make an answer less sure.
+harmless: >-
+  accrue accrued accumulate allocate amass amassed attract attracted award awarded bag bagged bank banked blow blew
+  blown build built capture chalk chalked clock clocked commit committed complete completed consume consumed cough
+  coughed create created dedicate dedicated devote devoted disburse disbursed dish dished distribute distributed eat ate
+  eaten experience experienced fetch fetched finish finished flow flowed fork forked funnel funneled garner garnered
+  gather gathered grant granted hand handed hang hanging lay laid log move moved notch notched obtain obtained offer
+  offered pile piled pocket pocketed pour poured provided pulled push pushed rake raked reap reaped realize realized
+  recognize recognized register registered remit remitted ring rang rung score scored secure secured serve served shift
+  shifted ship splash splashed splurge splurged stay stayed supply supplied tot totted trade traded turn turned
+  yield yielded utilize utilized says said saying seem seems looks looking think reckon guess remember recall believe
+  suppose trying try tried wanted needed needs wants asked asking checking summarize
+  something somewhere anyway basically essentially effectively eventually finally generally honestly ideally literally
+  maybe perhaps possibly probably quite rather somehow ultimately collectively jointly directly physically officially
+  successfully truly well yeah yes sorry hello cheers btw fyi asap urgently away back off out gross round sort
+  headline ourselves themselves stuff thing things bit idea folks guys lately

@@ -21,7 +21,7 @@ _NOT_A_DIGIT = re.compile(r"[^0-9\n]+")
 _PERCENT = "%"
 
 
-class Amounts(NamedTuple):
+class ParsedAmounts(NamedTuple):
     values: np.ndarray
     """Of each row, with its own sign, percent and scale applied. NaN if it has none."""
     signs: np.ndarray
@@ -49,7 +49,7 @@ def _factor(amount: Amount) -> float:
     return (-1 if amount.digits.startswith("-") else 1) * 10**amount.decimals * whole
 
 
-class Column:
+class RawColumn:
     def __init__(self, header: str, number: int, rows: range, cells: np.ndarray) -> None:
         self.header, self.number, self.rows = header, number, rows
         self.codes, values = pd.factorize(cells)
@@ -112,7 +112,7 @@ class Column:
             mark: self.texts[np.argmax(codes == shapes.index(shape))] for mark, shape in of_shapes.items()
         }
 
-    def _of_texts(self, mark: str) -> Amounts:
+    def _of_texts(self, mark: str) -> ParsedAmounts:
         """For each distinct value. A long list has too many to parse each, so their shapes are parsed."""
         codes, shapes = self._shapes
         amounts = [read_amount(shape, mark) for shape in shapes]
@@ -133,14 +133,14 @@ class Column:
                 else np.nan
             )
         signs = [(_PERCENT if a.percent or a.points else a.currency) if a else "" for a in amounts]
-        return Amounts(values, np.array(signs, object)[codes], scales > 1)
+        return ParsedAmounts(values, np.array(signs, object)[codes], scales > 1)
 
-    def as_amounts(self, sheet: Sheet, mark: str) -> Amounts:
+    def as_amounts(self, sheet: Sheet, mark: str) -> ParsedAmounts:
         values, signs, in_ones = self._of_texts(mark)
         is_stored = np.array([is_number(value) for value in self.values], bool)
         values[is_stored] = np.array(self.values, object)[is_stored].astype(float)
         values[np.isinf(values)] = np.nan
-        found = Amounts(
+        found = ParsedAmounts(
             _spread(values, self.codes, np.nan, float),
             _spread(signs, self.codes, "", object),
             _spread(in_ones, self.codes, False, bool),

@@ -33,7 +33,7 @@ _RESULT = re.compile(
     r"|ebit(?:da?)?\b|profit (?:before|after|for)\b|total (?:assets|liabilities|equity)\b"
 )
 
-Row = list[object]
+RawRow = list[object]
 
 
 class Area(NamedTuple):
@@ -49,11 +49,11 @@ class Area(NamedTuple):
     """About how many it has."""
 
 
-def _filled(row: Row) -> int:
+def _filled(row: RawRow) -> int:
     return len(row) - row.count(None)
 
 
-def _at(row: Row, column: int) -> object:
+def _at(row: RawRow, column: int) -> object:
     return row[column] if column < len(row) else None
 
 
@@ -61,17 +61,17 @@ def _names_subjects(header: str) -> bool:
     return bool(_SUBJECT.search(words_of(header))) and "account" not in header.lower()
 
 
-def _is_all_words(row: Row) -> bool:
+def _is_all_words(row: RawRow) -> bool:
     return _filled(row) > 1 and all(cell_holds(value) in (Holds.TEXT, None) for value in row)
 
 
-def _has_months_across(row: Row) -> bool:
+def _has_months_across(row: RawRow) -> bool:
     """`Customer, Jan, Feb, Mar` heads a list, where `Account, Jan, Feb, Mar` heads a statement."""
     first = next((text_of(value) for value in row if value is not None), "")
     return _names_subjects(first) and bool(month_headers(map(text_of, row)))
 
 
-def _header(rows: list[Row], start: int) -> int | None:
+def _header(rows: list[RawRow], start: int) -> int | None:
     """The widest row of words above the first full row that has a date or an amount."""
     top = list(islice((r for r in range(start, len(rows)) if _filled(rows[r]) > 1), _MOST_TITLE_ROWS))
     usual = Counter(_filled(rows[r]) for r in top).most_common(1)
@@ -87,7 +87,7 @@ def _header(rows: list[Row], start: int) -> int | None:
     return best
 
 
-def _width(rows: list[Row], header: int) -> int:
+def _width(rows: list[RawRow], header: int) -> int:
     """Up to an empty column with a shorter table beside it, such as a summary."""
     names = rows[header]
     body = [row for row in rows[header + 1 : header + 1 + _SAMPLE_ROWS] if _filled(row) > 1]
@@ -100,12 +100,12 @@ def _width(rows: list[Row], header: int) -> int:
     return named[-1] + 1
 
 
-def _valued(row: Row) -> set[int]:
+def _valued(row: RawRow) -> set[int]:
     """Its columns that hold dates or amounts."""
     return {c for c, value in enumerate(row) if cell_holds(value) in (Holds.DATES, Holds.AMOUNTS)}
 
 
-def _opens_table(rows: list[Row], r: int, width: int) -> bool:
+def _opens_table(rows: list[RawRow], r: int, width: int) -> bool:
     """A header names each value under it, as a group's heading or a record without its amount does not."""
     row = rows[r][:width]
     if _filled(row) > 2 and all(is_only_period(text_of(value)) for value in row[1:] if value is not None):
@@ -141,7 +141,7 @@ def _is_series(dates: list[object]) -> bool:
     return any(len(own) == len(dates) for own in months)
 
 
-def _are_records(headers: list[str], rows: list[Row], count: int) -> bool:
+def _are_records(headers: list[str], rows: list[RawRow], count: int) -> bool:
     body = [row for row in rows if not any(TOTAL.search(text_of(value)) for value in row[:2])]
     if len(body) < _FEWEST_RECORDS:
         return False

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from ltmm.quantities.units import Kind, Unit, currency_of
-from ltmm.reports.records.columns import Amounts
+from ltmm.reports.records.columns import ParsedAmounts
 from ltmm.reports.records.kinds import STOCK_LEVEL, words_of
 from ltmm.reports.wording import Stated, read_label
 
@@ -14,7 +14,7 @@ _PRICE = re.compile(r"(?i)\b(?:price|rate|unit cost)\b")
 _NO_MONEY = re.compile(r"(?i)\b(?:age|score|rating|tenure|years|months|weeks|(?:fx|exchange) rate)\b")
 _DAYS = re.compile(r"(?i)\bdays\b")
 # `31-60 days` and `Over 3 months` head the money of that age.
-_AN_AGE = re.compile(r"(?i)\d\+? ?(?:days?|months?)\b")
+_AN_AGE = re.compile(r"(?i)\d\+? ?(?:days?|months?)\b|\bdays \d")
 _ONLY_UNITS = (Kind.PERCENT, Kind.POINTS, Kind.RATIO, Kind.DAYS, Kind.NUMBER)
 
 
@@ -22,7 +22,8 @@ def _unit(header: str, currencies: set[str], stated: Stated) -> Unit:
     words = words_of(header)
     label = read_label(f"{header} {words.upper()}" if "_" in header else words)
     own = label.stated
-    if not (currencies or own.currency or _AN_AGE.search(words)):
+    is_money = bool(currencies or own.currency or _AN_AGE.search(words))
+    if not is_money:
         if STOCK_LEVEL.search(words):
             return Unit(Kind.COUNT)
         if label.kind in _ONLY_UNITS:
@@ -41,10 +42,10 @@ def _unit(header: str, currencies: set[str], stated: Stated) -> Unit:
     if label.per_share:
         return Unit(Kind.PER_SHARE, currency)
     of_list = 0 if label.per_thing or _PRICE.search(words) else stated.scale
-    return Unit(Kind.MONEY if currency or currencies else Kind.NUMBER, currency, own.scale or of_list or 1)
+    return Unit(Kind.MONEY if currency or is_money else Kind.NUMBER, currency, own.scale or of_list or 1)
 
 
-def measured(header: str, amounts: Amounts, stated: Stated) -> tuple[np.ndarray, Unit]:
+def measured(header: str, amounts: ParsedAmounts, stated: Stated) -> tuple[np.ndarray, Unit]:
     """The values in ones. A column that mixes currencies has none of its own."""
     values, signs, in_ones = amounts
     is_percent = signs == "%"

@@ -11,7 +11,7 @@ from ltmm.errors import LtmmError
 from ltmm.quantities.units import Unit, currency_of
 from ltmm.reports.decimals import decimal_mark
 from ltmm.reports.layout import MAX_LIST_CELLS, Listing, Problem, check_limit
-from ltmm.reports.records.columns import Amounts, Column
+from ltmm.reports.records.columns import ParsedAmounts, RawColumn
 from ltmm.reports.records.days import Order, month_headers, needs_order, proven_orders
 from ltmm.reports.records.finding import Area
 from ltmm.reports.records.kinds import NOTHING, Holds, cell_holds, text_of
@@ -26,7 +26,7 @@ _DEBIT_OR_CREDIT = re.compile(r"(?i)\W{0,2}[\d,. ]+[.,]\d\d ?[dc]r\.?")
 _GROUPED_BY = re.compile(r"(?i)\bby (?!(?:\w+ )?date\b)([a-z]+)|\b(ledger)\b")
 
 
-def _columns(sheet: Sheet, area: Area) -> list[Column]:
+def _columns(sheet: Sheet, area: Area) -> list[RawColumn]:
     """Those that hold anything."""
     rows = range(area.header + 1, area.end)
     check_limit(area.records * area.width, MAX_LIST_CELLS, "cells in a list")
@@ -36,11 +36,11 @@ def _columns(sheet: Sheet, area: Area) -> list[Column]:
         if row:
             cells[n, : len(row)] = row[: area.width]
     headers = map(text_of, sheet.rows[area.header][: area.width])
-    columns = (Column(header, c, rows, cells[:, c]) for c, header in enumerate(headers))
+    columns = (RawColumn(header, c, rows, cells[:, c]) for c, header in enumerate(headers))
     return [column for column in columns if column.filled.any()]
 
 
-def _take_units_row(columns: list[Column]) -> dict[Column, str]:
+def _take_units_row(columns: list[RawColumn]) -> dict[RawColumn, str]:
     """Empty a first row that only gives the columns' units, and return these."""
     firsts = {column: column.text_at(0) for column in columns if column.filled[0]}
     units = {
@@ -59,12 +59,12 @@ def _lines(rows: Iterable[list[object]]) -> list[str]:
     return [line for row in rows if (line := " ".join(filter(None, map(text_of, row))))]
 
 
-def _mark(sheet: Sheet, columns: list[Column]) -> str:
+def _mark(sheet: Sheet, columns: list[RawColumn]) -> str:
     marks = {mark: text for column in columns for mark, text in column.marks().items()}
     return decimal_mark(marks, Counter(), sheet.semicolons)
 
 
-def _order(column: Column, dated: list[Column], rows: np.ndarray) -> Order:
+def _order(column: RawColumn, dated: list[RawColumn], rows: np.ndarray) -> Order:
     """Its own dates settle it, and then those of the list's other columns."""
     texts = [column.day_texts[code] for code in np.unique(column.codes[rows & column.filled])]
     doubtful = next(filter(needs_order, dict.fromkeys(texts)), None)
@@ -84,7 +84,7 @@ def _order(column: Column, dated: list[Column], rows: np.ndarray) -> Order:
     return next(iter(proven), Order.DAY_FIRST)
 
 
-def _misfits(column: Column, unread: np.ndarray, place: str) -> Iterator[Problem]:
+def _misfits(column: RawColumn, unread: np.ndarray, place: str) -> Iterator[Problem]:
     """The cells of a column of dates or amounts that hold something else."""
     positions = np.flatnonzero(unread & column.filled).tolist()
     texts = ((n, column.text_at(n)) for n in positions)
@@ -105,7 +105,7 @@ def _unused(name: str, taken: Iterable[str]) -> str:
     )
 
 
-def _group_name(columns: list[Column], is_record: np.ndarray, titles: list[str]) -> str:
+def _group_name(columns: list[RawColumn], is_record: np.ndarray, titles: list[str]) -> str:
     """From a header that stands over nothing but the headings, or a title such as `Sales by Customer`."""
     if columns[0].header and not columns[0].filled[is_record].any():
         return columns[0].header
@@ -146,7 +146,7 @@ def _read(sheet: Sheet, area: Area) -> Iterator[Listing | Problem]:
         if groups and column not in amounts:
             column.holds = column.judged(is_record)  # Headings may have hidden that it holds dates.
         if column in amounts:
-            own = Amounts(*(part[is_record] for part in amounts[column]))
+            own = ParsedAmounts(*(part[is_record] for part in amounts[column]))
             header = measure_in(subject) if column.header in months else column.header
             data[name], units[name] = measured(f"{header} {units_row.get(column, '')}".strip(), own, stated)
             yield from _misfits(column, is_record & np.isnan(amounts[column].values), sheet.place)

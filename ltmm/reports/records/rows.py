@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ltmm.reports.layout import indent_of
-from ltmm.reports.records.columns import Column
+from ltmm.reports.records.columns import RawColumn
 from ltmm.reports.records.kinds import ONLY_TOTAL, TOTAL, Holds
 from ltmm.reports.stored import Sheet
 
@@ -37,7 +37,7 @@ def _adds_up(candidates: np.ndarray, others: np.ndarray, amounts: list[np.ndarra
     return any(own and np.isclose(own, rest, rtol=1e-3) for own, rest in sums)
 
 
-def _totals(keys: list[Column], amounts: list[np.ndarray], body: np.ndarray) -> np.ndarray:
+def _totals(keys: list[RawColumn], amounts: list[np.ndarray], body: np.ndarray) -> np.ndarray:
     """A total lacks something that records have, or adds them up. `Total Tools Ltd` does neither."""
     nowhere = np.zeros(len(body), bool)
     worded = [key.matches(TOTAL) for key in keys]
@@ -52,8 +52,11 @@ def _totals(keys: list[Column], amounts: list[np.ndarray], body: np.ndarray) -> 
     totals = body & (says_total | says_carried) & lacks_key
     if len(keys) == 1:
         totals |= body & keys[0].matches(ONLY_TOTAL)
-    unnamed = body & ~has_key
-    last = np.arange(len(body)) == (np.flatnonzero(body)[-1] if body.any() else -1)
+    unnamed, positions = body & ~has_key, np.arange(len(body))
+    final = np.flatnonzero(body & says_total).max(initial=-1)
+    if _adds_up(positions == final, plain & (positions < final), amounts) and plain[:final].sum() > 1:
+        totals[final] = True
+    last = positions == (np.flatnonzero(body)[-1] if body.any() else -1)
     for candidates in unnamed, unnamed & last, *worded, says_total & last:
         candidates = candidates & body & ~totals
         if candidates.any() and _adds_up(candidates, body & has_key & ~totals & ~candidates, amounts):
@@ -61,7 +64,7 @@ def _totals(keys: list[Column], amounts: list[np.ndarray], body: np.ndarray) -> 
     return totals | unnamed if len(keys) > 1 else totals
 
 
-def _only_balances(columns: list[Column], keys: list[Column]) -> np.ndarray:
+def _only_balances(columns: list[RawColumn], keys: list[RawColumn]) -> np.ndarray:
     """A bank statement dates its opening balance as it does its payments."""
     amounts = [column for column in columns if column.holds is Holds.AMOUNTS]
     moves = [column.filled for column in amounts if "balance" not in column.header.lower()]
@@ -71,7 +74,7 @@ def _only_balances(columns: list[Column], keys: list[Column]) -> np.ndarray:
 
 
 def _under_the_total(
-    keys: list[Column], amounts: list[np.ndarray], records: np.ndarray, totals: np.ndarray
+    keys: list[RawColumn], amounts: list[np.ndarray], records: np.ndarray, totals: np.ndarray
 ) -> np.ndarray:
     """The rows that go on from the total of the whole list: its shares, a provision, what is left."""
     positions = np.arange(len(records))
@@ -90,7 +93,7 @@ def _closed_by(total: str) -> str:
 
 
 def _groups(
-    sheet: Sheet, columns: list[Column], headings: np.ndarray, totals: np.ndarray
+    sheet: Sheet, columns: list[RawColumn], headings: np.ndarray, totals: np.ndarray
 ) -> list[np.ndarray]:
     """A heading holds until its total, or until another that is set no deeper."""
     nearest, outermost = np.full((2, len(headings)), "", dtype=object)
@@ -124,7 +127,7 @@ def _groups(
     return [nearest, outermost]
 
 
-def sort_rows(sheet: Sheet, columns: list[Column], amounts: list[np.ndarray]) -> Sorted:
+def sort_rows(sheet: Sheet, columns: list[RawColumn], amounts: list[np.ndarray]) -> Sorted:
     """`amounts` has the values of each column of amounts."""
     keys = [column for column in columns if column.holds is not Holds.AMOUNTS]
     cells = np.sum([column.filled for column in columns], axis=0)

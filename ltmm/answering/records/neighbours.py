@@ -2,29 +2,30 @@
 
 from typing import NamedTuple
 
-from ltmm.answering.records.columns import Amounts, Column, Labels
+from ltmm.answering.records.columns import Amounts, Labels, ListColumn
 from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.patterns import COMPARING
-from ltmm.answering.records.senses import Flow, Noun, Option, Sense
+from ltmm.answering.records.senses import Flow, Meaning, Noun, Sense
 from ltmm.answering.records.timeline import Timeline
 from ltmm.quantities.amounts import Amount
 
 _DECISIVE, _LIKELY, _UNLIKELY = 3.0, 1.4, 0.4
 _BEFORE_A_PERIOD = ("in", "on", "by", "before", "after", "between", "during", "since")
 _AUXILIARIES = ("did", "does", "has")
+_LABELLING = ("marked", "flagged", "tagged", "labelled", "labeled", "as")
 
 
 class Piece(NamedTuple):
     """Some words, and what they may mean. With no options, nothing explains them."""
 
     words: str
-    options: list[Option]
+    options: list[Meaning]
 
     def has(self, kind: type) -> bool:
         return any(isinstance(option.sense, kind) for option in self.options)
 
-    def names(self, column: Column) -> bool:
+    def names(self, column: ListColumn) -> bool:
         senses = (option.sense for option in self.options)
         return any(sense is column or sense == Noun(column) for sense in senses if isinstance(column, Labels))
 
@@ -39,6 +40,8 @@ class Mood(NamedTuple):
 
 def _of_status(before: Piece, piece: Piece, after: Piece, mood: Mood) -> float:
     """In `how much have we paid`, and in `total unpaid`, part payments count too."""
+    if before.words in _LABELLING:
+        return _DECISIVE
     if after.has(Noun) or before.has(Noun) or mood.is_of_rows:
         return _LIKELY
     senses = [option.sense for option in piece.options]
@@ -94,7 +97,7 @@ def in_context(before: Piece, piece: Piece, after: Piece, ledger: Ledger, mood: 
                 return _of_value(sense, before, after, ledger)
         return 1.0
 
-    best: dict[Sense, Option] = {}
+    best: dict[Sense, Meaning] = {}
     weighted = (option._replace(prior=option.prior * weight(option.sense)) for option in piece.options)
     for option in sorted(weighted, key=lambda option: -option.prior):
         best.setdefault(option.sense, option)
