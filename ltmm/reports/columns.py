@@ -21,7 +21,7 @@ _PERIOD_NUMBER = re.compile(r"[0-5]?\d|20\d\d[01]\d")
 _CODE = re.compile(r"(?!(?:19|20)\d\d$)\d{3}[\d.-]*")
 _DOT_LEADER = re.compile(r"(?: \.|\.{2})[. ]*$")
 _CONTINUES = re.compile(r"\(?[a-z]+(?![A-Za-z])")
-_BREAKS_OFF = re.compile(r"(?:,| (?:and|or|of|to|in|for|from|by|on|the|before))$")
+_BREAKS_OFF = re.compile(r"(?:,|(?<!^[Cc]ash)(?<!^[Mm]oney) (?:and|or|of|to|in|for|from|by|on|the|before))$")
 _CROSS_REFERENCE = re.compile(r"(?<=\S) ?\((?:[Ss]ee )?[Nn]otes? [\dA-Z][^()]{0,20}\)")
 _PLACEHOLDER = re.compile(r"(?i)n[./ ]?[am]\.?|[*x.]{1,3}|#[a-z/0]+[!?]?")
 

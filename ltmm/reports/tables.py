@@ -24,6 +24,7 @@ _MOST_SHARES = 2.5e10
 _DECIMALS_OF_A_PRICE, _LARGEST_PRICE = 4, 1000
 _EXACT_COUNT = 10**5
 _NOTE_NUMBERS = re.compile(r"(?i)notes?|pages?(?: no\.?| number)?")
+_AVERAGE = re.compile(r"(?i)\b(?:average|avg|price|rate|arpu|arpa|aov|adr|revpar|cac)\b")
 _VERSUS = r"\b(?:vs\b\.?|versus|compared (?:to|with))"
 _FORECAST_LETTERS = {"A": "Actual", "B": "Budget", "E": "Estimate", "F": "Forecast", "P": "Plan"}
 
@@ -104,12 +105,21 @@ def _as_counting(label: Label, counts: bool) -> Label:
     return label._replace(kind=None) if label.kind is Kind.COUNT else label
 
 
+def _with_own_scale(name: str) -> Label:
+    """`Price (£/tonne)` and `Average salary (£)` name their currency as they are not in thousands."""
+    label = read_label(name)
+    is_in_ones = (
+        label.stated.currency and not label.stated.scale and (label.per_thing or _AVERAGE.search(name))
+    )
+    return label._replace(stated=label.stated._replace(scale=1)) if is_in_ones else label
+
+
 def _of_a_sheet(draft: Draft, columns: list[Column]) -> tuple[list[Label], list[Column]]:
     """The labels of its rows, and its columns. Sheets put counts of many more things among their money."""
     table = draft.table
     excepted = excepted_words([*draft.lead, table.header[0]])
     counted = counted_rows(table, excepted)
-    rows = [_as_counting(read_label(row.name), row in counted) for row in table.rows]
+    rows = [_as_counting(_with_own_scale(row.name), row in counted) for row in table.rows]
     # Beside accounts, a column called `Members` or `People` is a part of the business.
     are_items = 2 * sum(bool(phrases(row.name) or row.name[-1:].isdigit()) for row in table.rows) > len(rows)
     return rows, [

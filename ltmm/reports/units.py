@@ -125,8 +125,9 @@ def cell_unit(amount: Amount, setting: Setting) -> Unit:
             )
     kind = Kind.MONEY if currency else Kind.NUMBER
     per_thing = setting.row.per_thing or setting.column.label.per_thing
-    # An amount per share was ruled out above, so such a name only mentions one.
-    is_a_price = setting.row.per_thing and not (setting.row.per_share or setting.row.stated.scale)
+    # As `Dividends ($0.24 per share)` does.
+    only_mentions_one = setting.row.per_share and not setting.row.is_price
+    is_a_price = setting.row.per_thing and not (only_mentions_one or setting.row.stated.scale)
     if is_a_price and abs(float(amount.digits)) < _LARGEST_RATE:
         return Unit(kind, currency, amount.scale)
     if (

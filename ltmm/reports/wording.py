@@ -104,7 +104,10 @@ _KINDS = {
     r"|stores|shops|branches|customers|restaurants)(?:,? \(?(?:at|open\w*|closed|end|beginning)\b.*)?$",
 }
 _KIND_PATTERNS = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _KINDS.items()}
-_PER_THING = re.compile(r"(?i)\bper (?!cent|annum|year|month|quarter)\w|^(?:average )?price$|average ticket")
+_PER_THING = re.compile(
+    r"(?i)\bper (?!cent|annum|year|month|quarter)\w|^(?:average )?price$|average ticket"
+    rf"|\((?-i:{CURRENCY}) ?/ ?(?!sh|y|mo|q)[a-z]\w*\)"
+)
 
 
 class Stated(NamedTuple):

@@ -560,3 +560,9 @@ def test_a_dotted_abbreviation_in_lower_case_ends_no_sentence(read):
 )
 def test_a_year_in_brackets_dates_only_the_comparative(read, sentence, years):
     assert [figure.period.year for figure in read(f"<p>{sentence}").sentences[0].figures] == years
+
+
+def test_earnings_keep_their_scale_in_a_row_named_after_the_amount_per_share(read):
+    rows = "|Net income|Shares|Per share", "Basic EPS|$2,300|827.4|$2.78", "Diluted EPS|$2,300|829.2|$2.77"
+    [found] = read(f"<p>{MILLIONS}</p>", table(*rows)).tables
+    assert (found.figures[0].value, found.figures[2].value) == (2300e6, 2.78)

@@ -7,8 +7,7 @@ from contextlib import suppress
 from ltmm.answering.books.matching import Fit, fits
 from ltmm.answering.books.rolling import Incomplete, Nature, in_weeks, nature_of, rolled_up
 from ltmm.answering.books.series import Book, Series
-from ltmm.answering.books.wholes import is_subtotal, may_hold_the_others
-from ltmm.answering.books.words import CASES
+from ltmm.answering.books.wholes import are_alternatives, is_a_case, is_subtotal, may_hold_the_others
 from ltmm.answering.calculation import Quantity, figures, total
 from ltmm.answering.companies import Company
 from ltmm.answering.finder.lines import content
@@ -25,6 +24,8 @@ _ALL = content("total all combined together altogether across overall group comp
 _LEVEL, _NEAR = 0.05, 0.5
 _SUM_OF_PARTS, _PERIOD_NOT_OVER = 0.9, 0.4
 _NEAREST = 3
+# Among so many parts, two share a figure by chance.
+_MANY_PARTS = 5
 
 
 def _summed(query: Query, found: list[Fit], book: Book) -> tuple[list[Series], str]:
@@ -34,7 +35,7 @@ def _summed(query: Query, found: list[Fit], book: Book) -> tuple[list[Series], s
     wants_all = not _ALL.isdisjoint(query.hints | query.loose | query.said)
     of_parts = [series for series in level if series.part and series.name == best.name]
     are_parts = len({series.part for series in of_parts}) == len(of_parts) > 1
-    if are_parts and not any(series.part_words & CASES for series in of_parts):
+    if are_parts and not any(is_a_case(series.part) for series in of_parts):
         return [series for series in of_parts if not is_subtotal(series.part)] or [
             best
         ], "all parts" if wants_all else "all parts, unasked"
@@ -130,14 +131,15 @@ class BookLookUp(LookUp):
         return Found(quantities, sum((one.support for own in values for one in own), support))
 
     def _may_count_twice(self, parts: list[Series]) -> bool:
-        """A group with eliminations in every account, and a name of its own, is about the others' sum."""
+        """Whether the figures suggest what the names do not: a group among its parts, or versions of one."""
         names = {series.part for series in parts}
         sizes: dict[object, dict[str, float]] = defaultdict(dict)
         for series in self.book.series:
             if series.part in names and nature_of(series) is not Nature.RATE:
                 for period, figure in next(iter(series.figures.values())).items():
                     sizes[series.name, period][series.part] = figure.value
-        return bool(sizes) and all(may_hold_the_others(list(own.values())) for own in sizes.values())
+        has_a_group = bool(sizes) and all(may_hold_the_others(list(own.values())) for own in sizes.values())
+        return has_a_group or (len(parts) < _MANY_PARTS and are_alternatives(list(sizes.values())))
 
     def _rivals(
         self, query: Query, found: list[Fit], used: list[Series], period: Period | None, value: Quantity

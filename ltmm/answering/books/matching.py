@@ -9,7 +9,16 @@ from typing import NamedTuple
 
 from ltmm.answering.books.rolling import Nature, nature_of
 from ltmm.answering.books.series import Book, Series
-from ltmm.answering.books.words import CASES, COSTS, IDLE, INCOME, SECTIONS_OF_COSTS, SORTS_OF_PARTS, WHOLES
+from ltmm.answering.books.words import (
+    CASES,
+    COSTS,
+    IDLE,
+    INCOME,
+    PAYING,
+    SECTIONS_OF_COSTS,
+    SORTS_OF_PARTS,
+    WHOLES,
+)
 from ltmm.answering.finder.features import RowNames
 from ltmm.answering.finder.lines import Stems, content
 from ltmm.answering.finder.query import Query
@@ -18,8 +27,9 @@ from ltmm.quantities.units import MONEY, PERCENTAGES, Kind
 from ltmm.reports.figures import Statement
 
 _TOTAL = content("total")
+_PER, _BALANCE = content("per"), content("balance")
 _BASE_CASE = content("base")
-_ANY_CASE = content("case scenario")
+_ANY_CASE = content("case scenario version")
 _COUNTS = content("both two three four five six seven eight nine ten")
 
 
@@ -58,9 +68,21 @@ def _fits_kind(query: Query, series: Series) -> bool:
     wanted, kind = query.kind or (query.term.kind if query.term else None), series.line.first.unit.kind
     if wanted in MONEY and kind in (Kind.COUNT, Kind.DAYS):
         return False
-    if query.kind is Kind.COUNT and kind is not Kind.COUNT and series.line.first.unit.scale > 1:
-        return False  # It is money, or else a count that took its table's scale.
+    # With a scale it is money, or else a count that took its table's.
+    is_money = series.line.first.unit.scale > 1 or series.is_cost or series.summed_in & INCOME
+    if query.kind is Kind.COUNT and kind is not Kind.COUNT and is_money:
+        return False
     return wanted in (None, Kind.RATIO) or (wanted in PERCENTAGES) == (kind in PERCENTAGES)
+
+
+def _fits_nature(query: Query, series: Series) -> bool:
+    """`Bank charges` are no bank balance, and a plain amount is not one per anything."""
+    nature, said = nature_of(series), query.words | query.loose | query.hints | query.said
+    if said & _PER and not series.name & _PER and nature is not Nature.RATE:
+        return False
+    is_bare = not (query.words or query.loose or query.hints & PAYING)
+    is_a_balance = is_bare and query.term and query.term.statement == Statement.BALANCE_SHEET
+    return nature is not Nature.FLOW or not (is_a_balance or said & _BALANCE - series.name)
 
 
 def _is_all_of_its_sort(query: Query, series: Series) -> bool:
@@ -104,10 +126,7 @@ def _term_fit(query: Query, series: Series, known: RowNames) -> tuple[float, Ste
 
 def _fit(query: Query, series: Series, known: RowNames, book: Book) -> Fit | None:
     of_term = _term_fit(query, series, known) if query.term else (0.0, frozenset[str]())
-    if of_term is None or not _fits_kind(query, series):
-        return None
-    is_a_balance = query.term and query.term.statement == Statement.BALANCE_SHEET
-    if is_a_balance and not (query.words or query.loose) and nature_of(series) is Nature.FLOW:
+    if of_term is None or not _fits_kind(query, series) or not _fits_nature(query, series):
         return None
     penalty, named = of_term
     own = series.name | series.line.aside | series.part_words
@@ -157,7 +176,7 @@ def fits(query: Query, book: Book, known: RowNames) -> list[Fit]:
     ):
         return []  # No series is of two parts.
     words = (query.words | query.loose | query.hints).union(*query.names, *known) - NEUTRAL
-    words |= COSTS if words & COSTS else frozenset()
+    words |= COSTS | _TOTAL if words & COSTS else frozenset()
     near = {series for word in words for series in book.by_word.get(word, ())}
     found = (_fit(query, series, known, book) for series in book.series if series in near)
     return sorted(filter(None, found), key=lambda fit: fit.penalty)

@@ -2,6 +2,7 @@
 
 import re
 
+from ltmm.answering.books.naming import as_cash, as_movement
 from ltmm.answering.books.series import Book
 from ltmm.answering.books.wholes import BEFORE_ELIMINATIONS
 from ltmm.answering.books.words import CASES, COSTS, INCOME, SYNONYMS, UNASSIGNED
@@ -18,11 +19,14 @@ _UNASSIGNED = re.compile(
     r"|\bnot (?:assigned|allocated|classified)(?: to an? \w+)?"
 )
 _THE_WHOLE = re.compile(r"(?i)\b(?:whole|entire) (?!year|quarter|month|half|period|time|of\b|f[iy])([a-z]+)")
+# `Cash in March` is a balance.
+_IN_OR_OUT = re.compile(r"(?i)\btotal cash in\b|\bcash in(?= (?:for|in|during|over)\b|\W*$)|\bcash out\b")
 _BASE = re.compile(r"(?i)\bbase\b(?=\W*$|,)")
 # Each with the wording that the readers know.
 _WORDINGS = {
     r"\b(?:before|pre|gross of)[- ](?:\w+ )?eliminations?\b": f"for {BEFORE_ELIMINATIONS}",
     r"\b(?:after|post|net of)[- ](?:\w+ )?eliminations?\b": "for the group",
+    r"\bmore do we (?:still )?(?:need|have) to \w+ (?:.* )?to (?:hit|reach|meet|make)\b": "is left of",
     r"\blos[et] to\b": "have in",
     r"\b(?:sell|sold) to\b": "have revenue from",
     r"\b(?:have|has|leaves?) (?-i:us)\b": "have",
@@ -64,6 +68,10 @@ def reworded(text: str, company: Company) -> str:
 
     for wording, usual in _WORDINGS.items():
         text = re.sub(wording, usual, text, flags=re.IGNORECASE)
+    if any(series.label == "Closing cash" for series in book.series):
+        text = as_cash(text)
+    if any(one.line.label.lower().endswith(("cash in", "cash out")) for one in book.series):
+        text = _IN_OR_OUT.sub(lambda match: as_movement(match[0]), text)
     if book.step == 1:
         text = _NUMBERED_MONTH.sub(month, text)
     if unassigned := next((part for part in book.parts if content(part) & UNASSIGNED), None):

@@ -11,10 +11,12 @@ from ltmm.answering.books.series import Book, Figures, Series
 from ltmm.answering.books.words import (
     BALANCES,
     COUNTED_LEVELS,
+    EVENTS,
     FLOWS,
     IDLE,
     INCOME,
     LEVELS,
+    MOVEMENTS,
     OPENINGS,
     RATES,
     RECURRING,
@@ -23,17 +25,19 @@ from ltmm.answering.books.words import (
 from ltmm.answering.calculation import FRACTIONS, Quantity, apply, as_kind, total
 from ltmm.answering.finder.lines import content
 from ltmm.answering.finder.rounding import resolution
-from ltmm.answering.language.words import NEUTRAL
+from ltmm.answering.language.words import NEUTRAL, stems_of
 from ltmm.answering.plans.plan import NotFound
 from ltmm.quantities.periods import Period, Week
 from ltmm.quantities.units import Kind
 from ltmm.reports.books.scenarios import Scenario
 from ltmm.reports.figures import Figure, Statement
+from ltmm.reports.wording import read_label
 
 # A ratio's terms are looked for among so many of its table's series, and must give it in so many periods.
 _MOST_TERMS, _LEAST_PERIODS = 80, 3
 _NEARLY = 0.005
 _BALANCE_SHEET, _TOTAL = content("balance sheet"), content("total")
+_IN_OR_OUT = re.compile(r"(?i)\b(?:cash|money)[ -](?:in|out)\W*$")
 # These have the stems of `opening` and `closing`.
 _DONE = re.compile(r"(?i)\b(?:opened|closed|openings|closings|starters|starts)\b")
 
@@ -93,6 +97,15 @@ def _is_on_a_balance_sheet(series: Series) -> bool:
     return Statement.BALANCE_SHEET in statements or is_headed or bool(series.summed_in & STOCKS)
 
 
+def _is_a_movement(series: Series) -> bool:
+    """As `Debtors` are under `Receipts` or `Cash in`."""
+    row = series.line.row
+    if not row or series.name & (BALANCES | OPENINGS):
+        return False
+    names = series.label, *row.headings[-1:], row.total.name if row.total else ""
+    return bool(series.line.heading & MOVEMENTS) or any(map(_IN_OR_OUT.search, names))
+
+
 def _is_a_flow_all_the_same(series: Series, shown: Nature | None) -> bool:
     """Of a name with a level's word: `Equipment loan` among the payments, but not in `Net debt`.
 
@@ -111,9 +124,12 @@ def nature_of(series: Series) -> Nature | None:
     line, term, words = series.line, series.term, series.name | series.line.aside
     # `Rent and rates` adds up with the other costs.
     is_summed = series.summed_in or (line.row and line.row.is_total and not line.row.is_period)
-    if (words & RATES and not is_summed) or line.first.unit.kind in (*FRACTIONS, Kind.DAYS, Kind.PER_SHARE):
+    is_headed = line.heading and line.heading <= RATES
+    is_a_rate = words & RATES or is_headed or (line.row and read_label(line.row.name).per_thing)
+    if (is_a_rate and not is_summed) or line.first.unit.kind in (*FRACTIONS, Kind.DAYS, Kind.PER_SHARE):
         return Nature.RATE
-    if _DONE.search(series.label):
+    is_an_event = not EVENTS.isdisjoint(stems_of(series.label)[-1:]) and words.isdisjoint(BALANCES | OPENINGS)
+    if is_an_event or _DONE.search(series.label) or _is_a_movement(series):
         return Nature.FLOW
     if words & OPENINGS:
         return Nature.OPENING_LEVEL
@@ -199,6 +215,16 @@ def _sum(series: Series, scenario: Scenario, period: Period, book: Book) -> Quan
     return total(list(map(series.quantity, found))) if found and not left else None
 
 
+def _between_running_totals(series: Series, figures: Figures, period: Period) -> Quantity | None:
+    """Where only the year to date is given, a month is the difference from the month before."""
+    ends = period, period.earlier(period.length)
+    later, earlier = (figures.get(end._replace(length=end.month)) for end in ends)
+    is_tiled = sum(one.period.length for one in _tiles(figures, period) if one.period) == period.length
+    if is_tiled or not (later and earlier and period.length < period.month):
+        return None
+    return apply("subtract", series.quantity(later), series.quantity(earlier))
+
+
 def in_weeks(series: Series, scenarios: Sequence[Scenario], weeks: Sequence[Week], book: Book) -> Quantity:
     """From the first of the scenarios that has each week. One that only other accounts have adds nothing."""
     figures = {
@@ -233,6 +259,8 @@ def rolled_up(
             return series.quantity(figure)
         if period.length and scenario in series.figures:
             return _recomputed(series, scenario, period, book)
+    elif between := _between_running_totals(series, figures, period):
+        return between
     elif (added := _sum(series, scenario, period, book)) is not None:
         return added
     raise NotFound(f"{series.label} has no figure for this period")

@@ -1,14 +1,14 @@
 """A workbook as series: one account of one part, over all the sheets, periods and scenarios that have it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
-from ltmm.answering.books.parts import SCENARIO_WORDS, parts_of_lines
-from ltmm.answering.books.wholes import is_elimination, is_subtotal, with_wholes
-from ltmm.answering.books.words import COSTS, IDLE, INCOME, PROFITS, SORTS_OF_PARTS, UNASSIGNED, WHOLES
+from ltmm.answering.books.naming import name_lines
+from ltmm.answering.books.wholes import is_elimination, is_subtotal
+from ltmm.answering.books.words import COSTS, IDLE, INCOME, PROFITS, SORTS_OF_PARTS, UNASSIGNED
 from ltmm.answering.calculation import Quantity, of_figure
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line, Stems, content
@@ -18,11 +18,10 @@ from ltmm.answering.language.words import NEUTRAL, stem, tokens
 from ltmm.answering.plans.signs import counted
 from ltmm.quantities.periods import Period, Week
 from ltmm.quantities.units import PERCENTAGES, Kind
-from ltmm.reports.books.scenarios import Scenario, is_only_scenarios, split_scenario, without_scenarios
+from ltmm.reports.books.scenarios import Scenario, is_only_scenarios
 from ltmm.reports.figures import Figure, Table
 
 Figures = dict[Period | None, Figure]
-_SCENARIOS = frozenset(Scenario)
 _TOTAL = content("total")
 # Any other file is a workbook if it has no more tables than this, and one of them has so many months.
 _MOST_TABLES, _LEAST_MONTHS = 10, 6
@@ -129,67 +128,17 @@ class Series:
         self.figures[scenario] = own if week else line.figures | own
 
 
-def _is_named_by_its_row(line: Line) -> bool:
-    return bool(line.name - NEUTRAL) and not (line.row and line.row.is_period)
-
-
-def _column(line: Line) -> str:
-    return " ".join(one for one in line.first.qualifiers if one not in _SCENARIOS)
-
-
-def _scenario_and_label(line: Line, labels: set[str]) -> tuple[Scenario, str]:
-    """A row such as `Sales target` is the budget of another."""
-    scenario = next((one for one in reversed(Scenario) if one in line.first.qualifiers), None)
-    label = line.label if _is_named_by_its_row(line) else _column(line)
-    named, rest = split_scenario(label, labels)
-    if named and scenario in (None, named) and rest.lower() in labels:
-        return named, rest
-    label = label.strip() or line.label
-    if scenario and is_only_scenarios(label) and content(label) & _TOTAL:
-        label = without_scenarios(label)
-    return scenario or Scenario.ACTUAL, label
-
-
-def _part(line: Line, of_block: str) -> str:
-    """Where the rows are accounts, a column that is no period and no scenario is a part."""
-    is_of_an_account = line.row and not line.row.is_period and (line.name - NEUTRAL or line.row.is_total)
-    column = _column(line) if is_of_an_account else ""
-    if of_block and not content(column) - WHOLES:
-        return of_block
-    part = f"{of_block} {column}".strip()
-    return part if content(part) - SCENARIO_WORDS else ""
-
-
 def _series(tables: dict[Table, list[Line]]) -> Iterator[Series]:
-    of_blocks = parts_of_lines(tables)
-    parts = with_wholes(
-        {line: _part(line, of_blocks.get(line, "")) for own in tables.values() for line in own}
-    )
     found: dict[tuple[object, ...], list[Series]] = defaultdict(list)
-    for lines in tables.values():
-        labels = {text.lower() for line in lines for text in (line.label, *line.first.qualifiers)}
-        # `Revenue budget` and `Revenue actual` are of one account, though no row is plain `Revenue`.
-        rests = Counter(split_scenario(label)[1] for label in labels)
-        labels.update(rest for rest, count in rests.items() if count > 1 and rest)
-        for line in lines:
-            assert line.row
-            scenario, label = _scenario_and_label(line, labels)
-            part, heading = parts[line], "".join(line.row.headings[-1:])
-            is_bare_total = not _is_named_by_its_row(line) and part and _column(line) in part
-            if is_bare_total or (heading and _is_total_of(label, part) and content(part) <= content(heading)):
-                label = line.label if is_bare_total else "Total"
-            section = frozenset() if is_only_scenarios(heading) else line.heading - content(part)
-            key = content(label), content(part), section, line.first.unit.kind in PERCENTAGES
-            series = next((one for one in found[key] if one.takes(line, scenario)), None)
-            if series is None:
-                found[key].append(series := Series(" ".join(label.split()), content(label), part, line))
-                yield series
-            series.add(line, scenario)
-
-
-def _is_total_of(label: str, part: str) -> bool:
-    """As `Total Head Office` is of `900 Head Office`."""
-    return bool(part) and content(label) - content(part) == _TOTAL
+    for line, (label, scenario, part) in name_lines(tables).items():
+        is_a_section = line.row and not is_only_scenarios("".join(line.row.headings[-1:]))
+        section = line.heading - content(part) if is_a_section else frozenset()
+        key = content(label), content(part), section, line.first.unit.kind in PERCENTAGES
+        series = next((one for one in found[key] if one.takes(line, scenario)), None)
+        if series is None:
+            found[key].append(series := Series(label, content(label), part, line))
+            yield series
+        series.add(line, scenario)
 
 
 @dataclass(eq=False)

@@ -1,16 +1,18 @@
 """Which of a workbook's parts already hold the others, and so are neither added to them nor ranked."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from ltmm.answering.books.words import CASES, ELIMINATIONS, GROUPS, SUBTOTALS, WHOLES
+from ltmm.answering.books.words import CASES, ELIMINATIONS, GROUPS, SUBTOTALS, VERSIONS, WHOLES
 from ltmm.answering.finder.lines import Line, content
 from ltmm.answering.language.words import NEUTRAL
 from ltmm.quantities.units import PERCENTAGES
 
 BEFORE_ELIMINATIONS = "Uneliminated"
 """The name that the plain sum of the parts gets, whatever its column is called."""
+_VERSION = re.compile(r"v\d+|\d")
 _ROUNDING = 0.005
 # What a group keeps of the sum of its parts, after they have traded with each other.
 _LEAST_KEPT, _USUALLY_KEPT, _MOST_KEPT = 0.6, 0.85, 1.02
@@ -20,6 +22,12 @@ Amounts = dict[str, float]
 
 def is_elimination(part: str) -> bool:
     return not content(part).isdisjoint(ELIMINATIONS)
+
+
+def is_a_case(part: str) -> bool:
+    """An alternative to the others: `Downside`, `High`, `v2`."""
+    words = content(part)
+    return bool(words & CASES) or all(word in VERSIONS or _VERSION.fullmatch(word) for word in words)
 
 
 def is_subtotal(part: str) -> bool:
@@ -72,7 +80,7 @@ def _by_amounts(parts: dict[Line, str], has_a_whole: bool) -> dict[str, str]:
     largest = Counter(max(one, key=lambda part: abs(one[part])) for one in amounts)
     for part, count in largest.most_common(2):
         own = [one for one in amounts if part in one]
-        if content(part) & CASES or part == BEFORE_ELIMINATIONS or 2 * count < len(own):
+        if is_a_case(part) or part == BEFORE_ELIMINATIONS or 2 * count < len(own):
             continue
         after, before = (_summed_accounts(part, accounts, flag) for flag in (True, False))
         if before > after and 2 * before > len(accounts):
@@ -102,6 +110,12 @@ def with_wholes(parts: dict[Line, str]) -> dict[Line, str]:
     parts = {line: renamed.get(part, part) for line, part in parts.items()}
     renamed = _by_amounts(parts, has_a_whole="" in renamed.values())
     return {line: renamed.get(part, part) for line, part in parts.items()}
+
+
+def are_alternatives(accounts: list[Amounts]) -> bool:
+    """Two businesses seldom have the same figure, and two versions of one often do."""
+    compared = [list(filter(None, amounts.values())) for amounts in accounts]
+    return 2 * sum(len(set(values)) < len(values) for values in compared) > len(compared)
 
 
 def may_hold_the_others(values: list[float]) -> bool:

@@ -8,7 +8,7 @@ levels: >-
 # These make a level of it whatever it stands under.
 balances: balance closing ending end outstanding headcount mrr arr backlog carried
 # These are levels where they are counted.
-counted_levels: staff people workers volunteers students pupils patients beds residents vehicles sites branches
+counted_levels: manpower staff people workers volunteers students pupils patients beds residents vehicles sites branches
 # So does standing in a total of these.
 stocks: assets liabilities
 # These make a level of revenue.
@@ -22,6 +22,8 @@ flows: >-
   increase decrease sales revenue income bad compensation acquisition collected collections disbursements
   raised raise issued issuance proceeds injection generated
   sold takings
+# So do these, at the end of a name: `Store visits`, but not `Order backlog`.
+events: visits orders transactions calls tickets sessions admissions hours nights
 # It neither adds up nor closes.
 rates: average per rate ratio margin price yield score nps index cac ltv arpu arpa acv aov dso dpo dio days multiple
 costs: cost costs expense expenses expenditure spend spending spent overheads opex cogs outgoings bill disbursements outflows payments
@@ -43,6 +45,14 @@ unassigned: specified unspecified unassigned unallocated unclassified
 cases: case scenario base upside downside bull bear best worst optimistic pessimistic stress
 # Under the heading `Sales`, these show it to be a department.
 costs_of_a_team: salaries wages payroll travel commissions
+# So are parts with no other word than these.
+versions: >-
+  low mid medium high conservative moderate aggressive expected likely stretch version draft final original revised old
+  new previous prior current latest copy option alt alternative a b c outturn approved proposed
+# What stands under such a heading is a movement, whatever it is called.
+movements: receipts payments inflows outflows disbursements collections
+# With these, `debtors` and `creditors` are what came from them or went to them.
+paying: pay paid come came collect receive
 # What a question may call the parts, and what the accounts.
 sorts_of_parts: >-
   entity entities country countries region site location branch store shop office department team division unit

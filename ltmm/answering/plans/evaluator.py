@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from ltmm.answering import calculation
+from ltmm.answering.books.running import so_far_and_whole
 from ltmm.answering.books.weekly import is_weekly, over_weeks
 from ltmm.answering.companies import Company
 from ltmm.answering.finder.model import Finder
@@ -66,8 +67,12 @@ class Evaluator:
         """The request's one value, from its measure in these periods."""
         if variance := request.variance:
             request = replace(request, measure=request.measure or Name(("total",)))
-            own = self._measured(request, company, periods)
-            base = self._measured(replace(request, scenario=variance.against), company, periods)
+            so_far = whole = periods
+            if variance.is_running:
+                spans = (so_far_and_whole(period, request.timing, company.latest) for period in periods)
+                so_far, whole = zip(*spans, strict=True)
+            own = self._measured(request, company, so_far)
+            base = self._measured(replace(request, scenario=variance.against), company, whole)
             found = variance_of(own, base, str(request.scenario), variance)
         else:
             found = self._measured(request, company, periods)

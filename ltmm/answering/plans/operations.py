@@ -17,7 +17,7 @@ def variance_of(own: Found, base: Found, scenario: str, variance: Variance) -> F
     first, second = scenario.lower(), variance.against.lower()
     if all(set(figures(one)) == set(figures(other)) for one, other in pairs):
         raise NotFound(f"there is no {second} to compare with for this period")
-    if variance.is_favourable and A_COST in own.support.flags:
+    if variance.form == "left" or (variance.is_favourable and A_COST in own.support.flags):
         pairs, first, second = [(planned, spent) for spent, planned in pairs], second, first
     if variance.form == "share":
         values = [as_kind(apply("divide", *pair), Kind.PERCENT) for pair in pairs]

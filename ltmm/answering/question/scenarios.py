@@ -42,6 +42,8 @@ _PART_OF_THE_PLAN = re.compile(
     r"(?! (?:\S+ ){0,2}(?:spent|used|achieved|reached|left|remaining)\b|.*#)"
 )
 _SPENT = re.compile(r"\b(over|under)(?:spen[dt]|spending|r[au]n)\b(?!.*\b(?:budget|plan|forecast|target))")
+_LEFT = re.compile(r"\b(?:left|remains|remaining|unspent)\b(?! (?:\S+ )?(?:month|quarter)s?\b)(?: to spend)?")
+_USED = re.compile(r"\b(?:achieved|used(?: up)?|spent|consumed|reached)\b")
 _FELL_SHORT = re.compile(r"\b(?:fall|falls|fell|fallen) (?=(?:\S+ )?(?:short|behind|below))")
 _IN_MONEY = re.compile(rf"(?:, )?(?:\b(?:in|how many) )?(?:{cues.IN_MONEY.pattern})")
 
@@ -50,9 +52,13 @@ _IN_MONEY = re.compile(rf"(?:, )?(?:\b(?:in|how many) )?(?:{cues.IN_MONEY.patter
 class Variance:
     against: Scenario
     form: str = "amount"
-    """Or the `percent` of what it is against by which it differs, or the `share` of that which it is."""
+    """Or the `percent` of what it is against by which it differs, or the `share` of that which it is.
+
+    Or what is `left` of it."""
     is_favourable: bool = False
     """Whether more is better, so that it counts the other way for a cost."""
+    is_running: bool = False
+    """Whether the actuals so far are set against the whole period's plan."""
 
 
 @dataclass(frozen=True)
@@ -76,9 +82,28 @@ def _as_plain_question(text: str, direction: str | None) -> str:
     return text
 
 
+def _running(text: str) -> Asked | None:
+    """`How much of the budget is left?`, and `What percent of it have we used?`"""
+    marked = _NAMED.sub(lambda match: "#" if match.lastgroup == Scenario.BUDGET else match[0], text)
+    is_left, in_percent = _LEFT.search(marked), cues.IN_PERCENT.search(text)
+    if (
+        marked.count("#") != 1
+        or _NAMED.search(marked)
+        or not (is_left or (in_percent and _USED.search(marked)))
+    ):
+        return None
+    if is_left and in_percent:
+        return Asked("")  # No reading gives that, and the share that is used would pass for it.
+    rest = cues.without(marked, _LEFT, _USED, cues.IN_PERCENT, _IN_MONEY, re.compile(r"#|\bmuch of\b"))
+    variance = Variance(Scenario.BUDGET, "left" if is_left else "share", is_running=True)
+    return Asked(rest, Scenario.ACTUAL, variance)
+
+
 def read_scenarios(text: str, shown: set[Scenario]) -> Asked:
     """`shown` are the scenarios that the workbook has."""
     text, is_either = _EITHER.subn(" ", _FELL_SHORT.sub("", _VERSION.sub("", text)))
+    if Scenario.BUDGET in shown and Scenario.ACTUAL in shown and (running := _running(text)):
+        return running
     if Scenario.BUDGET in shown:
         text = _SPENT.sub(r"\1 budget", text)
     named = list(dict.fromkeys(Scenario(str(match.lastgroup)) for match in _NAMED.finditer(text)))

@@ -19,7 +19,7 @@ _BEFORE_A_DATE = re.compile(
 )
 _EACH = re.compile(r"(?i)\bweekly\b|\b(?:in )?(?:per|an?|any|each|every)(?: one| single)? week\b")
 _WHICH = re.compile(r"(?i)\b(which|what|how many)(?: of the)? week(s?)\b")
-_STARTS_WITH = re.compile(r"(?i)\b(?:start|begin|open)(?: the \w+| out| off)? with\b")
+_OPENING = re.compile(r"(?i)\b(?:start|begin|open)(?: the \w+| out| off)? with\b|\bopening( cash)\b")
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def read_weeks(text: str, weeks: Span, has_months: bool) -> tuple[Weeks | None, 
     spans = [span for _, span in sorted(found, key=lambda one: one[0])]
     # In `week 3 of the 13-week forecast`, the thirteen only name it.
     spans = [span for span in spans if span != weeks] or spans[:1]
-    text, each = _EACH.subn(" ", _STARTS_WITH.sub("have at the start of the period", text))
+    text, each = _EACH.subn(" ", _OPENING.sub(r"\1 at the start of the period", text))
     # The readers of `which` and `how many` know months, and the weeks then take their place.
     text, which = _WHICH.subn(lambda m: f"{m[1].lower().replace('what', 'which')} month{m[2]}", text)
     asks_when = bool(re.search(r"(?i)\bwhen\b", text))

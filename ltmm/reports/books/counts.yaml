@@ -9,7 +9,7 @@ things: >-
   staff employees people workers volunteers joiners leavers hires starters students pupils patients guests visitors
   visits admissions attendance attendees footfall passengers covers meals customers clients members subscribers
   users logos leads signups sign-ups downloads installs sessions transactions appointments pallets parcels cases
-  beneficiaries participants enrol+ments
+  manpower beneficiaries participants enrol+ments
 # Alone, each of these may be the money that they brought in.
 things_or_money: >-
   tickets orders bookings subscriptions memberships licen[cs]es seats rooms beds deliveries shipments volumes? deals

@@ -35,7 +35,8 @@ _VERSION = re.compile(
 )
 _VARIANCE = re.compile(r"(?i)\bvar(?:iances?)?\b\.?")
 _COMPARISON = re.compile(
-    r"(?i)\b(?:diff(?:erence)?|delta|vs?|versus|fav\w*|adv|better|over|remaining|b ?/ ?\(?w)\b|[Δ∆]|\+ ?/ ?\(?-|% of\b"
+    r"(?i)\b(?:diff(?:erence)?|delta|vs?|versus|fav\w*|adv|better|over|remaining|b ?/ ?\(?w)\b"
+    r"|[Δ∆]|\+ ?/ ?\(?-|% of\b"
 )
 _OTHER_BASE = re.compile(
     rf"(?i)\b(?:[pl]y|(?:prior|previous|last)[- ](?:year|month)|{_PLAIN[Scenario.FORECAST]})\b(?!.*\bv)"

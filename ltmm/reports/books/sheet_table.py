@@ -25,6 +25,14 @@ def _are_year_ends(columns: list[Label], titles: Titles) -> bool:
     return len(months) == 1 and lengths == {12}
 
 
+def _are_cumulative(columns: list[Label], titles: Titles) -> bool:
+    """As months are under `Cumulative sales`, if no column is a total of them."""
+    only_months = all(label.phrase and label.length == 1 and not label.reach for label in columns)
+    return only_months and any(
+        "cumulative" in text.lower() for text in titles.own or (titles.sheet, *titles.of_sheet)
+    )
+
+
 class SheetTable:
     def __init__(self, draft: Draft, titles: Titles) -> None:
         self.table, self.titles = draft.table, titles
@@ -51,6 +59,8 @@ class SheetTable:
         """The last month or quarter with actuals in the workbook's other tables, if it names none."""
         if _are_year_ends(self.columns, titles):
             self.columns = [label._replace(phrase=None, has_date=label.is_dated) for label in self.columns]
+        if _are_cumulative(self.columns, titles):
+            self.columns = [label._replace(reach=Reach.YEAR_TO_DATE) for label in self.columns]
         across, down = finest_length(self.columns), finest_length(self.rows)
         rows_have_years = any(label.phrase and label.phrase.year for label in self.rows)
         if rows_have_years and any(label.is_dated for label in self.columns):

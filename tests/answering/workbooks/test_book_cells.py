@@ -92,3 +92,29 @@ def test_a_column_that_numbers_the_lines_is_no_part_of_their_names(check):
     rows = "Sr.|Particulars|Apr-24|May-24|Jun-24;A|Revenue|110|120|135;|Power|21|22|26;B|EBITDA|89|98|109"
     [answer] = check(rows, {"What was power in May?": 22})
     assert answer.facts[0].row == "Power"
+
+
+def test_a_price_in_its_own_currency_is_neither_scaled_nor_added(check):
+    rows = "Rs lakh|Apr-25|May-25|Jun-25;Net sales|575.5|650.2|663.1;Realisation (Rs/MT)|50043|50403|51000"
+    check(rows, {"Realisation in June?": 51000, "Realisation in Q2?": None, "Net sales in May?": 650.2e5})
+
+
+def test_an_accounts_code_is_not_that_of_the_total_under_it(check):
+    rows = """Code|Account|Jan-25|Feb-25
+        4000|Sales|510|560;6000|Wages|-140|-150;6300|Rent|-30|-31;|Net result|340|379"""
+    check(rows, {"What is on account 6300 for February?": 31})
+
+
+def test_a_cost_is_no_count_and_no_balance_and_prices_do_not_add_up(check):
+    rows = """|Jan-25|Feb-25|Mar-25
+        Expenses;>Bank charges|90|85|110;>Staff training|20|120|35;Total expenses|110|205|145
+        Price;>Widget|10|10|11"""
+    check(
+        rows,
+        {
+            "Bank charges in Q1?": 285,
+            "What was the bank balance in March?": None,
+            "How many staff did we have in March?": None,
+            "Widget price in Q1?": None,
+        },
+    )

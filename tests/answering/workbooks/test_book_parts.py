@@ -135,3 +135,36 @@ def test_currencies_are_never_added(check):
             "Which entity had the highest revenue in Q1?": None,
         },
     )
+
+
+@pytest.mark.parametrize("names", [("Low", "High"), ("Plan v1", "Plan v2")])
+def test_versions_are_never_added(check, names):
+    check(dict(zip(names, SITES.values(), strict=False)), {"What is total revenue in Q1?": None})
+
+
+def test_sheets_that_repeat_most_figures_are_not_surely_added(check):
+    check({"Anna": entity(500, 160), "Ben": entity(540, 160)}, {"What is total revenue in Q1?": None})
+
+
+def test_a_department_may_be_called_sales(check):
+    rows = """2025|Jan|Feb|Mar
+        Marketing;>Salaries|30|30|33;>Software|4|5|5;Total Marketing|34|35|38
+        Sales;>Salaries|50|52|52;>Software|7|7|8;>Travel|9|11|14;Total Sales|66|70|74
+        Total opex|100|105|112"""
+    check(
+        rows,
+        {
+            "What were total salaries in March?": 85,
+            "What did Sales spend on software in Q1?": 22,
+            "What did Marketing spend on travel in March?": None,
+        },
+    )
+
+
+def test_parts_may_run_down(check):
+    projects = """Project|Revenue||Cost;|Actual|Budget|Actual|Budget
+        Alder|510|500|400|380;Birch|220|260|150|170;Cedar|330|300|310|240;Total|1060|1060|860|790"""
+    check(projects, {"Which project is most over budget on cost?": "Cedar", "Birch's actual revenue?": 220})
+    segments = """Revenue by segment|Q1 24|Q2 24
+        Industrial|410|420;Consumer|220|215;Eliminations|-21|-22;Group|609|613"""
+    check(segments, {"Which segment had the lowest revenue in Q2?": "Consumer"})

@@ -164,3 +164,28 @@ def test_weekly_cases_are_never_added(check):
             "What is closing cash in week 5 in the upside case?": None,
         },
     )
+
+
+def test_months_that_are_running_totals_are_not_added(check):
+    asked = {"Sales in Q1?": 360, "Sales in March?": 140, "Rent in April?": 11}
+    figures = "Sales|100|220|360|520;Rent|10|20|30|41"
+    check(f"2025|Jan YTD|Feb YTD|Mar YTD|Apr YTD;{figures}", asked)
+    check(f"Cumulative results 2025;|Jan|Feb|Mar|Apr;{figures}", asked)
+
+
+def test_debtors_and_loans_are_movements_in_a_cash_flow(check):
+    rows = """Cash flow;W/E|07/03/2025|14/03/2025|21/03/2025|28/03/2025
+        Balance b/f|420|475|390|440
+        Cash in;>Debtors|180|95|210|120;>Refunds|0|0|0|40;Total cash in|180|95|210|160
+        Cash out;>Creditors|125|180|160|210;>Loan|0|0|0|180;Total cash out|125|180|160|390
+        Balance c/f|475|390|440|210"""
+    check(
+        rows,
+        {
+            "How much do we pay creditors over the four weeks?": 675,
+            "How much comes in from debtors in the first two weeks?": 275,
+            "What is total cash in for March?": 645,
+            "What is the closing balance for the week ending 14 March?": 390,
+            "What is the opening balance in week 3?": 390,
+        },
+    )

@@ -71,3 +71,22 @@ def test_which_chooses_within_the_section_that_it_names(check):
             "Which programme was furthest under budget?": "Water",
         },
     )
+
+
+def test_what_is_left_sets_the_actuals_so_far_against_the_whole_budget(check):
+    rows = """June 2025;|Actual YTD|Budget YTD|Full year budget
+        Sales|480|500|1100;Wages|210|200|420"""
+    sheets = {
+        "Actual": "2025|Q1|Q2;Sales|230|250;Wages|100|110",
+        "Budget": "2025|Q1|Q2|Q3|Q4;Sales|240|260|290|310;Wages|100|100|110|110",
+    }
+    for book in rows, sheets:
+        check(
+            book,
+            {
+                "How much of the wages budget is left for the year?": 210,
+                "What percent of the annual sales budget have we achieved so far?": 480 / 1100,
+                "How much more do we need to sell to hit the full-year sales budget?": 620,
+                "What percent of the wages budget is left?": None,
+            },
+        )
