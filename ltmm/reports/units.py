@@ -43,7 +43,9 @@ class Setting(NamedTuple):
 def _is_per_share(amount: Amount, setting: Setting) -> bool:
     """A name may mention an amount per share and still be of millions, so the decimals must agree."""
     row, column, table = setting.row, setting.column.label, setting.table
-    if row.only_per_share and not (column.shares or column.income) and amount.scale == 1:
+    if column.income and amount.decimals < 2 and table.stated.scale > 1:
+        return False
+    if row.only_per_share and not column.shares and amount.scale == 1:
         return True
     if amount.decimals >= 2:
         if column.per_share or (row.per_share and not row.surely_shares):

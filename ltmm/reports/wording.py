@@ -20,13 +20,13 @@ from ltmm.reports.layout import LONGEST_LABEL
 
 _SCALE = re.compile(
     rf"(?:\b(?i:in) (?:(?:{CURRENCY}|\w{{1,8}}) )?|\b(?i:in(?=thousands|[mb]illions))"
-    rf"|(?:{CURRENCY}) ?[('’]?|\(|(?<!\S)(?=['’]000))"
-    rf"(?P<word>{SCALE}[sS]?|['’]?000['’]?s?|(?i:whole|ones|actual(?= dollars| amounts)))"
+    rf"|(?:{CURRENCY}) ?[('’]?|\(|(?<!\S)(?=['’‘]000))"
+    rf"(?P<word>{SCALE}[sS]?|['’‘]?000['’]?s?|(?i:whole|ones|actual(?= dollars| amounts)))"
     r"(?!\w|[,.]\d|[-&])(?<!\([bBkK])"
     r"|(?i:(?<!\d )(?<!s of )\b(?P<plural>thousands|millions|billions)\b"
     r"(?= of (?:\S+ )?(?:dollar|share|euro|pound)|[,)]|$))"
 )
-_SIZE = rf"(?:{SCALE}[sS]?\.?|['’]?000['’]?s?)"
+_SIZE = rf"(?:{SCALE}[sS]?\.?|['’‘]?000['’]?s?)"
 _ANY_CURRENCY = rf"(?:{CURRENCY}|\b{CURRENCY_CODE})"
 # Beside a number other than a year, a scale is that number's own.
 _AFTER_NO_AMOUNT = r"(?:(?<![\w.,'’$€£])(?<!\d )|(?<=\b(?:19|20)\d\d ))"

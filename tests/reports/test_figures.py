@@ -563,6 +563,6 @@ def test_a_year_in_brackets_dates_only_the_comparative(read, sentence, years):
 
 
 def test_earnings_keep_their_scale_in_a_row_named_after_the_amount_per_share(read):
-    rows = "|Net income|Shares|Per share", "Basic EPS|$2,300|827.4|$2.78", "Diluted EPS|$2,300|829.2|$2.77"
+    rows = "|Net income|Shares|Per share", "Basic EPS|$502|829.4|$0.61", "Diluted EPS|$502|830.8|$0.60"
     [found] = read(f"<p>{MILLIONS}</p>", table(*rows)).tables
-    assert (found.figures[0].value, found.figures[2].value) == (2300e6, 2.78)
+    assert (found.figures[0].value, found.figures[2].value) == (502e6, 0.61)
