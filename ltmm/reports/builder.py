@@ -16,7 +16,7 @@ from ltmm.reports.prose import read_sentences
 from ltmm.reports.scales import printed_currency
 from ltmm.reports.statements import sheet_statement, titled_statement
 from ltmm.reports.tables import Draft, read_rows
-from ltmm.reports.wording import Stated, note_on_units, stated_units
+from ltmm.reports.wording import Stated, is_only_units, note_on_units, stated_units
 
 SHEET_NAME = "name of a sheet"
 """The style of the heading that a sheet's name becomes."""
@@ -104,7 +104,8 @@ class Builder:
             self.headings, self.lead, self.sheet = Headings(), [], text
             if not text:
                 return
-        elif self.drafts and not self.lead:
+        elif self.drafts and not self.lead and not is_only_units(text):
+            # A bare `(in millions)` heads the next table or page.
             last = self.drafts[-1]
             self.drafts[-1] = last._replace(stated=last.stated.filled_from(note_on_units(text)))
         aside = is_aside(text) and paragraph.style != SHEET_NAME
