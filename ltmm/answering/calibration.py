@@ -110,9 +110,9 @@ def fit_chooser(found: Sequence[Trial]) -> Chooser:
 
     def add(number: int, plans: Sequence[Plan], scored: Sequence[Plan]) -> None:
         trial = found[number]
-        mark = {_STUDIED: trial.is_studied and has_unseen}
-        own = _rows(trial, expected[number], plans, scored)
-        rows.extend(row._replace(features=row.features | mark) for row in own)
+        for plan, row in zip(scored, _rows(trial, expected[number], plans, scored), strict=True):
+            is_studied = trial.is_studied and has_unseen and not plan.is_generated
+            rows.append(row._replace(features=row.features | {_STUDIED: is_studied}))
 
     formulas = [[plan for plan in trial.attempt.plans if not plan.is_generated] for trial in found]
     for number, own in enumerate(formulas):

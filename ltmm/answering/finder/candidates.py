@@ -18,7 +18,7 @@ _ROWS, _SENTENCES = 100, 30
 # What these ask for is never a balance.
 _PAYMENTS = frozenset(stems_of("spend spent pay paid went"))
 _AS_REPORTED, _RESTATED = (frozenset(stems_of(words)) for words in ("reported", "restated revised"))
-_OF_FLOWS = (Statement.INCOME, Statement.CASH_FLOW)
+OF_FLOWS = (Statement.INCOME, Statement.CASH_FLOW)
 _CHANGES = frozenset(stems_of("change growth increase decrease variance up down grow grew rise fall"))
 
 
@@ -129,7 +129,7 @@ def figure_for(query: Query, line: Line, period: Period | None, index: Index) ->
         return line.figures.get(None) or line.figures[max(filter(None, line.figures))]
     current = index.document.period
     is_current = current is None or period[:2] == current[:2]
-    if query.term and query.term.statement in _OF_FLOWS and current and index.in_statements:
+    if query.term and query.term.statement in OF_FLOWS and current and index.in_statements:
         # A flow that is undated, or dated as a balance, can only be that of the report's own span.
         is_own_span = period.length in (0, current.length, current.month, 12) or period.month != current.month
         is_a_balance = period._replace(length=0) in line.figures and not (line.statement or query.words)

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from ltmm.answering.finder.lines import Line, Stems, content, read_lines
 from ltmm.answering.language.words import NEUTRAL, STOP, stems_of, tokens
-from ltmm.reports.figures import Document, Sentence, Table
+from ltmm.reports.figures import Document, Sentence, Statement, Table
 
 _DEFINED = re.compile(r"\((?:the |or )?[“\"']?([A-Z][A-Za-z&]{0,4}[A-Z])s?[”\"']?\)")
 _COMPOUND = re.compile(r"(?i)[a-z], [a-z]| [-–] | (?:and|less|excluding|net of) ")
@@ -100,6 +100,12 @@ class Index:
         found = (tokens(_BRACKETS.sub("", name)) for name in names if _COMPOUND.search(name))
         words = {tuple(token for token in label if token.isalnum()) for label in found}
         return sorted((label for label in words if len(label) > _SHORT_LABEL), key=lambda label: -len(label))
+
+    @cached_property
+    def stated_names(self) -> set[Stems]:
+        """Of the rows of the balance sheet and the cash flow statement, which mean something by themselves."""
+        own = Statement.BALANCE_SHEET, Statement.CASH_FLOW
+        return {line.name - self.own_words for line in self.rows if line.statement in own}
 
     @cached_property
     def label_pairs(self) -> set[tuple[str, str]]:

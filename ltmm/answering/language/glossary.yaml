@@ -473,7 +473,7 @@ items:
     unit: count
     concepts: NumberOfStores
   comparable sales:
-    names: comps, comp sales, comparable store sales, comparable sales growth, comp growth, comparable sales increase, comparable sales change, comparable store sales growth
+    names: comps, comp sales, comparable store sales, comparable sales growth, comp growth, comp sales growth, comparable sales increase, comparable sales change, comparable store sales growth
     unit: percent
 
 metrics:

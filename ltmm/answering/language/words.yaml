@@ -110,6 +110,13 @@ rewordings:
   '\b(?:stay(?:ed)?|ke(?:ep|pt)|remain(?:ed)?|c[oa]me in) (?=(?:\w+ )?(?:within|under|below|above|over)\b)': ''
   '\b(?:clients|customers) (?:still )?owe(?: us)?\b': 'accounts receivable'
   '\bwe (?:still )?owe (?:our )?(?:suppliers|vendors)\b': 'accounts payable'
+  '\bif (?:you|we|I) (?:exclude|remove|(?:take|strip|leave) out)\b': 'excluding'
+  '\bif (?:you|we|I) (?:take|strip|leave) (?![QH]\d)([^,?]+?) out\b': 'excluding \1'
+  '(excluding [^,?]+?) (?:from|of|in) (?:both|either|each) (?:years?|periods?|quarters?)': '\1'
+  ',? if (?:you|we|I) (take|start with)\b': ': \1'
+  '\b(?:comes?|coming|falls?|falling) due\b': 'due'
+  '\bdue within a year\b': 'due within one year'
+  '\bwhat happened to\b': 'what was the change in'
   '\bbetween them\b': 'combined'
 
 # Words that never tell figures apart.

@@ -10,6 +10,7 @@ from ltmm.answering.question.marking import Marks, unjoined
 from ltmm.answering.question.reader import Question
 from ltmm.quantities.units import Kind
 
+_LONGEST_NAME = 4
 _SIGNS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "exclude": "excluding"}
 
 
@@ -51,7 +52,8 @@ def _defined(definition: Definition, question: Question) -> Term | None:
         return named[-1].term
     if definition.is_pointer:
         return None
-    if telling and not named:
+    is_a_name_of_its_own = len(telling) > 1 and _divides(formula) and len(words) <= _LONGEST_NAME
+    if telling and (not named or is_a_name_of_its_own):
         return Term(" ".join(word for word in words if word not in ORDINARY))
     operands = {term for name in names(formula) for term in _terms_in(" ".join(name.tokens), marks)}
     mentioned = _terms_in(brief.core, marks) + _terms_in(" ".join(brief.background), marks)

@@ -124,7 +124,7 @@ def _is_a_balance(plan: Plan) -> bool:
 
 def left_over(plan: Plan, question: Question) -> dict[str, float]:
     brief, marks, explained = question.brief, question.marks, plan.support.explained
-    account = _Account(plan, question)
+    account, flags = _Account(plan, question), plan.support.flags
     core = _telling(brief.core, marks)
     words = {word for word in unjoined(core.split()) if stem(word) and stem(word) not in explained} - ORDINARY
     labels = (frozenset(stems(unjoined(core.split()[start:end]))) for start, end in marks.labels_in(core))
@@ -141,6 +141,9 @@ def left_over(plan: Plan, question: Question) -> dict[str, float]:
         "a named year unused": account.unused_years(brief.core),
         "a balance for a deed": _is_a_balance(plan) and bool(_DEED.search(brief.core)),
         "a balance for a span": _is_a_balance(plan) and any(0 < (one.length or 0) < 12 for one in periods),
+        "`its` left over": "follow-up" in flags
+        and "its" in brief.core.split()
+        and "borrows words" not in flags,
         "`per` left over": bool(PER.search(brief.core)) and not _is_a_rate(plan, account),
         "a sort of growth left over": bool(_OWN_GROWTH.search(brief.core))
         and plan.result.operator == "divide",

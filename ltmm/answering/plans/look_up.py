@@ -1,5 +1,6 @@
 """One query's figures for some periods, from whichever of a company's documents has them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,6 +9,7 @@ import numpy as np
 
 from ltmm.answering.calculation import CannotCalculate, Quantity, apply, figures, total
 from ltmm.answering.companies import Company
+from ltmm.answering.finder.candidates import OF_FLOWS
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line
 from ltmm.answering.finder.model import Candidate, Finder
@@ -30,6 +32,7 @@ _GROUPS_TRIED, _NEAREST, _OTHERS = 6, 3, 12
 _ROUGH, _FAR = 0.005, 20
 _TOTAL_OF_PARTS = 0.8
 _TIED, _FEW_TABLES = 0.9, 10
+_NEGATING = re.compile(r"\b(?:not|exclud\w+|other than)\b")
 _LOSING = frozenset(stems_of("loss lose lost"))
 
 
@@ -139,6 +142,10 @@ def _support(query: Query, match: Match, chosen: Candidate) -> Support:
         "not its sentence's first figure": not line.row and line.rank > 0,
         "a sentence of several figures": not line.row and len(line.item.figures) > len(line.figures),
         "undated": figure.period is None,
+        "a balance for a flow": bool(
+            figure.period and not figure.period.length and query.term and query.term.statement in OF_FLOWS
+        ),
+        "its sentence says `not`": not line.row and bool(_NEGATING.search(line.label)),
         "no term": query.term is None,
         "named as asked": bool(line.row) and line.name - NEUTRAL == (query.said | query.words) - NEUTRAL,
         "loose word missing": not all(map(line.has, query.loose)),

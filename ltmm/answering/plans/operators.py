@@ -1,10 +1,13 @@
 """Two sides of a formula joined, unless they are one figure or the first already leaves the second out."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from ltmm.answering.calculation import Quantity, apply, figures
 from ltmm.answering.finder.rounding import agree
-from ltmm.answering.language.formula import Arithmetic, Function
+from ltmm.answering.language.formula import Arithmetic, Function, with_names
 from ltmm.answering.language.glossary import Glossary
 from ltmm.answering.plans.look_up import LIKELY
 from ltmm.answering.plans.plan import Found, NotFound, Support
@@ -35,6 +38,24 @@ def _stands_apart(whole: Quantity, part: Quantity) -> bool:
     row, other = (table.rows[figure.position[0]] for figure in (whole.figure, part.figure))
     includes = row.is_total and part.figure.position < whole.figure.position
     return not includes and row.name not in other.headings
+
+
+def _comes_after(whole: Found, part: Quantity) -> bool:
+    """Free cash flow is before dividends already: the statement lists them under all that it is made of."""
+    used = list(figures(whole.quantities[-1]))
+    own = part.figure
+    if not (own and isinstance(own.item, Table) and own.item.statement == Statement.CASH_FLOW):
+        return False
+    return all(figure.item is own.item and figure.position < own.position for figure in used)
+
+
+def _other_than(first: Quantity, resolve_alone: Callable[[], Found]) -> Found:
+    """The second side once more, without the words that it borrowed from the first."""
+    with suppress(NotFound):
+        found = resolve_alone()
+        if not repeats(first, found.quantities[-1]):
+            return found
+    raise NotFound("the question's two names lead to one figure")
 
 
 def _excluding(whole: Found, part: Found, glossary: Glossary) -> str:
@@ -80,8 +101,9 @@ def joined(
     if is_optional and right.support.weakest < LIKELY:
         return left.given(Support((1 - right.support.weakest,)))
     if repeats(first, second) and repeats(second, first) and operator != "multiply":
-        raise NotFound("the question's two names lead to one figure")
-    if operator == "exclude" and _stands_apart(first, second):
+        alone = with_names(formula.right, lambda name: replace(name, borrowed=()))
+        right = _other_than(first, partial(resolve, alone, periods, scope, kind))
+    elif operator == "exclude" and (_stands_apart(first, second) or _comes_after(left, second)):
         return left.given(Support(explained=right.support.explained, terms=right.support.terms))
     operator = _excluding(left, right, glossary) if operator == "exclude" else operator
     pairs = zip(left.quantities, right.quantities, strict=True)

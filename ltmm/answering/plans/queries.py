@@ -286,9 +286,10 @@ class Queries:
         options: list[Option] = []
         for variant in dict.fromkeys(map(tuple, (found, *spelled, self._abbreviated(found)))):
             own = list(self._own(variant))
-            borrowing = (
-                list(self._borrowing(list(variant), unjoined(name.borrowed), own)) if name.borrowed else []
-            )
+            words = frozenset(stems(token for token in variant if token not in ORDINARY))
+            is_stated = len(words) > 1 and words in self.index.stated_names and not self._has_term(variant)
+            borrows = name.borrowed and not is_stated
+            borrowing = list(self._borrowing(list(variant), unjoined(name.borrowed), own)) if borrows else []
             # `Europe` after `operating margin` is Europe's margin, and not just any figure of Europe's.
             leans = any(option.query.term for option in borrowing) and not any(
                 self.glossary.occurrences(variant)

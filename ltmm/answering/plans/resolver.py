@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import combinations, permutations
+from itertools import combinations
 
 from ltmm.answering.books.look_up import BookLookUp
 from ltmm.answering.books.sharing import completed, items_sharing, sides_sharing
@@ -151,7 +151,7 @@ class Resolver:
     def _as_one_figure(self, items: list[Name], scope: Scope) -> tuple[float, Support]:
         """Terms that are listed are each a line of their own, unless the report has one row for them."""
         words = [frozenset(stems(unjoined(item.tokens))) - NEUTRAL for item in items]
-        are_distinct = not any(one <= other for one, other in permutations(words, 2))
+        are_distinct = all(one.isdisjoint(other) for one, other in combinations(words, 2))
         all_words = frozenset().union(*words)
         if are_distinct and any(label >= all_words for label in scope.company.indexes[0].label_stems):
             return 1.0, Support()

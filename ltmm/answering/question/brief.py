@@ -16,6 +16,7 @@ _SOURCE = re.compile(
     r"(?:notes?|tables?|footnotes?|md&a|filing|release|report)\b"
     r"|\bon (?:an?|that|this) (?:[\w&]+ ){0,3}basis\b|\bas reported\b"
     r"|\b(?:implied|derived|backed out) (?:from|by)\b.*|\bfrom the annual and @p\d+ (?:reports|filings)"
+    r"|\bfrom the @p\d+ (?:total|figure|number) and the @p\d+ (?:total|figure|number)\b|@p\d+ (?=filing\b)"
     r"|\bthe way (?:\S+ ){1,2}(?:does|defines?|reports?) it\b"
     r"|\b(?:from|out of|using) (?:the )?@p\d+ (?:and (?:the )?@p\d+ )?"
     r"(?:numbers?|figures?|columns?|totals?)\b"

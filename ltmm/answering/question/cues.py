@@ -26,7 +26,7 @@ FALL = _any(
 )
 CHANGE = _any(
     "change[ds]?, delta, move[ds]?, movement, swing, swung, variance, variation, shift(?:ed)?, "
-    "fluctuation, differ(?:ence|ed)?, trend(?:ed)?"
+    "fluctuation, differ(?:ence|ent|ed)?, trend(?:ed)?"
 )
 GROWTH = _any("grow, grows, grew, grown, growing, growth, how (?:fast|quickly|rapidly), what (?:rate|pace)")
 HOW_MUCH_GROWN = re.compile(r"\bhow much\b.*\bgr[eo]wn?\b")

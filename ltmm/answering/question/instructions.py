@@ -38,6 +38,7 @@ _SCALE = re.compile(
 )
 _DAYS = re.compile(
     r"(?:(?:,|and|using|with|on|assuming) )*\ban? (\d{2,3}) day (?:year|quarter|half|period|basis)\b"
+    r"|(?:, and|,|and|using|with) (\d{2,3}) days\b"
 )
 _CURRENCY = re.compile(rf"\bin (?P<name>us dollars|{CURRENCY_NAME}|pounds|(?i:{CURRENCY_CODE}))(?!\w| of)")
 _FORM = re.compile(
@@ -77,6 +78,6 @@ class Instructions:
             self.currency = currency_of(match["name"].replace("pounds", "sterling").removeprefix("us "))
             text = text.replace(match[0], "in dollars")  # The readers take that for any money.
         if match := _DAYS.search(text):
-            self.days = int(match[1])
+            self.days = int(match[1] or match[2])
         text = re.sub(r"\( *\)", " ", cues.without(text, _ROUNDING, _SCALE, _DAYS, _FORM))
         return re.sub(r"(?: ,)+(?= [,:?]|$)", "", " ".join(text.split())).strip(" ,")

@@ -59,6 +59,7 @@ class Measure(NamedTuple):
 def _quotients(top: str, bottom: str, kind: Kind | None, flag: str) -> Iterator[Measure]:
     if not (says_something(top) and says_something(bottom)):
         return
+    bottom = re.sub(r"^ *(?:its|their) (?!own)", "own ", bottom)  # A formula drops the first, and keeps this.
     if (rest := _THE_REST.match(top.strip())) and flag == "share":
         top = f"{bottom} excluding {rest[1]}"
     for part, part_flags in spelled_out(cues.without(top, _TOGETHER)):
