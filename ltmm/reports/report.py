@@ -18,6 +18,7 @@ from ltmm.reports.layout import MAX_CHARACTERS, MAX_FILE_BYTES, Block, Cover, Gr
 from ltmm.reports.plain import read_text
 from ltmm.reports.sheets import lists_in
 from ltmm.reports.word import read_docx
+from ltmm.reports.wording import note_on_units
 from ltmm.reports.workbooks import read_workbook
 
 if TYPE_CHECKING:
@@ -159,6 +160,8 @@ def _read_frames(frames: list[object], text: str) -> Report:
         for n, frame in enumerate(frames, 1):
             from ltmm.reports.frames import read_frame
 
+            if n > 1 and note_on_units(text.strip()).scale:  # `In thousands.` is said of them all.
+                blocks += read_text(text)
             blocks += read_frame(frame, f"DataFrame {n}", text.splitlines())
         return Report([assemble("the report", blocks)])
 

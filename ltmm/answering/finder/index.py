@@ -103,7 +103,7 @@ class Index:
 
     @cached_property
     def stated_names(self) -> set[Stems]:
-        """Of the rows of the balance sheet and the cash flow statement, which mean something by themselves."""
+        """Of the rows of the balance sheet and cash flow statement, which mean something by themselves."""
         own = Statement.BALANCE_SHEET, Statement.CASH_FLOW
         return {line.name - self.own_words for line in self.rows if line.statement in own}
 
