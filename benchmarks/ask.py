@@ -150,7 +150,7 @@ def score(files: list[Path], folders: list[Path], show: bool, model: Path | None
             print(f"\n{names}: expected {case.accept or 'no answer'}\n\n```\n{answer}\n```")
 
 
-def _start(paths: Sequence[Path], question: str) -> Start:
+def first_answer(paths: Sequence[Path], question: str) -> Start:
     others = [f"--with={path}" for path in paths[1:]]
     command = [sys.executable, "-c", _ASK, "ask", str(paths[0]), question, *others]
     seconds, peak, output = json.loads(subprocess.check_output([sys.executable, "-c", _MEASURE, *command]))
@@ -182,7 +182,7 @@ def _rate(analyst: Analyst, report: Report, questions: Sequence[str]) -> str:
 def _speed(name: str, paths: Sequence[Path], repeats: int) -> None:
     analyst, report = Analyst(), read_report(list(paths))
     first, *look_ups = _questions(report, LOOK_UPS)
-    starts = [_start(paths, first) for _ in range(repeats)]
+    starts = [first_answer(paths, first) for _ in range(repeats)]
     if not all(start.is_answered for start in starts):
         name += " (the first question has no answer)"
     analyst.ask(report, [first])
