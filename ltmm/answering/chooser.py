@@ -91,10 +91,7 @@ class Chooser:
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> "Chooser":
-        units, forms = (
-            Classifier.from_stored(stored.get(name) or {"classes": [], "weights": {}})
-            for name in ("units", "forms")
-        )
+        units, forms = (Classifier.from_stored(stored[name]) for name in ("units", "forms"))
         return cls(stored["weights"], Expectations(units, forms))
 
     def confidence(self, own: Features) -> float:

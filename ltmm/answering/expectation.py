@@ -56,13 +56,19 @@ class Classifier:
         return cls(stored["classes"], weights)
 
 
-def _unit(plan: Plan) -> str:
+def _units(plan: Plan) -> set[str]:
+    """The classes that its result may be of."""
     if isinstance(plan.value, str):
-        return "a name" if plan.name else "yes or no"
-    kind = plan.result.unit.kind
-    if kind == Kind.PER_SHARE:
-        return "a price"
-    return "a fraction" if kind in (*FRACTIONS, Kind.DAYS) else "an amount"
+        return {"a name" if plan.name else "yes or no"}
+    result = plan.result
+    if result.unit.kind == Kind.PER_SHARE:
+        return {"a price"}
+    if result.unit.kind not in (*FRACTIONS, Kind.DAYS):
+        # A price per barrel or per card is an amount that has no scale.
+        return {"an amount", "a price"} if result.unit.scale == 1 else {"an amount"}
+    # Revenue without a currency sign, over a headcount, is money all the same.
+    is_open = result.unit.kind == Kind.RATIO and any(one.unit.kind == Kind.NUMBER for one in result.operands)
+    return {"a fraction", "an amount", "a price"} if is_open else {"a fraction"}
 
 
 def _form(plan: Plan) -> str:
@@ -87,10 +93,9 @@ class Expectations:
         """None for a follow-up, whose own words say too little."""
         if not (plan.wording and self.units.weights) or "follow-up" in plan.support.flags:
             return {}
-        unit, form = _unit(plan), _form(plan)
+        form = _form(plan)
         units = self.units.probabilities(plan.wording)
-        # A price per barrel or per card is an amount that has no scale.
-        expected = units.get(unit, 0.0) + units.get("a price", 0.0) * (plan.result.unit.scale == 1)
+        expected = sum(units.get(unit, 0.0) for unit in _units(plan))
         forms = self.forms.probabilities(plan.wording)
         return {
             "unexpected unit": -math.log(min(max(expected, _LEAST_PROBABILITY), 1)),

@@ -149,9 +149,16 @@ def _for_a_book(text: str, marks: Marks) -> tuple[Weeks | None, str]:
 
 def _with_weeks(reading: Reading, weeks: Weeks | None) -> Reading:
     """Where two things are compared and two spans are named, each has its own."""
-    if weeks and len(weeks.spans) == 2 and isinstance(reading, Comparison) and isinstance(reading.right, Request):
+    if (
+        weeks
+        and len(weeks.spans) == 2
+        and isinstance(reading, Comparison)
+        and isinstance(reading.right, Request)
+    ):
         left, right = (Weeks((span,)) for span in weeks.spans)
-        return replace(reading, left=replace(reading.left, weeks=left), right=replace(reading.right, weeks=right))
+        return replace(
+            reading, left=replace(reading.left, weeks=left), right=replace(reading.right, weeks=right)
+        )
     return _with_request(reading, replace(request_of(reading), weeks=weeks))
 
 
