@@ -75,6 +75,13 @@ ANSWERS = {
         "How much was overdue on 30 June 2024?": 700,
         "What is the oldest open invoice?": "INV-2024-003",
         "What were year to date sales through March?": 1600,
+        "What were gross sales?": 18_000,
+        "How many invoices per month were there in Q2?": 2,
+        "What were sales in 2024?": 17_500,
+        "What were sales in FY2024?": 17_500,
+        "Did sales rise or fall from May to June?": 2000,
+        "What was the second largest invoice?": 2000,
+        "What share of sales came in April 2024?": 12_300 / 17_500,
     },
     "journal": {
         "What was revenue in Q1?": 1250,
@@ -152,6 +159,8 @@ ANSWERS = {
         "How many orders were over 550?": 3,
         "What was the gross margin on Decaf?": 0.5,
         "Which product has the lowest margin?": "Grinder",
+        "What was the total cost of Decaf?": 1050,
+        "What was revenue per unit for Decaf?": 175,
     },
     "staff": {
         "How many employees are in IT?": 4,
@@ -180,6 +189,12 @@ ANSWERS = {
         "How much is current?": 300,
         "How many customers owe more than 100?": 2,
         "Does Alder have anything over 60 days?": "no",
+        "What percent is overdue?": 460 / 760,
+        "What's the total over 90 days?": 40,
+        "How much is 61+ days past due?": 110,
+        "How much is between 31 and 90 days old?": 120,
+        "Which customers are over 90 days?": "Birch",
+        "How much do the top 2 customers owe?": 690,
     },
     "aged_sheets": {
         "How much is owed?": 760,
@@ -208,6 +223,7 @@ ANSWERS = {
         "What were total fees?": 33,
         "Charges after refunds and fees in January": 251,
         "Revenue net of fees in February": 776,
+        "How much did we pocket from Cedar after fees?": 485,
     },
     "shop": {
         "What were net sales on order #1202?": 180,
@@ -260,8 +276,71 @@ ANSWERS = {
         "What was revenue?": 5000,
         "Rent as a percent of revenue": 0.24,
     },
+    "card": {
+        "How much did we spend in January?": 1260,
+        "How much came in?": 1300,
+        "What was the net outflow in January?": 360,
+        "What was the largest transaction?": 1200,
+        "How many transactions are unreconciled?": 2,
+        "How many transactions have no project?": 2,
+        "How much did we spend on fuel?": 100,
+    },
+    "marked": {
+        "What were total expenses?": 30,
+        "What was revenue in February?": 500,
+        "What were total debits in January?": 830,
+    },
+    "cash_book": {
+        "What was the profit in February?": 700,
+        "What was total income?": 1700,
+        "Which expense category was largest?": "Hall hire",
+    },
+    "open_items": {
+        "How much have we collected from Birch?": 100,
+        "How much does Birch owe?": 400,
+        "How many invoices are more than 30 days overdue?": 1,
+        "How many invoices are not overdue?": 1,
+        "Who has the most invoices?": "Birch",
+        "Which customer had the largest single invoice?": "Alder",
+        "What is the date of S3?": "13 February 2025",
+    },
+    "aged_by_month": {
+        "How much do we owe?": 162,
+        "How much is over 60 days?": 97,
+        "How much is overdue to Inkwell?": 50,
+        "How much did we owe Cabs as at 15 July 2025?": 95,
+        "What percent is current?": 15 / 162,
+        "Who do we owe the most?": "Cabs",
+    },
+    "yearly": {
+        "What was revenue in 2023?": 440,
+        "What was revenue?": 484,
+        "What was revenue CAGR from 2022 to 2024?": 0.1,
+        "Which region had the highest revenue in 2024?": "South",
+        "What was North's churn in 2024?": 0.03,
+        "What was average annual revenue in the North?": 331 / 3,
+        "What was the median annual revenue in the North?": 110,
+        "How much has revenue changed since 2022?": 84,
+        "What was South's gross profit in 2022?": 120,
+        "What share of the change in revenue from 2022 to 2024 came from the South?": 0.75,
+        "By what percent was South's revenue higher than North's in 2024?": 2,
+        "What was the total of revenue over the last two years?": 924,
+    },
+    "numbered": {
+        "What did Design spend in March 2024?": 30,
+        "What did Legal spend this year?": 20,
+        "What did Legal spend in November?": 11,
+        "What did Legal spend from November to February 2025?": 28,
+        "What did Legal spend in the last 3 months?": 15,
+        "What was Legal's average monthly spend after February 2025?": 5,
+    },
+    "members": {
+        "How many active members are there?": 3,
+        "What are the fees of active members outside the US?": 1000,
+    },
 }
 REFUSALS = [
+    ("sales", "How much was the grant?", "grant"),
     ("sales", "What were sales in Germany?", "germany"),
     ("sales", "What were sales in 2023?", "covers January 2024 to June 2024"),
     ("sales", "How much was INV-2024-099?", ""),
@@ -289,6 +368,17 @@ REFUSALS = [
     ("bills", "What was output VAT in January?", "output"),
     ("stock", "How many units did we sell?", "sell"),
     ("lines", "What is the total amount?", ""),
+    ("card", "What is the balance?", "balance"),
+    ("marked", "What was the opening balance of the bank?", "opening balance"),
+    ("open_items", "Who was invoiced in February?", "2 values"),
+    ("aged_by_month", "How much was owed on 1 July 2025?", "how this stood"),
+    ("yearly", "Which month had the highest revenue?", "by month"),
+    ("numbered", "What did Legal spend on 10 March 2025?", "whole periods"),
+    ("sales", "List the top three customers", "not several"),
+    ("sales", "What were sales on 30 February 2024?", "does not exist"),
+    ("sales", "How many invoices were over €500?", "not converted"),
+    ("bank", "What was the balance of the rent payments?", ""),
+    ("long", "What was Nord's cash in Q1 2023 and Q2 2023 together?", "do not add up"),
 ]
 
 
@@ -318,7 +408,15 @@ def test_what_a_list_cannot_say_is_refused(name, question, reason):
         ("shop", "What were sales?"),
         ("lines", "What were total expenses?"),
         ("claims", "What is the total of all claims in EUR?"),
+        ("marked", "How much did we pay in January?"),
+        ("cash_book", "What was the total in February?"),
+        ("members", "What are total fees?"),
+        ("sales", "What did May Logistics buy from the North?"),
+        ("claims", "How many claims were over €50?"),
+        ("aged", "What is Alder's current balance?"),
         ("plan", "What was revenue?"),
+        ("orders", "How many orders were completed?"),
+        ("sales", "What were accrued sales?"),
     ],
 )
 def test_a_guess_is_unsure_and_says_why(name, question):
@@ -326,17 +424,33 @@ def test_a_guess_is_unsure_and_says_why(name, question):
     assert answer.is_doubtful and answer.steps[-1].startswith("Unsure, as"), answer
 
 
-def test_follow_ups_keep_what_they_do_not_change():
+@pytest.mark.parametrize(
+    ("name", "turns"),
+    [
+        (
+            "sales",
+            {
+                "What were sales in the West in Q1?": 700,
+                "And in Q2?": 900,
+                "What about the East?": 12_700,
+                "What share of the total is that?": 12_700 / 15_900,
+                "Who was our biggest customer?": "Kestrel Labs",
+                "How much did they spend?": 13_200,
+            },
+        ),
+        (
+            "sales",
+            {"What was the largest invoice in Q1?": 1000, "And the smallest?": 200, "And for Oakum?": 400},
+        ),
+        ("sales", {"How many invoices were there in Q2?": 6, "By how much did that change from Q1?": 2}),
+        ("numbered", {"What did Design spend in Q1 2025?": 63, "And the quarter before?": 330}),
+        ("numbered", {"What did Design spend in Q1 2025?": 63, "And in 2024?": 60}),
+    ],
+)
+def test_follow_ups_keep_what_they_do_not_change(name, turns):
     answer = None
-    for question, expected in [
-        ("What were sales in the West in Q1?", 700),
-        ("And in Q2?", 900),
-        ("What about the East?", 12_700),
-        ("What share of the total is that?", 12_700 / 15_900),
-        ("Who was our biggest customer?", "Kestrel Labs"),
-        ("How much did they spend?", 13_200),
-    ]:
-        answer = ltmm.ask(listed("sales"), question, after=answer)
+    for question, expected in turns.items():
+        answer = ltmm.ask(listed(name), question, after=answer)
         assert answer.value == (expected if isinstance(expected, str) else pytest.approx(expected)), answer
 
 

@@ -40,6 +40,13 @@ def test_a_list_in_a_document_is_a_table_too_unless_it_repeats_its_names(tmp_pat
     assert next((plan.value for plan in attempt.plans), None) == value
 
 
+def test_a_roll_forward_is_no_list(tmp_path):
+    moves = ["Additions,5,1", "Payments,-3,-1", "Exchange,1,0"]
+    rows = ["Provision,Staff,Leases", "Opening balance,10,4", *moves, *moves, "Closing balance,16,4"]
+    (path := tmp_path / "provisions.csv").write_text("\n".join(rows))
+    assert not ltmm.read_report(path).records
+
+
 def test_a_table_under_years_is_no_list(tmp_path):
     rows = [
         ",2024,,2023,",
@@ -50,6 +57,12 @@ def test_a_table_under_years_is_no_list(tmp_path):
     ]
     (path := tmp_path / "sales.csv").write_text("\n".join(rows))
     assert not ltmm.read_report(path).records
+
+
+def test_a_whole_that_is_not_called_a_total_is_not_added(tmp_path):
+    (path := tmp_path / "sales.csv").write_text("Region,Sales\nWorldwide,75\nNorth,10\nSouth,25\nEast,40\n")
+    answers = ltmm.ask(path, ["What were total sales?", "Which region had the highest sales?"])
+    assert [answer.value for answer in answers] == [75, "East"]
 
 
 def test_a_record_under_the_total_is_kept_and_a_note_is_not(tmp_path):

@@ -180,6 +180,59 @@ BY_MONTH = "Sales by customer 2025\nCustomer,Jan,Feb,Mar,Total\n" + "".join(
 )
 SPENDING = "Category,Amount\nRent,1200\nGroceries,450\nTransport,150\nUtilities,200\n"
 LINES = "Category,Amount\nRevenue,5000\nRent,1200\nWages,2000\nInsurance,300\n"
+CARD = """Date,Description,Amount,Reconciled,Project
+2025-01-03,Client receipt,900,Yes,Atlas
+2025-01-09,Fuel stop,-60,Yes,
+2025-01-21,Hotel night,-1200,No,Atlas
+2025-02-04,Client receipt,400,Yes,Borealis
+2025-02-17,Fuel stop,-40,No,
+"""
+MARKED = """Date,Entry,Account Code,Account,Amount,Dr/Cr
+2025-01-07,E1,1500,Equipment,800,Dr
+2025-01-07,E1,1000,Bank,800,Cr
+2025-01-19,E2,6200,Postage,30,Dr
+2025-01-19,E2,1000,Bank,30,Cr
+2025-02-11,E3,1000,Bank,500,Dr
+2025-02-11,E3,4000,Sales,500,Cr
+"""
+CASH_BOOK = """Date,Type,Category,Amount
+2025-01-04,Income,Workshops,700
+2025-01-12,Expense,Hall hire,200
+2025-02-08,Income,Grants,1000
+2025-02-15,Expense,Hall hire,250
+2025-02-23,Expense,Printing,50
+"""
+OPEN_ITEMS = """Invoice,Date,Customer,Amount,Amount paid,Days overdue
+S1,2025-01-08,Alder,500,500,0
+S2,2025-01-22,Birch,300,100,45
+S3,2025-02-13,Birch,200,0,20
+S4,2025-02-26,Cedar,400,0,5
+"""
+XERO = """Aged Payables Summary
+As at 15 July 2025
+Contact name,Current,< 1 Month,1 Month,2 Months,Older
+Inkwell,10,20,30,0,0
+Cabs,5,0,0,40,50
+Tiles,0,0,0,0,7
+"""
+YEARLY = "Year,Region,Metric,Value\n" + "".join(
+    f"{year},{region},{metric},{value}\n"
+    for year, growth in ((2022, 100), (2023, 110), (2024, 121))
+    for region, size in (("North", 1), ("South", 3), ("Total", 4))
+    for metric, value in (("Revenue", size * growth), ("Cost of sales", size * 60), ("Churn %", 2 + size))
+)
+NUMBERED = "Year,Month,Team,Spend\n" + "".join(
+    f"{year},{month},{team},{month * size + year - 2024}\n"
+    for year, months in ((2024, 12), (2025, 5))
+    for month in range(1, months + 1)
+    for team, size in (("Design", 10), ("Legal", 1))
+)
+MEMBERS = """Member ID,Name,Country,Status,Annual fee
+M1,Ada Ito,US,Active,100
+M2,Ben Ito,Peru,Active,200
+M3,Cleo Ito,US,Churned,400
+M4,Dev Ito,Chile,Active,800
+"""
 FILES = {
     "sales": SALES,
     "journal": _journal(),
@@ -199,6 +252,14 @@ FILES = {
     "customers": BY_MONTH,
     "spending": SPENDING,
     "lines": LINES,
+    "card": CARD,
+    "marked": MARKED,
+    "cash_book": CASH_BOOK,
+    "open_items": OPEN_ITEMS,
+    "aged_by_month": XERO,
+    "yearly": YEARLY,
+    "numbered": NUMBERED,
+    "members": MEMBERS,
 }
 
 

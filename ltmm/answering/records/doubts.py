@@ -57,7 +57,10 @@ def _of_currencies(text: str, legend: Legend, summary: Summary) -> Iterator[str]
 
 def doubts(text: str, legend: Legend, summaries: Sequence[Summary]) -> Iterator[str]:
     """Each completes `Unsure, as`."""
+    said = " ".join(map(legend.said, text.split()))
     for summary in summaries:
+        if summary.ledger.ageing and summary.name.lower() == "current" and "current balance" in said:
+            yield "“current” is taken as not yet due, and may mean today's"
         yield from summary.measured.doubts
         yield from _of_currencies(text, legend, summary)
         if summary.timeline:

@@ -262,8 +262,8 @@ class _Measurer:
             return None
         if ledger.has_snapshots and main and main.says("stock"):
             return main
-        is_cash = self.flow and not self.flow.is_firm
-        if is_cash:
+        # `Cash` is no word for what is owed.
+        if self.flow and not self.flow.is_firm:
             raise self._lacking()
         return None
 
@@ -303,7 +303,8 @@ class _Measurer:
             return self._owed(named)
         if ledger.kinds or ledger.metric:
             return self._of_kinds(named)
-        if ledger.directions and (not named or (named is ledger.main and direction in ledger.directions)):
+        is_main = named is ledger.main and named is not ledger.running_balance
+        if ledger.directions and (not named or (is_main and direction in ledger.directions)):
             return None if self.is_count and not direction else self._of_two_ways()
         if named:
             self._check_named(named)

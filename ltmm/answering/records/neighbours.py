@@ -12,7 +12,11 @@ from ltmm.quantities.amounts import Amount
 
 _DECISIVE, _LIKELY, _UNLIKELY = 3.0, 1.4, 0.4
 _BEFORE_A_PERIOD = ("in", "on", "by", "before", "after", "between", "during", "since")
-_AUXILIARIES = ("did", "does", "has")
+# Before the name of one who acts, as in `did Acme spend`.
+_BEFORE_A_SUBJECT = ("did", "does", "has")
+_PRONOUNS = ("we", "they", "i", "you")
+_BEFORE_A_NOUN = ("the", "a", "an", "our", "on", "for", "of", "from", "in")
+_BEFORE_A_STATE = ("is", "are", "was", "were", "been")
 _LABELLING = ("marked", "flagged", "tagged", "labelled", "labeled", "as")
 
 
@@ -61,9 +65,9 @@ def _of_value(value: OneOf, before: Piece, after: Piece, ledger: Ledger) -> floa
         return _UNLIKELY if is_converted and is_reported and not is_of_rows else 1.0
     # Money is spent on a category, and by a department.
     if column.says("category"):
-        is_object = before.words == "on" or (after.has(Flow) and before.words not in _AUXILIARIES)
+        is_object = before.words == "on" or (after.has(Flow) and before.words not in _BEFORE_A_SUBJECT)
         return _LIKELY if is_object else 1.0
-    return _LIKELY if before.words in (*_AUXILIARIES, "in", "by") else 1.0
+    return _LIKELY if before.words in (*_BEFORE_A_SUBJECT, "in", "by") else 1.0
 
 
 def _leads_to_a_period(piece: Piece, after: Piece) -> bool:
@@ -72,8 +76,23 @@ def _leads_to_a_period(piece: Piece, after: Piece) -> bool:
     return not is_a_noun and (after.words in _BEFORE_A_PERIOD or after.words.startswith("@"))
 
 
+def _passed_over(before: Piece, piece: Piece, after: Piece) -> Piece:
+    """A verb is no longer harmless as a noun, `the grant`, or where it may choose rows: `secured loans`."""
+    word = piece.words
+    if word.endswith("ly") or before.words in _PRONOUNS:
+        return piece
+    if before.words in _BEFORE_A_NOUN and word != "gross":
+        return piece._replace(options=[])
+    is_before_a_noun = any(after.has(kind) for kind in (Noun, Flow, Amounts, Labels))
+    if is_before_a_noun or (word.endswith("ed") and before.words in _BEFORE_A_STATE):
+        return piece._replace(options=[Meaning("", 1.0, f"“{word}” was not understood")])
+    return piece
+
+
 def in_context(before: Piece, piece: Piece, after: Piece, ledger: Ledger, mood: Mood) -> Piece:
     """With each sense once, the likeliest first."""
+    if piece.options and piece.options[0].is_passed_over:
+        return _passed_over(before, piece, after)
 
     def weight(sense: Sense) -> float:
         match sense:

@@ -114,9 +114,10 @@ class Phrasing(Rewriter):
         self.rewrite(r"\bboth (?=[CS]\d)", "all ")
         self.rewrite(_ALL_OF, self._all_of)
         self.rewrite(r"\bF\d+", self._link)
-        if self.ledger.ageing:
-            # How much of a balance is overdue is asked in money.
+        if ageing := self.ledger.ageing:
+            # How much of a balance is overdue is asked in money, and what percent is overdue is of the total.
             self.rewrite("how much of", "how much")
+            self.rewrite(rf"\b({cues.SHARE}) (?=is|was)", rf"\1 of {self.legend.mark(ageing.total)} ")
         self.text = TimeWords(self.text, self.legend, self.ledger).rewritten()
         self.text = Thresholds(self.text, self.legend, self.ledger).rewritten()
         self.rewrite(_WHATEVER, self._whatever)

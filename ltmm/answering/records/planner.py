@@ -129,7 +129,7 @@ class ListPlanner:
         subject, *others = self._subjects(detail.request).values()
         is_plain = not (others or subject.aggregate) and valuer.is_simple(subject, when)
         is_told = any(one.column is column for one in subject.chosen)
-        if is_told or not (is_plain and (subject.conditions or when)):
+        if is_told or not (is_plain and (subject.conditions or subject.measures or when)):
             raise Unread("an answer is one number or name, and not a list of them")
         summary = valuer.summary(replace(subject, aggregate=Aggregate("count")), when)
         if isinstance(column, Labels):

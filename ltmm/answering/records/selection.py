@@ -156,10 +156,14 @@ class Selector:
 
     def _check(self, window: Window, timeline: Timeline) -> None:
         timeline.check(window)
+        if self.ledger.is_position:
+            is_listed = window.last in timeline.ends if window.is_instant else timeline.holds(window).any()
+            if not is_listed:
+                raise NotFound(f"the list does not say how this stood on {window.name}")
+            if window.last is None or window.last <= timeline.last:
+                return
         covered = f"list covers {timeline.whole.name}"
         if timeline.covers(window) or not (timeline.is_dense or window.is_instant):
-            return
-        if self.ledger.is_position and timeline.covers(window._replace(first=None)):
             return
         if self.ledger.is_periodic or (window.is_instant and not self.ledger.is_open_items):
             raise NotFound(f"the {covered}, and not all of {window.name}")

@@ -317,6 +317,9 @@ class Lexicon:
             yield Meaning(OneOf(*ledger.reversals, is_negated=True), _FLOW)
         if ledger.side and found in HEADERS[f"tax {ledger.side}"] and (tax := ledger.amount_saying("tax")):
             yield Meaning(tax, _SYNONYM)
+        for side, amounts in zip(("debit", "credit"), ledger.sides or (), strict=False):
+            if found in HEADERS[side]:
+                yield Meaning(amounts, _NOUN)
         # `Outside the US` is spelt `international` by now.
         for column in ledger.labels if found == key("international") else []:
             if codes := column.containing(key("us")):

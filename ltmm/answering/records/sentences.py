@@ -41,7 +41,7 @@ def _lent(scene: list[Piece], asked: list[Piece], sentence: str) -> list[Piece]:
 
 
 def _with_a_verb(pieces: list[Piece]) -> list[Piece]:
-    """In `what did we splurge on travel?`, one unknown verb leaves a guess. An unknown noun never does."""
+    """In `what did we squander on travel?`, one unknown verb leaves a guess. An unknown noun never does."""
     unknown = [position for position, piece in enumerate(pieces) if not piece.options]
     if len(unknown) != 1 or not any(piece.has(OneOf) for piece in pieces):
         return pieces

@@ -100,7 +100,7 @@ def _measures(found: list[Amounts | Term], are_added: bool, ledger: Ledger) -> t
         # In `net sales before returns`, the last words say which column it is.
         derived = [one for one in found if isinstance(one, Amounts) and one.is_derived]
         plain = (one for one in ledger.money if derived and (one.says("gross") or one.says("net")))
-        vague = {ledger.main, *plain}
+        vague = {ledger.main, *plain} - {ledger.running_balance}
         found = [one for one in found if one not in vague]
     if len(found) > 1 and not are_added:
         raise Unread(f"the question names both “{found[0].name}” and “{found[1].name}”")

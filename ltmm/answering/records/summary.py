@@ -253,6 +253,8 @@ class Summary:
                 raise NotFound(f"the list has no row where {' and '.join(filters) or 'this is given'}")
             if not self.selection.undated.any() and self.how == "sum":
                 self.measured.doubts.append("no row of any date fits")
+        elif not np.isfinite(value):
+            raise NotFound(f"the {self._what(count)} has no value")
         value, unit = round(float(value or 0), 8), self._unit(group)
         inner = self.unit_of_count
         tally = Tally(

@@ -171,8 +171,6 @@ equivalents:
   - forecast, fcst
   - us, american
   - uk, british, britain
-  - germany, german
-  - france, french
   - spain, spanish
   - italy, italian
   - netherlands, dutch
@@ -182,11 +180,7 @@ equivalents:
   - poland, polish
   - switzerland, swiss
   - ireland, irish
-  - canada, canadian
-  - mexico, mexican
   - brazil, brazilian
-  - japan, japanese
-  - china, chinese
   - india, indian
   - australia, australian
 
@@ -408,7 +402,7 @@ harmless: >-
   recognize recognized register registered remit remitted ring rang rung score scored secure secured serve served shift
   shifted ship splash splashed splurge splurged stay stayed supply supplied tot totted trade traded turn turned
   yield yielded utilize utilized says said saying seem seems looks looking think reckon guess remember recall believe
-  suppose trying try tried wanted needed needs wants asked asking checking summarize
+  suppose trying try tried wanted needed needs wants asked asking checking summarize expressed
   something somewhere anyway basically essentially effectively eventually finally generally honestly ideally literally
   maybe perhaps possibly probably quite rather somehow ultimately collectively jointly directly physically officially
   successfully truly well yeah yes sorry hello cheers btw fyi asap urgently away back off out gross round sort

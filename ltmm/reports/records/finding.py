@@ -32,6 +32,8 @@ _RESULT = re.compile(
     r"(?:profit|income|margin|loss|result|earnings|assets)\b"
     r"|ebit(?:da?)?\b|profit (?:before|after|for)\b|total (?:assets|liabilities|equity)\b"
 )
+# A roll-forward repeats the names of its movements from year to year.
+_ROLLS_FORWARD = re.compile(r"(?i)(?:opening|beginning|closing|ending) balance|balances?\b.*\b(?:at|as of)\b")
 
 RawRow = list[object]
 
@@ -164,6 +166,8 @@ def _are_records(headers: list[str], rows: list[RawRow], count: int) -> bool:
         return len(keys) > 1 or count > LONGEST_STATEMENT or not _is_series(columns[dates[0]])
     names = [text_of(value).lower() for c in keys for value in columns[c]]
     if any(times == 1 and _RESULT.match(name) for name, times in Counter(names).items()):
+        return False
+    if count <= LONGEST_STATEMENT and len(keys) == 1 and any(map(_ROLLS_FORWARD.match, names)):
         return False
     if len(keys) != 1:
         return bool(keys) or count > LONGEST_STATEMENT

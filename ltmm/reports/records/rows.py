@@ -16,6 +16,7 @@ _CARRIED = re.compile(
     r"|(?:balance )?(?:brought|carried) forward"
     r"|balance (?:[bc]/[fd]|forward)|net (?:movement|change|income)|average|count)\b"
 )
+_WHOLE = re.compile(r"(?i)^(?:all\b|(?:consolidated|worldwide|global|group|company|overall|combined)$)")
 _NEARLY_ALWAYS = 0.9
 
 
@@ -57,7 +58,13 @@ def _totals(keys: list[RawColumn], amounts: list[np.ndarray], body: np.ndarray) 
     if _adds_up(positions == final, plain & (positions < final), amounts) and plain[:final].sum() > 1:
         totals[final] = True
     last = positions == (np.flatnonzero(body)[-1] if body.any() else -1)
-    for candidates in unnamed, unnamed & last, *worded, says_total & last:
+    for candidates in (
+        unnamed,
+        unnamed & last,
+        *worded,
+        says_total & last,
+        *(key.matches(_WHOLE) for key in keys[:1]),
+    ):
         candidates = candidates & body & ~totals
         if candidates.any() and _adds_up(candidates, body & has_key & ~totals & ~candidates, amounts):
             totals |= candidates
