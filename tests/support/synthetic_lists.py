@@ -215,6 +215,21 @@ Inkwell,10,20,30,0,0
 Cabs,5,0,0,40,50
 Tiles,0,0,0,0,7
 """
+UNHEADED = """A/R Aging Summary
+As of March 31, 2025
+,Current,1 - 30,31 - 60,61 - 90,91 and over,Total
+Alder,100,50,,,,150
+Birch,,,70,,30,100
+Cedar,200,,,10,,210
+TOTAL,300,50,70,10,30,460
+"""
+SUBSCRIPTIONS = """MRR by customer
+Customer,Plan,Jan-25,Feb-25,Mar-25
+Alder,Pro,100,100,150
+Birch,Basic,50,50,0
+Cedar,Pro,0,200,200
+"""
+DEPARTMENTS = "Department,Budget,Actual\nSales,500,550\nMarketing,300,280\nEngineering,900,1000\n"
 YEARLY = "Year,Region,Metric,Value\n" + "".join(
     f"{year},{region},{metric},{value}\n"
     for year, growth in ((2022, 100), (2023, 110), (2024, 121))
@@ -253,6 +268,9 @@ FILES = {
     "spending": SPENDING,
     "lines": LINES,
     "card": CARD,
+    "unheaded": UNHEADED,
+    "subscriptions": SUBSCRIPTIONS,
+    "departments": DEPARTMENTS,
     "marked": MARKED,
     "cash_book": CASH_BOOK,
     "open_items": OPEN_ITEMS,

@@ -61,6 +61,8 @@ def doubts(text: str, legend: Legend, summaries: Sequence[Summary]) -> Iterator[
     for summary in summaries:
         if summary.ledger.ageing and summary.name.lower() == "current" and "current balance" in said:
             yield "“current” is taken as not yet due, and may mean today's"
+        if summary.how == "mean" and summary.amounts is summary.ledger.running_balance:
+            yield "the average is over the rows, and not over the days"
         yield from summary.measured.doubts
         yield from _of_currencies(text, legend, summary)
         if summary.timeline:

@@ -284,7 +284,11 @@ class _Measurer:
         """With no word for money. Rows that are chosen as open are worth what is left of them."""
         ledger, subject, unsettled = self.ledger, self.found.subject, self._unsettled()
         if self.is_count:
-            return None
+            # One whose balance or subscription is nothing at a date is no customer then.
+            is_level = (
+                len(ledger.amounts) == 1 and ledger.is_periodic and ledger.is_level(ledger.amounts[0].name)
+            )
+            return ledger.amounts[0] if is_level else None
         chosen = subject.chosen_of(ledger.statuses)
         is_open = unsettled and any(
             one.column is unsettled.column and one.codes <= unsettled.codes for one in chosen

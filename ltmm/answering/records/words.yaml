@@ -270,6 +270,8 @@ abbreviations:
   '\bb/f(?:wd)?\b|(?<!balance )\bbrought forward': opening
   '\bc/f(?:wd)?\b|\bcarried forward': closing
   '\bwdv\b|\bwritten[- ]down value': net book value
+  '\ba/r\b|(?-i:\bAR\b)(?= ag| bal| is| was|\?|$)': receivables
+  '\ba/p\b|(?-i:\bAP\b)(?= ag| bal| is| was|\?|$)': payables
   '\bo/s\b': outstanding
   '\bcust\b\.?': customer
   '\bdesc\b\.?': description
@@ -307,6 +309,9 @@ rewordings:
   '\bdepreciated(?: to date| so far)?|\bdepreciation (?:to date|so far)': accumulated depreciation
   '\b((?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*(?: 20\d\d)?)(?:[''’]s)? month[- ]end\b': the end of \1
   '\b(?:left|leave) (?=(?:the|our|my) (?:\w+ )?(?:account|bank)\b)': 'went out '
+  '\bhow much (?:money |cash )?(?:is|was|d(?:o|id) (?:we|i) have) (?:there |left )?in (?:the|our|my) (?:bank account|account)\b(?! \d)': what was the balance
+  '\bhow much (?:money |cash )?(?:is|was|d(?:o|id) (?:we|i) have) (?:there |left )?in the bank\b': what was the bank balance
+  '\bhow much (?:of (?:the|its|our) )?budget (?:is|was) (?:left|remaining|unspent)\b': how much under budget
   '\bonce\b': 1 times
   '\btwice\b': 2 times
   ' ?>= ?': ' at least '

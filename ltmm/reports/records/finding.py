@@ -32,6 +32,10 @@ _RESULT = re.compile(
     r"(?:profit|income|margin|loss|result|earnings|assets)\b"
     r"|ebit(?:da?)?\b|profit (?:before|after|for)\b|total (?:assets|liabilities|equity)\b"
 )
+# An aged list may have no header over its names.
+_AGED = re.compile(r"(?i)\bag(?:ed|e?ing)\b")
+_AGE = re.compile(r"(?i)^\d\d? ?[-–] ?\d{2,3}\b")
+_FEWEST_AGES = 2
 # A roll-forward repeats the names of its movements from year to year.
 _ROLLS_FORWARD = re.compile(r"(?i)(?:opening|beginning|closing|ending) balance|balances?\b.*\b(?:at|as of)\b")
 
@@ -143,7 +147,7 @@ def _is_series(dates: list[object]) -> bool:
     return any(len(own) == len(dates) for own in months)
 
 
-def _are_records(headers: list[str], rows: list[RawRow], count: int) -> bool:
+def _are_records(headers: list[str], rows: list[RawRow], count: int, title: str) -> bool:
     body = [row for row in rows if not any(TOTAL.search(text_of(value)) for value in row[:2])]
     if len(body) < _FEWEST_RECORDS:
         return False
@@ -173,6 +177,8 @@ def _are_records(headers: list[str], rows: list[RawRow], count: int) -> bool:
         return bool(keys) or count > LONGEST_STATEMENT
     has_subtotals = len(rows) - len(body) > 1
     header = headers[keys[0]]
+    if sum(bool(_AGE.search(name)) for name in headers) >= _FEWEST_AGES and _AGED.search(title):
+        return True
     are_alike = repeats[keys[0]] or count > LONGEST_STATEMENT or _CATEGORY.search(words_of(header))
     return _names_subjects(header) or bool(header and are_alike and not has_subtotals)
 
@@ -195,6 +201,7 @@ def find_lists(sheet: Sheet) -> Iterator[Area]:
         if width <= MAX_COLUMNS and not _is_by_period(sheet, header, width):
             body = [row for row in sheet.rows[header + 1 : end] if _filled(row) > 1]
             sample = [row[:width] for row in body[:: len(body) // _SAMPLE_ROWS + 1]]
-            if _are_records(headers, [row for row in sample if _filled(row) > 1], len(body)):
+            title = " ".join(text_of(value) for row in sheet.rows[start:header] for value in row)
+            if _are_records(headers, [row for row in sample if _filled(row) > 1], len(body), title):
                 yield Area(start, header, end, width, len(body))
         start = max(end, header + 1)

@@ -142,7 +142,9 @@ def _read(sheet: Sheet, area: Area) -> Iterator[Listing | Problem]:
     for name, headings in zip([group, f"Parent {group.lower()}"], groups, strict=False):
         added[name] = np.where(headings == "", None, headings)[is_record]  # type: ignore[call-overload]
     for column in (column for column in columns if column.filled[is_record].any()):
-        name = _unused(column.header or f"Column {column_letters(column.number)}", data)
+        is_of_names = not data and column.holds is Holds.TEXT
+        unnamed = "Name" if is_of_names else f"Column {column_letters(column.number)}"
+        name = _unused(column.header or unnamed, data)
         if groups and column not in amounts:
             column.holds = column.judged(is_record)  # Headings may have hidden that it holds dates.
         if column in amounts:
