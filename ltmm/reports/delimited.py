@@ -10,6 +10,7 @@ from ltmm.reports.layout import MAX_LIST_CELLS, Block, check_limit
 from ltmm.reports.sheets import read_sheet
 from ltmm.reports.stored import Sheet
 
+_DELIMITERS = ",;\t|"
 _SAMPLE_CHARACTERS = 20_000
 
 
@@ -94,7 +95,8 @@ def _with_whole_titles(rows: list[list[str]], delimiter: str) -> list[list[str]]
     ]
 
 
-def read_delimited(text: str, delimiters: str, above: list[str]) -> list[Block]:
+def read_delimited(text: str, above: list[str], expects_tabs: bool) -> list[Block]:
+    delimiters = "\t" if expects_tabs and "\t" in text else _DELIMITERS
     if declared := re.match(r'"?sep=(.)"?\r?\n', text):  # Excel's own way of saying it.
         text, delimiters = text[declared.end() - 1 :], declared[1]
     delimiter = _delimiter(text, delimiters)

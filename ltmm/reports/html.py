@@ -7,13 +7,14 @@ from lxml import etree
 
 from ltmm.errors import LtmmError
 from ltmm.reports.html_tables import Piece, joined, only_lays_out, read_piece
-from ltmm.reports.layout import MAX_CELLS, Block, Grid, Paragraph, Tag, check_limit
+from ltmm.reports.layout import MAX_CELLS, Block, Grid, Paragraph, Problem, Tag, check_limit
 from ltmm.reports.styles import read_style
 from ltmm.reports.visible import BLOCKS, HEADINGS, as_shown, keep_visible, text_of
 from ltmm.reports.xbrl import NUMBER, Tags
 
 _EMPHASES = {"b": "bold", "strong": "bold", "i": "italic", "em": "italic", "u": "underlined"}
 _LONGEST_HEADING = 150
+_RULE_UNDER_A_HEADER = re.compile(r"\| ?:?-+:? ?\| ?:?-+:? ?\|")
 # Stands before a tagged number until the paragraph's spaces are tidied. It is not a character of any text.
 _TAGGED = "\ufdd0"
 
@@ -136,10 +137,21 @@ def read_html(text: str) -> list[Block]:
     return [cover, *blocks] if cover else blocks
 
 
+def _unless_a_broken_table(block: Block) -> Block:
+    """Markdown makes one paragraph of such a table, whose numbers would then be read as prose."""
+    if isinstance(block, Paragraph) and _RULE_UNDER_A_HEADER.search(block.text):
+        return Problem(
+            f"the table that starts {block.text[:30]!r}: "
+            "its header and the line of dashes under it need the same number of cells"
+        )
+    return block
+
+
 def read_markdown(text: str) -> list[Block]:
     from markdown_it import MarkdownIt
 
     check_limit(text.count("|"), MAX_CELLS, "cells")  # Parsing that many would take a minute.
     # `[^1]` is a footnote mark.
     text = re.sub(r"\[\^\w{1,20}\]:?", "", text)
-    return read_html(MarkdownIt("commonmark").enable("table").disable("list").render(text))
+    page = MarkdownIt("commonmark").enable("table").disable("list").render(text)
+    return list(map(_unless_a_broken_table, read_html(page)))

@@ -1,5 +1,6 @@
 """What every file format is read into: paragraphs, and grids of cells that know where they stand."""
 
+import unicodedata
 from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -86,6 +87,8 @@ class Grid(NamedTuple):
     sheet: str = ""
     is_sheet: bool = False
     """Whether it is of a workbook, a delimited file or a DataFrame."""
+    by_characters: bool = False
+    """Whether it is lined up with spaces, so that its cells' positions count characters."""
 
 
 class Problem(NamedTuple):
@@ -125,7 +128,8 @@ Block = Paragraph | Grid | Listing | Problem | LeftOut | Cover
 
 
 def tidy(text: str) -> str:
-    return " ".join(text.translate(_PLAIN).split())
+    """Some programs write `é` as an `e` and an accent, which no question would match."""
+    return unicodedata.normalize("NFC", " ".join(text.translate(_PLAIN).split()))
 
 
 def indent_of(text: str) -> float:

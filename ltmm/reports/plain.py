@@ -42,5 +42,6 @@ def read_text(text: str) -> list[Block]:
         elif blocks and isinstance(blocks[-1], Grid):
             blocks[-1].rows.extend([[], *rows])
         else:
-            blocks.append(Grid(rows, f"the table at line {stanza[0][0]}"))
+            by_characters = any(cell.end - cell.start > 1 for row in rows for cell in row)
+            blocks.append(Grid(rows, f"the table at line {stanza[0][0]}", by_characters=by_characters))
     return blocks

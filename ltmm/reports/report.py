@@ -29,7 +29,7 @@ __all__ = ["Report", "Sentence", "Source", "Table", "assemble", "read_document",
 MAX_FILES = 100
 MAX_REPORT_BYTES = 512 * 2**20
 MAX_PDF_BYTES = 256 * 2**20
-_DELIMITED = {".csv": ",;\t|", ".tsv": "\t"}
+_DELIMITED = (".csv", ".tsv")
 _HTML = (".html", ".htm", ".xhtml")
 _TEXT_READERS: dict[str, Callable[[str], list[Block]]] = {
     **dict.fromkeys(_HTML, read_html),
@@ -107,7 +107,7 @@ def _read_blocks(path: Path, above: list[str]) -> list[Block]:
     if suffix in _WORKBOOKS:
         return read_workbook(path, above)
     if suffix in _DELIMITED:
-        return read_delimited(_text(path), _DELIMITED[suffix], above)
+        return read_delimited(_text(path), above, expects_tabs=suffix == ".tsv")
     if suffix == _WORD:
         return _with_lists(read_docx(path))
     if suffix == _PDF:

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from lxml import etree
 
-from ltmm.errors import LtmmError, describe
 from ltmm.reports.html import read_html
-from ltmm.reports.layout import Block
-from ltmm.reports.packed import check_unpacked
+from ltmm.reports.layout import Block, check_limit
+from ltmm.reports.packed import unpacking
 
 MAX_WORD_BYTES = 32 * 2**20
+"""Of its XML. Pictures do not count."""
+MAX_WORD_ELEMENTS = 1_000_000
 _STYLES = """
 p[style-name='Title'] => h1:fresh
 p[style-name='Subtitle'] => h2:fresh
@@ -38,8 +39,15 @@ def _text_parts(path: Path) -> io.BytesIO:
     """A copy without pictures."""
     copy = io.BytesIO()
     with zipfile.ZipFile(path) as archive, zipfile.ZipFile(copy, "w") as parts:
-        for name in (name for name in dict.fromkeys(archive.namelist()) if name.endswith((".xml", ".rels"))):
-            content = archive.read(name)
+        texts = {
+            part.filename: part for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))
+        }
+        check_limit(sum(part.file_size for part in texts.values()), MAX_WORD_BYTES, "bytes when unpacked")
+        elements = 0
+        for name, part in texts.items():
+            content = archive.read(part)
+            elements += content.count(b"<") - content.count(b"</")
+            check_limit(elements, MAX_WORD_ELEMENTS, "XML elements")
             parts.writestr(name, _as_seen(content) if name.startswith("word/document") else content)
     return copy
 
@@ -47,13 +55,8 @@ def _text_parts(path: Path) -> io.BytesIO:
 def read_docx(path: Path) -> list[Block]:
     import mammoth
 
-    check_unpacked(path, MAX_WORD_BYTES)
-    try:
+    with unpacking(path, "a Word document"):
         page = mammoth.convert_to_html(
             _text_parts(path), style_map=_STYLES, convert_image=lambda image: [], external_file_access=False
         )
-    except Exception as error:  # A damaged document raises whatever its first bad part does.
-        raise LtmmError(
-            f"is not a Word document, or is damaged or has a password: {describe(error)}"
-        ) from error
     return read_html(page.value)

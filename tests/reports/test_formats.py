@@ -138,3 +138,20 @@ def test_real_filings(name, count):
         for row in table.rows:
             for text, amount in zip(row.texts, row.amounts, strict=True):
                 assert not text or " – " in text or amount.digits.startswith("-") == ("(" in text)
+
+
+@pytest.mark.parametrize("delimiter", ",;")
+def test_a_tsv_file_without_tabs_is_read_by_its_own_delimiter(read, plain, delimiter):
+    [table] = read("a.tsv", "Item|2023|2024\nSales|5|6\n".replace("|", delimiter)).tables
+    assert plain(table) == [["2023", "2024"], ["Sales", "5", "6"]]
+
+
+def test_an_accent_written_apart_joins_its_letter(read):
+    assert read("a.csv", ",2024\nCafe\u0301,5").tables[0].rows[0].name == "Caf\xe9"
+
+
+def test_a_list_lined_up_with_spaces_is_records(read):
+    rows = [("Customer", "Region", "Sales"), ("Ash Ltd", "North", 5), ("Elm", "", 1600), ("Oak", "South", 70)]
+    [records] = read("a.txt", "".join("{:<12}{:<9}{:>7}\n".format(*row) for row in rows)).records
+    assert records.frame["Sales"].tolist() == [5, 1600, 70]
+    assert records.frame["Customer"].tolist() == ["Ash Ltd", "Elm", "Oak"]

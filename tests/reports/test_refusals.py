@@ -1,3 +1,6 @@
+import io
+import zipfile
+
 import pytest
 
 from ltmm import LtmmError, read_report
@@ -14,6 +17,10 @@ from ltmm.reports.report import MAX_FILES, MAX_PDF_BYTES
         ("a.csv", "Item,2024\nSales,£5\nOwner".encode() + b"\x92s copy", "mixes two encodings: line 2"),
         ("a.csv", b"%PDF-1.7", "is not text"),
         ("a.xlsx", "a,b", "is not a workbook"),
+        ("a.xls", "<html><table>", "is not a workbook, whatever its name says.*[.]html"),
+        ("a.xlsx", "", "is empty"),
+        ("a.docx", "", "is empty"),
+        ("a.md", "| | 2024 | 2023 | Note\n|-|-|-|\n| Sales | 5 | 4 |", "need the same number of cells"),
         ("a.csv", "", "holds no text or table"),
         ("a.csv.gz", b"\x1f\x8b\x08", "a.csv.gz: "),
         ("a.csv", ";2024;2023\nSales;1.234;1.100", r"1\.100 can be read in two ways: files with semicolons"),
@@ -61,3 +68,29 @@ def test_a_badly_aligned_table_of_a_text_costs_only_itself(read):
     report = read("a.txt", f"       2024\nSales  5\n\nThe costs follow.\n\n{bad}")
     assert report.tables[0].figures[0].value == 5
     assert "12 and 34 are in one column" in report.problems[0]
+
+
+def archive(name, content):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as parts:
+        parts.writestr(name, content)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.ods", "a.docx"])
+@pytest.mark.parametrize("entity", ['"text"', 'SYSTEM "other.txt"'])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_xml_entities_are_refused(read, name, entity, encoding):
+    xml = f"<!DOCTYPE a [<!ENTITY e {entity}>]><a>&e;</a>"
+    with pytest.raises(LtmmError, match="declares XML entities"):
+        read(name, archive("content.xml", xml.encode(encoding)))
+
+
+def test_every_part_counts_towards_the_unpacked_size(read, monkeypatch):
+    monkeypatch.setattr("ltmm.reports.packed.MAX_UNPACKED_BYTES", 1000)
+    with pytest.raises(LtmmError, match="more than 1,000 bytes when unpacked"):
+        read("a.xlsx", archive("xl/worksheets/sheet1.dat", " " * 2000))
+
+
+def test_a_word_document_of_countless_paragraphs_is_refused(read):
+    with pytest.raises(LtmmError, match="more than 1,000,000 XML elements"):
+        read("a.docx", archive("word/document.xml", "<p/>" * 1_000_001))

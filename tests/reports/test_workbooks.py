@@ -84,12 +84,12 @@ def write_xlsx(path):
     book.save(path)
 
 
-def rewrite_sheet(path, change):
+def rewrite_sheet(path, change, part="sheet1.xml"):
     with zipfile.ZipFile(path) as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}
     with zipfile.ZipFile(path, "w") as archive:
         for name, content in parts.items():
-            archive.writestr(name, change(content.decode()) if name.endswith("sheet1.xml") else content)
+            archive.writestr(name, change(content.decode()) if name.endswith(part) else content)
 
 
 def write_reordered(path):
@@ -149,6 +149,7 @@ WRITERS = {
     "a.xls": write_xls,
     "a.ods": write_ods,
     "misnamed.xls": write_xlsx,
+    "misnamed.ods": write_xlsx,
     "reordered.xlsx": write_reordered,
     "prefixed.xlsx": write_prefixed,
 }
@@ -209,12 +210,28 @@ def test_placeholder_zeros_are_not_results(tmp_path, workbook):
     assert [figure.value for figure in read_report(path).tables[0].figures] == [5, 0, 5]
 
 
-def test_a_far_value_is_refused_before_it_takes_memory(tmp_path):
-    book = openpyxl.Workbook()
-    book.active["A1"] = book.active["CA1000000"] = 1
-    book.save(tmp_path / "a.xlsx")
-    with pytest.raises(LtmmError, match="cells in a sheet, with the empty ones"):
-        read_report(tmp_path / "a.xlsx")
+@pytest.mark.parametrize(
+    ("far", "value"),
+    [("CA1000000", "<v>1</v>"), ("Z1000000", "<v>1</v>"), ("CA1000000", "<is><t>a</t></is>")],
+)
+def test_a_far_value_is_refused_before_it_takes_memory(tmp_path, monkeypatch, far, value):
+    monkeypatch.setattr("python_calamine.CalamineWorkbook", None)
+    write_xlsx(path := tmp_path / "a.xlsx")
+    row = f'<row r="1000000"><c r="{far}">{value}</c></row>'
+    rewrite_sheet(path, lambda xml: xml.replace("<sheetData>", f"<sheetData>{row}"))
+    with pytest.raises(LtmmError, match="cells, with the empty ones"):
+        read_report(path)
+
+
+@pytest.mark.parametrize("sheet", ['table:name="Results">', 'table:style-name="off">'])
+def test_repeated_cells_are_refused_before_they_take_memory(tmp_path, monkeypatch, sheet):
+    monkeypatch.setattr("python_calamine.CalamineWorkbook", None)
+    write_ods(path := tmp_path / "a.ods")
+    cell = '<table:table-cell office:value-type="float" office:value="1" table:number-columns-repeated="90"/>'
+    rows = f'<table:table-row table:number-rows-repeated="1000000">{cell}</table:table-row>'
+    rewrite_sheet(path, lambda xml: xml.replace(sheet, sheet + rows), "content.xml")
+    with pytest.raises(LtmmError, match="cells, with the empty ones"):
+        read_report(path)
 
 
 def test_a_merged_header_is_seen_though_its_first_column_is_hidden(tmp_path, workbook, plain):
@@ -224,3 +241,9 @@ def test_a_merged_header_is_seen_though_its_first_column_is_hidden(tmp_path, wor
     book.save(tmp_path / "a.xlsx")
     [table] = read_report(tmp_path / "a.xlsx").tables
     assert plain(table) == [["2024 Actual", "2024 Budget"], ["Sales", "2", "3"]]
+
+
+def test_spaces_before_a_name_indent_it(tmp_path, workbook):
+    rows = [[None, 2025], ["Costs"], ["  Car"], ["    Fuel", 400], ["  Rent", 120]]
+    [table] = read_report(workbook(tmp_path / "a.xlsx", rows)).tables
+    assert [row.headings for row in table.rows] == [("Costs", "Car"), ("Costs",)]

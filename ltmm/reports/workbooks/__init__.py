@@ -1,31 +1,37 @@
 """Workbooks. One library gives the values of every format, and a module for each says how they look."""
 
 import warnings
-from collections.abc import Callable, Iterator
+import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ltmm.errors import LtmmError, describe
+from ltmm.errors import LtmmError
 from ltmm.reports.layout import MAX_LIST_CELLS, Block, LeftOut, check_limit
-from ltmm.reports.packed import check_unpacked
+from ltmm.reports.packed import is_archive, unpacking
 from ltmm.reports.sheets import read_sheet
 from ltmm.reports.stored import Sheet
-from ltmm.reports.workbooks.looks import Looks
+from ltmm.reports.workbooks import ods, xlsx
+from ltmm.reports.workbooks.looks import Looks, check_extent
 
-MAX_WORKBOOK_BYTES = 400 * 2**20
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-_OPEN_DOCUMENT = b"opendocument.spreadsheet"
 
 
-def _reader(path: Path) -> Callable[[Path, list[str]], dict[str, Looks]]:
-    """By what the file is, as programs export one format under the name of another."""
-    from ltmm.reports.workbooks import ods, xls, xlsx
-
+def _read_looks(path: Path) -> dict[str, Looks]:
+    """Of the visible sheets. It goes by content, as programs export one format under the name of another."""
     with path.open("rb") as file:
-        head = file.read(100)
-    if head.startswith(_OLD_EXCEL):
-        return xls.read_looks
-    return ods.read_looks if _OPEN_DOCUMENT in head or path.suffix.lower() == ".ods" else xlsx.read_looks
+        if file.read(len(_OLD_EXCEL)) == _OLD_EXCEL:
+            from ltmm.reports.workbooks import xls  # It imports xlrd.
+
+            return xls.read_looks(path)
+    if not is_archive(path):
+        raise LtmmError(
+            "is not a workbook, whatever its name says; "
+            "if it is a web page or delimited text, end its name in .html or .csv"
+        )
+    with zipfile.ZipFile(path) as archive:
+        is_open_document = "content.xml" in archive.namelist()
+    return ods.read_looks(path) if is_open_document else xlsx.read_looks(path)
 
 
 def _rows(sheet: Any) -> list[list[object]]:
@@ -34,7 +40,7 @@ def _rows(sheet: Any) -> list[list[object]]:
 
     if not sheet.end:
         return []
-    check_limit(sheet.height * sheet.width, 4 * MAX_LIST_CELLS, "cells in a sheet, with the empty ones")
+    check_extent((sheet.end[0] + 1) * (sheet.end[1] + 1))
     top, left = sheet.start
     rows: list[list[object]] = [[] for _ in range(top)]
     for row in sheet.to_python(empty_as_none=True, preserve_errors=True):
@@ -48,12 +54,12 @@ def _rows(sheet: Any) -> list[list[object]]:
 
 
 def _sheets(path: Path) -> Iterator[Sheet | LeftOut]:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+    from python_calamine import CalamineWorkbook, SheetTypeEnum
 
-    read_looks = _reader(path)
+    # The looks come first, as they refuse a sheet for which the library would run out of memory.
+    looks = _read_looks(path)
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        looks = read_looks(path, [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible])
         cells = 0
         for name in (sheet.name for sheet in sheets):
             if name not in looks:
@@ -69,14 +75,8 @@ def _sheets(path: Path) -> Iterator[Sheet | LeftOut]:
 
 
 def read_workbook(path: Path, above: list[str]) -> list[Block]:
-    check_unpacked(path, MAX_WORKBOOK_BYTES)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            sheets = list(_sheets(path))
-    except LtmmError:
-        raise
-    except Exception as error:  # A damaged workbook raises whatever its first bad part does.
-        raise LtmmError(f"is not a workbook, or is damaged or has a password: {describe(error)}") from error
+    with unpacking(path, "a workbook"), warnings.catch_warnings(action="ignore"):
+        sheets = list(_sheets(path))
     blocks: list[Block] = []
     for sheet in sheets:
         blocks += read_sheet(sheet._replace(above=tuple(above))) if isinstance(sheet, Sheet) else [sheet]

@@ -10,7 +10,7 @@ from lxml import etree
 from ltmm.quantities.units import CURRENCY
 from ltmm.reports.layout import MAX_LIST_CELLS, check_limit
 from ltmm.reports.stored import Style, column_letters, read_format
-from ltmm.reports.workbooks.looks import Looks, not_calculated
+from ltmm.reports.workbooks.looks import MOST_COLUMNS, MOST_ROWS, Looks, check_extent, not_calculated
 
 _OFFICE, _TABLE, _STYLE, _NUMBER, _FO = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
@@ -19,7 +19,6 @@ _OFFICE, _TABLE, _STYLE, _NUMBER, _FO = (
 _FORMATS = [f"{_NUMBER}{kind}-style" for kind in ("number", "currency", "percentage", "date")]
 _DATE_CODES = {"day": "d", "month": "m", "year": "y"}
 _POINTS = {"pt": 1.0, "in": 72.0, "cm": 72 / 2.54, "mm": 7.2 / 2.54}
-_LAST_ROW, _LAST_COLUMN = 2**20, 2**14
 
 
 def _format(style: etree._Element) -> str:
@@ -47,11 +46,13 @@ def _completed(number_format: str, cell: etree._Element) -> str:
 
 
 class _Styles:
-    """Cell styles by name, each with what it inherits."""
+    """By name, each with what it inherits."""
 
     def __init__(self) -> None:
         self.formats: dict[str, str] = {}
         self.cells: dict[str, Style] = {}
+        self.hiding: set[str] = set()
+        """Those that hide a sheet."""
 
     def add(self, element: etree._Element) -> None:
         name = element.get(f"{_STYLE}name")
@@ -62,6 +63,8 @@ class _Styles:
                 for link in element.iter(f"{_STYLE}map")
             )
             self.formats[name] = next(filter(None, mapped), _format(element))
+        elif element.find(f"{_STYLE}table-properties[@{_TABLE}display='false']") is not None:
+            self.hiding.add(name)
         elif element.get(f"{_STYLE}family") == "table-cell":
             number_format, indent = self.cells.get(element.get(f"{_STYLE}parent-style-name"), Style())
             for paragraph in element.iter(f"{_STYLE}paragraph-properties"):
@@ -90,21 +93,24 @@ def _is_hidden(element: etree._Element) -> bool:
 
 
 class _Sheet:
-    def __init__(self, name: str, styles: _Styles) -> None:
-        self.name, self.styles = name, styles
+    def __init__(self, table: etree._Element, styles: _Styles) -> None:
+        self.name, self.styles = table.get(f"{_TABLE}name"), styles
+        self.is_visible = table.get(f"{_TABLE}style-name") not in styles.hiding
         self.looks = Looks({}, {}, set(), set())
         self.column_styles: list[str] = []
         self.rows = self.cells = 0
+        self.height = self.width = 0
+        """Up to the last cell that holds something."""
 
     def add_column(self, column: etree._Element) -> None:
         start = len(self.column_styles)
-        end = min(start + _count(column, "columns-repeated"), _LAST_COLUMN)
+        end = min(start + _count(column, "columns-repeated"), MOST_COLUMNS)
         self.column_styles += [column.get(f"{_TABLE}default-cell-style-name")] * (end - start)
         if _is_hidden(column):
             self.looks.hidden_columns.update(range(start, end))
 
     def add_row(self, row: etree._Element) -> None:
-        rows = range(self.rows, min(self.rows + _count(row, "rows-repeated"), _LAST_ROW))
+        rows = range(self.rows, min(self.rows + _count(row, "rows-repeated"), MOST_ROWS))
         self.rows = rows.stop
         if _is_hidden(row):
             self.looks.hidden_rows.update(rows)
@@ -113,11 +119,15 @@ class _Sheet:
             start, end = end, end + _count(cell, "columns-repeated")
             if cell.get(f"{_OFFICE}value-type"):
                 self._add_cell(cell, rows, range(start, end))
-            elif cell.get(f"{_TABLE}formula") and not len(cell):
+            elif self.is_visible and cell.get(f"{_TABLE}formula") and not len(cell):
                 raise not_calculated(self.name, f"{column_letters(start)}{rows.start + 1}")
 
     def _add_cell(self, cell: etree._Element, rows: range, columns: range) -> None:
         self.cells += len(rows) * len(columns)
+        self.height, self.width = rows.stop, max(self.width, columns.stop)
+        check_extent(self.height * self.width)
+        if not self.is_visible:
+            return
         check_limit(self.cells, MAX_LIST_CELLS, "cells")
         height, width = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
         if height * width > 1:
@@ -132,16 +142,27 @@ class _Sheet:
                 self.looks.styles.setdefault(c, {}).update(dict.fromkeys(rows, style))
 
 
-def read_looks(path: Path, names: list[str]) -> dict[str, Looks]:
+def read_looks(path: Path) -> dict[str, Looks]:
     styles = _Styles()
-    sheets = {name: _Sheet(name, styles) for name in names}
-    row, column, kinds_of_style = f"{_TABLE}table-row", f"{_TABLE}table-column", [*_FORMATS, f"{_STYLE}style"]
+    sheets: dict[etree._Element, _Sheet] = {}
+    extent = 0
+    table, row, column = f"{_TABLE}table", f"{_TABLE}table-row", f"{_TABLE}table-column"
+    kinds_of_style = [*_FORMATS, f"{_STYLE}style"]
     with zipfile.ZipFile(path) as archive:
         for element in _elements(archive, "styles.xml", kinds_of_style):
             styles.add(element)
-        for element in _elements(archive, "content.xml", [row, column, *kinds_of_style]):
+        for element in _elements(archive, "content.xml", [table, row, column, *kinds_of_style]):
             if element.tag in kinds_of_style:
                 styles.add(element)
-            elif sheet := sheets.get(next(element.iterancestors(f"{_TABLE}table")).get(f"{_TABLE}name")):
-                (sheet.add_row if element.tag == row else sheet.add_column)(element)
-    return {name: sheet.looks for name, sheet in sheets.items()}
+                continue
+            own = element if element.tag == table else next(element.iterancestors(table))
+            if own not in sheets:
+                sheets[own] = _Sheet(own, styles)
+            if element.tag == row:
+                sheets[own].add_row(element)
+            elif element.tag == column:
+                sheets[own].add_column(element)
+            else:
+                # The library that reads the values holds all sheets at once, the hidden ones too.
+                check_extent(extent := extent + sheets[own].height * sheets[own].width)
+    return {sheet.name: sheet.looks for sheet in sheets.values() if sheet.is_visible}

@@ -16,10 +16,9 @@ from lxml import etree
 
 from ltmm.reports.layout import MAX_LIST_CELLS, check_limit
 from ltmm.reports.stored import Style, Styles, column_letters, column_number
-from ltmm.reports.workbooks.looks import POINTS_PER_INDENT, Looks, not_calculated
+from ltmm.reports.workbooks.looks import MOST_COLUMNS, POINTS_PER_INDENT, Looks, check_extent, not_calculated
 
 _TRUE = ("1", "true")
-_LAST_COLUMN = 2**14
 # The formats that Excel knows by their numbers alone, as far as they say something of a value.
 _BUILT_IN = {
     **dict.fromkeys(["5", "6", "7", "8", "42", "44"], "$0"),
@@ -31,7 +30,10 @@ _BUILT_IN = {
 _ADDRESS = rb'<c r="([A-Z]{1,3})(\d+)"'
 _UNUSUAL = re.compile(rb'<c(?: (?!r=")[^>]*[^/])?>(?!</c>)')
 _UNUSUAL_START = re.compile(rb"<c(?:>| [^r])")
-_WIDE = re.compile(rb'<c r="([A-Z]{2,3})\d+"[^>]*(?<!/)>(?!</c>)')
+_HOLDS_SOMETHING = rb"[^>]*(?<!/)>(?!</c>)"
+_FILLED = re.compile(_ADDRESS + _HOLDS_SOMETHING)
+# Columns A to O are within the limit however long they are.
+_WIDE = re.compile(rb'<c r="([P-Z]|[A-Z]{2,3})\d+"' + _HOLDS_SOMETHING)
 _FORMULA = re.compile(rb"<f(?: [^>]*)?(?:/>|>[^<]*</f>)\s*(?:<v(?: [^>]*)?>([^<]*))?")
 _HIDDEN = re.compile(rb"""hidden=["'](?:1|true)["']""")
 _MERGED = re.compile(rb'<mergeCell ref="([A-Z]{1,3})(\d+):([A-Z]{1,3})(\d+)"')
@@ -102,12 +104,11 @@ def _number(tag: bytes, attribute: bytes) -> int:
     return int(found[1]) if found else 0
 
 
-def _check_extent(xml: bytes) -> None:
-    """The values are read into a rectangle, so one far cell would take gigabytes."""
-    width = max((column_number(letters.decode()) + 1 for letters in set(_WIDE.findall(xml))), default=0)
-    last = re.match(_ADDRESS, xml[(start := xml.rfind(b'<c r="', 0, xml.rfind(b"</v>"))) : start + 20])
-    height = int(last[2]) if last else 0
-    check_limit(width * height, 4 * MAX_LIST_CELLS, "cells in a sheet, with the empty ones")
+def _check_size(xml: bytes) -> None:
+    check_limit(xml.count(b"</c>"), MAX_LIST_CELLS, "cells")
+    if wide := set(_WIDE.findall(xml)):
+        width = max(column_number(letters.decode()) for letters in wide) + 1
+        check_extent(width * max(int(cell[2]) for cell in _FILLED.finditer(xml)))
 
 
 def _looks(xml: bytes, known: dict[bytes, Style]) -> Looks:
@@ -128,7 +129,7 @@ def _looks(xml: bytes, known: dict[bytes, Style]) -> Looks:
             looks.hidden_rows.add(_number(tag, b"r") - 1)
         elif tag.startswith(b"<col "):
             looks.hidden_columns.update(
-                range(_number(tag, b"min") - 1, min(_number(tag, b"max"), _LAST_COLUMN))
+                range(_number(tag, b"min") - 1, min(_number(tag, b"max"), MOST_COLUMNS))
             )
     looks.hidden_rows.discard(-1)
     return looks
@@ -155,22 +156,22 @@ def _saved_results(xml: bytes, sheet: str) -> dict[bool, str]:
     return results
 
 
-def read_looks(path: Path, names: list[str]) -> dict[str, Looks]:
+def read_looks(path: Path) -> dict[str, Looks]:
     with zipfile.ZipFile(path) as archive:
         main = next(name for _, kind, name in _related(archive, "") if kind == "officeDocument")
         book, links = _parsed(archive, main), list(_related(archive, main))
-        parts = {link: name for link, _, name in links}
+        parts = {link: name for link, kind, name in links if kind == "worksheet"}
         known = next(
             (_telling_styles(_parsed(archive, name)) for _, kind, name in links if kind == "styles"), {}
         )
         looks = {}
         results: dict[bool, tuple[str, str]] = {}
         for sheet in book.iterfind("{*}sheets/{*}sheet"):
-            if (name := sheet.get("name")) in names:
-                link = next(value for key, value in sheet.items() if key.endswith("}id"))
+            name = sheet.get("name")
+            link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
+            if link in parts and sheet.get("state", "visible") == "visible":
                 xml = _in_usual_form(archive.read(parts[link]))
-                check_limit(xml.count(b"</c>"), MAX_LIST_CELLS, "cells")
-                _check_extent(xml)
+                _check_size(xml)
                 results |= {zero: (name, address) for zero, address in _saved_results(xml, name).items()}
                 looks[name] = _looks(xml, known)
     # Programs that cannot calculate save 0 for every formula, and ask Excel to do it on opening.
