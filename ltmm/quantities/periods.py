@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from ltmm.quantities.phrases import MONTHS, YEAR_TO_DATE, Phrase, phrases
 
-__all__ = ["YEAR_TO_DATE", "Calendar", "Mention", "Period", "Week", "mentions"]
+__all__ = ["FOUR_WEEKS", "YEAR_TO_DATE", "Calendar", "Mention", "Period", "Week", "mentions"]
 # A year of 52 or 53 weeks, and each of its quarters, may run this many days into the next month.
 _OVERRUN = 7
+FOUR_WEEKS = -4
+"""The length of one of a year's 13 periods, which is no month and no part of a quarter."""
 
 
 class Period(NamedTuple):
@@ -18,7 +20,7 @@ class Period(NamedTuple):
     month: int = 12
     """The month of the fiscal year with which it ends: 3 for the first quarter, 12 for the year."""
     length: int = 12
-    """In months. 0 for an instant, such as a balance sheet's date."""
+    """In months, or `FOUR_WEEKS`. 0 for an instant, such as a balance sheet's date."""
 
     def earlier(self, months: int) -> "Period":
         year, month = divmod(12 * self.year + self.month - 1 - months, 12)
@@ -29,7 +31,9 @@ class Period(NamedTuple):
 
     def __str__(self) -> str:
         year = f"FY{self.year}" if self.year else ""
-        if self.month == 12 and self.length in (0, 12):
+        if self.length == FOUR_WEEKS:
+            part = "four weeks of" if year else "four weeks"
+        elif self.month == 12 and self.length in (0, 12):
             part = "" if year else "the year"
         elif self.month % 3 == 0 and self.length in (0, 3):
             part = f"Q{self.month // 3}"
@@ -91,6 +95,8 @@ class Calendar(NamedTuple):
         """As a user would say it: `March 2025`, `Q2 FY2025`, `April to October 2025`."""
         year, month = self.month_of(period)
         last = f"{MONTHS[month - 1].title()} {year or ''}".strip()
+        if period.length == FOUR_WEEKS:
+            return str(period)
         if period.length == 1:
             return last
         if period.length == 0 and period.month % 3:

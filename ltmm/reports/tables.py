@@ -6,15 +6,15 @@ from typing import NamedTuple
 from ltmm.quantities.amounts import read_amount
 from ltmm.quantities.phrases import phrases, without_periods
 from ltmm.quantities.units import Kind, Unit
-from ltmm.reports.books.counts import counted_rows, excepted_words, names_a_count
 from ltmm.reports.columns import Parts
 from ltmm.reports.dates import CHANGE
 from ltmm.reports.dating import find_periods
 from ltmm.reports.figures import Figure, Row, Table
 from ltmm.reports.hierarchy import Parent, find_headings, find_totals
+from ltmm.reports.measures import read_measures
 from ltmm.reports.runs import percent_runs, usual_decimals
-from ltmm.reports.units import Column, Setting, Whole, cell_unit, value_of
-from ltmm.reports.wording import Label, Stated, read_label, stated_units, without_units
+from ltmm.reports.units import Setting, Whole, cell_unit, value_of
+from ltmm.reports.wording import Stated, read_label, stated_units, without_units
 
 _LEFT_OF_A_PERIOD = re.compile(
     r"(?i)(?:\b(?:for|the|as|of|at|ended|ending|fiscal|years?|periods?|and|to|vs|compared|with)\b|[\s,.:()/–—-])*"
@@ -24,7 +24,6 @@ _MOST_SHARES = 2.5e10
 _DECIMALS_OF_A_PRICE, _LARGEST_PRICE = 4, 1000
 _EXACT_COUNT = 10**5
 _NOTE_NUMBERS = re.compile(r"(?i)notes?|pages?(?: no\.?| number)?")
-_AVERAGE = re.compile(r"(?i)\b(?:average|avg|price|rate|arpu|arpa|aov|adr|revpar|cac)\b")
 _VERSUS = r"\b(?:vs\b\.?|versus|compared (?:to|with))"
 _FORECAST_LETTERS = {"A": "Actual", "B": "Budget", "E": "Estimate", "F": "Forecast", "P": "Plan"}
 
@@ -86,71 +85,6 @@ def _name_part(level: str) -> str:
     return rest if len(phrases(rest)) == len(phrases(level)) else level
 
 
-def _row_labels(table: Table) -> list[Label]:
-    """A row called `Stores` is money if it is a term of a total of money."""
-    labels = []
-    in_sum_of_money = False
-    for row in reversed(table.rows):
-        label = read_label(row.name)
-        if row.is_total:
-            in_sum_of_money = any(amount and amount.currency for amount in row.amounts)
-        is_money = in_sum_of_money and label.kind is Kind.COUNT and len(row.name.split()) == 1
-        labels.append(label._replace(kind=None) if is_money else label)
-    return labels[::-1]
-
-
-def _as_counting(label: Label, counts: bool) -> Label:
-    if counts:
-        return label if label.shares else label._replace(kind=Kind.COUNT)
-    return label._replace(kind=None) if label.kind is Kind.COUNT else label
-
-
-def _with_own_scale(name: str) -> Label:
-    """`Price (£/tonne)` and `Average salary (£)` name their currency as they are not in thousands."""
-    label = read_label(name)
-    is_in_ones = (
-        label.stated.currency and not label.stated.scale and (label.per_thing or _AVERAGE.search(name))
-    )
-    return label._replace(stated=label.stated._replace(scale=1)) if is_in_ones else label
-
-
-def _of_a_sheet(draft: Draft, columns: list[Column]) -> tuple[list[Label], list[Column]]:
-    """The labels of its rows, and its columns. Sheets put counts of many more things among their money."""
-    table = draft.table
-    excepted = excepted_words([*draft.lead, table.header[0]])
-    counted = counted_rows(table, excepted)
-    rows = [_as_counting(_with_own_scale(row.name), row in counted) for row in table.rows]
-    # Beside accounts, a column called `Members` or `People` is a part of the business.
-    are_items = 2 * sum(bool(phrases(row.name) or row.name[-1:].isdigit()) for row in table.rows) > len(rows)
-    return rows, [
-        column._replace(label=_as_counting(column.label, True))
-        if are_items and names_a_count(header, excepted)
-        else column
-        for column, header in zip(columns, table.header[1:], strict=True)
-    ]
-
-
-def _heading_labels(table: Table) -> dict[str, Label]:
-    """`Common shares` heads money if a row under it shows some."""
-    labels = {heading: read_label(heading) for row in table.rows for heading in row.headings}
-    for row in table.rows:
-        if any(amount and amount.currency and amount.decimals < 2 for amount in row.amounts):
-            labels |= {heading: labels[heading]._replace(surely_shares=False) for heading in row.headings}
-    return labels
-
-
-def _columns(table: Table) -> list[Column]:
-    columns = []
-    for header, cells in zip(
-        table.header[1:], zip(*(row.amounts for row in table.rows), strict=True), strict=True
-    ):
-        amounts = [amount for amount in cells if amount]
-        currency = next((amount.currency for amount in amounts if amount.currency), "")
-        has_cents = any(amount.decimals >= 2 for amount in amounts)
-        columns.append(Column(read_label(header), currency, has_cents))
-    return columns
-
-
 def _unscale_counts(table: Table, borrowed: bool) -> None:
     """Under `in millions`, 25,981,429 options are still just so many."""
     counts = [
@@ -180,7 +114,7 @@ def _could_be_prices(row: Row) -> bool:
 def add_figures(draft: Draft) -> None:
     table, parts, stated, borrowed, lead = draft
     amounts = [amount for row in table.rows for amount in row.amounts if amount]
-    columns = _columns(table)
+    row_labels, columns, heading_labels = read_measures(table, stated, lead)
     whole = Whole(
         stated,
         read_label(table.header[0]),
@@ -190,8 +124,6 @@ def add_figures(draft: Draft) -> None:
     )
     table.column_names = [" ".join(filter(None, map(_name_part, levels))) for levels in parts.levels]
     qualifiers = [column_qualifiers(levels) for levels in parts.levels]
-    row_labels, columns = _of_a_sheet(draft, columns) if table.is_sheet else (_row_labels(table), columns)
-    heading_labels = _heading_labels(table)
     lines = [line for line in parts.lines if any(line.cells)]
     rows = zip(
         table.rows,

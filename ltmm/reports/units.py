@@ -130,7 +130,7 @@ def cell_unit(amount: Amount, setting: Setting) -> Unit:
     # As `Dividends ($0.24 per share)` does.
     only_mentions_one = setting.row.per_share and not setting.row.is_price
     is_a_price = setting.row.per_thing and not (only_mentions_one or setting.row.stated.scale)
-    if is_a_price and abs(float(amount.digits)) < _LARGEST_RATE:
+    if is_a_price and (setting.row.per_small_thing or abs(float(amount.digits)) < _LARGEST_RATE):
         return Unit(kind, currency, amount.scale)
     if (
         amount.decimals >= 2

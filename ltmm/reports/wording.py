@@ -108,6 +108,11 @@ _PER_THING = re.compile(
     r"(?i)\bper (?!cent|annum|year|month|quarter)\w|^(?:average )?price$|average ticket"
     rf"|\((?-i:{CURRENCY}) ?/ ?(?!sh|y|mo|q)[a-z]\w*\)"
 )
+# No business makes thousands of its table's units from one of these.
+_PER_SMALL_THING = re.compile(
+    r"(?i)\bper (?:[\w-]+ ){0,3}(?:sq(?:uare|\.)? ?(?:foot|feet|ft|met(?:er|re)|m)|ton(?:ne)?|ounce|barrel"
+    r"|card|customer|subscriber|user|member|passenger|transaction|order|visit)\b"
+)
 
 
 class Stated(NamedTuple):
@@ -194,6 +199,8 @@ class Label(NamedTuple):
     """Whether it names the earnings themselves, as a column beside a row `Basic EPS` may."""
     in_cents: bool
     per_thing: bool
+    per_small_thing: bool
+    """Such as a square foot or a card, and not a store."""
     rate: bool
     compares: bool
 
@@ -223,6 +230,7 @@ def read_label(text: str) -> Label:
         bool(_INCOME.search(text) and not _PER_SHARE.search(text)),
         bool(_CENTS.search(text)),
         bool(_PER_THING.search(text)),
+        bool(_PER_SMALL_THING.search(text)),
         bool(_RATE.search(without_asides)),
         bool(_COMPARES.search(text)),
     )

@@ -1,36 +1,21 @@
 """The periods, scenarios and nesting of small invented workbooks."""
 
-from datetime import date
-
-import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from synthetic_workbooks import write_workbook
 
-from ltmm import LtmmError, read_report
-from ltmm.quantities.periods import Calendar, Period
+from ltmm import LtmmError, ask, read_report
+from ltmm.quantities.periods import FOUR_WEEKS, Calendar, Period
 from ltmm.reports.document import assemble
 from ltmm.reports.layout import Grid, cells_of
 
 
 @pytest.fixture
 def read(tmp_path):
-    def value(text):
-        if text.lstrip("-").replace(".", "", 1).isdigit():
-            return float(text)
-        return date.fromisoformat(text[1:]) if text.startswith("@") else text or None
-
     def read(sheets, name="book"):
-        """Rows are parted by semicolons and cells by bars. `@` marks a real date."""
-        book = openpyxl.Workbook()
-        book.remove(book.active)
-        for title, rows in (sheets if isinstance(sheets, dict) else {"Sheet1": sheets}).items():
-            sheet = book.create_sheet(title)
-            for row in rows.split(";"):
-                sheet.append([value(text) for text in row.split("|")])
-        book.save(tmp_path / f"{name}.xlsx")
-        return read_report(tmp_path / f"{name}.xlsx").documents[0]
+        return read_report(write_workbook(tmp_path / f"{name}.xlsx", sheets)).documents[0]
 
     return read
 
@@ -192,7 +177,7 @@ def test_spans(read, rows, expected):
             "May 2025;|Month||YTD|;|Actual|Budget|Actual|Budget;Sales|1|2|3|4",
             "May 2025/Actual|May 2025/Budget|January to May 2025/Actual|January to May 2025/Budget",
         ),
-        ("|Jan-25;Sales;  Actual|5;  Budget|6", "January 2025/Actual|January 2025/Budget"),
+        ("|Jan-25;Sales;>Actual|5;>Budget|6", "January 2025/Actual|January 2025/Budget"),
         ("Month|Sales|Sales target;Jan-25|5|6", "January 2025/Sales|January 2025/Sales/Budget"),
         (
             "Month|Wages|Spend|Plan;Jan-25|1|5|6",
@@ -290,7 +275,7 @@ def test_other_formats_have_months_too(tmp_path):
             "Expenses>6200 Rent|=Expenses>Total Expenses",
         ),
         (
-            "Costs;  Car|10;    Fuel|400;  Total for Car|410;  Rent|120;Total for Costs|530",
+            "Costs;>Car|10;>>Fuel|400;>Total for Car|410;>Rent|120;Total for Costs|530",
             "Costs>Car>Car|Costs>Car>Fuel|=Costs>Car>Total for Car|Costs>Rent|=Costs>Total for Costs",
         ),
         (
@@ -344,5 +329,35 @@ def test_any_sheet_gives_periods_that_exist(rows, name):
     except LtmmError:
         return
     for period in {figure.period for table in document.tables for figure in table.figures} - {None}:
-        assert period.year >= 0 and 1 <= period.month <= 12 and period.length >= 0
+        assert period.year >= 0 and 1 <= period.month <= 12
+        assert period.length >= 0 or period.length == FOUR_WEEKS
         assert document.calendar.name(period)
+
+
+def periods(title, count, total=False):
+    sales = range(101, 101 + count)
+    header = "|".join(f"P{n}" for n in range(1, count + 1)) + "|Total" * total
+    return f"{title};Item|{header};Sales|{'|'.join(map(str, sales))}" + f"|{sum(sales)}" * total
+
+
+@pytest.mark.parametrize(
+    ("sheets", "of_year"),
+    [
+        (periods("FY2024", 13, total=True), 1391),
+        (periods("FY2024", 13), None),
+        (periods("FY2024, four-week periods", 7), None),
+        ("FY2024;Period|Sales;" + ";".join(f"P{n}|{100 + n}" for n in range(1, 14)), None),
+        ({f"P{n}": f"Period {n} FY2024;Item|Actual;Sales|{100 + n}" for n in range(1, 14)}, None),
+    ],
+    ids=["total", "across", "so far", "down", "sheets"],
+)
+def test_thirteen_periods_are_no_months(tmp_path, sheets, of_year):
+    path = write_workbook(tmp_path / "book.xlsx", sheets)
+    answers = [
+        ask(path, f"What were sales in {when}?").value for when in ("March 2024", "Q1 2024", "P3", "2024")
+    ]
+    assert answers == [None, None, 103, of_year]
+
+
+def test_a_period_of_adjustments_leaves_twelve_months(read):
+    assert meanings(read(periods("FY2024", 13).replace("P13", "P13 Adj")))[2] == "March 2024"

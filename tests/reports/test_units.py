@@ -114,3 +114,22 @@ def test_an_amount_with_its_own_scale(read, text, value, currency):
     in_cell = read("a.tsv", f"\t2024\nSales\t{text}").tables[0].figures
     in_prose = read("a.txt", f"Sales were {text} in 2024.").documents[0].sentences[0].figures
     assert [(figure.value, figure.unit.currency) for figure in in_cell + in_prose] == [(value, currency)] * 2
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.tsv"])
+@pytest.mark.parametrize(
+    ("rows", "value", "kind"),
+    [
+        ("Sales per average gross square foot\t$1,609\t$1,580", 1609, "money"),
+        ("Average fee per card\t$92\t$82", 92, "money"),
+        ("Average fee per card (dollars)\t1,092\t982", 1092, "money"),
+        ("Connections (‘000):\t\t\nRetail\t114,520\t113,400", 114_520_000, "count"),
+        ("Net additions (‘000):\t\t\nRetail\t1,520\t1,400", 1_520_000, "count"),
+        ("Backlog (‘000):\t\t\nRetail\t$1,520\t$1,400", 1_520_000, "money"),
+        ("Selling square footage (in millions)\t7.9\t7.5", 7_900_000, "count"),
+    ],
+)
+def test_statistics_are_not_in_the_money_of_their_table(read, name, rows, value, kind):
+    [table] = read(name, f"($ in millions)\n\n\t2024\t2023\nRevenue\t$5,200\t$4,900\n{rows}").tables
+    figure = table.rows[-1].figures[0]
+    assert (figure.value, figure.unit.kind) == (value, kind)

@@ -39,6 +39,10 @@ def excepted_words(notes: Iterable[str]) -> set[str]:
     )
 
 
+def names_money(text: str) -> bool:
+    return bool(_MONEY.search(text))
+
+
 def names_a_count(text: str, excepted: set[str], looks_counted: bool = False) -> bool:
     """`looks_counted` says that its figures are whole numbers, where the table's others have decimals."""
     label = read_label(text)

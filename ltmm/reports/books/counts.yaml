@@ -3,13 +3,13 @@
 # A name that ends in one of these, or has it in brackets, is a count whatever else it says.
 measures: >-
   tonnes tons mt kg kilos litres liters gallons barrels hectolitres hl [kmg]wh hours hrs km miles sqm sqft m2 m3
-  pcs units qty quantity count ftes? wtes? nights pax
+  pcs units qty quantity count ftes? wtes? nights pax footage
 # A name that ends in one of these is a count, unless it has a word of money.
 things: >-
   staff employees people workers volunteers joiners leavers hires starters students pupils patients guests visitors
   visits admissions attendance attendees footfall passengers covers meals customers clients members subscribers
   users logos leads signups sign-ups downloads installs sessions transactions appointments pallets parcels cases
-  manpower beneficiaries participants enrol+ments
+  manpower beneficiaries participants enrol+ments connections
 # Alone, each of these may be the money that they brought in.
 things_or_money: >-
   tickets orders bookings subscriptions memberships licen[cs]es seats rooms beds deliveries shipments volumes? deals

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from itertools import filterfalse
 from typing import NamedTuple
 
-from ltmm.quantities.phrases import Phrase
+from ltmm.quantities.phrases import Phrase, phrases
 from ltmm.reports.books.months import numbers_months, respelled, sheet_phrases
 from ltmm.reports.books.scenarios import (
     Scenario,
@@ -122,10 +122,12 @@ def _with_line(label: Label, text: str, numbered: bool) -> tuple[Label, list[Phr
     return label, found, " ".join(text.split()).strip(" ,-–:")
 
 
-def _labels(lines: list[list[str]], scenarios: list[Scenario | None]) -> list[Label]:
+def _labels(lines: list[list[str]], scenarios: list[Scenario | None], four_weekly: bool) -> list[Label]:
     texts = list(dict.fromkeys(text for own in lines for text in own))
     spelled = dict(zip(texts, respelled([text[:LONGEST_LABEL] for text in texts]), strict=True))
-    numbered = numbers_months(texts)
+    # `P01 Oct` is a month whatever follows the twelfth.
+    names_months = any(p.month and not p.day for text in spelled.values() for p in phrases(text))
+    numbered = numbers_months(texts) and (names_months or not four_weekly)
     labels = []
     for own, scenario in zip(lines, scenarios, strict=True):
         label, found, rest = Label(scenario=scenario), [], []
@@ -163,14 +165,14 @@ def _split_scenarios(lines: list[list[str]]) -> tuple[list[list[str]], list[Scen
     return [[split[text][1] for text in own] for own in lines], scenarios
 
 
-def read_labels(lines: list[list[str]]) -> list[Label]:
-    """Each label has its lines top down."""
-    return _labels(*_split_scenarios(lines))
+def read_labels(lines: list[list[str]], four_weekly: bool) -> list[Label]:
+    """Each label has its lines top down. With `four_weekly`, `P3` is only a name."""
+    return _labels(*_split_scenarios(lines), four_weekly)
 
 
-def column_labels(levels: list[list[str]]) -> list[Label]:
+def column_labels(levels: list[list[str]], four_weekly: bool) -> list[Label]:
     """A variance that names no period is of that of the columns which it follows."""
-    labels = read_labels(levels)
+    labels = read_labels(levels, four_weekly)
     if any(label.scenario for label in labels):
         # Beside `Budget Amount`, a plain `Amount` is the actual one and no thing of its own.
         labels = [
@@ -189,13 +191,13 @@ def says_nothing_else(label: Label) -> bool:
     return all(only_filler(text) or text.startswith("vs ") for text in label.series)
 
 
-def row_labels(table: Table) -> list[Label]:
+def row_labels(table: Table, four_weekly: bool) -> list[Label]:
     """A row's name or heading counts if it is only a period or a scenario, or if most rows name months.
 
     So does a scenario after a name that another row has too, as in `Sales` and `Sales budget`.
     """
     texts = list(dict.fromkeys(text for row in table.rows for text in (*row.headings, row.name)))
-    alone = dict(zip(texts, read_labels([[text] for text in texts]), strict=True))
+    alone = dict(zip(texts, read_labels([[text] for text in texts], four_weekly), strict=True))
     monthly = sum(alone[row.name].length == 1 for row in table.rows)
     by_month = monthly >= _LEAST_DATED_ROWS and 2 * monthly > len(table.rows)
     telling = {text for text in texts if says_nothing_else(alone[text]) or (by_month and alone[text].phrase)}
@@ -206,7 +208,9 @@ def row_labels(table: Table) -> list[Label]:
         if len(named_scenarios(text)) > 1 and alone[text].scenario is not Scenario.VARIANCE
     }
     telling = telling.union(filter(is_only_scenarios, texts)) - either
-    labels = read_labels([[t for t in (*row.headings, row.name) if t in telling] for row in table.rows])
+    labels = read_labels(
+        [[t for t in (*row.headings, row.name) if t in telling] for row in table.rows], four_weekly
+    )
     sharing = Counter(alone[text].rest for text in texts)
     for n, (label, row) in enumerate(zip(labels, table.rows, strict=True)):
         own = alone[row.name]

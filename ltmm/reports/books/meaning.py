@@ -10,12 +10,14 @@ from ltmm.quantities.periods import Period
 from ltmm.quantities.phrases import YEAR_TO_DATE
 from ltmm.reports.books.fiscal import find_fiscal_year
 from ltmm.reports.books.labels import Reach, read_labels, says_nothing_else
+from ltmm.reports.books.months import has_four_week_periods
 from ltmm.reports.books.scenarios import Scenario
 from ltmm.reports.books.sheet_table import SheetTable
 from ltmm.reports.books.timeline import Timeline, finest_length, period_of, reaching
 from ltmm.reports.books.titles import find_titles, title_phrases
 from ltmm.reports.cover import is_reported, latest_period
 from ltmm.reports.figures import Document, Figure
+from ltmm.reports.layout import LONGEST_LABEL
 from ltmm.reports.tables import Draft
 
 _LEAST_MONTHS = 4
@@ -35,7 +37,15 @@ def sheet_tables(drafts: list[Draft], document: Document) -> list[SheetTable]:
     """
     if document.period:
         return []
-    read = (SheetTable(draft, titles) for draft, titles in zip(drafts, find_titles(drafts), strict=True))
+    titled = list(zip(drafts, find_titles(drafts), strict=True))
+    four_weekly = has_four_week_periods(
+        [
+            text[:LONGEST_LABEL]
+            for draft, titles in titled
+            for text in (*titles.all, *draft.table.header, *(row.name for row in draft.table.rows))
+        ]
+    )
+    read = (SheetTable(draft, titles, four_weekly) for draft, titles in titled)
     sheets = [sheet for sheet in read if sheet.table.is_sheet or _is_monthly(sheet)]
     years = {sheet.year._replace(start=0, end=0) for sheet in sheets if sheet.year}
     if len(years) == 1:
@@ -53,7 +63,7 @@ def _periods_of_names(sheets: list[SheetTable], document: Document) -> dict[str,
     """Of the sheets that are named after months or quarters. They follow each other as columns do."""
     years = {sheet.titles.sheet: sheet.year for sheet in reversed(sheets)}
     names = list(dict.fromkeys(sheet.titles.sheet for sheet in sheets))
-    labels = read_labels([[name] for name in names])
+    labels = read_labels([[name] for name in names], sheets[0].four_weekly)
     if not finest_length(labels):
         return {}
     first = next(name for name, label in zip(names, labels, strict=True) if label.phrase)
@@ -71,7 +81,7 @@ def _whole_period(sheet: SheetTable, of_name: Period | None) -> Period | None:
     calendar, titles = sheet.table.document.calendar, sheet.titles
 
     def named(texts: tuple[str, ...]) -> list[Period]:
-        found = (phrase for text in texts for phrase in title_phrases(text))
+        found = (phrase for text in texts for phrase in title_phrases(text, sheet.four_weekly))
         year = sheet.year
         dated = (p.filled_from(year) if year and not p.day and not year.month else p for p in found)
         return [period_of(phrase, calendar) for phrase in dated if phrase.year]

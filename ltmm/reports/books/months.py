@@ -42,6 +42,9 @@ _GLUED_YEAR = re.compile(rf"(?i)(?<![a-z])({MONTH})[/_]?(?=\d{{4}}\b)")
 _MOST_YEARS = 10
 _SHORTEST_MONTH = 28
 _NUMBERED = re.compile(r"(?i)\b(?:p|m|per\.? ?|period |month )(\d\d?)\b")
+_THIRTEENTH = re.compile(r"(?i)\b(?:p|per\.? ?|period )13\b")
+_ADJUSTS = re.compile(r"(?i)\badj|\baudit|\bclosing\b")
+_FOUR_WEEKLY = re.compile(r"(?i)\b(?:4|four)[- ]week(?:ly| periods)\b|\b(?:13|thirteen)[- ]periods?\b")
 _UP_TO = re.compile(r"(?i) ?(?:[-–—]|to|through|thru|until) ?")
 _NOTHING = re.compile(r"\W*")
 
@@ -152,6 +155,20 @@ def numbers_months(texts: list[str]) -> bool:
     numbers = {int(match[1]) for match in matches}
     is_plain = any(len(match[0]) > len("P1") for match in matches)
     return bool(numbers) and numbers <= set(range(1, 14)) and (is_plain or len(numbers) > 2 * _LEAST_RUN)
+
+
+def is_numbered_period(text: str) -> bool:
+    return bool(_NUMBERED.search(text))
+
+
+def has_four_week_periods(texts: list[str]) -> bool:
+    """Whether the labels and titles of a workbook show a year of 13 periods, so that `P3` is not March.
+
+    A thirteenth that is called an adjustment follows twelve months.
+    """
+    numbered = list(filter(is_numbered_period, texts))
+    has_thirteenth = any(_THIRTEENTH.search(text) and not _ADJUSTS.search(text) for text in numbered)
+    return bool(numbered) and (has_thirteenth or any(map(_FOUR_WEEKLY.search, texts)))
 
 
 def _range(first: Phrase, last: Phrase) -> Phrase:

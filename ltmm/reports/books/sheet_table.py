@@ -2,9 +2,10 @@
 
 from functools import cached_property
 
-from ltmm.quantities.periods import Period, Week
+from ltmm.quantities.periods import FOUR_WEEKS, Period, Week
 from ltmm.quantities.phrases import YEAR_TO_DATE, Phrase, phrases
 from ltmm.reports.books.labels import Label, Reach, column_labels, row_labels, says_nothing_else
+from ltmm.reports.books.months import is_numbered_period
 from ltmm.reports.books.scenarios import Scenario
 from ltmm.reports.books.timeline import Timeline, Values, finest_length, period_of, reaching
 from ltmm.reports.books.titles import Titles, actuals_until, title_phrases, title_scenario, title_year
@@ -34,8 +35,8 @@ def _are_cumulative(columns: list[Label], titles: Titles) -> bool:
 
 
 class SheetTable:
-    def __init__(self, draft: Draft, titles: Titles) -> None:
-        self.table, self.titles = draft.table, titles
+    def __init__(self, draft: Draft, titles: Titles, four_weekly: bool) -> None:
+        self.table, self.titles, self.four_weekly = draft.table, titles, four_weekly
         self.year, self.scenario = title_year(titles), title_scenario(titles)
         corner, year, levels = self.table.header[0], self.year and self.year.year, draft.parts.levels
         self.weeks_across = find_weeks(self.table.header[1:], corner, year)
@@ -46,7 +47,7 @@ class SheetTable:
                 [without_weeks(text) for text in own] if week or not phrases(" ".join(own)) else own
                 for own, week in zip(levels, self.weeks_across, strict=True)
             ]
-        self.columns, self.rows = column_labels(levels), row_labels(draft.table)
+        self.columns, self.rows = column_labels(levels, four_weekly), row_labels(draft.table, four_weekly)
         self.last_actual = actuals_until(titles)
         labels = self.columns + self.rows
         self.has_scenarios = bool(self.scenario or any(label.scenario for label in labels))
@@ -126,6 +127,9 @@ class SheetTable:
         column, row = self.columns[c], self.rows[r]
         if figure.week or (self.weeks_across and not column.length) or self.weeks_down:
             return None
+        if self.four_weekly and any(map(is_numbered_period, (*column.rest, self.titles.sheet))):
+            whole = figure.period or self.period
+            return Period(whole.year if whole else 0, length=FOUR_WEEKS)
         if self.has_timeline:
             period = self._on_timeline(r, c)
         else:

@@ -51,11 +51,11 @@ def find_titles(drafts: list[Draft]) -> list[Titles]:
 
 
 @lru_cache(maxsize=2**10)
-def title_phrases(title: str) -> tuple[Phrase, ...]:
+def title_phrases(title: str, four_weekly: bool = False) -> tuple[Phrase, ...]:
     """Without the day on which a file was made. `closed through May` is the year to that month."""
     [text] = respelled([title])
     found = []
-    for phrase in sheet_phrases(text, numbers_months([text])):
+    for phrase in sheet_phrases(text, not four_weekly and numbers_months([text])):
         before = text[: phrase.start]
         is_event = phrase.day and not phrase.length and not _DATES_THE_FIGURES.search(before)
         if _SO_FAR.search(before) and phrase.month and not phrase.length:

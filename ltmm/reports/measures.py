@@ -1,0 +1,115 @@
+"""What the names of a table's rows, headings and columns say that each measures, taken together."""
+
+import re
+from typing import NamedTuple
+
+from ltmm.quantities.phrases import phrases
+from ltmm.quantities.units import Kind
+from ltmm.reports.books.counts import counted_rows, excepted_words, names_a_count, names_money
+from ltmm.reports.figures import Table
+from ltmm.reports.units import Column
+from ltmm.reports.wording import Label, Stated, is_only_units, read_label
+
+_AVERAGE = re.compile(r"(?i)\b(?:average|avg|price|rate|arpu|arpa|aov|adr|revpar|cac)\b")
+
+
+class Measures(NamedTuple):
+    rows: list[Label]
+    columns: list[Column]
+    headings: dict[str, Label]
+
+
+def _scales_a_count(name: str, of_table: Stated) -> bool:
+    """`Connections (‘000)` does. So does `Net additions (‘000)` in a table of millions."""
+    label = read_label(name)
+    if label.kind or label.per_thing or label.stated.currency or not label.stated.scale:
+        return False
+    is_finer = label.stated.scale < of_table.scale and not names_money(name) and not is_only_units(name)
+    return is_finer or names_a_count(name, set())
+
+
+def _row_labels(table: Table, stated: Stated) -> list[Label]:
+    """A row called `Stores` is money if it is a term of a total of money."""
+    labels = []
+    in_sum_of_money = False
+    for row in reversed(table.rows):
+        label = read_label(row.name)
+        if _scales_a_count(row.name, stated):
+            label = _as_counting(label, True)
+        if row.is_total:
+            in_sum_of_money = any(amount and amount.currency for amount in row.amounts)
+        is_money = in_sum_of_money and label.kind is Kind.COUNT and len(row.name.split()) == 1
+        labels.append(label._replace(kind=None) if is_money else label)
+    return labels[::-1]
+
+
+def _as_counting(label: Label, counts: bool) -> Label:
+    if counts:
+        return label if label.shares else label._replace(kind=Kind.COUNT)
+    return label._replace(kind=None) if label.kind is Kind.COUNT else label
+
+
+def _with_own_scale(name: str) -> Label:
+    """`Price (£/tonne)` and `Average salary (£)` name their currency as they are not in thousands."""
+    label = read_label(name)
+    is_in_ones = (
+        label.stated.currency and not label.stated.scale and (label.per_thing or _AVERAGE.search(name))
+    )
+    return label._replace(stated=label.stated._replace(scale=1)) if is_in_ones else label
+
+
+def _of_a_sheet(
+    table: Table, columns: list[Column], lead: tuple[str, ...]
+) -> tuple[list[Label], list[Column]]:
+    """The labels of its rows, and its columns. Sheets put counts of many more things among their money."""
+    excepted = excepted_words([*lead, table.header[0]])
+    counted = counted_rows(table, excepted)
+    rows = [_as_counting(_with_own_scale(row.name), row in counted) for row in table.rows]
+    # Beside accounts, a column called `Members` or `People` is a part of the business.
+    are_items = 2 * sum(bool(phrases(row.name) or row.name[-1:].isdigit()) for row in table.rows) > len(rows)
+    return rows, [
+        column._replace(label=_as_counting(column.label, True))
+        if are_items and names_a_count(header, excepted)
+        else column
+        for column, header in zip(columns, table.header[1:], strict=True)
+    ]
+
+
+def _heading_labels(table: Table, stated: Stated) -> dict[str, Label]:
+    """`Common shares` heads money if a row under it shows some."""
+    over_money = {
+        heading
+        for row in table.rows
+        if any(amount and amount.currency and amount.decimals < 2 for amount in row.amounts)
+        for heading in row.headings
+    }
+    labels = {}
+    for heading in {heading for row in table.rows for heading in row.headings}:
+        label = read_label(heading)
+        if heading in over_money:
+            label = label._replace(surely_shares=False)
+        elif _scales_a_count(heading, stated):
+            label = _as_counting(label, True)
+        labels[heading] = label
+    return labels
+
+
+def _columns(table: Table) -> list[Column]:
+    columns = []
+    for header, cells in zip(
+        table.header[1:], zip(*(row.amounts for row in table.rows), strict=True), strict=True
+    ):
+        amounts = [amount for amount in cells if amount]
+        currency = next((amount.currency for amount in amounts if amount.currency), "")
+        has_cents = any(amount.decimals >= 2 for amount in amounts)
+        columns.append(Column(read_label(header), currency, has_cents))
+    return columns
+
+
+def read_measures(table: Table, stated: Stated, lead: tuple[str, ...]) -> Measures:
+    """`lead` is the text since the table before."""
+    columns = _columns(table)
+    rows, columns = (
+        _of_a_sheet(table, columns, lead) if table.is_sheet else (_row_labels(table, stated), columns)
+    )
+    return Measures(rows, columns, _heading_labels(table, stated))
