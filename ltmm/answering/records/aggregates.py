@@ -1,33 +1,40 @@
 """Words that say how rows become one number, as marks: `how many`, `average`, `largest`, `over budget`."""
 
 import re
+from dataclasses import replace
 from itertools import dropwhile, takewhile
 
 from ltmm.answering.question import cues
 from ltmm.answering.records.columns import Amounts, Labels
-from ltmm.answering.records.conditions import Newest, OneOf, Top
+from ltmm.answering.records.conditions import Newest, OneOf, Top, any_of
+from ltmm.answering.records.derived import with_tax
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.legend import MARK, PERIOD, Legend, dropping, marks
+from ltmm.answering.records.names import is_of_side
 from ltmm.answering.records.patterns import BY_A_MEASURE, COUNTING, IS_SHARE, MOVES, RANKING, RUN, number_of
 from ltmm.answering.records.queries import Group
-from ltmm.answering.records.senses import Aggregate, Noun, TimeUnit
+from ltmm.answering.records.senses import Aggregate, Flow, Noun, TimeUnit
 from ltmm.answering.records.subject import Unread
-from ltmm.answering.records.words import NOUNS, key
+from ltmm.answering.records.words import FLOWS, NOUNS, key
 
 _AVERAGE = re.compile(r"\b(?:weighted average|average[ds]?|averaging|mean|median)\b")
 _AVERAGES = {"weighted average": "weighted", "median": "median"}
-_PER = re.compile(r"\b(?P<word>per|each|an?|every) (?P<mark>[SCRV]\d+)")
+_PER = re.compile(r"\b(?P<word>per|each|an?|every) (?:(?<=per )V\d+ (?=[CR]))?(?P<mark>[SCRV]\d+)")
 _MORE = re.compile(rf"\b(?:more|fewer)(?={RUN})")
 _NEWEST = re.compile(r"\b(?:(?P<last>latest|last)|earliest|first)(?= [VRNF]\d|$)")
 _FOR_EACH = re.compile(r"\b(?:by|per|for each|each) (?P<mark>C\d+)(?! V)")
 _AGAINST_A_BUDGET = re.compile(
-    r"\b(?:(?P<below>under|below|behind|short of|miss(?:ed)?)|over|above|ahead of|exceed\w*|beat"
-    r"|versus|against|compared? (?:to|with)|(?:variance|difference|gap) (?:to|from|of))"
+    r"\b(?:(?P<below>under|below|behind|short of|within|shortfall (?:to|against|versus))|over|above|ahead of"
+    r"|(?P<worse>miss(?:ed)?|worse than)|(?P<better>beat|hit|me?et|reach(?:ed)?|achieved?|better than)"
+    r"|exceed\w*|versus|against|compared? (?:to|with)|(?:variance|difference|gap) (?:to|from|of))"
     r"(?: (?:the|its|their|our))?(?P<between>(?: [VNF]\d+| @p\d+)*?) (?P<mark>B)\b|\bB (?:variance|versus)\b"
 )
-_USED_UP = re.compile(r"^(?=.*\bpercent\b).*\bof\b.*\bB\b.* (?:used|using|F\d+)\b")
-_VARIANCE = re.compile(r"\b(?:variance|overspen[dt]|(?P<below>underspen[dt]))\b")
+_USED_UP = re.compile(rf"{IS_SHARE.pattern}.*\bB\b.* (?:used?|using|achieved?|reach(?:ed)?|hit|F\d+)\b")
+_VARIANCE = re.compile(r"\b(?:variance|overspen[dt]|(?P<below>underspen[dt]|shortfall))\b")
 _FRONTED = re.compile(r"(?:in|for|within|at|during) (?P<place>[^,]+?)(?: ,)? (?=what $|$)")
+_RATE = re.compile(r"\b(?P<part>[VN]\d+)(?: [RD]\d+)? rate\b")
+_ASKING = ("what", "is", "was", "the", "our")
+_BEFORE_THE_PART = re.compile(r"\b(?P<whole>R\d+) (?:(?:used?|by|with) )*(?=V\d+$)")
 _VERB_OF_A_SHARE = re.compile(r"\b(?:is|are|was|were|did|do|does|came|comes?|went|goes)\b")
 
 
@@ -55,7 +62,8 @@ class Aggregates:
         """`Invoices` and `credit memos` may be values of a column of types."""
         sense = self.legend[mark]
         if isinstance(sense, OneOf):
-            return sense.column.says("type") and sense.column is not self.ledger.kinds
+            is_type = sense.column.says("type") and sense.column is not self.ledger.kinds
+            return is_type and not self.ledger.scenario
         return isinstance(sense, Noun)
 
     def is_one_row(self, mark: str) -> bool:
@@ -97,6 +105,20 @@ class Aggregates:
         usage = self.legend.mark(Aggregate("usage", against=budget), "used")
         return dropping(cues.without(spelt.replace("B", usage), IS_SHARE), "used", "using")
 
+    def has_a_sign(self, text: str) -> bool:
+        """`Over budget` is a variance above nothing."""
+        return any(one.against for one in self.legend.found(text, Aggregate).values())
+
+    def is_of_costs(self, text: str) -> bool:
+        """Whether less is better."""
+        ledger = self.ledger
+        for value in self.legend.found(text, OneOf).values():
+            if value.column in ledger.subjects:
+                return is_of_side(value.column.values[min(value.codes)], "out", ledger.glossary)
+        said = key(" ".join(map(self.legend.said, marks(text, "NF"))))
+        sides = [side for side in ("out", "in") if FLOWS[side]["firm"].within(said)]
+        return next(iter(sides), ledger.side) == "out"
+
     def against_a_budget(self, text: str) -> str:
         """`Over budget` is one figure, with a sign."""
         for mark, column in self.legend.found(text, Amounts).items():
@@ -121,7 +143,8 @@ class Aggregates:
             budget, spelt, found = usual, text, _VARIANCE.search(text)
         if not found:
             return self._usage(spelt, budget) or text
-        name = "shortfall" if found["below"] else "variance"
+        is_below = found["below"] or found.groupdict().get("better" if self.is_of_costs(text) else "worse")
+        name = "shortfall" if is_below else "variance"
         variance = Aggregate(name, against=budget, is_in_percent="percent" in text.split())
         aggregate = self.legend.mark(variance, found[0])
         text = spelt.replace(found[0], f"{aggregate} {found.groupdict().get('between') or ''}", 1)
@@ -132,7 +155,7 @@ class Aggregates:
         run, more, ledger = match["run"], match["more"] or "", self.ledger
         head, columns = self.head(run), self.legend.found(run, Amounts)
         is_metric = any(value.column is ledger.metric for value in self.legend.found(run, OneOf).values())
-        is_quantity = any(not (column.is_money or column.is_price) for column in columns.values())
+        is_quantity = any(column.may_be_counted for column in columns.values())
         if is_metric or (is_quantity and not head):
             return f"how many {more} {run}"
         if quantity := self.quantity_of(run):
@@ -142,6 +165,12 @@ class Aggregates:
             raise Unread("the question does not say what is to be counted")
         return f"{more} {self.count_of(run)}"
 
+    def _in_bulk(self, match: re.Match[str]) -> str:
+        """`How much wheat` is so many tonnes, unless a word for money says otherwise."""
+        quantity = self.ledger.quantity
+        is_bulk = quantity and quantity.says("unit of measure") and not marks(match.string, "NFX")
+        return f"{self.quantity_of(match[0])} {match[0]}" if is_bulk else match[0]
+
     def _averaged(self, text: str) -> str:
         average, per, spans = _AVERAGE.search(text), _PER.search(text), marks(text, "S")
         if average and cues.GROWTH.search(text):
@@ -149,6 +178,12 @@ class Aggregates:
         if average and re.search(r"\bper N\d+", text):
             return _AVERAGE.sub(" ", text)
         how = _AVERAGES.get(average[0], "mean") if average else "mean"
+        # In a monthly payroll, one person's month is one row.
+        is_monthly = self.ledger.timeline and self.ledger.timeline.step == 1 and self.ledger.people
+        is_of_one = per and (per["mark"][0] == "V" or self.legend[per["mark"]] is self.ledger.people)
+        if average and per and is_monthly and is_of_one and list(map(self.legend.said, spans)) == ["monthly"]:
+            rest = dropping(text.replace(per[0], " ".join(marks(per[0], "V"))), *spans)
+            return _AVERAGE.sub(self.mark(how), rest)
         is_per = per and (per["mark"][0] != "V" or self.is_kind_of_row(per["mark"]))
         if per and is_per and (average or per["word"] == "per"):
             mark, rest = per["mark"], text.replace(per[0], " ".join(marks(per[0], "V")))
@@ -184,8 +219,11 @@ class Aggregates:
         )
 
     def marked(self, text: str) -> str:
-        text = text.replace("by_count", "" if self.legend.found(text, Aggregate) else self.mark("count"))
+        is_share_of_rows = IS_SHARE.search(text) and marks(text, "R") and not marks(text, "NF")
+        is_counted = self.legend.found(text, Aggregate) or is_share_of_rows
+        text = re.sub(r"(?:, )?by_count(?: ,)?", "" if is_counted else self.mark("count"), text)
         text = re.sub(r"how many(?= (?:more |fewer )?X\d)", "how much", text)
+        text = re.sub(r"(?<=how much )V\d+", self._in_bulk, text)
         text = self.with_counts(" ".join(COUNTING.sub(self._counted, text).split()))
         text = " ".join(RANKING.sub(self._extreme, " ".join(self._averaged(text).split())).split())
         text = _NEWEST.sub(lambda word: self.legend.mark(Newest(not word["last"]), word[0]), text)
@@ -193,6 +231,26 @@ class Aggregates:
             if not (word := self.legend.said(each["mark"])).endswith("s"):
                 raise Unread(f"an answer is one number or name, and not one for each {word}")
         return dropping(text, "distinct", *marks(text, "D"))
+
+    def as_rate(self, text: str) -> str:
+        """The `cancellation rate` is a share of the rows, and the `scrap rate` one of what was made."""
+        if "price" in text.split() and self.ledger.quantity:
+            money = Flow("in", "sales") if self.ledger.side == "in" else Flow("any", "amount")
+            rest = dropping(text, "price", *_ASKING)
+            return f"{self.legend.mark(money)} per {self.legend.mark(self.ledger.quantity)} {rest}"
+        if not (rate := _RATE.search(text)):
+            return text
+        part, ledger = self.legend[rate["part"]], self.ledger
+        rest = " ".join(token for token in text.replace(rate[0], " ").split() if token not in _ASKING)
+        if isinstance(part, OneOf):
+            decided = part.column.meaning("decided")
+            among = self.legend.mark(OneOf(part.column, decided)) if part.codes < decided else ""
+            whole = f"count {among} {self.legend.mark(Noun(), 'rows')}"
+        elif isinstance(part, Amounts) and (base := ledger.main if part.is_money else ledger.quantity):
+            whole = self.legend.mark(with_tax(ledger, part, is_gross=False) if part.says("tax") else base)
+        else:
+            return text
+        return " ".join(f"{rate['part']} as a percent of {whole} {rest}".split())
 
     def as_share(self, text: str) -> str:
         """A share of `invoices` is of their number. `In` parts it from its whole only where no verb does."""
@@ -204,8 +262,13 @@ class Aggregates:
         if (fronted := _FRONTED.match(before)) and run:
             before, after = before[fronted.end() :], after.replace(run, f"{run} for {fronted['place']}", 1)
         if not marks(text, "NFAX") and (self.counts_rows(run) or self.head(run)[:1] == "C"):
-            after = after.replace(run, self.count_of(run), 1)
-        after = re.sub(r"\b(?:had|have|has)\b", "were", after)
+            # `All orders` take in the cancelled ones.
+            whatever = self.ledger.statuses if "all" in run.split() else []
+            every = " ".join(self.legend.mark(replace(any_of(one), is_optional=True)) for one in whatever)
+            after = after.replace(run, self.count_of(f" {every}{run}"), 1)
+        after = re.sub(r"\b(?:had|have|has|go)\b", "were", after)
+        if not _VERB_OF_A_SHARE.search(after) and not marks(before):
+            after = _BEFORE_THE_PART.sub(r"\g<whole> were ", " ".join(after.split()))
         if verb := _VERB_OF_A_SHARE.search(after):
             whole, part = re.sub(r"\b(?:in|from)\b", "for", after[: verb.start()]), after[verb.start() :]
             # A part that is only a period is the same figure in that period.

@@ -19,9 +19,10 @@ from ltmm.answering.records.patterns import (
 )
 from ltmm.answering.records.queries import Alternatives, Detail, Group, Pick
 from ltmm.answering.records.requesting import Requester
-from ltmm.answering.records.senses import Aggregate, Flow, TimeUnit
+from ltmm.answering.records.senses import Flow, TimeUnit
 from ltmm.answering.records.subject import Unread
 from ltmm.answering.records.timeline import Timeline
+from ltmm.answering.records.words import WORKING, key
 
 _WHICH = re.compile(rf"\b(?P<word>which|what|whose|who|when|where(?= (?:did|do|was|is|are)))\b{RUN}")
 _WHAT_IS = re.compile(r"^what(?: is| was)(?: the)? (?P<mark>[CD]\d+) (?:of|for|on)\b")
@@ -47,15 +48,19 @@ class WhichReader:
     def _ranked_by(self, ranking: re.Match[str], group: Group | None) -> str:
         """`The most invoices` are counted, and `the largest invoice` is one row."""
         aggregates, run, word = self.aggregates, ranking["run"], ranking["word"]
-        is_countable = aggregates.counts_rows(run) or (
-            aggregates.head(run)[:1] == "C" and not marks(run, "NF")
-        )
+        last = "".join(marks(run)[-1:])
+        is_countable = aggregates.counts_rows(run) or (last[:1] == "R" and not marks(run, "N"))
+        is_countable |= aggregates.head(run)[:1] == "C" and not marks(run, "NF")
         is_counted = word in ("most", "fewest", "least") and not BY_A_MEASURE.search(ranking.string)
         if ranking["is_count"] or (is_counted and is_countable):
             return aggregates.count_of(run)
-        if word in ("most", "fewest") and marks(run)[:1] == marks(run, "V")[-1:]:
+        if (
+            word in ("most", "fewest")
+            and not marks(ranking.string, "NF")
+            and marks(run)[:1] == marks(run, "V")[-1:]
+        ):
             run = f"{aggregates.quantity_of(run)} {run}"
-        is_one = any(map(aggregates.is_one_row, marks(run)[-1:]))
+        is_one = word not in ("most", "least") and any(map(aggregates.is_one_row, marks(run)[-1:]))
         is_single = ranking["single"] or "single" in run or (is_one and "total" not in run)
         if is_single and group is not self.ledger.document and group is not self.ledger.each_row:
             return f"{aggregates.mark('max' if cues.HIGHEST.fullmatch(word) else 'min')} {run}"
@@ -67,6 +72,8 @@ class WhichReader:
             raise Unread("an answer is one number or name, and not several")
         word = ranking["word"] if ranking else text
         is_lowest = bool(cues.LOWEST.search(word) or word == "bottom" or cues.LESS.search(word))
+        if word in ("best", "worst") and self.aggregates.has_a_sign(text):
+            is_lowest ^= self.aggregates.is_of_costs(text)
         rest = text.replace(ranking[0], self._ranked_by(ranking, group), 1) if ranking else text
         # The largest share of a whole is the largest amount.
         rest = re.sub(rf"(?<!as a )\b(?:{cues.SHARE}) of\b", " ", rest)
@@ -129,9 +136,15 @@ class WhichReader:
                     return column, dropping(text, mark)
         spoken = [value.column for value in self.legend.found(text, OneOf).values()]
         parties = [column for column in self.ledger.saying("party") if column not in spoken]
+        # A bank statement names them only in its descriptions.
+        parties = parties or (self.ledger.saying("description") if self.ledger.directions else [])
         if not parties:
             raise Unread("the list names no people or companies")
-        return min(parties, key=lambda column: (column.is_identifier, not column.says("first party"))), text
+        is_working = any(key(self.legend.said(token)) in WORKING for token in text.split())
+        roles = ("staff", "first party") if is_working else ("first party",)
+        return min(
+            parties, key=lambda one: (one.is_identifier, *(not one.says(role) for role in roles))
+        ), text
 
     def _asked(self, which: re.Match[str], text: str) -> Sought | None:
         word, run, aggregates = which["word"], which["run"], self.aggregates
@@ -157,7 +170,7 @@ class WhichReader:
         return Detail(self.requester.request(self.requester.with_amount(" ".join(text.split()))), column)
 
     def which(self, text: str) -> Pick | Alternatives | Detail | None:
-        has_a_sign = any(one.against for one in self.legend.found(text, Aggregate).values())
+        has_a_sign = self.aggregates.has_a_sign(text)
         ranks = RANKING.search(text) or COMPARES.search(text) or MOVES.search(text) or has_a_sign
         listed = LISTED.search(text)
         if listed and ranks and not WANTS_AN_AMOUNT.search(text) and re.search(r"\b(?:or|which|who)\b", text):

@@ -146,8 +146,25 @@ class Amounts(ListColumn):
     @property
     def is_money(self) -> bool:
         """Or may be, since nothing says what it is."""
-        is_bare = self.unit.kind == Kind.NUMBER and not (self.says("quantity") or self.is_rate)
+        is_bare = self.unit.kind == Kind.NUMBER and not (self.is_quantity or self.is_rate)
         return self.unit.kind in MONEY or is_bare
+
+    @cached_property
+    def names_money(self) -> bool:
+        roles = (HEADERS[role] for role in ("main", "part", "deduction", "salary", "owed", "signed"))
+        return any(words.within(self.full_key) for words in roles) and "total" not in self.key[:-1]
+
+    @cached_property
+    def is_quantity(self) -> bool:
+        """Whether its header names what it counts or measures."""
+        is_measured = self.says("unit of measure") and not self.names_money and self.unit.kind not in MONEY
+        return (self.says("quantity") or is_measured) and not self.is_rate
+
+    @property
+    def may_be_counted(self) -> bool:
+        """Whether `how many` asks for its sum, as of `Tickets`, and not for the rows that have one."""
+        is_whole = self.unit.kind == Kind.NUMBER and not np.nansum(self.values % 1)
+        return not (self.is_money or self.is_price) or (is_whole and not self.names_money)
 
     @property
     def is_rate(self) -> bool:

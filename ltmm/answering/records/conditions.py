@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ltmm.answering.records.columns import Amounts, Codes, Labels
-from ltmm.answering.records.timeline import Window
+from ltmm.answering.records.timeline import Timeline, Window
 
 _MOST_LISTED = 6
 COMPARISONS = {">": operator.gt, "≥": operator.ge, "<": operator.lt, "≤": operator.le, "≠": operator.ne}
@@ -35,9 +35,22 @@ class OneOf:
         return " or ".join(names) + f" or {others:,} more" * bool(others)
 
     def __str__(self) -> str:
-        if len(self.codes) == len(self.column.values) > 1 and self.is_negated:
-            return f"{self.column.name} is empty"
+        if len(self.codes) == len(self.column.values) > 1 and (
+            self.is_negated or (self.column.codes < 0).any()
+        ):
+            return f"{self.column.name} is {'empty' if self.is_negated else 'not empty'}"
         return f"{self.column.name} is {'not ' * self.is_negated}{self.listed}"
+
+
+def any_of(column: Labels) -> OneOf:
+    return OneOf(column, frozenset(range(len(column.values))))
+
+
+def undated(timeline: Timeline) -> OneOf:
+    """The rows that have no date in a column."""
+    return OneOf(
+        Labels(timeline.name, np.isnat(timeline.ends).astype(int), ["given", "empty"]), frozenset([1])
+    )
 
 
 @dataclass(frozen=True)

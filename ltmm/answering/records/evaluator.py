@@ -53,7 +53,8 @@ class ListEvaluator:
         is_share = any(flag.startswith("share") for flag in request.flags)
         is_per = any(flag.startswith("ratio by") for flag in request.flags)
         for other in others:
-            if is_per and not (found[other].aggregate or any(measure_of(found[other], self.ledger))):
+            sides = found[first], found[other]
+            if is_per and not all(one.aggregate or any(measure_of(one, self.ledger)) for one in sides):
                 raise Unread("the question does not say what is to be divided by")
             differ = not is_share and _own_periods(first) != _own_periods(other)
             found[first], found[other] = shared(found[first], found[other], self.ledger, is_share, differ)

@@ -14,7 +14,7 @@ from ltmm.answering.records.dating import timelines
 from ltmm.answering.records.names import is_stock, term_of, unit_named
 from ltmm.answering.records.stacking import AS_AT, SHEET
 from ltmm.answering.records.timeline import Timeline
-from ltmm.answering.records.words import FLOWS, HEADERS, SIDES, VALUES, Key, key
+from ltmm.answering.records.words import FLOWS, HEADERS, SIDES, TRADES, VALUES, WEEKDAYS, Key, key
 from ltmm.quantities.phrases import without_periods
 from ltmm.quantities.units import Kind, Unit
 from ltmm.reports.figures import Records, Table
@@ -53,15 +53,37 @@ class Ledger:
         if self.scenario:
             happened = self.scenario.has(self.scenario.meaning("actual")) & ~np.isnat(timeline.ends)
             timeline.happened = happened if happened.any() else None
-        paid, due = (
-            next((one for one in self.timelines if one.says(role)), None) for role in ("paid", "due")
-        )
-        if paid and paid is not timeline and not any(column.says("days") for column in self.amounts):
-            days = (paid.ends - timeline.ends) / np.timedelta64(1, "D")
-            self.amounts.append(Amounts("Days to pay", days, Unit(Kind.DAYS)))
-        if paid and due:
-            codes = np.where(np.isnat(paid.ends), -1, paid.ends > due.ends)
-            self.labels.append(Labels("Paid late", codes, ["No", "Yes"]))
+        if (settled := self.settled) is None:
+            return
+        taken, late = ("Days to pay", "Paid late") if settled.says("paid") else ("Days taken", "Late")
+        if settled is not timeline and not any(column.says("days") for column in self.amounts):
+            days = (settled.ends - timeline.ends) / np.timedelta64(1, "D")
+            self.amounts.append(Amounts(taken, days, Unit(Kind.DAYS)))
+        is_told = any(column.says("late") or column.key == key("on time") for column in self.labels)
+        if self.days_late and not is_told:
+            codes = np.where(np.isnan(self.days_late.values), -1, self.days_late.values > 0)
+            self.labels.append(Labels(late, codes, ["No", "Yes"]))
+
+    @cached_property
+    def settled(self) -> Timeline | None:
+        """The day on which each row was paid, or else delivered or completed."""
+        paid = [one for one in self.timelines if one.says("paid") and not one.says("due")]
+        done = [one for one in self.timelines if one.says("done") and not one.says("due")]
+        return next(iter(paid or [one for one in done if one is not self.timeline]), None)
+
+    @cached_property
+    def days_late(self) -> Amounts | None:
+        due = next((one for one in self.timelines if one.says("due")), None)
+        if not (due and self.settled):
+            return None
+        return Amounts("Days late", (self.settled.ends - due.ends) / np.timedelta64(1, "D"), Unit(Kind.DAYS))
+
+    @cached_property
+    def weekdays(self) -> Labels | None:
+        if self.timeline is None or self.timeline.step:
+            return None
+        days = pd.DatetimeIndex(self.timeline.ends).dayofweek.fillna(-1)
+        return Labels("Day of the week", days.to_numpy(int), list(WEEKDAYS))
 
     def __len__(self) -> int:
         return len(self.records.frame)
@@ -84,9 +106,8 @@ class Ledger:
 
     @cached_property
     def quantity(self) -> Amounts | None:
-        return next(
-            (column for column in self.amounts if column.says("quantity") and not column.is_rate), None
-        )
+        found = (column for column in self.amounts if column.is_quantity)
+        return min(found, key=lambda column: not column.says("quantity"), default=None)
 
     @cached_property
     def timeline(self) -> Timeline | None:
@@ -161,7 +182,7 @@ class Ledger:
         """Whether each row has a name of its own, and only a header can say when a figure is."""
         # Rows share a number where a row of the sheet was parted into its months.
         has_months_across = self.records.frame.index.has_duplicates and SHEET not in self.records.frame
-        is_dated = any(one.name != AS_AT for one in self.timelines) and not has_months_across
+        is_dated = any(one.name not in (AS_AT, SHEET) for one in self.timelines) and not has_months_across
         return not (is_dated or self.unit_column or self.document) and all(map(_names_each_row, self.twins))
 
     def claimed(self, knows_the_words: bool) -> list[Table]:
@@ -181,6 +202,15 @@ class Ledger:
         found = (key(without_periods(name.replace("_", " "))) for name in names)
         kept = (own[: own.index("exclud")] if "exclud" in own else own for own in found)
         return tuple(stem for own in kept for stem in own if stem not in PLACES)
+
+    @cached_property
+    def jargon(self) -> set[Key]:
+        """The words for rows of the trades that the title or the headers show."""
+        found: set[Key] = set()
+        for trade in TRADES:
+            if trade.within(self.title) or sum(trade.within(one.full_key) for one in self.columns) > 1:
+                found.update(trade.keys)
+        return found
 
     @cached_property
     def document(self) -> Labels | None:
@@ -211,8 +241,15 @@ class Ledger:
     @cached_property
     def subjects(self) -> list[Labels]:
         """The columns that say what a number is, as against whose it is: a metric, an account, a kind."""
-        found = [self.metric, self.kinds, *self.accounts, *(self.saying("category") if self.kinds else [])]
+        found = [self.metric, self.kinds, *self.accounts, *filter(self._tells_the_kind, self.labels)]
         return list(dict.fromkeys(filter(None, found)))
+
+    def _tells_the_kind(self, column: Labels) -> bool:
+        """Whether each of its values is only ever income, or only ever an expense."""
+        if self.kinds is None or column.says("category"):
+            return self.kinds is not None
+        pairs = np.unique(column.codes * (len(self.kinds.values) + 1) + self.kinds.codes)
+        return len(pairs) == len(column.values) <= FEW and not (column.is_unique or column.says("party"))
 
     @cached_property
     def each_row(self) -> Labels:
@@ -355,18 +392,25 @@ class Ledger:
             for rows in (slice(1, None), slice(-1))
         )
         is_moved = bool(others) and any(np.mean(fit) > _MOST for fit in fits)
-        return balance if is_moved or "run" in balance.key else None
+        return balance if is_moved or "running" in balance.key else None
 
     @cached_property
     def main(self) -> Amounts | None:
         """The column that a question means if it names none."""
 
+        sizes = {column: np.nansum(abs(column.values)) for column in self.money}
+        largest = max((size for one, size in sizes.items() if one.says("main")), default=0)
+
         def rank(column: Amounts) -> tuple[bool, int]:
             ranks = (n for n, word in enumerate(HEADERS["main"].keys) if word[0] in column.key)
-            is_part = any(column.says(role) for role in ("part", "owed", "budget")) and not column.says(
-                "gross"
+            # `Freight` is a part of an invoice, and all that a carrier earns.
+            is_largest = len(sizes) > 1 and all(
+                size < sizes[column] for one, size in sizes.items() if one is not column
             )
-            return is_part and not column.says("net"), next(ranks, len(HEADERS["main"].keys))
+            is_part = column.says("owed") or column.says("budget") or (column.says("part") and not is_largest)
+            is_minor = sizes[column] < _SOME * largest and not column.says("version")
+            is_whole = column.says("gross") or column.says("net")
+            return (is_part and not is_whole) or is_minor, next(ranks, len(HEADERS["main"].keys))
 
         if self.owed and (self.ageing or HEADERS["open items"].within(self.title)):
             return self.owed
@@ -383,4 +427,16 @@ class Ledger:
 
     def flowing(self, direction: str) -> list[Amounts]:
         """The columns whose headers say which way their money moves."""
-        return [column for column in self.money if FLOWS[direction]["firm"].within(column.key)]
+        found = [column for column in self.money if FLOWS[direction]["firm"].within(column.key)]
+        if direction == "in" and not found and self.main and self.main.says("charged"):
+            costs = self.flowing("out")
+            return [self.main] if costs and self.main not in costs else []
+        # `Tickets sold` may be a number of them.
+        return [column for column in found if not column.may_be_counted] or found
+
+    def parts_of(self, direction: str) -> list[Amounts]:
+        """`Labour cost` and `Material cost` are parts of the cost, where `Net sales` are all the sales."""
+        others = ("budget", "qualifier", "part")
+        parts = [column for column in self.flowing(direction) if not any(map(column.says, others))]
+        has_a_whole = any(len(column.key) == 1 or column.says("version") for column in parts)
+        return parts if len(parts) == len({column.key for column in parts}) > 1 and not has_a_whole else []

@@ -137,6 +137,8 @@ class Marker:
             yield Meaning(word if is_count else amount, 1.0 if is_count else _IDLE)
         elif not word[0].isalnum() and not currency_in(word):
             yield Meaning(word, 1.0)
+        elif word == "may" and word in self.capitals:
+            yield Meaning(self.legend.period(Phrase(month=5)), _IDLE)
         elif _OPERATING.fullmatch(word) or word in STOP:
             yield Meaning(word, _USUAL)
         elif word in IDLE:
@@ -198,11 +200,15 @@ class Marker:
             for end in range(min(start + _LONGEST_NAME, len(words)), start, -1):
                 if (options := self._options(words[start:end])) or self.lexicon.lacks(words[start:end]):
                     break
-            if not options and end == start + 1:
-                is_harmless = words[start] in HARMLESS and words[start] not in self.capitals
-                options = (
-                    [Meaning("", 1.0, is_passed_over=True)] if is_harmless else self._respelt(words[start])
-                )
+            is_harmless = end == start + 1 and words[start] in HARMLESS - self.capitals
+            if is_harmless and not options:
+                options = [Meaning("", 1.0, is_passed_over=True)]
+            elif is_harmless and all(
+                isinstance(one.sense, OneOf) and one.sense.column.says("party") for one in options
+            ):
+                options.append(Meaning("", _IDLE))  # Vendors `supply`, and one is `Wax Supply`.
+            elif not options and end == start + 1:
+                options = self._respelt(words[start])
             yield Piece(" ".join(words[start:end]), options)
             start = end
 
@@ -211,6 +217,8 @@ class Marker:
         written = [word for word in _WORD.findall(text)[1:] if word != "I" and not word.islower()]
         self.capitals = set(tokens(" ".join(written + re.findall(r"^[A-Z]{2,}\b", text))))
         self.capitals -= {word for word in STOP if not re.search(rf"\b{word.upper()}\b", text)} | {"i"}
+        # Tokens spell `domestic` as they do the pronoun.
+        self.capitals |= {"us"} if "domestic" in text.lower() else set()
         found: list[Piece] = []
         words: list[str] = []
         for one in self._cut(text):

@@ -1,20 +1,23 @@
 """Which numbers a subject means where it names no column, and which rows its words for money imply."""
 
 from dataclasses import dataclass, field, replace
+from functools import reduce
 
 import numpy as np
 
 from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.records.columns import Amounts, Labels
-from ltmm.answering.records.conditions import Beyond, OneOf
+from ltmm.answering.records.conditions import Beyond, OneOf, undated
 from ltmm.answering.records.derived import combined, with_tax
 from ltmm.answering.records.ledger import Ledger
-from ltmm.answering.records.names import is_of_the_balance_sheet, is_stock, term_of
+from ltmm.answering.records.names import is_of_side
 from ltmm.answering.records.subject import Subject, Unread
-from ltmm.answering.records.words import FLOWS, HEADERS, PAYING, key
+from ltmm.answering.records.words import FLOWS, HEADERS, PAYING, WORTH, key
 
 # In the usual charts of accounts, the codes of the balance sheet start with these.
 _BALANCE_SHEET_CODES = ("0", "1", "2", "3")
+# The share of some rows' amounts that must be left once debits and credits are netted.
+_ONE_SIDED = 0.7
 
 
 @dataclass
@@ -36,6 +39,7 @@ class _Measurer:
         self.flow = next((flow for flow in subject.flows if flow.direction == self.direction), None)
         self.spoken = {one.column for one in subject.chosen}
         self.is_count = subject.how("count")
+        self.is_worth = any(key(flow.word) in WORTH for flow in subject.flows)
         per = subject.aggregate.per if subject.aggregate else None
         columns = (*self.spoken, *subject.mentions, by, per)
         self.named = [column for column in columns if isinstance(column, Labels)]
@@ -70,10 +74,17 @@ class _Measurer:
     def _main(self) -> Amounts:
         ledger = self.ledger
         main = ledger.main
-        if main is None or (main.says("part") and len(ledger.amounts) > 1):
+        if main is None or (main.says("part") and len(ledger.amounts) > 1 and not ledger.flowing("in")):
             main = self._extended(self.direction) or main
         if main is None:
             raise Unread("the question does not say which column it is about")
+        if (
+            self.is_worth
+            and ledger.is_periodic
+            and len(ledger.money) > 1
+            and main.key[-1:] not in HEADERS["version"]
+        ):
+            raise NotFound("no column of the list says what this is worth")
         if len(ledger.money) > 1 and not (main.says("main") or main.is_derived):
             self.found.doubts.append(f"the question names no column, and “{main.name}” is only the first")
         local = [one for one in ledger.money if ledger.takes_row_units(one) and one.says("main")]
@@ -97,35 +108,25 @@ class _Measurer:
 
     def _owed(self, named: Amounts | None) -> Amounts:
         ledger = self.ledger
-        paid_on = next((one for one in ledger.timelines if one.says("paid")), None)
+        paid_on = ledger.settled
         if owed := self._owed_column():
             self._require(Beyond(owed, "≠", 0))
         elif unsettled := self._unsettled():
             self._require(unsettled)
             if unsettled.column.where(lambda own: own[0].startswith("part")):
                 self.found.doubts.append("the list does not say how much of a part payment is left")
-        elif paid_on:
-            empty = Labels(paid_on.name, np.isnat(paid_on.ends).astype(int), ["given", "empty"])
-            self._require(OneOf(empty, frozenset([1])))
+        elif paid_on and (paid_on.says("paid") or self.is_count):
+            self._require(undated(paid_on))
         elif not HEADERS["open items"].within(ledger.title):
             raise self._lacking()
         return (named if named is not ledger.main else None) or owed or self._main()
 
-    def _is_of_side(self, name: str, direction: str) -> bool:
-        """Whether an account or a line, by its name, is income, or else an expense."""
-        found, term = key(name), term_of(name, self.ledger.glossary)
-        if is_of_the_balance_sheet(name):
-            return False
-        if is_stock(name, self.ledger.glossary) or (term and (term.is_metric or term.sign == "profit")):
-            return False
-        is_cost = FLOWS["out"]["firm"].within(found) or HEADERS["tax"].within(found)
-        is_income = FLOWS["in"]["firm"].within(found) and not is_cost and not (term and term.sign == "cost")
-        return is_income == (direction == "in") and "total" not in found
-
     def _by_names(self, columns: list[Labels], direction: str) -> None:
         """Where no column sorts the rows into income and expenses, their accounts' names must."""
         names = min(columns, key=lambda column: column.is_identifier)
-        codes = frozenset(n for n, name in enumerate(names.values) if self._is_of_side(name, direction))
+        codes = frozenset(
+            n for n, name in enumerate(names.values) if is_of_side(name, direction, self.ledger.glossary)
+        )
         numbers = next((column for column in columns if column.is_identifier), None)
         if numbers and numbers is not names and direction == "out":
             sheet = numbers.has(numbers.where(lambda own: own[0].startswith(_BALANCE_SHEET_CODES)))
@@ -156,11 +157,24 @@ class _Measurer:
         if direction in ("in", "out"):
             self._directed(direction, ledger.accounts)
         elif not (named or self.is_count or self.spoken.intersection([*ledger.accounts, ledger.kinds])):
+            if self._is_one_sided():
+                self.found.by_size = True
+                return self._netted()
             if self.by not in ledger.accounts or self.found.subject.how("max", "min", "mean"):
                 return self._unnetted()
             self.found.doubts.append("accounts with debits are set against accounts with credits")
         self.found.by_size = not named
-        return named or (combined(ledger.sides[0], "−", ledger.sides[1]) if ledger.sides else self._main())
+        return named or self._netted()
+
+    def _netted(self) -> Amounts:
+        sides = self.ledger.sides
+        return combined(sides[0], "−", sides[1]) if sides else self._main()
+
+    def _is_one_sided(self) -> bool:
+        """Whether the chosen rows are nearly all debits or credits, as in an extract of some accounts."""
+        chosen = [one.mask() for one in self.found.subject.chosen]
+        values = self._netted().values[np.all(chosen, axis=0)] if chosen else np.zeros(0)
+        return bool(abs(np.nansum(values)) > _ONE_SIDED * np.nansum(abs(values)))
 
     def _unnetted(self) -> Amounts:
         """Across accounts, debits and credits cancel. An entry's size is that of its debits."""
@@ -172,7 +186,10 @@ class _Measurer:
     def _of_two_ways(self) -> Amounts:
         directions = self.ledger.directions
         if self.direction in directions:
-            return directions[self.direction]
+            own, chosen = directions[self.direction], [one.mask() for one in self.found.subject.chosen]
+            if chosen and not self.is_count and not np.nansum(own.values[np.all(chosen, axis=0)]):
+                self.found.doubts.append(f"none of these rows has any “{own.name}”")
+            return own
         if self.direction in ("owed", "balance"):
             raise self._lacking()
         self.found.by_size = self.direction is None and bool(self.spoken)
@@ -223,19 +240,29 @@ class _Measurer:
         if self.flow.is_firm and self.ledger.side == opposite and not named.is_rate:
             self._check_side()
 
+    def _whole_of(self, direction: str) -> Amounts:
+        assert self.flow
+        columns, main = self.ledger.flowing(direction), self.ledger.main
+        if not (parts := self.ledger.parts_of(direction)):
+            return main if main and main in columns else columns[0]
+        whole = reduce(lambda total, part: combined(total, "+", part), parts)
+        self.found.doubts.append(f"“{self.flow.word}” is taken as {whole.name}")
+        return whole
+
     def _of_flow(self, direction: str) -> Amounts:
         """In a list whose money all goes one way."""
         ledger = self.ledger
         assert self.flow
         is_paying = key(self.flow.word) in PAYING
-        is_paid = is_paying and ledger.side is not None
+        # A bill that was `received` need not have been paid.
+        is_paid = is_paying and ledger.side in ("in", direction)
         if is_paid and (paid := ledger.amount_saying("paid")):
             return paid
         if ledger.ageing or (is_paying and HEADERS["open items"].within(ledger.title)):
             raise self._lacking()
         is_customers = self.has_party and not self.flow.is_firm and ledger.side == "in"
-        if not is_customers and (columns := ledger.flowing(direction)):
-            return ledger.main if ledger.main in columns and ledger.main else columns[0]
+        if not is_customers and ledger.flowing(direction):
+            return self._whole_of(direction)
         is_cost_of_sales = direction == "out" and ledger.side == "in" and not is_customers
         if is_cost_of_sales and (cost := self._extended("out")):
             return cost
@@ -249,7 +276,9 @@ class _Measurer:
         is_revenue = direction == "in" and self.flow.is_firm
         if tax and is_revenue and main.says("gross") and ledger.amount_saying("net"):
             return with_tax(ledger, tax, is_gross=False)
-        return main
+        # Revenue is after discounts.
+        is_discounted = is_revenue and main.says("gross") and ledger.amount_saying("discount")
+        return next((one for one in ledger.money if is_discounted and one.key == key("net")), main)
 
     def _of_balance(self, direction: str) -> Amounts | None:
         """A balance that a column holds. None if it may yet be a metric's, or what is owed."""
@@ -321,7 +350,9 @@ class _Measurer:
 
     def measured(self) -> Measured:
         named = next((one for one in self.found.subject.measures if isinstance(one, Amounts)), None)
-        self.found.amounts = self._amounts(named)
+        # The `value of the hours` is money.
+        is_priced = named and named.is_quantity and self.is_worth and not self.is_count
+        self.found.amounts = self._amounts(None if is_priced else named)
         return self.found
 
 

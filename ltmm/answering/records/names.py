@@ -3,7 +3,7 @@
 from ltmm.answering.language.glossary import Glossary, Term
 from ltmm.answering.language.words import tokens
 from ltmm.answering.records.columns import currency_in
-from ltmm.answering.records.words import HEADERS, VALUES, key
+from ltmm.answering.records.words import FLOWS, HEADERS, VALUES, key
 from ltmm.quantities.units import Kind, Unit, scale_of
 from ltmm.reports.figures import Statement
 
@@ -29,6 +29,18 @@ def is_of_the_balance_sheet(account: str) -> bool:
     """`Bank` is, and `Bank charges` are not."""
     found = key(account)
     return VALUES["balance sheet"].within(found) and not VALUES["charge"].within(found)
+
+
+def is_of_side(name: str, direction: str, glossary: Glossary) -> bool:
+    """Whether an account or a line, by its name, is income, or else an expense."""
+    found, term = key(name), term_of(name, glossary)
+    if is_of_the_balance_sheet(name) or is_stock(name, glossary):
+        return False
+    if term and (term.is_metric or term.sign == "profit"):
+        return False
+    is_cost = FLOWS["out"]["firm"].within(found) or HEADERS["tax"].within(found)
+    is_income = FLOWS["in"]["firm"].within(found) and not is_cost and not (term and term.sign == "cost")
+    return is_income == (direction == "in") and "total" not in found
 
 
 def unit_named(text: str) -> Unit:

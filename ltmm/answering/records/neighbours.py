@@ -5,18 +5,20 @@ from typing import NamedTuple
 from ltmm.answering.records.columns import Amounts, Labels, ListColumn
 from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.ledger import Ledger
-from ltmm.answering.records.patterns import COMPARING
+from ltmm.answering.records.patterns import COMPARING, MOVES
 from ltmm.answering.records.senses import Flow, Meaning, Noun, Sense
 from ltmm.answering.records.timeline import Timeline
+from ltmm.answering.records.words import HARMLESS, HEADERS, key
 from ltmm.quantities.amounts import Amount
 
-_DECISIVE, _LIKELY, _UNLIKELY = 3.0, 1.4, 0.4
+_DECISIVE, _LIKELY, _A_HEADERS_WORD, _UNLIKELY = 3.0, 1.4, 0.65, 0.4
 _BEFORE_A_PERIOD = ("in", "on", "by", "before", "after", "between", "during", "since")
 # Before the name of one who acts, as in `did Acme spend`.
 _BEFORE_A_SUBJECT = ("did", "does", "has")
 _PRONOUNS = ("we", "they", "i", "you")
 _BEFORE_A_NOUN = ("the", "a", "an", "our", "on", "for", "of", "from", "in")
 _BEFORE_A_STATE = ("is", "are", "was", "were", "been")
+_BEFORE_A_COUNT = ("many", "most", "fewest", "number of")
 _LABELLING = ("marked", "flagged", "tagged", "labelled", "labeled", "as")
 
 
@@ -28,6 +30,9 @@ class Piece(NamedTuple):
 
     def has(self, kind: type) -> bool:
         return any(isinstance(option.sense, kind) for option in self.options)
+
+    def chooses(self, column: Labels) -> bool:
+        return any(isinstance(one.sense, OneOf) and one.sense.column is column for one in self.options)
 
     def names(self, column: ListColumn) -> bool:
         senses = (option.sense for option in self.options)
@@ -46,17 +51,20 @@ def _of_status(before: Piece, piece: Piece, after: Piece, mood: Mood) -> float:
     """In `how much have we paid`, and in `total unpaid`, part payments count too."""
     if before.words in _LABELLING:
         return _DECISIVE
-    if after.has(Noun) or before.has(Noun) or mood.is_of_rows:
+    if after.has(Noun) or before.has(Noun) or mood.is_of_rows or (before.words == "on" and after.has(OneOf)):
         return _LIKELY
     senses = [option.sense for option in piece.options]
     is_amount = piece.has(Amounts) or any(isinstance(one, Flow) and one.direction == "owed" for one in senses)
     return _UNLIKELY if is_amount else 1.0
 
 
-def _of_value(value: OneOf, before: Piece, after: Piece, ledger: Ledger) -> float:
+def _of_value(value: OneOf, before: Piece, piece: Piece, after: Piece, ledger: Ledger) -> float:
     column = value.column
-    if before.names(column) or after.names(column):
+    if (before.names(column) and not before.words.endswith("s")) or after.names(column):
         return _DECISIVE
+    # In `who received the most`, the verb is no value.
+    if piece.has(Flow) and piece.words.endswith("ed") and (before.words in _PRONOUNS or after.words == "the"):
+        return _UNLIKELY
     if column is ledger.unit_column:
         # Where amounts are converted to pounds, `in pounds` asks for those, and `GBP invoices` for rows.
         is_converted = ledger.main and not ledger.takes_row_units(ledger.main)
@@ -91,8 +99,18 @@ def _passed_over(before: Piece, piece: Piece, after: Piece) -> Piece:
 
 def in_context(before: Piece, piece: Piece, after: Piece, ledger: Ledger, mood: Mood) -> Piece:
     """With each sense once, the likeliest first."""
+    if not piece.options and before.has(Labels) and key(piece.words) in HEADERS["sort"]:
+        return piece._replace(options=[Meaning("", 1.0)])
     if piece.options and piece.options[0].is_passed_over:
         return _passed_over(before, piece, after)
+    # The pallets that `we moved` did not change.
+    if (
+        before.words in _PRONOUNS
+        and piece.words in HARMLESS
+        and MOVES.fullmatch(piece.words)
+        and mood.is_of_rows
+    ):
+        return piece._replace(options=[Meaning("", 1.0)])
 
     def weight(sense: Sense) -> float:
         match sense:
@@ -104,16 +122,25 @@ def in_context(before: Piece, piece: Piece, after: Piece, ledger: Ledger, mood: 
                 return _DECISIVE if is_threshold or is_unit else 1.0
             case str() if sense.isdigit():
                 return _DECISIVE**2 if COMPARING.search(before.words) else 1.0
+            # Under `Costs recovered`, `recover` is no rise.
+            case str() if MOVES.fullmatch(sense) and piece.has(Amounts):
+                return _A_HEADERS_WORD
             case Timeline() if mood.is_dated and _leads_to_a_period(piece, after):
                 return _DECISIVE
             case Timeline():
                 return _LIKELY if mood.is_dated and not piece.has(Noun) else _UNLIKELY
-            case Labels():
+            case Noun(Labels()) if before.words in _BEFORE_A_COUNT and not piece.has(OneOf):
+                return _LIKELY
+            case Amounts() if before.words == "many":
+                return _LIKELY if sense.may_be_counted else 1.0
+            case Labels() if before.chooses(sense) and piece.has(str):
+                return _DECISIVE
+            case Labels() | Noun(Labels()):
                 return _LIKELY if before.words in ("which", "what") else 1.0
             case OneOf(column) if column.says("status") and not (before.names(column) or after.names(column)):
                 return _of_status(before, piece, after, mood)
             case OneOf():
-                return _of_value(sense, before, after, ledger)
+                return _of_value(sense, before, piece, after, ledger)
         return 1.0
 
     best: dict[Sense, Meaning] = {}

@@ -12,7 +12,7 @@ RANKS = {"second": 2, "2nd": 2, "third": 3, "3rd": 3}
 # The marks of one noun phrase.
 RUN = (
     r"(?P<run>(?: (?:[VNFCRSDA]\d+|@p\d+"
-    r"|(?:distinct|single|total|net|of|the|our|overall|performing|growing)\b))*)"
+    r"|(?:distinct|single|total|net|of|the|our|all|overall|performing|growing)\b))*)"
 )
 RANKING = re.compile(
     rf"(?:\b(?P<before>{NUMBER}) )?(?:\b(?P<rank>{'|'.join(RANKS)}) )?(?P<single>single )?"

@@ -8,7 +8,7 @@ import numpy as np
 from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.question.timing import Timing
 from ltmm.answering.records.columns import Amounts
-from ltmm.answering.records.conditions import During, OneOf
+from ltmm.answering.records.conditions import During, OneOf, undated
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.legend import PERIOD, Legend, marks
 from ltmm.answering.records.patterns import COUNTING, IS_SHARE, MOVES, NUMBER, SUPERLATIVE, number_of
@@ -40,6 +40,7 @@ _BOUND = re.compile(
     r"\b(?P<word>before|after|since|until|through|thru|by|from|excluding)(?: in)? "
     rf"{_PERIOD}(?P<onwards> onwards?\b| on$)?"
 )
+_OF_A_TIME = re.compile(r"@p\d|\b(?:S\d+|when|latest|earliest|last|first)\b")
 _DAYS_IN = {"day": 1, "week": 7}
 
 
@@ -50,7 +51,12 @@ def timeline_of(text: str, legend: Legend, ledger: Ledger) -> Timeline | None:
         raise Unread("the question names more than one column of dates")
     is_paying = any(key(flow.word) in PAYING for flow in legend.found(text, Flow).values())
     paid = (timeline for timeline in ledger.timelines if timeline.says("paid") and is_paying)
-    return next(chain(named, paid), ledger.timeline)
+    # What has the status `Churned` goes by its `Churn date`.
+    values = (one for one in legend.found(text, OneOf).values() if one.column in ledger.statuses)
+    states = {key(one.column.values[code]) for one in values if not one.is_negated for code in one.codes}
+    is_register = ledger.timeline and ledger.timeline.says("since")
+    reached = (timeline for timeline in ledger.timelines if is_register and timeline.key[:1] in states)
+    return next(chain(named, paid, reached), ledger.timeline)
 
 
 class TimeWords(Rewriter):
@@ -102,12 +108,12 @@ class TimeWords(Rewriter):
         timing = Timing(length=length, months_back=length * is_last, is_last_year=is_last)
         return self.legend.period(self._almanac.phrase_of(self._almanac.single(timing)[0]))
 
-    def _overdue(self, _: re.Match[str]) -> str:
+    def _overdue(self, match: re.Match[str]) -> str:
         """What is unpaid, and was due before the day that the question or the list's title names."""
         named = PERIOD.findall(self.text)
         days = [
             one
-            for one in [*map(self.legend.__getitem__, named), *phrases(self.ledger.records.title)]
+            for one in [*map(self.legend.__getitem__, named), *reversed(phrases(self.ledger.records.title))]
             if one.day
         ]
         timeline = self.ledger.timeline
@@ -117,8 +123,9 @@ class TimeWords(Rewriter):
         if day.last is None or day.last < np.nanmax(timeline.ends):
             raise NotFound(f"the list does not say how this stood on {day.name}")
         due = next(one for one in self.ledger.timelines if one.says("due"))
-        before = During(Window(None, day.last - 1, f"before {day.name}"))
-        senses: list[Sense] = [Flow("owed", "overdue"), due, before]
+        past = Window(None, day.last - 1, f"before {day.name}")
+        coming = Window(day.last, None, f"from {day.name} on")
+        senses: list[Sense] = [Flow("owed", "overdue"), due, During(coming if match["not"] else past)]
         return " ".join(self.legend.mark(sense) for sense in senses)
 
     def _so_far(self, match: re.Match[str]) -> str:
@@ -127,6 +134,16 @@ class TimeWords(Rewriter):
         if not phrase.is_bare_year or phrase.year != timeline.period_at(timeline.latest, 12).year:
             return match[0]
         return f"{self.legend.period(phrase._replace(length=YEAR_TO_DATE))} {match['rest'] or ''}"
+
+    def _fiscal_year(self, match: re.Match[str]) -> str:
+        """A list of twelve months from April is of a fiscal year, though it does not say so."""
+        phrase, timeline = self.legend[match[0]], self.ledger.timeline
+        if not (timeline and phrase.fiscal and phrase.is_bare_year and timeline.calendar.last_month == 12):
+            return match[0]
+        first, last = as_date(timeline.first), as_date(timeline.last)
+        if not (phrase.year == last.year == first.year + 1 and last.month == first.month - 1):
+            return match[0]
+        return self.legend.period(Phrase(year=last.year, month=last.month, length=12))
 
     def _to_date(self) -> None:
         """`Year to date through March` is one period, and so is `LTM at Q2`."""
@@ -225,15 +242,25 @@ class TimeWords(Rewriter):
             return f"{self.legend.mark(Flow(self.ledger.side, 'paid', is_firm=False))} {match[0]}"
         return match[0]
 
+    def _done(self, match: re.Match[str]) -> str:
+        """With no period, `completed` and `not completed` say whether a row has such a date."""
+        timeline: Timeline = self.legend[match["mark"]]
+        is_dated = _OF_A_TIME.search(self.text) or self.legend.found(self.text, During)
+        is_participle = self.legend.said(match["mark"]).endswith("ed")
+        if self.ledger.settled is not timeline or is_dated or not is_participle:
+            return match[0]
+        return self.legend.mark(undated(timeline) if match["not"] else undated(timeline).negated())
+
     def rewritten(self) -> str:
         self.rewrite(r"\bS\d+", self._span)
         self.rewrite(PERIOD, self._quarter_of)
+        self.rewrite(PERIOD, self._fiscal_year)
         if self.ledger.is_register and self.ledger.timeline:
             self._own_year()
         self.rewrite(_RECENT, self._recent)
         self.rewrite(_CURRENT, self._current)
         if "overdue" in self.text.split():
-            self.rewrite(r"\boverdue\b", self._overdue)
+            self.rewrite(r"(?P<not>\bnot )?\boverdue\b", self._overdue)
             self.rewrite(PERIOD, " ")
         self.rewrite(_SO_FAR, self._so_far)
         self._to_date()
@@ -241,6 +268,7 @@ class TimeWords(Rewriter):
         if self._is_only_planned() and self.ledger.timeline:
             self.rewrite(PERIOD, self._planned)
         self.rewrite(r"\bD\d+", self._money_of)
+        self.rewrite(r"(?P<not>\bnot (?:been |be )?)?\b(?P<mark>D\d+)", self._done)
         self.rewrite(_AS_OF, self._as_of)
         self.rewrite(_BOUND, self._bound)
         return self.text

@@ -5,30 +5,33 @@ from dataclasses import replace
 
 import numpy as np
 
+from ltmm.answering.language.glossary import Term
 from ltmm.answering.question import cues
 from ltmm.answering.records.columns import Amounts, Labels
-from ltmm.answering.records.conditions import Beyond, During, OneOf
+from ltmm.answering.records.conditions import Beyond, During, OneOf, any_of
 from ltmm.answering.records.derived import around_deductions, with_tax
 from ltmm.answering.records.legend import marks
 from ltmm.answering.records.patterns import IS_SHARE, NUMBER, number_of
 from ltmm.answering.records.periods import TimeWords
 from ltmm.answering.records.rewriting import Rewriter
+from ltmm.answering.records.senses import Flow
+from ltmm.answering.records.subject import Unread
 from ltmm.answering.records.thresholds import Thresholds
+from ltmm.answering.records.words import HEADERS, SIDES, key
 
 # A dash subtracts only between columns, and joins only periods.
 _PUNCTUATION = re.compile(r"[()\[\];=]|(?<![N@p\d]\d) - | - (?![N@])")
 _ALL_OF = re.compile(rf"\b(?:all|our|the) (?P<count>{NUMBER}) (?P<mark>C\d+)")
 _WHATEVER = re.compile(r"\b(?:whatever|all|any|every)(?: the| their| its)? (?P<mark>C\d+)")
 _LACKING = re.compile(r"\b(?P<word>lacking|excluding) (?P<mark>[CN]\d+)\b(?! V)")
+_HAVING = re.compile(r"\b(?:with|ha[sd]|have|used?|using|carry) (?:an?|any) (?P<mark>C\d+)\b(?! (?:of )?V)")
+# What was `lost to refunds` did not fall.
+_LOST_TO = re.compile(r"\blos[et]\b(?P<what>(?:(?!from ).)*?) (?:to|through) (?=[VN]\d)")
 _EXCLUSION = re.compile(
     r"\b(?P<word>excluding|not|before|including|netting|after)"
     r"(?: (?:the|any|all|in|for|from|to|been|be|yet|of|C\d+))*"
     r" (?P<marks>[VN]\d+(?:(?: [CR]\d+)?(?: (?:,|and|or|the))+ [VN]\d+)*)(?: (?P<next>V\d+))?"
 )
-
-
-def _every_value(column: Labels) -> OneOf:
-    return OneOf(column, frozenset(range(len(column.values))))
 
 
 class Phrasing(Rewriter):
@@ -47,16 +50,21 @@ class Phrasing(Rewriter):
         column = self.legend[match["mark"]]
         if column not in self.ledger.statuses:
             return match[0].replace("whatever", "all")
-        return self.legend.mark(replace(_every_value(column), is_optional=True))
+        return self.legend.mark(replace(any_of(column), is_optional=True))
 
     def _lacking(self, match: re.Match[str]) -> str:
         """`With no campaign`, `with no discount`."""
         column = self.legend[match["mark"]]
         if isinstance(column, Labels) and (column.codes < 0).any():
-            return self.legend.mark(_every_value(column).negated())
+            return self.legend.mark(any_of(column).negated())
         if isinstance(column, Amounts) and match["word"] == "lacking":
             return self.legend.mark(Beyond(replace(column, values=np.nan_to_num(column.values)), "=", 0))
         return match[0]
+
+    def _having(self, match: re.Match[str]) -> str:
+        """`Orders with a discount code`."""
+        column = self.legend[match["mark"]]
+        return self.legend.mark(any_of(column)) if (column.codes < 0).any() else match[0]
 
     def _headcount(self, match: re.Match[str]) -> str:
         return f"count {match[0]}" if self.legend.said(match[0]) == "headcount" else match[0]
@@ -71,11 +79,43 @@ class Phrasing(Rewriter):
             return self.legend.mark(with_tax(self.ledger, columns[0], is_gross), words)
         if word == "excluding" and not any(column.says("deduction") for column in columns):
             return " ".join(f"minus {mark}" for mark in found)
+        if word == "including":
+            return self._including(found)
         # `Excluding fees` may mean before them or after them.
         if word not in ("before", "after", "netting"):
             return None
         amounts = around_deductions(self.ledger, columns, is_after=word != "before")
-        return self.legend.mark(replace(amounts, is_derived=True), words) if amounts else None
+        if amounts:
+            return self.legend.mark(replace(amounts, is_derived=True), words)
+        # What is net may be after them already.
+        if word == "before" or any(one.says("net") for one in self.legend.found(self.text, Amounts).values()):
+            return None
+        # A margin is after the costs in any case.
+        if self.legend.found(self.text, Term) and self.ledger.flowing("out") == columns:
+            return " "
+        main, is_named = self.ledger.main, set(marks(self.text, "NF")) - set(found)
+        if not is_named and (main is None or main in columns):
+            return None
+        whole = "" if is_named or main is None else self.legend.mark(main)
+        return " ".join([whole, *(f"minus {mark}" for mark in found)])
+
+    def _including(self, found: list[str]) -> str:
+        """A total may hold them already."""
+        others = [one for mark, one in self.legend.found(self.text, Amounts).items() if mark not in found]
+        if len(others) != 1 or others[0].says("version"):
+            raise Unread(f"the list does not say which amounts include “{self.legend.said(found[0])}”")
+        return " ".join(f"plus {mark}" for mark in found)
+
+    def _side(self, match: re.Match[str]) -> str:
+        """Among all contacts, `suppliers` are those on whom money is spent."""
+        ledger, word = self.ledger, self.legend.said(match[0])
+        is_mixed = self.legend[match[0]].key in HEADERS["any party"] and key(word) in HEADERS["trading party"]
+        sides = [side for side in SIDES if is_mixed and key(word) in SIDES[side]]
+        if not sides or ledger.side == sides[0]:
+            return match[0]
+        if not (ledger.accounts or ledger.kinds or ledger.directions):
+            raise Unread(f"the list does not say who is a {word}")
+        return f"{self.legend.mark(Flow(sides[0], word, is_firm=False), word)} {match[0]}"
 
     def _exclusion(self, match: re.Match[str]) -> str:
         """`Excluding void invoices` leaves credit notes in, and `non-billable travel` is travel."""
@@ -110,6 +150,7 @@ class Phrasing(Rewriter):
 
     def rewritten(self) -> str:
         self.rewrite(cues.PHRASAL, " ")
+        self.rewrite(_LOST_TO, r"\g<what> for ")
         self.rewrite(_PUNCTUATION, " ")
         self.rewrite(r"\bboth (?=[CS]\d)", "all ")
         self.rewrite(_ALL_OF, self._all_of)
@@ -120,7 +161,9 @@ class Phrasing(Rewriter):
             self.rewrite(rf"\b({cues.SHARE}) (?=is|was)", rf"\1 of {self.legend.mark(ageing.total)} ")
         self.text = TimeWords(self.text, self.legend, self.ledger).rewritten()
         self.text = Thresholds(self.text, self.legend, self.ledger).rewritten()
+        self.rewrite(r"\bC\d+", self._side)
         self.rewrite(_WHATEVER, self._whatever)
+        self.rewrite(_HAVING, self._having)
         self.rewrite(_LACKING, self._lacking)
         self.rewrite(r"(?<!count )(?<!many )\bC\d+", self._headcount)
         self.rewrite(_EXCLUSION, self._exclusion)

@@ -3,6 +3,7 @@
 import re
 
 from ltmm.answering.language.formula import Number
+from ltmm.answering.language.glossary import Term
 from ltmm.answering.question import cues
 from ltmm.answering.question.requests import Comparison
 from ltmm.answering.records.choosing import LISTED, WhichReader
@@ -12,7 +13,7 @@ from ltmm.answering.records.legend import dropping, marks
 from ltmm.answering.records.patterns import COMPARES, COUNTING, MOVES, RANKING
 from ltmm.answering.records.queries import Census, Equality, Existence, ListQuery
 from ltmm.answering.records.requesting import Requester
-from ltmm.answering.records.senses import Aggregate
+from ltmm.answering.records.senses import TimeUnit
 from ltmm.answering.records.subject import Unread
 from ltmm.answering.records.timeline import Timeline
 from ltmm.quantities.amounts import Amount
@@ -29,10 +30,6 @@ class QueryReader:
     def __init__(self, requester: Requester, timeline: Timeline | None) -> None:
         self.requester, self.aggregates = requester, requester.aggregates
         self.legend, self.which = self.aggregates.legend, WhichReader(requester, timeline)
-
-    def _has_a_sign(self, text: str) -> bool:
-        """`Over budget` is a variance above nothing."""
-        return any(one.against for one in self.legend.found(text, Aggregate).values())
 
     def _is_of_rows(self, text: str, threshold: str) -> bool:
         """In `an invoice over $5,000`, the threshold is for each row, and not for their sum."""
@@ -53,18 +50,24 @@ class QueryReader:
         """`How many customers spent over $10,000?`"""
         counting, thresholds = COUNTING.search(text), self.legend.found(text, Beyond)
         head = self.aggregates.head(counting["run"]) if counting else ""
-        if not counting or head[:1] not in ("C", "S"):
+        sign = _SIGN.search(text)
+        is_signed = sign or self.aggregates.has_a_sign(text)
+        is_of_a_term = bool(self.legend.found(text, Term))
+        if not (counting and head) or (head[0] == "R" and not (is_signed or is_of_a_term)):
             return None
-        group, sign = self.aggregates.group(head), _SIGN.search(text)
+        group = self.aggregates.group(head)
         is_per_row = (isinstance(group, Labels) and group.is_unique) or any(
             self._is_of_rows(text, mark) or (one.column and one.column.is_rate)
             for mark, one in thresholds.items()
         )
         rest = dropping(text.replace(counting[0], counting["run"]), head, "positive", "negative")
-        if sign or self._has_a_sign(text):
+        if is_signed:
             limit = Beyond(None, "<" if sign and sign[0] == "negative" else ">", 0)
             return Census(self.requester.request(rest), group, (limit,))
-        if not thresholds or is_per_row:
+        has_days = any(column.says("days") for column in self.aggregates.ledger.amounts)
+        if head[0] == "S" and marks(rest) and not (thresholds or (has_days and group == TimeUnit("day"))):
+            return Census(self.requester.request(rest), group, (Beyond(None, "≠", 0),))
+        if not thresholds or (is_per_row and not is_of_a_term):
             return None
         for mark, threshold in thresholds.items():
             rest = re.sub(rf"\b{mark}\b", self._measure(text, mark, threshold), rest)
@@ -95,7 +98,7 @@ class QueryReader:
             cues.CHANGE.search(text) and not (cues.RISE.search(text) or cues.FALL.search(text))
         ):
             return self.requester.request(text)
-        if self._has_a_sign(text):
+        if self.aggregates.has_a_sign(text):
             return Comparison("greater", self.requester.request(text), Number(0))
         if _EQUAL.search(text):
             difference = self.requester.difference(_EQUAL.sub("more than", text))
@@ -104,6 +107,8 @@ class QueryReader:
             return self.which.claim(text)
         if COMPARES.search(text) or MOVES.search(text):
             return self.requester.yes_or_no(text)
+        if self.aggregates.ledger.metric or self.aggregates.ledger.scenario:
+            return None  # Such a list has a row for everything.
         return Existence(self.requester.request(f"{text} {self.aggregates.mark('count')}"))
 
     def query(self, text: str) -> ListQuery:

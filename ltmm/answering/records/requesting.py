@@ -36,7 +36,7 @@ class Requester:
         return text if marks(text) else f"{text} {self.aggregates.legend.mark(Flow('any', 'amount'))}"
 
     def request(self, text: str) -> Request:
-        text = self.aggregates.as_share(self.aggregates.marked(text))
+        text = self.aggregates.as_share(self.aggregates.marked(self.aggregates.as_rate(text)))
         text = self.with_amount(text) if cues.TOTAL.search(text) else text
         text = text if MOVES.search(text) else re.sub(r"\bover\b(?! @p)", "for", text)
         for request in self.reader.requests(text):

@@ -8,12 +8,14 @@ from typing import NamedTuple
 from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number
 from ltmm.answering.language.glossary import Glossary, Term
 from ltmm.answering.language.words import STOP
-from ltmm.answering.records.columns import Amounts, Codes, Labels, ListColumn, currency_named, squashed
+from ltmm.answering.records.columns import Amounts, Labels, ListColumn, currency_named, squashed
 from ltmm.answering.records.conditions import Beyond, Condition, OneOf
+from ltmm.answering.records.derived import combined
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.names import term_of
 from ltmm.answering.records.timeline import Timeline
 from ltmm.answering.records.words import (
+    DAYS,
     EQUIVALENTS,
     FLOWS,
     HEADERS,
@@ -30,6 +32,8 @@ from ltmm.answering.records.words import (
     holds,
     key,
     key_of,
+    narrower,
+    opposites,
 )
 from ltmm.quantities.amounts import Amount
 from ltmm.quantities.units import Kind
@@ -107,6 +111,12 @@ def _one_noun(options: list[Meaning]) -> list[Meaning]:
     senses = [option.sense for option in options]
     is_type = any(isinstance(sense, OneOf) and sense.column.says("type") for sense in senses)
     is_document = any(isinstance(sense, Noun) and sense.column for sense in senses)
+    # A `trip` is no `Trip cost`.
+    options = [
+        one
+        for one in options
+        if not (is_document and isinstance(one.sense, Amounts) and one.prior < _TERM and one.sense.is_money)
+    ]
     lesser = ((Noun,) if is_type else ()) + ((Labels, Amounts) if is_document else ())
     return [
         one._replace(prior=one.prior * _LESSER) if isinstance(one.sense, lesser) else one for one in options
@@ -189,7 +199,11 @@ class Lexicon:
         """Whether some of a header's words stand for it."""
         ledger = self.ledger
         # The `number of bills` is no `Bill number`.
-        if not set(found) <= set(column.full_key) or STOP.intersection(found) or found[0] == "number":
+        if (
+            not set(found) <= set(column.full_key)
+            or STOP.intersection(found)
+            or found[0] in ("number", "per")
+        ):
             return False
         directions = [name for name, lists in FLOWS.items() if found in lists["firm"]]
         if isinstance(column, Timeline):
@@ -203,12 +217,15 @@ class Lexicon:
         # `Pay` is no `Days to pay`.
         if column.unit.kind == Kind.DAYS and not HEADERS["days"].within(found) and len(found) == 1:
             return False
+        # With `Labour cost` and `Parts cost`, `cost` is neither.
+        if any(column in ledger.parts_of(side) for side in directions):
+            return False
         # `Sales` are no `Sales tax`, and `amount` is no `Discount amount`.
         is_its_noun = column.key[-1:] == found[-1:] and "any" not in directions
         return not directions or is_its_noun or column is ledger.main or column.says("owed")
 
     def _columns(self, found: Key) -> Iterator[Meaning]:
-        others = alike(found, SYNONYMS)
+        others = alike(found, SYNONYMS) + narrower(found)
         two_ways = {column.name for column in self.ledger.directions.values()}
         for column in self.ledger.columns:
             # `Units` are no `Unit price`, `overdue` is no number of days, and `paid` is in or out.
@@ -216,7 +233,8 @@ class Lexicon:
             is_vague = column.name in two_ways or (
                 is_rate and (found in HEADERS["quantity"] or found in HEADERS["late"])
             )
-            if isinstance(column, Timeline) and found in HEADERS["span"]:
+            is_no_party = column in self.ledger.accounts and found in HEADERS["trading party"]
+            if is_no_party or (isinstance(column, Timeline) and found in HEADERS["span"]):
                 continue
             unsaid = (own for own in HEADERS["qualifier"].keys if not holds(found, own))
             fit = _LESSER ** sum(holds(column.full_key, own) for own in unsaid)
@@ -224,18 +242,26 @@ class Lexicon:
                 yield from self._of_column(column, _HEADER, True)
             elif not is_vague and self._is_part(found, column):
                 yield from self._of_column(column, _PART_OF_A_HEADER * fit, False)
-            elif not is_vague and any(holds(column.key, other) for other in others):
+            elif not is_vague and any(holds(column.full_key, other) for other in others):
                 fit *= 1 if column.key in others else _LESSER
                 yield from self._of_column(column, _SYNONYM * fit, False)
-            elif isinstance(column, Labels) and (yes := self._denied(found, column)):
-                yield Meaning(OneOf(column, yes, is_negated=True), _HEADER)
+            elif isinstance(column, Labels):
+                yield from self._by_implication(found, column)
 
-    def _denied(self, found: Key, column: Labels) -> Codes:
-        """The rows that `unreconciled` leaves out."""
-        is_opposite = any(
+    def _by_implication(self, found: Key, column: Labels) -> Iterator[Meaning]:
+        """`Unreconciled` and `late` deny a column of yes and no. A `supplier` may be any `Contact`."""
+        is_prefixed = any(
             found == (f"{prefix}{stem}",) for prefix in ("un", "non") for stem in column.key[:1]
         )
-        return column.meaning("affirmative") if is_opposite else frozenset()
+        is_opposite = is_prefixed or any(holds(column.key, other) for other in opposites(found))
+        if is_opposite and (yes := column.meaning("affirmative")):
+            no = column.meaning("negative")
+            is_answered = no and not is_prefixed
+            yield Meaning(
+                OneOf(column, no) if is_answered else OneOf(column, yes, True), _HEADER * _GREATER**2
+            )
+        if column.key in HEADERS["any party"] and found in HEADERS["trading party"]:
+            yield Meaning(column, _SYNONYM * _LESSER)
 
     def _values(self, column: Labels, words: Sequence[str], is_telling: bool) -> Iterator[Meaning]:
         found, ledger = key_of(words), self.ledger
@@ -265,8 +291,19 @@ class Lexicon:
                 )
                 yield Meaning(named, _HEADER if is_metric else _VALUE * (1 if is_literal else _LESSER))
                 return
-            if near and is_telling and wanted_key == found:
+            # An everyday word tells too if it is all of one part of a name: `Sales - Export`.
+            parts = (key(part) for code in keys for part in _CHILD.split(column.values[code])[1:])
+            is_a_part = found in parts and found != key("us")
+            if near and (is_telling or is_a_part) and wanted_key == found:
                 yield self._partly(column, near)
+                # `Spring Appeal` and `Winter Appeal` are appeals.
+                if sum(own[-len(found) :] == found for own in keys.values()) > 1 and not column.says(
+                    "description"
+                ):
+                    doubt = f"“{' '.join(words)}” is taken as any {column.name}" * (
+                        len(near) < len(column.values)
+                    )
+                    yield Meaning(column, _IN_A_DESCRIPTION, doubt)
                 return
 
     def _partly(self, column: Labels, near: frozenset[int]) -> Meaning:
@@ -282,7 +319,9 @@ class Lexicon:
     def _terms(self, words: Sequence[str]) -> Iterator[Meaning]:
         for one in self.glossary.occurrences(words):
             if one.end - one.start == len(words) and (sense := self.of_term(one.term)):
-                is_loose = one.is_verb and sense != self.printed.get(one.term)
+                # `Net sales` are the column `Net`, if there is one.
+                is_qualified = len(words) > 1 and any(own.key == key(words[0]) for own in self.ledger.money)
+                is_loose = is_qualified or (one.is_verb and sense != self.printed.get(one.term))
                 if not (is_loose and isinstance(sense, Flow)):
                     yield Meaning(sense, _FLOW if isinstance(sense, Flow) or one.is_verb else _TERM)
                     return
@@ -320,6 +359,18 @@ class Lexicon:
         for side, amounts in zip(("debit", "credit"), ledger.sides or (), strict=False):
             if found in HEADERS[side]:
                 yield Meaning(amounts, _NOUN)
+        if found == key("rate"):
+            yield Meaning("rate", _IN_A_DESCRIPTION)
+        is_priced = ledger.quantity and ledger.main and not any(one.is_price for one in ledger.amounts)
+        if is_priced and found in HEADERS["unit price"]:
+            yield Meaning("price", _IN_A_DESCRIPTION)
+        chance = next((column for column in ledger.amounts if column.says("probability")), None)
+        if found == key("weighted") and chance and chance.unit.kind == Kind.PERCENT and ledger.main:
+            yield Meaning(combined(chance, "×", ledger.main), _HEADER)
+        if found == key("days late") and ledger.days_late:
+            yield Meaning(ledger.days_late, _FLOW)
+        if found in DAYS and (weekdays := ledger.weekdays):
+            yield Meaning(OneOf(weekdays, DAYS[found]) if DAYS[found] else weekdays, _FLOW)
         # `Outside the US` is spelt `international` by now.
         for column in ledger.labels if found == key("international") else []:
             if codes := column.containing(key("us")):
@@ -337,13 +388,16 @@ class Lexicon:
         elif any(found in NOUNS[side] for side in ("in", "out") if ledger.side in (side, None)):
             is_document = ledger.document and not ledger.document.says("person")
             yield Meaning(Noun(ledger.document if is_document else None), _FLOW)
+        elif found in ledger.jargon and found not in HEADERS["party"] and found not in HEADERS["quantity"]:
+            yield Meaning(Noun(), _IN_A_DESCRIPTION * _LESSER)
 
     def lacks(self, words: Sequence[str]) -> bool:
         """Whether they name a profit or a metric, so that `net income` is not taken for any `income`."""
         if len(words) < 2 or words[0] in JOINING or words[-1] in JOINING:
             return False
         term = None if STOP & {words[0], words[-1]} else self.glossary.named(" ".join(words))
-        return key_of(words) in TELLING or bool(term and (term.is_metric or term.sign == "profit"))
+        is_telling = key_of(words) in TELLING and not re.search("[^s]s$", words[-1])
+        return is_telling or bool(term and (term.is_metric or term.sign == "profit"))
 
     def options(self, words: Sequence[str], is_name: bool = False) -> list[Meaning]:
         """All that these words mean, taken together."""

@@ -3,11 +3,12 @@
 import re
 
 from ltmm.answering.question.marking import SENTENCE_END
+from ltmm.answering.records.columns import Amounts
 from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.marking import Marker
 from ltmm.answering.records.neighbours import Piece
-from ltmm.answering.records.senses import Meaning
-from ltmm.answering.records.words import reworded
+from ltmm.answering.records.senses import Flow, Meaning
+from ltmm.answering.records.words import HEADERS, key, reworded
 
 _ASKING = re.compile(
     r"\?$|^(?:what|how|which|who|give|tell|show|calculate|compute|sum|add|count|total|find)\b", re.I
@@ -16,6 +17,7 @@ _ABBREVIATED = re.compile(r"\. (?=[a-z\d])")
 _EMPTY = re.compile(r"(?:what|how much) is (?:it|that)\W*", re.IGNORECASE)
 _OPENER = re.compile(r"^[^\d:]{1,40}: (?=wh|how|did|is|was)", re.IGNORECASE)
 _AUXILIARIES = ("did", "do", "does", "has", "have")
+_BEFORE_A_VALUE = ("the", "our", "at", "in", "from", "to", "by", "for", "on")
 _RESTRICTING = frozenset(["excluding", "not", "only", "just", "including", "netting", "use", "using"])
 _POINTS_BACK = re.compile(r"\b(?:it|its|they|them|their|that|those|there|then)\b", re.IGNORECASE)
 
@@ -40,16 +42,41 @@ def _lent(scene: list[Piece], asked: list[Piece], sentence: str) -> list[Piece]:
     return [piece._replace(options=[one._replace(doubt=doubt) for one in piece.options]) for piece in kept]
 
 
-def _with_a_verb(pieces: list[Piece]) -> list[Piece]:
-    """In `what did we squander on travel?`, one unknown verb leaves a guess. An unknown noun never does."""
+def _is_a_verb(before: list[Piece], word: str, after: list[Piece]) -> bool:
+    """`What did we squander on travel?`, `Who clocked the most hours?`"""
+    first, second = ["", *(piece.words for piece in before)][-2:]
+    if first in _AUXILIARIES and (second == "we" or before[-1].has(OneOf)):
+        return any(piece.has(OneOf) for piece in before + after)
+    names_an_object = any(piece.has(OneOf) or piece.has(Amounts) for piece in after)
+    is_asked = second == "who" or first == "which"
+    return is_asked and word.endswith("ed") and names_an_object and after[0].words == "the"
+
+
+def _is_a_class(before: list[Piece], word: str, after: list[Piece]) -> bool:
+    """In `fees from private patients` and `billed to clients`, the noun chooses no rows."""
+    if (
+        key(word) in HEADERS["trading party"]
+        and word.endswith("s")
+        and before[-1].words in ("to", "from", "by")
+    ):
+        return True
+    is_measured = any(piece.has(Amounts) or piece.has(Flow) for piece in before[:-1] + after)
+    is_governed = len(before) > 1 and before[-2].words in _BEFORE_A_VALUE
+    return is_measured and is_governed and before[-1].has(OneOf)
+
+
+def _with_a_guess(pieces: list[Piece], marker: Marker) -> list[Piece]:
+    """One unknown word leaves a guess, if it is no name and stands where no measure or filter does."""
     unknown = [position for position, piece in enumerate(pieces) if not piece.options]
-    if len(unknown) != 1 or not any(piece.has(OneOf) for piece in pieces):
+    if len(unknown) != 1 or unknown[0] == 0:
         return pieces
-    before, verb, after = pieces[: unknown[0]], pieces[unknown[0]], pieces[unknown[0] + 1 :]
-    has_a_subject = len(before) > 1 and (before[-1].words == "we" or before[-1].has(OneOf))
-    if not (has_a_subject and before[-2].words in _AUXILIARIES and verb.words.isalpha()):
+    before, piece, after = pieces[: unknown[0]], pieces[unknown[0]], pieces[unknown[0] + 1 :]
+    word = piece.words
+    if not word.isalpha() or word in marker.capitals or marker.lexicon.glossary.named(word):
         return pieces
-    return [*before, verb._replace(options=[Meaning("", 1.0, f"“{verb.words}” was not understood")]), *after]
+    if not (_is_a_verb(before, word, after) or _is_a_class(before, word, after)):
+        return pieces
+    return [*before, piece._replace(options=[Meaning("", 1.0, f"“{word}” was not understood")]), *after]
 
 
 def pieces_of(text: str, marker: Marker) -> list[Piece]:
@@ -60,7 +87,7 @@ def pieces_of(text: str, marker: Marker) -> list[Piece]:
     sentences = [reworded(sentence.strip()) for part in parts for sentence in SENTENCE_END.split(part)]
     sentences = [one for one in sentences if one and not _EMPTY.fullmatch(one)] or sentences[:1]
     asking = [sentence for sentence in sentences if _ASKING.search(sentence)] or sentences[-1:]
-    found = [piece for sentence in asking for piece in _with_a_verb(marker.pieces(sentence))]
+    found = [piece for sentence in asking for piece in _with_a_guess(marker.pieces(sentence), marker)]
     for sentence in sentences:
         if sentence not in asking:
             pieces = marker.pieces(sentence)

@@ -52,6 +52,14 @@ def _are_parts(lists: list[Records]) -> bool:
     return is_named and (are_periods or are_scenarios or _are_in_sequence(lists))
 
 
+def _sheet_name(records: Records) -> str:
+    """`Jul 25` may be a day, until the title says `July 2025`."""
+    own = phrases(records.sheet)
+    months = (one for one in phrases(records.title) if one.year and one.month and not (one.day or one.length))
+    stated = next((one for one in months if own and one.month == own[0].month), None)
+    return records.title[stated.start : stated.end] if stated else records.sheet
+
+
 def _joined(lists: list[Records], column: str, values: list) -> Records:
     frames = (records.frame.assign(**{column: value}) for records, value in zip(lists, values, strict=True))
     return replace(lists[0], frame=pd.concat(frames), sheet=", ".join(records.sheet for records in lists))
@@ -63,7 +71,7 @@ def _of_one_layout(lists: list[Records]) -> list[Records]:
     if None not in days and len(set(days)) == len(days) and (len(lists) > 1 or not is_dated):
         return [_joined(lists, AS_AT, days)]
     if len(lists) > 1 and _are_parts(lists):
-        return [_joined(lists, SHEET, [records.sheet for records in lists])]
+        return [_joined(lists, SHEET, list(map(_sheet_name, lists)))]
     return lists
 
 

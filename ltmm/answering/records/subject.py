@@ -1,6 +1,7 @@
 """What one name of a question asks of a list: which rows, which column, and how they become one number."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -10,10 +11,10 @@ from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.records.columns import Amounts, Labels
 from ltmm.answering.records.conditions import Condition, OneOf
 from ltmm.answering.records.ledger import Ledger
-from ltmm.answering.records.legend import MARK, Legend, marks
+from ltmm.answering.records.legend import MARK, Legend
 from ltmm.answering.records.names import is_of_the_balance_sheet
 from ltmm.answering.records.senses import Aggregate, Flow, Noun
-from ltmm.answering.records.words import IDLE
+from ltmm.answering.records.words import HEADERS, IDLE, WORTH, key
 from ltmm.quantities.amounts import Amount
 
 _TOTAL = frozenset(["total", "overall", "all", "whole", "entire", "ever"])
@@ -63,7 +64,9 @@ class Subject:
         """A firm word goes before a loose one: `revenue that customers paid`. `Cash sales` are not all."""
         telling = [flow for flow in self.flows if flow.direction != "any"]
         firm = {flow.direction for flow in telling if flow.is_firm}
-        found = firm or {flow.direction for flow in telling}
+        # What a customer `bought` is income.
+        sided = {flow.direction for flow in telling if key(flow.word) in HEADERS["trading party"]}
+        found = firm or sided or {flow.direction for flow in telling}
         is_qualified = firm & {"in", "out"} and Flow("balance", "cash", False) in telling
         if len(found - {"balance"}) > 1 or is_qualified:
             raise Unread(f"the question speaks of both “{telling[0].word}” and “{telling[-1].word}”")
@@ -101,14 +104,24 @@ def _measures(found: list[Amounts | Term], are_added: bool, ledger: Ledger) -> t
         derived = [one for one in found if isinstance(one, Amounts) and one.is_derived]
         plain = (one for one in ledger.money if derived and (one.says("gross") or one.says("net")))
         vague = {ledger.main, *plain} - {ledger.running_balance}
+        if ledger.main in found and ledger.main and WORTH.within(ledger.main.key):
+            vague = {one for one in ledger.amounts if one.is_quantity and one in found} or vague
         found = [one for one in found if one not in vague]
     if len(found) > 1 and not are_added:
         raise Unread(f"the question names both “{found[0].name}” and “{found[1].name}”")
     return tuple(found)
 
 
-def _united(conditions: list[Condition], is_listed: bool) -> tuple[Condition, ...]:
-    """Several values of one column are alternatives."""
+def _listed(name: Name, legend: Legend) -> set[Labels]:
+    """The columns between whose values an `and`, an `or` or a comma stands."""
+    places = defaultdict(list)
+    for mark, value in legend.found(" ".join(name.tokens), OneOf).items():
+        places[value.column].append(name.tokens.index(mark))
+    return {one for one, own in places.items() if _JOINS.search(" ".join(name.tokens[own[0] : own[-1]]))}
+
+
+def _united(conditions: list[Condition], listed: set[Labels]) -> tuple[Condition, ...]:
+    """Values of one column are alternatives if they are listed, and else narrow one another."""
     others: list[Condition] = []
     chosen: dict[Labels, OneOf] = {}
     for one in conditions:
@@ -116,9 +129,10 @@ def _united(conditions: list[Condition], is_listed: bool) -> tuple[Condition, ..
             others.append(one)
         elif (earlier := chosen.get(one.column)) is None:
             chosen[one.column] = one
-        elif is_listed or earlier.codes & one.codes:
-            codes = earlier.codes | one.codes if is_listed else earlier.codes & one.codes
-            chosen[one.column] = OneOf(one.column, codes)
+        elif one.column in listed:
+            chosen[one.column] = OneOf(one.column, earlier.codes | one.codes)
+        elif earlier.codes & one.codes:
+            chosen[one.column] = OneOf(one.column, earlier.codes & one.codes)
         else:
             raise Unread(f"no row's {one.column.name} is both {earlier.listed} and {one.listed}")
     # `Invoices net of credit notes` are rows of both types.
@@ -150,14 +164,12 @@ def subject_of(name: Name, legend: Legend, ledger: Ledger) -> Subject:
     aggregates = list(dict.fromkeys(sense for sense in found if isinstance(sense, Aggregate)))
     if len(aggregates) > 1:
         raise Unread("the question asks for more than one thing at once")
-    marked = [position for position, token in enumerate(name.tokens) if marks(token, "V")]
-    is_listed = bool(marked and _JOINS.search(" ".join(name.tokens[marked[0] : marked[-1]])))
     are_added = bool(_ADDED.search(" ".join(name.tokens)))
     nouns = [sense for sense in found if isinstance(sense, Noun)]
     subject = Subject(
         _measures([sense for sense in found if isinstance(sense, Amounts | Term)], are_added, ledger),
         tuple(dict.fromkeys(sense for sense in found if isinstance(sense, Flow))),
-        _united([sense for sense in found if isinstance(sense, Condition)], is_listed),
+        _united([sense for sense in found if isinstance(sense, Condition)], _listed(name, legend)),
         next(iter(aggregates), None),
         max(nouns, key=lambda noun: (noun.is_row, bool(noun.column)), default=None),
         tuple(sense for sense in found if isinstance(sense, Labels)),

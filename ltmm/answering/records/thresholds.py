@@ -6,6 +6,8 @@ from ltmm.answering.question import cues
 from ltmm.answering.records.columns import Amounts
 from ltmm.answering.records.conditions import Beyond
 from ltmm.answering.records.derived import combined
+from ltmm.answering.records.legend import dropping, marks
+from ltmm.answering.records.patterns import COUNTING, NUMBER, SUPERLATIVE, number_of
 from ltmm.answering.records.rewriting import Rewriter
 from ltmm.answering.records.senses import TimeUnit
 from ltmm.answering.records.subject import Unread
@@ -20,7 +22,14 @@ _THRESHOLD = re.compile(
     rf"(?P<value>{_VALUE})(?P<currency> X\d+)?(?P<plus> \+)?(?P<unit> [NS]\d+)?"
     r"(?: (?P<tail>or_more|or_less))?(?P<object> (?:(?:in|of) )?N\d+)?"
 )
-_OWN_LIMIT = re.compile(r"\b(?P<word>below|under|above|over) (?:their|its) (?P<mark>N\d+)")
+_OWN_LIMIT = re.compile(
+    r"\b(?P<word>below|under|above|over|at_most|at_least)(?P<own> their| its)?(?: the)? (?P<mark>N\d+)"
+)
+_OTHER_COLUMN = re.compile(
+    rf"\b(?P<first>N\d+)(?: is| was)? (?P<word>exceed\w*|{cues.MORE.pattern}|{cues.LESS.pattern})"
+    r"(?: than)?(?: the)?(?: F\d+)? (?P<second>N\d+)"
+)
+_SPELT = re.compile(rf"\b(?P<word>than|at_least|at_most) (?P<count>{NUMBER})")
 _HAVING = re.compile(r"\b(?:with|where|whose|had|have|has)\b")
 
 
@@ -76,18 +85,45 @@ class Thresholds(Rewriter):
             value = limit.times(limit.scale) / (100 if amount.percent else 1)
             threshold = Beyond(column, str(own), value, currency, amount.percent)
             kept.append(self.legend.mark(threshold, self.legend.said(match["value"])))
+        # `More than 5% of pay` is a share.
+        if amount.percent and not column and (match["object"] or "").startswith(" of "):
+            return dropping(" ".join(kept), match["object"].split()[-1]) + match["object"]
         return " ".join(kept)
+
+    def _currency_last(self, match: re.Match[str]) -> str:
+        return match[0] if self._amount(match["currency"]).digits else f"{match['value']} {match['currency']}"
 
     def _own_limit(self, match: re.Match[str]) -> str:
         """`Below their reorder level` sets one column against another."""
         limit, ledger = self.legend[match["mark"]], self.ledger
         if not isinstance(limit, Amounts) or limit.says("budget"):
             return match[0]
+        if not (match["own"] or limit.says("threshold")):
+            return match[0]
         held = ledger.quantity if limit.says("threshold") else ledger.owed or ledger.main
         if held is None or held is limit:
             raise Unread(f"the list does not say what is set against “{limit.name}”")
+        sign = {"at_most": "≤", "at_least": "≥"}.get(
+            match["word"], "<" if cues.LESS.search(match["word"]) else ">"
+        )
+        condition = self.legend.mark(Beyond(combined(held, "−", limit), sign, 0))
+        # `Furthest over` and `how far over` ask for the gap.
+        gap = combined(held, "−", limit) if sign in ">≥" else combined(limit, "−", held)
+        is_for_the_gap = re.search(
+            rf"(?:{SUPERLATIVE}|how far|by how much)(?: (?:is|was|V\d+))* $", self.text[: match.start()]
+        )
+        return f"{self.legend.mark(gap)} {condition}" if is_for_the_gap else condition
+
+    def _other_column(self, match: re.Match[str]) -> str:
+        """Where rows are counted, `a cost above the price` is said of each."""
+        first, second = self.legend[match["first"]], self.legend[match["second"]]
+        counting = COUNTING.search(self.text)
+        if not (counting and marks(counting["run"], "RC") and not counting["more"]):
+            return match[0]
+        if not (isinstance(first, Amounts) and isinstance(second, Amounts)) or second.says("budget"):
+            return match[0]
         sign = "<" if cues.LESS.search(match["word"]) else ">"
-        return self.legend.mark(Beyond(combined(held, "−", limit), sign, 0))
+        return self.legend.mark(Beyond(combined(first, "−", second), sign, 0))
 
     def _held(self, match: re.Match[str]) -> str:
         quantity = self.ledger.quantity
@@ -96,7 +132,10 @@ class Thresholds(Rewriter):
         return self.legend.mark(Beyond(quantity, "≤" if match["word"] == "none" else ">", 0))
 
     def rewritten(self) -> str:
+        self.rewrite(r"\b(?P<currency>X\d+) (?P<value>X\d+|\d+)\b", self._currency_last)
+        self.rewrite(_SPELT, lambda match: f"{match['word']} {number_of(match['count'])}")
         self.rewrite(_THRESHOLD, self._threshold)
+        self.rewrite(_OTHER_COLUMN, self._other_column)
         self.rewrite(_OWN_LIMIT, self._own_limit)
         self.rewrite(r"\b(?P<word>none|some)_held\b", self._held)
         return self.text

@@ -12,6 +12,7 @@ from ltmm.answering.language.words import STOP, stem, tokens
 Key = tuple[str, ...]
 _LISTS = yaml.load(Path(__file__).with_name("words.yaml").read_bytes(), yaml.CSafeLoader)
 _UNSTEMMED = frozenset(_LISTS["unstemmed"].split())
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 JOINING = frozenset(["and", "the", "of"])
 
 
@@ -48,12 +49,15 @@ def _named(lists: dict[str, str]) -> dict[str, Words]:
 
 
 HEADERS, VALUES, SIDES = _named(_LISTS["headers"]), _named(_LISTS["values"]), _named(_LISTS["sides"])
-PAYING = Words(_LISTS["paying"])
+PAYING, WORTH, WORKING = (Words(_LISTS[name]) for name in ("paying", "worth", "working"))
 NOUNS, SPANS = _named(_LISTS["nouns"]), _named(_LISTS["spans"])
 FLOWS = {direction: _named(lists) for direction, lists in _LISTS["flows"].items()}
 SYNONYMS = [Words(listed) for listed in _LISTS["synonyms"]]
 PEOPLE = next(words for words in SYNONYMS if key("people") in words)
 EQUIVALENTS = [Words(listed) for listed in _LISTS["equivalents"]]
+TRADES = [Words(listed) for listed in _LISTS["trades"]]
+_NARROWER = [(Words(general), Words(listed)) for general, listed in _LISTS["narrower"].items()]
+_OPPOSITES = [(Words(one), Words(other)) for one, other in _LISTS["opposites"].items()]
 STAND_INS: dict[Key, str] = {key(word): term for word, term in _LISTS["stand-ins"].items()}
 PHRASES: dict[tuple[str, ...], str] = {
     tuple(tokens(variant)): usual
@@ -64,6 +68,13 @@ _REWORDINGS, _ABBREVIATIONS = (
     {re.compile(pattern, re.IGNORECASE): usual for pattern, usual in _LISTS[name].items()}
     for name in ("rewordings", "abbreviations")
 )
+DAYS = {key(day): frozenset([number]) for number, day in enumerate(WEEKDAYS)}
+"""The days of the week that some words choose. With none, they ask which."""
+DAYS |= {
+    key("weekend"): frozenset([5, 6]),
+    key("weekday"): frozenset(range(5)),
+    key("day of the week"): frozenset(),
+}
 HARMLESS = frozenset(_LISTS["harmless"].split())
 TELLING = Words(_LISTS["telling"])
 CURRENCY_NAMES = _named(_LISTS["currencies"])
@@ -84,6 +95,15 @@ def reworded(question: str) -> str:
 def spelt_out(header: str) -> str:
     """`AccDep` is accumulated depreciation."""
     return _replaced(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", header), _ABBREVIATIONS)
+
+
+def narrower(found: Key) -> list[Key]:
+    return [other for general, others in _NARROWER if found in general for other in others.keys]
+
+
+def opposites(found: Key) -> list[Key]:
+    pairs = (pair for sides in _OPPOSITES for pair in (sides, sides[::-1]))
+    return [other for own, others in pairs if found in own for other in others.keys]
 
 
 def alike(found: Key, lists: Iterable[Words]) -> list[Key]:

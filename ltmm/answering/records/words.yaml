@@ -5,11 +5,21 @@ headers:
   # Columns of text.
   identifier: number, no, nr, id, ref, reference, code, sku
   line: line
+  # These may follow any header in a question.
+  sort: type, kind, name
   party: >-
     customer, client, buyer, tenant, donor, member, subscriber, borrower, debtor, patient, vendor, supplier, payee,
     merchant, creditor, contractor, counterparty, employee, staff, person, name, rep, salesperson, owner, manager,
-    agent, consultant, claimant, approver, cardholder, driver, entity, company, subsidiary
-  first party: customer, client, vendor, supplier, payee, employee, name, tenant, donor
+    agent, consultant, claimant, approver, cardholder, driver, entity, company, subsidiary, contact, party, guest,
+    student, shipper, carrier, grower, broker, payer, funder, sponsor, earner, practitioner, clinician, doctor,
+    technician, engineer, operator, instructor, tutor, cashier, author, artist, assignee
+  first party: customer, client, vendor, supplier, payee, employee, name, tenant, donor, contact, guest, patient
+  # May hold customers and suppliers alike.
+  any party: contact, contact name, name, party, counterparty, payee, business partner
+  trading party: customer, client, supplier, vendor
+  staff: >-
+    employee, staff, rep, salesperson, owner, manager, agent, consultant, driver, earner, practitioner, clinician,
+    doctor, technician, engineer, operator, instructor, tutor, cashier, assignee
   person: employee, emp, staff, worker, person, personnel
   name: name
   thing: product, item, sku, account, acct, gl, store, project, department, center, centre, tax, post, zip
@@ -30,8 +40,9 @@ headers:
   fiscal: fiscal, fy, financial
   later date: >-
     due, paid, payment, end, expiry, termination, leave, exit, cancel, churn, disposal, birth, delivery, ship,
-    maturity
-  due: due
+    maturity, promised, completed, delivered, resolved, departure, check out
+  due: due, promised, required, expected, deadline, eta
+  done: delivered, delivery, completed, completion, finished, resolved, closed, received, shipped, returned
   acquired: acquired, acquisition, in service, capitalized
   # Dates from which something holds, and not on which it happened.
   since: last, origination, originated, hire, join, start, birth, signup, sign up
@@ -58,25 +69,32 @@ headers:
   accumulated: depreciation, nbv, book value
   # A question that leaves these out means another column, if there is one.
   qualifier: accumulated, opening, prior, previous, last year
-  budget: budget, plan, target, forecast, quota
+  budget: budget, plan, target, forecast, quota, quote, estimate
+  probability: probability, likelihood
   actual: actual
   quantity: quantity, qty, units, volume, hours, hrs, seats, nights, pieces
+  # Of goods or distance.
+  unit of measure: >-
+    litres, liters, gallons, tonnes, tons, kg, kilos, lbs, weight, kwh, mwh, km, miles, mileage, distance, metres,
+    meters, sqm, sq ft, area, hectares, acres, pallets, cartons, bags, barrels
   threshold: reorder, minimum, min, safety, level, par
   # What is only a part of an amount, and what may be a loss.
-  part: tax, vat, gst, discount, paid, shipping, freight, commission, depreciation, deduction, refund
+  part: tax, vat, gst, paye, overtime, bonus, tip, discount, paid, shipping, freight, commission, depreciation, deduction, refund
   signed: profit, income, margin, variance, change, ebitda, result, gain, balance
   # What does not add up from row to row: any number, money, a metric. `extended` does after all.
   rate: >-
     price, rate, unit cost, per, each, average, ratio, margin, percent, days, age, score, nps, life, term, tenure,
     yield, index
   price: price, rate, unit cost, cost per, each
+  unit price: price, selling price, unit price, sale price
   each: per, average
   ratio: percent, rate, ratio, margin, average, per, price, score, nps, days, arpu
   extended: total, extended, purchase price, sale price
   # What does not add up over time, unless it is a `movement`.
   stock: >-
     balance, ending, closing, opening, beginning, end of, eop, headcount, fte, employees, staff, inventory, on hand,
-    mrr, arr, seats, licenses, subscribers, active, backlog, outstanding, customers, users, members, stores, debt, aum
+    mrr, arr, seats, licenses, subscribers, active, backlog, outstanding, customers, users, members, stores, debt, aum,
+    arrears, month end, period end, area
   movement: >-
     new, added, lost, churned, change, flow, cost, expense, paid, received, sales, revenue, hires, leavers, expansion,
     contraction, burn, movement, purchases, receipts, payments, repaid, issued
@@ -88,7 +106,13 @@ headers:
   promised: invoice, bill, order, po
   sold: product, sku, quantity, qty, units, price, order, region, store
   # The column that a question means if it names none, likeliest first.
-  main: actual, amount, revenue, sales, total, gross, value, spend, net, salary, cost, fee, rent, mrr, arr, balance
+  main: >-
+    actual, amount, revenue, sales, total, gross, value, spend, net, salary, billed, invoiced, income, premium, fare, fee,
+    charge, cost, rent, mrr, arr, balance, payable, claimed
+  # These only say which version of an amount it is.
+  version: total, net, gross, actual, amount, value
+  # What the company charges, in a list that also has what it costs.
+  charged: billed, invoiced, fee, fare, charge, premium, price
 
 # Names that only a question uses, since in a report they may be a company's.
 currencies:
@@ -98,14 +122,14 @@ currencies:
   SEK: swedish krona, swedish kronor, kronor
   NOK: norwegian krone, norwegian kroner
   DKK: danish krone, danish kroner
-  PLN: zloty
+  PLN: zloty, zł
   MXN: peso, mexican peso
   AED: dirham
   THB: baht, thai baht
-  MYR: ringgit
-  IDR: rupiah
+  MYR: ringgit, rm
+  IDR: rupiah, rp
   NGN: naira
-  KES: shilling, kenyan shilling
+  KES: shilling, kenyan shilling, ksh, kshs
   ILS: shekel
   HUF: forint
   CZK: koruna
@@ -115,12 +139,33 @@ currencies:
   SGD: singapore dollar
 
 # Their stems are those of other words.
-unstemmed: hourly opening marketing accounting accountant
+unstemmed: times running paye nightly hourly opening marketing accounting accountant
 
 # Headers that mean the same.
 synonyms:
   - customer, client, buyer, account name, account
   - vendor, supplier, payee, merchant, provider, contractor
+  - supplier, subcontractor, contractor, grower, farmer, producer
+  - carrier, haulier, courier, transporter
+  - donor, supporter, funder, giver, sponsor
+  - grantee, partner, recipient, beneficiary
+  - student, pupil, learner
+  - practitioner, clinician, doctor, dentist, physician, vet, therapist, provider
+  - fee earner, lawyer, solicitor, attorney, timekeeper, consultant, staff member
+  - technician, engineer, tech, mechanic, fitter
+  - teacher, tutor, instructor, trainer, coach
+  - vehicle, truck, lorry, van, car, registration, reg
+  - property, building, premises
+  - plant, factory, mill, site, facility
+  - clinic, practice, surgery, hospital, site, location, branch
+  - site, location, depot, campus, venue, hotel, restaurant, yard, facility
+  - project, job, contract, engagement, matter
+  - campaign, appeal, promotion
+  - show, production, event
+  - cause, reason, peril
+  - country, market, destination
+  - route, lane
+  - method, payment method, tender, payment type
   - employee, people, person, staff, staff member, worker, headcount, head, emp, claimant, team member
   - rep, sales rep, salesperson, salespeople, seller, account manager, owner, agent
   - department, dept, team, cost center, cost centre, function, division
@@ -136,6 +181,19 @@ synonyms:
   - role, title, job title, position, job
   - quantity, qty, units, volume, pieces, items
   - hours, hrs, time
+  - days taken, lead time, turnaround, turnaround time, cycle time, days to complete, days to deliver, days to resolve
+  - minutes, mins, min
+  - kg, kilos, kilograms
+  - tonnes, tons, tonnage
+  - litres, liters, ltr
+  - km, kilometres, kilometers
+  - miles, mileage
+  - output, produced
+  - attendance, attendees, admissions, tickets sold
+  - shipping, delivery, postage, carriage, freight
+  - payout, paid
+  - tax, paye, withholding
+  - occupancy, occupied
   - tax, vat, gst, sales tax
   - debit, dr
   - credit, cr
@@ -145,20 +203,63 @@ synonyms:
   - days past due, days overdue, days late, days outstanding, days in arrears, days old, age
   - gift, donation
   - budget, plan, target
+  - quote, estimate
   - net book value, nbv, book value, carrying value, carrying amount
   - depreciation, depreciation charge, depreciation expense, charge for year
   - reorder level, reorder point, minimum stock, min stock
   - price, selling price
+  - life, useful life
+  - cost, original cost, historical cost, purchase cost
   - currency, ccy
   - hire, join, start, joiner
+  - start, sign, begin, began
   - acquisition, acquire, purchase, bought, buy, in service, addition
   - termination, leave, left, exit, leaver, quit
   - payment, pay, paid, settled
+
+# A general word, and the headers that it may stand for. Those never stand for one another.
+narrower:
+  customer, client: shipper, guest, patient, tenant, member, subscriber, student
+  duration, length, length of stay: minutes, mins, hours, hrs, nights, days taken
+  weight, weigh: kg, kilos, lbs, tonnes, tons, weight
+  volume: litres, liters, gallons, barrels
+  distance, length: km, miles, mileage
+  consumption, usage: kwh, mwh, litres, liters, gallons
+
+# Under a header of either side, `no` means the other side.
+opposites:
+  on time, on schedule, within sla, sla met: late, delayed, overdue, breached
+  attended, showed up: no show, missed, absent
+  recurring, regular, repeat: one off, one time
+  passed: failed
+  active: inactive
+  new: returning, existing
+
+# What the rows of a trade's lists are called, or are of. One of the words in the title, or two in headers, show the trade.
+trades:
+  - freight, shipment, consignment, load, cargo, delivery, shipping, forwarding, haulage, job, shipper, carrier, parcel
+  - trip, journey, ride, run, route, driver, fare
+  - appointment, visit, consultation, treatment, session, procedure, patient, clinic, practitioner
+  - reservation, booking, stay, room, guest, arrival, hotel
+  - work order, job, repair, call out, callout, maintenance, ticket, service call, technician
+  - purchase order, po, delivery, promised, delivered
+  - fuel, fill, fill up, refuel, litres
+  - production, run, batch, manufacturing, scrap, downtime
+  - opportunity, opp, deal, pipeline, stage, probability
+  - timesheet, time entry, billable, hours
+  - donation, gift, giving, contribution, fundraising, donor
+  - enrolment, enrollment, registration, course, student, tuition
+  - payroll, payslip, pay slip, paycheck, pay run
+  - rental, hire, lease, booking
+  - loan, lending, borrower, principal
+  - harvest, grain, crop, load, delivery, weighbridge
+  - box office, performance, screening, show, venue
 
 # Values that mean the same.
 equivalents:
   - credit note, credit memo, credit, refund, return
   - cancelled, canceled, cancellation
+  - rejected, declined, refused, denied, turned down
   - overdue, past due, late
   - partially paid, partly paid, part paid, partial
   - slow, slow moving
@@ -169,6 +270,7 @@ equivalents:
   - budget, plan, target, bud
   - actual, act
   - forecast, fcst
+  - corporate, company, business
   - us, american
   - uk, british, britain
   - spain, spanish
@@ -187,6 +289,7 @@ equivalents:
 # What a value says of its row.
 values:
   void: void, voided, cancelled, canceled, deleted, duplicate, failed, declined, draft
+  decided: won, lost, closed won, closed lost
   refused: rejected, denied, refused
   ended: terminated, left, leaver, former, inactive, resigned, churned, disposed, retired, expired, lost, closed lost
   settled: paid, settled, closed, cleared, paid in full, fully paid, written off, reimbursed, applied, refunded, closed won, closed lost, won, lost
@@ -214,7 +317,7 @@ flows:
     firm: revenue, sales, sell, sold, turnover, income, takings, inflow, money in, deposit, receipt
     loose: >-
       earn, receive, collect, came in, come in, coming in, bring in, brought in, take in, took in, incoming, raise,
-      came into, come into, went into, go into, paid into, went in, flowed in, flowed into
+      came into, come into, went into, go into, paid into, pay us, paid us, went in, flowed in, flowed into
   out:
     firm: expense, expenditure, cost, outflow, money out, paid out, withdrawal, withdraw, withdrew, outgoings
     loose: spend, spent, pay, paid, pay out, purchase, buy, bought, went out, go out, going out, expensive, flowed out, came out of
@@ -229,6 +332,12 @@ flows:
     firm: opening balance, starting balance, beginning balance, balance brought forward
   any:
     firm: amount, value, worth, size, money, invoiced, billed, billing, charged, claimed, gave, given, giving, donated, funding
+
+# These ask for money, whatever else is named.
+worth: value, worth
+
+# Whoever does these works for the company.
+working: work, log, record, sell, sold, handle, close, book, process, drive, drove, treat, complete, win, won, bill
 
 # These mean what was settled, and not all that was billed.
 paying: pay, paid, pay out, collect, receive
@@ -286,6 +395,26 @@ rewordings:
   '^for (?:the|my|our|an?) (?:\S+ ){0,2}(?:pack|deck|meeting|audit|auditors|board|review|close|slides?)[,:]': ''
   '^[^,]{0,40}\b(?:wants?|needs?|would like|asked for|asking for)(?: to know)? (?=the|our|total|what|how)': 'what is '
   '\b(?:over|above|ahead of)(?: or |/)(?:under|below|behind)\b': versus
+  '\b(?:beat|exceed(?:ed)?|miss(?:ed)?)(?: or |/)(?:beat|exceed(?:ed)?|miss(?:ed)?)\b': versus
+  '\blongest\b(?! overdue| outstanding)': highest length
+  '\bshortest\b(?! of)': lowest length
+  '\bheaviest\b': highest weight
+  '\blightest\b': lowest weight
+  '\b(?:last(?:ed|ing)? )?longer than|\blast(?:ed|ing) (?:more than|over)': more than
+  '\bheavier than': more than
+  '\b(?:shorter|lighter) than': less than
+  '\bhow long (is|was)\b(?!.*\b(?:overdue|outstanding))': what \1 the duration of
+  '(?<=\s)aov\b|^aov\b': average order value
+  '\b(?:needs?|due for|to be) (?:to be )?re-?order(?:ing|ed)?': at or below reorder level
+  '\b(?:lost money|made a loss|ran at a loss|were (?:loss[- ]making|unprofitable))': had negative profit
+  '\bthe (?:whole|entire) year\b(?! \d)': the year
+  '\b(between|from) (\d\d?)(?:st|nd|rd|th)? (and|to) (\d\d?(?:st|nd|rd|th)?) ((?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*)': '\1 \2 \5 \3 \4 \5'
+  '\b(?:counting|including) (?=only |[^,]* only\W*$)': 'for '
+  '\b(20\d\d[/-]\d\d) (?:financial|fiscal) year': 'FY\1'
+  '^(?:out )?of (?:all )?(?:the |our )?([^,]+), how many (?=(?:were|are|have|had|did)\b)': 'how many \1 '
+  '\bby how many did\b': by how much did the number of
+  '\bused (more|less)\b(?! than)': '\1 by count'
+  '\bmost generous': biggest
   '\b(?:rise or fall|fall or rise|(?:go )?up or down|increase or decrease)\b': change
   '\b(?:falls?|fell|falling) due': due
   '\bthe half\b(?![- ]year| of)': the half-year
@@ -334,8 +463,8 @@ phrases:
   latest: most recent, newest, most recently
   earliest: oldest
   lowest: cheapest
-  highest: priciest, furthest, farthest
-  most count: busiest, most often, most frequent, most frequently, most common
+  highest: priciest, dearest, furthest, farthest
+  most count: busiest, most often, most frequent, most frequently, most common, most popular, most used
   mom: month over month, month on month
   prior month: previous month, preceding month, month before, month earlier
   together: in total, in all, all told, put together, between them, add up to, adds up to, added up to, all in
@@ -349,8 +478,8 @@ phrases:
   so_far: so far, to date, thus far
   until: up to, up until, till, up through
   before: prior to, earlier than
-  at_least: at least, no less than
-  at_most: at most, no more than
+  at_least: at least, no less than, at or above, at or over
+  at_most: at most, no more than, at or below, at or under
   or_more: or more, or above, or higher, or over, and above, and over, or greater, and up
   or_less: or less, or below, or lower, or under, and under, or fewer
   above: in excess of, north of
@@ -359,14 +488,14 @@ phrases:
     give away, gave away, given away, give back, gave back, given back, tied up, ties up, sent out, send out, turn out, turned out, came out, come out, comes out, works out, worked out, find out,
     figure out, break out, get back, so much, off the top, on record, at all, at present, as things stand, as it stands,
     ran up, run up, racked up, rack up, made up, make up, makes up, signed up, right now, at the moment, as a whole, all time,
-    on file, on the books, account for, accounts for, accounted for, take up, took up, fell in, fall in the,
+    write up, wrote up, written up, fill up, filled up, pick up, picked up, on file, on the books, account for, accounts for, accounted for, take up, took up, fell in, fall in the,
     falls in, fall into, shell out, shelled out, lay out, work out, set up, pull up, look up, end up, ended up, in terms of
 
 # Words of operations, besides those that the reader of questions has.
 operating: >-
   ratio multiple plus minus divided gap spread between median weighted excluding not never netting before after since until
   thru last past latest earliest first second third 2nd 3rd recent prior previous preceding earlier ago start beginning same
-  positive negative count miss missed bottom overspend overspent underspend underspent onward onwards absolute terms often
+  positive negative count miss missed bottom shortfall overspend overspent underspend underspent onward onwards absolute terms often
   both relative whatever fast quickly rapidly pace far equal equals match matches agree
 
 # Each says something of a row, though its words alone do not.
@@ -375,7 +504,7 @@ telling: on hold, in progress, in process, on time, on order, in use, held back,
 # Words that choose no rows and ask for no operation.
 idle: >-
   total totals totaled totalled totaling sum net overall all every everything altogether together combined whole
-  entire entirely across company companywide worldwide group consolidated business firm us much big large many number
+  entire entirely across company companywide worldwide group consolidated portfolio business firm us much big large many number
   figure figures file export list ledger register sheet spreadsheet report data dataset table log book books extract
   workbook statement period time ever now currently current today still already yet only also again actually exactly
   roughly about approximately around calendar fiscal full dated during throughout within through over per up there
@@ -384,7 +513,7 @@ idle: >-
   do issue issued post posted record recorded booked logged enter entered process processed place placed generate
   generated incur incurred hit land landed achieve achieved deliver delivered produce produced reported listed shown
   appear appears stand stood sit sits sitting hold held holding everyone everybody anyone shipped dispatched hourly
-  simple plain straight arithmetic unweighted grand rough approx ballpark exact precisely presently nowadays amounted
+  simple effective plain straight arithmetic unweighted grand rough approx ballpark exact precisely presently nowadays amounted
   attributed associated linked tied captured included contained contain appearing showing standing representing
   totalling lying confirm remind help wonder wondering curious determine provide state pull grab able manage managed
   result resulted occur occurred happen happened arise arose saw seen keep kept stored stocked drew draw drive drove
@@ -394,7 +523,7 @@ idle: >-
   use used using work works worked working based located employ employed perform performed performing receive received
   ordered summed reach reached one ones single either each any anything some inc ltd llc corp co plc gmbh limited
   thanks thank hi hey ok okay quick quickly question end level side wise so_far including distinct respectively really
-  just kindly mean
+  just kindly mean inclusive
 
 # Verbs and fillers that are passed over where nothing in the list explains them. They make an answer less sure.
 harmless: >-
@@ -406,6 +535,8 @@ harmless: >-
   offered pile piled pocket pocketed pour poured provided pulled push pushed rake raked reap reaped realize realized
   recognize recognized register registered remit remitted ring rang rung score scored secure secured serve served shift
   shifted ship splash splashed splurge splurged stay stayed supply supplied tot totted trade traded turn turned
+  treat treated deduct deducted withhold withheld arrive arrived haul hauled travelled traveled transport transported
+  undertake undertook conduct conducted teach taught wrote written
   yield yielded utilize utilized says said saying seem seems looks looking think reckon guess remember recall believe
   suppose trying try tried wanted needed needs wants asked asking checking summarize expressed
   something somewhere anyway basically essentially effectively eventually finally generally honestly ideally literally

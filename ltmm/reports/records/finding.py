@@ -35,6 +35,7 @@ _RESULT = re.compile(
 # An aged list may have no header over its names.
 _AGED = re.compile(r"(?i)\bag(?:ed|e?ing)\b")
 _AGE = re.compile(r"(?i)^\d\d? ?[-–] ?\d{2,3}\b")
+_WEEK = re.compile(r"(?i)(?:week|wk)\W*(?:no|number)?\.?")
 _FEWEST_AGES = 2
 # A roll-forward repeats the names of its movements from year to year.
 _ROLLS_FORWARD = re.compile(r"(?i)(?:opening|beginning|closing|ending) balance|balances?\b.*\b(?:at|as of)\b")
@@ -147,6 +148,16 @@ def _is_series(dates: list[object]) -> bool:
     return any(len(own) == len(dates) for own in months)
 
 
+def _is_weekly(headers: list[str], columns: list[list[object]]) -> bool:
+    """Whether each row is a numbered week, and at most says besides whether it is actual or forecast."""
+    rest = [
+        column
+        for header, column in zip(headers, columns, strict=True)
+        if not (_WEEK.fullmatch(header) and len(set(column)) == len(column))
+    ]
+    return len(rest) < len(columns) and all(len(set(column)) <= 2 for column in rest)
+
+
 def _are_records(headers: list[str], rows: list[RawRow], count: int, title: str) -> bool:
     body = [row for row in rows if not any(TOTAL.search(text_of(value)) for value in row[:2])]
     if len(body) < _FEWEST_RECORDS:
@@ -167,6 +178,12 @@ def _are_records(headers: list[str], rows: list[RawRow], count: int, title: str)
     repeats = {c: len(set(columns[c])) <= _MOSTLY * len(columns[c]) for c in keys}
     dates = [c for c in keys if kinds[c] is Holds.DATES]
     if dates:
+        others = [c for c in keys if c not in dates]
+        if (
+            _is_weekly([headers[c] for c in others], [columns[c] for c in others])
+            and count <= LONGEST_STATEMENT
+        ):
+            return False
         return len(keys) > 1 or count > LONGEST_STATEMENT or not _is_series(columns[dates[0]])
     names = [text_of(value).lower() for c in keys for value in columns[c]]
     if any(times == 1 and _RESULT.match(name) for name, times in Counter(names).items()):

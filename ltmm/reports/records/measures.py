@@ -9,7 +9,10 @@ from ltmm.reports.records.columns import ParsedAmounts
 from ltmm.reports.records.kinds import STOCK_LEVEL, words_of
 from ltmm.reports.wording import Stated, read_label
 
-_COUNTS = re.compile(r"(?i)\b(?:qty|quantity|units|hours|hrs|count|volume|seats|miles|km|kg)\b|^# ")
+_COUNTS = re.compile(
+    r"(?i)\b(?:qty|quantity|units|hours|hrs|count|volume|seats|miles|km|kg)\b|^# "
+    r"|\b(?:lit(?:re|er)s|gallons|tonnes|tons|[km]wh|minutes|nights|area|sqm|pallets|weight)\W*$"
+)
 _PRICE = re.compile(r"(?i)\b(?:price|rate|unit cost)\b")
 _NO_MONEY = re.compile(r"(?i)\b(?:age|score|rating|tenure|years|months|weeks|(?:fx|exchange) rate)\b")
 _DAYS = re.compile(r"(?i)\bdays\b")

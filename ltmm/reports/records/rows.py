@@ -68,6 +68,10 @@ def _totals(keys: list[RawColumn], amounts: list[np.ndarray], body: np.ndarray) 
         candidates = candidates & body & ~totals
         if candidates.any() and _adds_up(candidates, body & has_key & ~totals & ~candidates, amounts):
             totals |= candidates
+    # Whatever its name, a last row that is the sum of three or more in two columns is their total.
+    others = body & ~totals & ~last
+    if others.sum() > 2 and sum(_adds_up(last, others, [values]) for values in amounts) > 1:
+        totals |= last
     return totals | unnamed if len(keys) > 1 else totals
 
 
