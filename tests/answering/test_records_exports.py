@@ -52,6 +52,24 @@ C2,East,2023-05-14,220,20,200,Churned,2024-02-15
 C3,West,2023-07-15,330,30,300,Churned,2025-01-20
 C4,West,2024-07-16,440,40,400,Active,
 """,
+    "adverts": """\
+Date,Platform,Impressions,Clicks,Conversions,Spend,Revenue
+2025-03-13,Search,1000,100,10,50.5,400.5
+2025-03-14,Social,3000,60,3,30,90.5
+2025-03-15,Search,1000,100,30,49.5,300.5
+""",
+    "projects": """\
+Project,Client,Contract value,Budget cost,Cost to date,Billed to date,kWh
+K1,Alder,1000,600,700,800,10
+K2,Alder,2000,1500,900,500,20
+K3,Birch,500,300,100,100,40
+""",
+    "energy": """\
+Bill date,Site,kWh,Unit rate (p),Total ex VAT
+2025-03-13,Mill,1000,20.5,230.5
+2025-04-14,Mill,2000,20.5,435.5
+2025-04-15,Wharf,500,21.5,132.5
+""",
     "plan": """\
 Month,Version,Line,Amount
 2025-01,Actual,Revenue,110
@@ -119,6 +137,17 @@ SURE = {
         "What was the total discount, counting churned contracts only?": 50,
         "Which region has lost the most to churn?": "West",
     },
+    "adverts": {
+        "What was the cost per click on Search?": 0.5,
+        "What was the conversion rate on Search?": 0.2,
+    },
+    "projects": {
+        "How much have we billed Alder?": 1300,
+        "What have we spent on K2?": 900,
+        "How many projects are over budget?": 1,
+        "How many kWh did Alder use?": 30,
+    },
+    "energy": {"What was the highest bill?": 435.5},
     "plan": {
         "Did revenue hit budget in February?": "no",
         "Was rent within budget in January?": "no",

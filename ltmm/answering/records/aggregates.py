@@ -4,6 +4,8 @@ import re
 from dataclasses import replace
 from itertools import dropwhile, takewhile
 
+import numpy as np
+
 from ltmm.answering.question import cues
 from ltmm.answering.records.columns import Amounts, Labels
 from ltmm.answering.records.conditions import Newest, OneOf, Top, any_of
@@ -32,7 +34,7 @@ _AGAINST_A_BUDGET = re.compile(
 _USED_UP = re.compile(rf"{IS_SHARE.pattern}.*\bB\b.* (?:used?|using|achieved?|reach(?:ed)?|hit|F\d+)\b")
 _VARIANCE = re.compile(r"\b(?:variance|overspen[dt]|(?P<below>underspen[dt]|shortfall))\b")
 _FRONTED = re.compile(r"(?:in|for|within|at|during) (?P<place>[^,]+?)(?: ,)? (?=what $|$)")
-_RATE = re.compile(r"\b(?P<part>[VN]\d+)(?: [RD]\d+)? rate\b")
+_RATE = re.compile(r"\b(?P<part>[VN]\d+)(?: [RD]\d+| through)? rate\b")
 _ASKING = ("what", "is", "was", "the", "our")
 _BEFORE_THE_PART = re.compile(r"\b(?P<whole>R\d+) (?:(?:used?|by|with) )*(?=V\d+$)")
 _VERB_OF_A_SHARE = re.compile(r"\b(?:is|are|was|were|did|do|does|came|comes?|went|goes)\b")
@@ -232,6 +234,16 @@ class Aggregates:
                 raise Unread(f"an answer is one number or name, and not one for each {word}")
         return dropping(text, "distinct", *marks(text, "D"))
 
+    def _base_of(self, part: Amounts) -> Amounts | None:
+        """Conversions are some of the clicks, and those some of the impressions."""
+        if not part.may_be_counted:
+            return self.ledger.main
+        counts = (one for one in self.ledger.amounts if one.may_be_counted and not one.is_rate)
+        larger = [one for one in counts if np.nansum(one.values) > np.nansum(part.values)]
+        if self.ledger.quantity in larger:
+            return self.ledger.quantity
+        return min(larger, key=lambda one: np.nansum(one.values), default=None)
+
     def as_rate(self, text: str) -> str:
         """The `cancellation rate` is a share of the rows, and the `scrap rate` one of what was made."""
         if "price" in text.split() and self.ledger.quantity:
@@ -246,7 +258,7 @@ class Aggregates:
             decided = part.column.meaning("decided")
             among = self.legend.mark(OneOf(part.column, decided)) if part.codes < decided else ""
             whole = f"count {among} {self.legend.mark(Noun(), 'rows')}"
-        elif isinstance(part, Amounts) and (base := ledger.main if part.is_money else ledger.quantity):
+        elif isinstance(part, Amounts) and (base := self._base_of(part)):
             whole = self.legend.mark(with_tax(ledger, part, is_gross=False) if part.says("tax") else base)
         else:
             return text

@@ -428,6 +428,9 @@ class Ledger:
     def flowing(self, direction: str) -> list[Amounts]:
         """The columns whose headers say which way their money moves."""
         found = [column for column in self.money if FLOWS[direction]["firm"].within(column.key)]
+        if direction == "out":
+            found = found or [column for column in self.money if column.says("spending")]
+        found = [column for column in found if not column.says("budget")] or found
         if direction == "in" and not found and self.main and self.main.says("charged"):
             costs = self.flowing("out")
             return [self.main] if costs and self.main not in costs else []

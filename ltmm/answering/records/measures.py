@@ -74,7 +74,8 @@ class _Measurer:
     def _main(self) -> Amounts:
         ledger = self.ledger
         main = ledger.main
-        if main is None or (main.says("part") and len(ledger.amounts) > 1 and not ledger.flowing("in")):
+        is_a_part = main and main.says("part") and not (main.says("gross") or main.says("net"))
+        if main is None or (is_a_part and len(ledger.amounts) > 1 and not ledger.flowing("in")):
             main = self._extended(self.direction) or main
         if main is None:
             raise Unread("the question does not say which column it is about")
@@ -256,7 +257,7 @@ class _Measurer:
         is_paying = key(self.flow.word) in PAYING
         # A bill that was `received` need not have been paid.
         is_paid = is_paying and ledger.side in ("in", direction)
-        if is_paid and (paid := ledger.amount_saying("paid")):
+        if (is_paid or (is_paying and ledger.side is None)) and (paid := ledger.amount_saying("paid")):
             return paid
         if ledger.ageing or (is_paying and HEADERS["open items"].within(ledger.title)):
             raise self._lacking()
@@ -273,6 +274,8 @@ class _Measurer:
             self.found.doubts.append("the list does not say what has been paid")
         tax = ledger.amount_saying("tax")
         main = self._main()
+        if not is_customers and self.flow.is_firm:
+            self._check_named(main)
         is_revenue = direction == "in" and self.flow.is_firm
         if tax and is_revenue and main.says("gross") and ledger.amount_saying("net"):
             return with_tax(ledger, tax, is_gross=False)

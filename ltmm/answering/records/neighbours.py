@@ -129,7 +129,7 @@ def in_context(before: Piece, piece: Piece, after: Piece, ledger: Ledger, mood: 
                 return _DECISIVE
             case Timeline():
                 return _LIKELY if mood.is_dated and not piece.has(Noun) else _UNLIKELY
-            case Noun(Labels()) if before.words in _BEFORE_A_COUNT and not piece.has(OneOf):
+            case Noun() if before.words in _BEFORE_A_COUNT and not piece.has(OneOf):
                 return _LIKELY
             case Amounts() if before.words == "many":
                 return _LIKELY if sense.may_be_counted else 1.0

@@ -222,7 +222,8 @@ class Lexicon:
             return False
         # `Sales` are no `Sales tax`, and `amount` is no `Discount amount`.
         is_its_noun = column.key[-1:] == found[-1:] and "any" not in directions
-        return not directions or is_its_noun or column is ledger.main or column.says("owed")
+        is_its_verb = found in map(key, re.findall(r"(?i)[a-z]+ed\b", column.name)) and "any" in directions
+        return not directions or is_its_noun or is_its_verb or column is ledger.main or column.says("owed")
 
     def _columns(self, found: Key) -> Iterator[Meaning]:
         others = alike(found, SYNONYMS) + narrower(found)

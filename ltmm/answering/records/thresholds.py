@@ -7,7 +7,7 @@ from ltmm.answering.records.columns import Amounts
 from ltmm.answering.records.conditions import Beyond
 from ltmm.answering.records.derived import combined
 from ltmm.answering.records.legend import dropping, marks
-from ltmm.answering.records.patterns import COUNTING, NUMBER, SUPERLATIVE, number_of
+from ltmm.answering.records.patterns import COUNTING, IS_SHARE, NUMBER, SUPERLATIVE, number_of
 from ltmm.answering.records.rewriting import Rewriter
 from ltmm.answering.records.senses import TimeUnit
 from ltmm.answering.records.subject import Unread
@@ -16,7 +16,7 @@ from ltmm.quantities.units import PERCENTAGES, Kind
 
 _VALUE = r"(?:X\d+|\b\d+\b)"
 _THRESHOLD = re.compile(
-    r"(?:(?P<subject>N\d+) (?:(?:of|is|was|are|were|that|be) )*)?"
+    r"(?:(?P<subject>N\d+) (?P<verb>(?:(?:of|is|was|are|were|that|be) )*))?"
     rf"(?:between (?P<low>{_VALUE}) and "
     rf"|(?P<word>at_least|at_most|exceed\w*|{cues.MORE.pattern}|{cues.LESS.pattern})(?: than)? )?"
     rf"(?P<value>{_VALUE})(?P<currency> X\d+)?(?P<plus> \+)?(?P<unit> [NS]\d+)?"
@@ -69,6 +69,13 @@ class Thresholds(Rewriter):
             return "≤"
         if word:
             return "<" if cues.LESS.fullmatch(word) else ">"
+        # A `3-bedroom house`.
+        if (match["unit"] or "").startswith(" N") and re.match(r" [RV]\d", self.text[match.end() :]):
+            return (
+                "="
+                if match["value"].isdigit() and not self.legend.said(match["unit"].strip()).endswith("s")
+                else None
+            )
         is_stated = re.search(r"\b(?:of|is|was|exactly) $", self.text[: match.start("value")])
         return "=" if is_stated and (match["subject"] or amount.currency) and not match["unit"] else None
 
@@ -81,6 +88,8 @@ class Thresholds(Rewriter):
             return match[0]
         currency = amount.currency or beside.currency
         column, kept = self._column(match, amount._replace(currency=currency))
+        if match["subject"] in kept and IS_SHARE.search(self.text[: match.start()]):
+            kept.append(match["verb"])
         for own, limit in limits.items():
             value = limit.times(limit.scale) / (100 if amount.percent else 1)
             threshold = Beyond(column, str(own), value, currency, amount.percent)
@@ -98,7 +107,8 @@ class Thresholds(Rewriter):
         limit, ledger = self.legend[match["mark"]], self.ledger
         if not isinstance(limit, Amounts) or limit.says("budget"):
             return match[0]
-        if not (match["own"] or limit.says("threshold")):
+        is_of_each = COUNTING.search(self.text) and len(marks(self.text, "N")) == 1
+        if not (match["own"] or limit.says("threshold") or is_of_each):
             return match[0]
         held = ledger.quantity if limit.says("threshold") else ledger.owed or ledger.main
         if held is None or held is limit:

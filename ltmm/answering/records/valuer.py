@@ -104,6 +104,9 @@ class Valuer:
         if isinstance(against, OneOf):
             return actual, actual.without(against.column).with_conditions(against)
         column = self.ledger.owed if against.says("ceiling") else self.ledger.amount_saying("actual")
+        # `Budget cost` is set against `Cost to date`.
+        alike = (one for one in self.ledger.money if one is not against and set(one.key) & set(against.key))
+        column = column or next((one for one in alike if not one.says("budget")), None)
         measures = actual.measures or ((column,) if column else ())
         return replace(actual, measures=measures), replace(actual, measures=(against,))
 

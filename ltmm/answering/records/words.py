@@ -94,7 +94,7 @@ def reworded(question: str) -> str:
 
 def spelt_out(header: str) -> str:
     """`AccDep` is accumulated depreciation."""
-    return _replaced(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", header), _ABBREVIATIONS)
+    return _replaced(re.sub(r"(?<=[a-z]{2})(?=[A-Z])|_", " ", header), _ABBREVIATIONS)
 
 
 def narrower(found: Key) -> list[Key]:

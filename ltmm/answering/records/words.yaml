@@ -55,6 +55,7 @@ headers:
   tax: tax, vat, gst
   tax out: input tax, input vat, input gst
   tax in: output tax, output vat, output gst
+  spending: spend, spent
   deduction: fee, discount, return, refund, rebate, commission, allowance, deduction, chargeback
   ceiling: credit limit
   net: net, subtotal, excluding
@@ -270,6 +271,8 @@ equivalents:
   - budget, plan, target, bud
   - actual, act
   - forecast, fcst
+  - f, female, women, woman
+  - m, male, men, man
   - corporate, company, business
   - us, american
   - uk, british, britain
