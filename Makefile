@@ -8,7 +8,7 @@
 #   REDO=1   move models whose settings changed to <run>/superseded/, and train them again
 #   RETRAIN  a member to move there and train again, with what was built on it
 #   STUDY, ONLY, OTHERS  for ablations: a YAML file, names of experiments, and converted files to predict
-#   FILINGS, QUESTIONS   for finder and chooser: folders of filings, and question files
+#   FILINGS, QUESTIONS   for finder, search and chooser: folders of filings, and question files
 
 PYTHON ?= python3
 BIN := .venv/bin
@@ -22,7 +22,7 @@ OPTIONS = $(strip $(if $(DEVICES),hardware.devices=$(DEVICES)) $(foreach setting
 	$(if $(filter 1,$(REDO)),--redo) $(foreach member,$(RETRAIN),$(call option,retrain,$(member)))) \
 	$(call option,profile,$(PROFILE)) $(call option,data,$(DATA)) $(call option,run,$(RUN))
 
-.PHONY: demo adv-split train-all ensemble-submit ablations bundle finder chooser notebooks test lint bench install
+.PHONY: demo adv-split train-all ensemble-submit ablations bundle finder search chooser notebooks test lint bench install
 .NOTPARALLEL:
 
 demo: override PROFILE = demo
@@ -55,10 +55,14 @@ learn = mkdir -p build && swap=$$(mktemp -d build/$(1).XXXXXX) && \
 finder: $(INSTALLED)
 	$(call learn,finder,ltmm/answering/finder/finder.json,$(call quote,$(call home,$(FILINGS))))
 
+CASES = $(foreach file,$(QUESTIONS),$(call option,questions+,$(file))) \
+	$(foreach folder,$(FILINGS),$(call option,folders+,$(folder)))
+
+search: $(INSTALLED)
+	$(call learn,search,ltmm/answering/search/search.json,$(CASES))
+
 chooser: $(INSTALLED)
-	$(call learn,chooser,ltmm/answering/chooser.json,$(foreach file,$(QUESTIONS),$(call option,questions+,$(file))) \
-		$(foreach file,$(UNSEEN),$(call option,unseen+,$(file))) \
-		$(foreach folder,$(FILINGS),$(call option,folders+,$(folder))))
+	$(call learn,chooser,ltmm/answering/chooser.json,$(CASES) $(foreach file,$(UNSEEN),$(call option,unseen+,$(file))))
 
 # Executes them into build/notebooks/. OUTPUT=notebooks replaces the saved outputs instead.
 notebooks: $(INSTALLED)

@@ -18,6 +18,7 @@ from ltmm.answering.plans.planner import Planner
 from ltmm.answering.question import cues
 from ltmm.answering.question.marking import Marks, unjoined
 from ltmm.answering.question.reader import Question, check_questions, read_question
+from ltmm.answering.search.plans import searched_plans
 from ltmm.answering.working import explain, used_figures
 from ltmm.errors import LtmmError
 from ltmm.process import rare_collections
@@ -100,14 +101,19 @@ class Analyst:
         self.finder, self.chooser = bundled_finder(), bundled_chooser()
         self.generator = GeneratorRoute(model, hardware) if model or hardware else _BUNDLED_GENERATOR
 
-    def attempt(self, report: Report, text: str, after: Answer | None = None) -> Attempt:
-        """The plans that need no generator."""
+    def question(self, report: Report, text: str, after: Answer | None = None) -> Question:
         marks, earlier = Marks(companies_of(report), self.glossary, self.finder.common), None
         if after and after.context:
             before, earlier = after.context
             marks = replace(marks, periods=list(before.periods), proper=set(before.proper))
-        question = read_question(text, marks, earlier)
+        return read_question(text, marks, earlier)
+
+    def attempt(self, report: Report, text: str, after: Answer | None = None) -> Attempt:
+        """The plans that need no generator."""
+        question = self.question(report, text, after)
         attempt = Attempt(report, question, *Planner(question, self.finder).plans())
+        if not any(plan.is_plain for plan in attempt.plans):
+            attempt.plans += searched_plans(question)
         if report.records:
             self._add_records(attempt, after)
         return attempt

@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 
 from ltmm.answering.analyst import Analyst, Attempt
 from ltmm.answering.cases import Case
-from ltmm.answering.chooser import Chooser, Features, features
+from ltmm.answering.chooser import Chooser, Features, contenders, features
 from ltmm.answering.expectation import FORMS, UNITS, Classifier, Expectations
 from ltmm.answering.plans.plan import Plan
 from ltmm.errors import LtmmError
@@ -116,10 +116,12 @@ def fit_chooser(found: Sequence[Trial]) -> Chooser:
 
     formulas = [[plan for plan in trial.attempt.plans if not plan.is_generated] for trial in found]
     for number, own in enumerate(formulas):
-        add(number, own, own)
+        add(number, own, contenders(own))
     first = Chooser(_weights(rows), expectations)
     for number, own in enumerate(formulas):
         plans, is_page = found[number].attempt.plans, found[number].attempt.is_page
         if len(plans) > len(own) and (is_page or not first.is_settled(own, is_page)):
-            add(number, plans, plans if is_page else [plan for plan in plans if plan.is_generated])
+            add(
+                number, plans, contenders(plans) if is_page else [plan for plan in plans if plan.is_generated]
+            )
     return Chooser(_weights(rows), expectations)

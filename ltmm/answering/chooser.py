@@ -31,6 +31,12 @@ def _agree(first: Plan, second: Plan) -> bool:
     return math.isclose(first.value, second.value, rel_tol=0.002, abs_tol=1e-9)
 
 
+def contenders(plans: Sequence[Plan]) -> list[Plan]:
+    """A figure that the search has in common with a formula only backs that up, doubts and all."""
+    formulas = [plan for plan in plans if not (plan.is_searched or plan.is_generated)]
+    return [plan for plan in plans if not (plan.is_searched and any(_agree(plan, one) for one in formulas))]
+
+
 def _backing(plan: Plan, others: Sequence[Plan], name: str) -> Features:
     """The probability of the surest other plan with the same value, and of the surest with another."""
     return {
@@ -48,6 +54,7 @@ def _of_formula(plan: Plan, formulas: Sequence[Plan]) -> Features:
     return {
         "bias": 1.0,
         "weakest figure": log_odds(support.weakest),
+        "a weak figure": min(log_odds(support.weakest), 0),
         "other figures": math.log(support.probability / support.weakest),
         "one table": len(used) > 1 and len({figure.item for figure in used}) == 1,
         "zero": plan.value == 0,
@@ -60,17 +67,25 @@ def _of_formula(plan: Plan, formulas: Sequence[Plan]) -> Features:
 
 def features(plan: Plan, plans: Sequence[Plan], is_page: bool, expectations: Expectations) -> Features:
     """`plans` are all of the question's, this one among them. Each prefix has weights of its own."""
-    formulas = [other for other in plans if not other.is_generated]
+    formulas = [other for other in plans if not (other.is_generated or other.is_searched)]
     generated = [other for other in plans if other.is_generated]
+    searched = [other for other in plans if other.is_searched]
+    if plan.is_searched:
+        own = _of_formula(plan, formulas) | expectations.features(plan) | {"on a page": is_page}
+        return {f"search: {name}": value for name, value in own.items()}
     if plan.is_generated:
         own = (
             {"bias": 1.0}
             | plan.features
             | expectations.features(plan)
             | _backing(plan, formulas, "a formula")
+            | _backing(plan, searched, "the search")
         )
         return {f"generator: {name}": value for name, value in own.items()}
-    own = _of_formula(plan, formulas) | expectations.features(plan)
+    own = _of_formula(plan, formulas) | expectations.features(plan) | _backing(plan, searched, "the search")
+    is_plain = any(one.is_plain for one in formulas)
+    is_lacking = bool(plan.result.figure) and not (is_plain or own["the search agrees"])
+    own |= {"plain": plan.is_plain, "one figure that the search lacks": is_lacking}
     if FROM_A_BOOK in plan.support.flags:
         return own | {f"workbook: {name}": value for name, value in own.items()}
     if not is_page:
@@ -99,7 +114,8 @@ class Chooser:
 
     def choose(self, plans: Sequence[Plan], is_page: bool) -> tuple[Plan | None, float]:
         scored = [
-            (plan, self.confidence(features(plan, plans, is_page, self.expectations))) for plan in plans
+            (plan, self.confidence(features(plan, plans, is_page, self.expectations)))
+            for plan in contenders(plans)
         ]
         plan, confidence = max(scored, key=lambda pair: pair[1], default=(None, 0.0))
         return plan, min(confidence, _A_GUESS) if plan and TIED in plan.support.flags else confidence

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from ltmm.answering.books.series import Book, read_book
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.model import bundled_finder
-from ltmm.answering.language.words import PLACES, STOP, stems_of, tokens
+from ltmm.answering.language.words import PLACES, STOP, stems, stems_of, tokens
 from ltmm.quantities.periods import Calendar, Period
 from ltmm.quantities.phrases import phrases, without_periods
 from ltmm.reports.figures import Document, Report
@@ -65,6 +65,8 @@ class Company:
             initials = [word[0] for word in core]
             found |= {("&".join(initials),), ("".join(initials),), (core[-1],)}
         found |= {(ticker.lower(),) for ticker in self.tickers}
+        if self.book:  # The `Spa` of an `Inn & Spa` is one of its accounts.
+            found = {alias for alias in found if not self.book.name_words.issuperset(stems(alias[:2]))}
         return sorted(found - {(word,) for word in _GENERIC}, key=lambda alias: (-len(alias), alias))
 
     def owns(self, document: Document) -> bool:

@@ -1,15 +1,17 @@
-"""Learning the finder's and the chooser's files, for `make finder` and `make chooser`."""
+"""Learning the files of `ask`, for `make finder`, `make search` and `make chooser`."""
 
 import logging
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from jsonargparse import auto_cli
 
 from ltmm.answering.analyst import Analyst
 from ltmm.answering.calibration import Trial, fit_chooser, trials
-from ltmm.answering.cases import read_cases
+from ltmm.answering.cases import Case, read_cases
 from ltmm.answering.finder.training import train_finder
+from ltmm.answering.search.training import train_search
 from ltmm.errors import LtmmError
 from ltmm.files import check_replaceable, versioned_text, write_output
 
@@ -25,6 +27,24 @@ def finder(output: Path, filings: Path) -> None:
     """
     check_replaceable(output, _COMMAND)
     learnt = train_finder(filings)
+    write_output(output, versioned_text(learnt, indent=1), _COMMAND)
+    print("Right on companies that were not trained on:", learnt["right on unseen companies"])
+
+
+def _cases(paths: list[Path], folders: list[Path] | None) -> Iterator[Case]:
+    return (case for path in paths for case in read_cases(path, folders or ()))
+
+
+def search(output: Path, *, questions: list[Path] | None = None, folders: list[Path] | None = None) -> None:
+    """Learn the search from questions with known answers.
+
+    Args:
+        output: The file to write.
+        questions: Question files.
+        folders: Where their reports are, if not beside them.
+    """
+    check_replaceable(output, _COMMAND)
+    learnt = train_search(_cases(questions or [], folders))
     write_output(output, versioned_text(learnt, indent=1), _COMMAND)
     print("Right on companies that were not trained on:", learnt["right on unseen companies"])
 
@@ -49,8 +69,7 @@ def chooser(
         raise LtmmError("name at least one question file")
     analyst, found = Analyst(), list[Trial]()
     for paths, are_studied in (questions, True), (unseen or [], False):
-        cases = (case for path in paths for case in read_cases(path, folders or ()))
-        found += trials(cases, analyst, are_studied)
+        found += trials(_cases(paths, folders), analyst, are_studied)
     learnt = {"questions": len(found), **fit_chooser(found).stored()}
     write_output(output, versioned_text(learnt, indent=1), _COMMAND)
 
@@ -59,6 +78,6 @@ if __name__ == "__main__":
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ltmm").setLevel(logging.INFO)
     try:
-        auto_cli([finder, chooser])
+        auto_cli([finder, search, chooser])
     except (LtmmError, OSError) as error:
         sys.exit(f"ltmm: error: {error}")

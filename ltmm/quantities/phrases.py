@@ -29,7 +29,9 @@ _COUNT = "|".join([*(word.replace("-", "[- ]") for word in reversed(_COUNTS)), r
 _WHOLE = r"(?![\d%]|[.,]\d{1,3}\b)"
 _YEAR = rf"(?:19[5-9]|20[0-6])\d{_WHOLE}"
 _DAY = rf"(?:3[01]|[12]\d|0?[1-9]){_WHOLE}"
-_SHORT_YEAR = rf"(?:[ -]?['’]?(?P<year>{_YEAR}|\d\d{_WHOLE}(?![- ](?:week|month)))[aebfp]?)"
+# `2025/26` is the name of one year, and is a part of its own.
+_LONE_YEAR = rf"{_YEAR}(?![/–-][23]\d(?![\d/-]))"
+_SHORT_YEAR = rf"(?:[ -]?['’]?(?P<year>{_LONE_YEAR}|\d\d{_WHOLE}(?![- ](?:week|month)))[aebfp]?)"
 _MAY = rf"may(?=,? (?:{_YEAR}|quarter|ytd|fy)|$| ?(?:[-–]|to) ?{MONTH})|(?<=in |of |to )may|(?<=through )may"
 _ENDED = r"(?=,?[ -](?:periods? )?end(?:ed|ing|s)\b)"
 # The first that fits is taken. Each has the fields of `Phrase` that its groups do not give.
@@ -81,7 +83,7 @@ _PARTS: list[tuple[str, dict[str, Any]]] = [
         r"(?:fy ?|fiscal (?:year )?)?(?P<first_year>(?:19|20)\d\d)[/–-](?P<year>\d\d)(?![\d/-])",
         {"fiscal": True},
     ),
-    (r"fy ?(?P<first_year>\d\d)/(?P<year>\d\d)", {"fiscal": True}),
+    (r"fy ?(?P<first_year>\d\d)[/–-](?P<year>\d\d)(?![\d/-])", {"fiscal": True}),
     (rf"(?:fy|fiscal(?: years?)?|financial year){_SHORT_YEAR}", {"fiscal": True}),
     (rf"(?<=['’])(?<!\w['’])(?P<year>\d\d){_WHOLE}(?!['’])", {}),
     (rf"(?:cy ?)?(?P<year>{_YEAR})(?:[aebfp]|(?=[qh][1-4]))?(?! (?:million|billion|thousand))", {}),

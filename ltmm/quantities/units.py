@@ -33,10 +33,11 @@ CURRENCIES = {
     "NOK": [],
     "DKK": [],
     "kr": [],
-    **{
-        code: []
-        for code in ("AED", "CZK", "HUF", "IDR", "ILS", "KES", "MXN", "MYR", "NGN", "PLN", "THB", "ZAR")
-    },
+    "NGN": ["₦", "naira"],
+    "MYR": ["ringgit"],
+    "THB": ["฿", "baht"],
+    "ILS": ["₪"],
+    **{code: [] for code in ("AED", "CZK", "HUF", "IDR", "KES", "MXN", "PLN", "ZAR")},
 }
 """Each currency's other signs, codes and names."""
 _CURRENCY_OF = {way.lower(): currency for currency, ways in CURRENCIES.items() for way in [currency, *ways]}
@@ -53,6 +54,18 @@ CURRENCY_CODE = rf"(?i:{'|'.join(way for way in _WAYS if way.isupper() and way.i
 # `Maud` is a name and `KKR` a company.
 SCALED_CURRENCY = rf"(?<![A-Za-z])(?:(?!Maud)[tTkKmM](?:{CURRENCY_CODE}|[€$£])|[tTkmM]kr|[mM]dkr)(?![A-Za-z])"
 """A currency with its scale before it, as in `MSEK`, `TEUR`, `k€` and `Mkr`."""
+LOCAL_SIGNS = {
+    "R": "ZAR",
+    "RM": "MYR",
+    "N": "NGN",
+    "KSh": "KES",
+    "Ksh": "KES",
+    "Rp": "IDR",
+    "zł": "PLN",
+    "Kč": "CZK",
+}
+"""Letters that are a currency only directly beside a number or a scale."""
+LOCAL_SIGN = rf"\b(?:{'|'.join(sorted(LOCAL_SIGNS, key=len, reverse=True))})"
 _PREFIXES = {"t": 10**3, "k": 10**3, "m": 10**6, "md": 10**9}
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import chain
 from typing import NamedTuple
 
 from ltmm.reports.books.accounts import nested
@@ -9,9 +10,10 @@ from ltmm.reports.books.headers import with_periods_of
 from ltmm.reports.columns import Line, Parts
 from ltmm.reports.dates import is_only_period, period_phrases
 from ltmm.reports.figures import Document, Sentence, Statement, Table
+from ltmm.reports.headings import Headings
 from ltmm.reports.hierarchy import Parent
 from ltmm.reports.layout import Grid, Paragraph, Tag
-from ltmm.reports.outline import Headings, is_aside, is_footnote, is_note_title
+from ltmm.reports.outline import is_aside
 from ltmm.reports.prose import read_sentences
 from ltmm.reports.scales import printed_currency
 from ltmm.reports.statements import sheet_statement, titled_statement
@@ -109,10 +111,8 @@ class Builder:
             last = self.drafts[-1]
             self.drafts[-1] = last._replace(stated=last.stated.filled_from(note_on_units(text)))
         aside = is_aside(text) and paragraph.style != SHEET_NAME
-        is_title = is_note_title(text) or (titled_statement(text) and not text.endswith((".", ":")))
-        paragraph = paragraph._replace(
-            heading=bool(paragraph.heading or is_title) and not aside and not is_footnote(text)
-        )
+        if not aside:
+            self.headings.start_paragraph(paragraph)
         end = 0
         for sentence in read_sentences(paragraph, mark, self.document):
             sentence.headings = self.headings.names
@@ -159,13 +159,16 @@ class Builder:
             self.parents = []
         titles = [parts.header[0], *(line.text for line in reversed(caption) if line.heading)]
         title = next(filter(titled_statement, titles), "")
+        labels = chain((line.name for line in parts.lines), *parts.levels)
+        self.headings.start_table(parts.header[0], labels)
+        nearest = next(reversed(self.headings.names), "")
         table = Table(
             parts.header,
             read_rows(parts, mark, self.parents),
             self.document,
             number=len(self.drafts) + 1,
             caption=" ".join(line.text for line in caption),
-            title=title or next(reversed(self.headings.names), ""),
+            title=title or (nearest if grid.is_sheet else self.headings.title),
             headings=self.headings.names,
             statement=titled_statement(title) or sheet_statement(grid.sheet),
             page=grid.page,

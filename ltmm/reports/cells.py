@@ -6,6 +6,7 @@ from itertools import pairwise
 from ltmm.quantities.amounts import is_amount, is_year
 from ltmm.quantities.units import CURRENCY
 from ltmm.reports.columns import DATED, Row, names_periods
+from ltmm.reports.header_words import with_plain_headers
 from ltmm.reports.layout import POINTS_PER_SPACE, Cell
 
 INDENT = 3 * POINTS_PER_SPACE
@@ -134,8 +135,7 @@ def _with_coded_headings(rows: list[Row]) -> list[Row]:
 
 
 def mended(rows: list[Row], is_sheet: bool) -> list[Row]:
-    if is_sheet:
-        rows = _with_coded_headings(_without_serials(rows))
+    rows = _with_coded_headings(_without_serials(rows)) if is_sheet else with_plain_headers(rows)
     rows = _with_scenario_letters(rows)
     return _with_names_in_one_column(
         [_glued(_with_budget_years(_with_month_numbers(_closed_up(row)))) for row in rows]

@@ -11,7 +11,9 @@ from typing import NamedTuple
 from ltmm.errors import LtmmError
 from ltmm.quantities.amounts import is_amount, is_year, without_notes
 from ltmm.quantities.phrases import phrases
+from ltmm.reports.groups import heads_one_column, over_groups
 from ltmm.reports.layout import MAX_COLUMNS, Cell, check_limit
+from ltmm.reports.wording import is_only_units
 
 Row = list[Cell]
 Span = tuple[int, int]
@@ -79,12 +81,21 @@ def _texts_over(row: Row, columns: list[Span]) -> list[str]:
     return texts
 
 
+def _are_first_lines(row: Row, columns: list[Span], below: list[str]) -> bool:
+    """A table that was laid out with care merges what it means to. Other words only start a long header."""
+    is_laid_out = all(left[1] < right[0] for left, right in pairwise(columns)) or all(
+        end - start > 1 for start, end in columns
+    )
+    says_when = any(phrases(cell.text) or is_only_units(cell.text) for cell in row)
+    return is_laid_out and not says_when and not all(map(phrases, below))
+
+
 def _spread(row: Row, columns: list[Span], below: list[str]) -> list[str]:
     """A header row's text over each column. `below` is what the rows under it gave."""
     if len(row) == len(columns):
         return [cell.text for cell in row]
     texts = _texts_over(row, columns)
-    if not any(below) or not row:
+    if not any(below) or all(heads_one_column(cell.text, below) for cell in row):
         return texts
     size, uneven = divmod(len(columns), len(row))
     by_group = [] if uneven else [row[i // size].text for i in range(len(columns))]
@@ -94,7 +105,11 @@ def _spread(row: Row, columns: list[Span], below: list[str]) -> list[str]:
     filled = [i for i, text in enumerate(texts) if text]
     if len(filled) != len(row):
         return texts
+    if _are_first_lines(row, columns, below):
+        return texts
     # A merged cell, saved in a format that has none, stands over one column of its group.
+    if spread := over_groups(texts, below):
+        return spread
     if by_group and all(position // size == group for group, position in enumerate(filled)):
         return by_group
     if not any(below[i] for i in filled) and names_periods(row):

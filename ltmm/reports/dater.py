@@ -71,6 +71,12 @@ class Dater:
         if not (self.corner or any(columns)):
             self.caption = _date_above(lead) or self.caption or _earlier_phrases(table, lead)
         self.as_of = any(_AS_OF.search(table.caption[: phrase.start][-10:]) for phrase in self.caption)
+        # A heading such as `Second quarter results` does not make spans of the dates under it.
+        self.as_of |= (
+            not period_phrases(table.caption)
+            and self.caption == period_phrases(table.title)
+            and not any(p.day for p in self.caption)
+        )
         dates = {column.month for column in columns if column and column.day and not column.length}
         self.by_quarter = len(dates) >= 3 and "quarter" in f"{table.title} {table.caption}".lower()
         years = {phrase.year for phrase in [*columns, *self.corner] if phrase and phrase.is_bare_year}

@@ -18,7 +18,7 @@ CLOSING = re.compile(
 VINTAGE = re.compile(r"(?i)\borigination\b|\bvintage\b|\b(?:accident|incurred) year\b")
 CHANGE = re.compile(
     r"(?i)\b(?:changes?|increase|decrease|growth|variance|var|difference|inc|dec(?!\W*\d)|better|worse"
-    r"|fav\w*|vs|v)\b"
+    r"|fav\w*|vs|v|movement|variation|chg|incr|decr|yoy|y/y)\b|[Δ∆]|\+/[-–]|\bb ?/ ?\(w\)"
 )
 AGAINST = re.compile(
     r"(?i)\b(?:vs\.?|versus|compared (?:to|with)|(?:change|increase|decrease)\)? (?:from|over)) (?:the )?$"
@@ -31,6 +31,10 @@ _DEADLINE = re.compile(
 _NAMES_A_THING = re.compile(
     r"(?i) (?:[\w-]+ ){0,3}?(?:plans?|notes|programs?|act|facility|agreement|bonds)\b(?! assets)"
 )
+_OF_A_YEAR = re.compile(
+    r"(?i) (?:\w+ ){0,2}(?:revenues?|sales|income|earnings|profit|expenses?|costs?|charges|payments)"
+)
+_AS_OF = re.compile(r"(?i)\bas (?:of|at) $")
 _FILLER = re.compile(
     r"(?i)\([^)]*\)|\b(?:for|the|fiscal|years?|as|of|at|in|and|total|remainder|remaining|rest|ended|ending"
     r"|activity|actual|unaudited|periods?|months|to|through|during)\b|[\W_]"
@@ -80,6 +84,7 @@ def row_phrase(name: str, is_heading: bool) -> Phrase | None:
         return phrase if is_last or not before else None
     # As in `2023 charges` and `Charges recorded in 2023`, but not `Senior notes 2035`.
     is_event = (is_last and before.endswith((" in ", " during "))) or not phrase.is_bare_year
+    is_event = is_event or (not before and bool(_OF_A_YEAR.fullmatch(name, phrase.end)))
     return phrase if is_event and not phrase.month else None
 
 
@@ -94,8 +99,7 @@ def header_phrase(header: str) -> Phrase | None:
     for phrase in found:
         if phrase.year in (None, latest.year) or not latest.day:
             latest = latest.filled_from(phrase)
-    return (
-        latest._replace(instant=True)
-        if latest.day and not latest.length and BALANCE.search(header)
-        else latest
+    is_balance = (
+        BALANCE.search(header) if latest.day else latest.month and _AS_OF.search(header[: latest.start])
     )
+    return latest._replace(instant=True) if is_balance and not latest.length else latest

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from ltmm.quantities.amounts import is_amount
 from ltmm.quantities.periods import Period
-from ltmm.quantities.phrases import Phrase
+from ltmm.quantities.phrases import Phrase, without_periods
 from ltmm.reports.columns import Line
 from ltmm.reports.dater import Dater, Periods, instant_before
 from ltmm.reports.dates import (
@@ -53,6 +53,20 @@ def _are_opening_and_closing(first: Phrase, last: Phrase) -> bool:
     return are_dates and (first.year, first.month) < (last.year, last.month)
 
 
+def _repeat(headers: list[str], size: int, times: int) -> bool:
+    """Whether they are some groups of the same words, but for their periods."""
+    words = [without_periods(header).split() for header in headers]
+    return times > 1 and words == words[:size] * times
+
+
+def _led_by(column: Phrase | None, leader: Phrase | None) -> Phrase | None:
+    """A column's own date stands, though it may lack the year that its leader has for the same day."""
+    if not column or not (column.year or column.day):
+        return leader
+    is_same_day = leader and not column.year and (column.month, column.day) == (leader.month, leader.day)
+    return leader if is_same_day else column
+
+
 def _column_phrases(headers: list[str]) -> list[Phrase | None]:
     """A date over a total also dates the parts beside it, as in `December 31, 2024 | Level 1 | Level 2`."""
     columns = [header_phrase(header) for header in headers]
@@ -77,12 +91,11 @@ def _column_phrases(headers: list[str]) -> list[Phrase | None]:
         leaders = [dated[0]] * len(columns)
     elif dated == list(range(0, len(columns), size)) and len(dated) > 1:
         leaders = [n - n % size for n in range(len(columns))]
+    elif dated == list(range(dated[0], len(columns), size)) and _repeat(headers, size, len(dated)):
+        leaders = [dated[n // size] for n in range(len(columns))]
     else:
         return columns
-    return [
-        column if column and (column.year or column.day) else columns[leader]
-        for column, leader in zip(columns, leaders, strict=True)
-    ]
+    return [_led_by(column, columns[leader]) for column, leader in zip(columns, leaders, strict=True)]
 
 
 def _date_changes(periods: Periods, headers: list[str]) -> Periods:

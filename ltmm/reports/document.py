@@ -12,6 +12,7 @@ from ltmm.reports.cover import find_calendar, find_entity, latest_period, openin
 from ltmm.reports.decimals import decimal_mark, marks_of, without_slip
 from ltmm.reports.figures import Document, Records, Sentence
 from ltmm.reports.footnotes import note_numbers, without_marks
+from ltmm.reports.headings import with_repeats_marked
 from ltmm.reports.layout import (
     MAX_CELLS,
     MAX_CHARACTERS,
@@ -25,7 +26,7 @@ from ltmm.reports.layout import (
     Tag,
     check_limit,
 )
-from ltmm.reports.outline import without_furniture
+from ltmm.reports.outline import with_heading_settled, without_furniture
 from ltmm.reports.prose import prose_figures
 from ltmm.reports.reach import within_reach
 from ltmm.reports.scales import scale_prose, with_scales
@@ -49,7 +50,7 @@ def _pieces(blocks: list[Block]) -> Iterator[Paragraph | Found | Problem]:
     notes = note_numbers(block.text for block in blocks if isinstance(block, Paragraph))
     for block in blocks:
         if isinstance(block, Paragraph):
-            yield block
+            yield with_heading_settled(block)
         if not isinstance(block, Grid):
             continue
         if block.sheet:
@@ -58,7 +59,7 @@ def _pieces(blocks: list[Block]) -> Iterator[Paragraph | Found | Problem]:
             )
         for piece in find_tables(block):
             if isinstance(piece, Paragraph):
-                yield piece._replace(page=block.page)
+                yield with_heading_settled(piece._replace(page=block.page))
             elif isinstance(piece, Problem):
                 yield piece
             elif any(any(line.cells) for line in piece.lines):
@@ -75,7 +76,7 @@ def _lay_out(blocks: list[Block], document: Document) -> tuple[Builder, list[int
 
     With its builder come the positions among its items at which sheets start.
     """
-    pieces = list(_pieces(without_furniture(blocks)))
+    pieces: list[Paragraph | Found | Problem] = with_repeats_marked(list(_pieces(without_furniture(blocks))))
     marks = Counter(
         mark for piece in pieces if isinstance(piece, Found) for mark in piece.marks.keys() - {"?"}
     )

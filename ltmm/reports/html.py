@@ -8,6 +8,7 @@ from lxml import etree
 from ltmm.errors import LtmmError
 from ltmm.reports.html_tables import Piece, joined, only_lays_out, read_piece
 from ltmm.reports.layout import MAX_CELLS, Block, Grid, Paragraph, Problem, Tag, check_limit
+from ltmm.reports.outline import run_in_heading
 from ltmm.reports.styles import read_style
 from ltmm.reports.visible import BLOCKS, HEADINGS, as_shown, keep_visible, text_of
 from ltmm.reports.xbrl import NUMBER, Tags
@@ -30,6 +31,13 @@ class _Run(NamedTuple):
     is_grid: bool = False
 
 
+class _Opening(NamedTuple):
+    """The emphasised words with which a paragraph of plain ones starts."""
+
+    pieces: int
+    style: str
+
+
 class _Reader:
     """Gathers text into paragraphs as it walks through a page's elements."""
 
@@ -45,16 +53,22 @@ class _Reader:
         self.common: frozenset[str] | None = None
         """The emphasis that all words of the paragraph have so far."""
         self.size = 0.0
+        self.opening: _Opening | None = None
         self.in_layout_table = False
         self.run: _Run | None = None
 
     def add(self, text: str | None) -> None:
         if text:
+            if any(map(str.isalpha, text)):
+                if self.common and not self.common & self.emphases[-1]:
+                    self.opening = _Opening(len(self.pieces), self.look())
+                self.common = self.emphases[-1] if self.common is None else self.common & self.emphases[-1]
             self.pieces.append(text.replace(_TAGGED, ""))
             if self.run and not self.in_layout_table and as_shown(text):
                 self.run = None
-            if any(map(str.isalpha, text)):
-                self.common = self.emphases[-1] if self.common is None else self.common & self.emphases[-1]
+
+    def look(self) -> str:
+        return " ".join([*sorted(self.common or ()), str(self.size)])
 
     def end_paragraph(self, rank: str = "") -> None:
         first, *rest = as_shown("".join(self.pieces)).split(_TAGGED)
@@ -64,9 +78,13 @@ class _Reader:
             text += piece
         if text:
             emphasised = bool(self.common) and len(text) <= _LONGEST_HEADING
-            style = rank or " ".join([*sorted(self.common or ()), str(self.size)])
-            self.blocks.append(Paragraph(text, bool(rank) or emphasised, self.page, style, tuple(tags)))
-        self.pieces, self.numbers, self.common, self.size = [], [], None, 0.0
+            style, run_in = rank or self.look(), ""
+            if self.opening and not rank:
+                run_in = run_in_heading(text, as_shown("".join(self.pieces[: self.opening.pieces])))
+                style = self.opening.style if run_in else style
+            is_heading = bool(rank) or emphasised
+            self.blocks.append(Paragraph(text, is_heading, self.page, style, tuple(tags), run_in))
+        self.pieces, self.numbers, self.common, self.size, self.opening = [], [], None, 0.0, None
 
     def read_table(self, table: etree._Element) -> bool:
         """False for a table that only lays the page out, whose rows are paragraphs."""

@@ -74,6 +74,12 @@ class Paragraph(NamedTuple):
     """Headings that look alike are of one rank. Empty if the format does not say."""
     tags: tuple[tuple[int, Tag], ...] = ()
     """Each with the place in the text where its digits start."""
+    run_in: str = ""
+    """The heading with which its text opens, as in `Leases. We rent`. The style is then that heading's."""
+    recurs: bool = False
+    """Whether its heading is one of several nearby with the same words."""
+    is_lowered: bool = False
+    """Whether its heading stands under others that look like it."""
 
 
 class Grid(NamedTuple):

@@ -5,9 +5,12 @@ from typing import NamedTuple
 
 from ltmm.quantities.phrases import phrases
 from ltmm.quantities.units import Kind
-from ltmm.reports.books.counts import counted_rows, excepted_words, names_a_count, names_money
+from ltmm.reports.books.counts import counted_rows, excepted_words, heads_money, names_a_count, names_money
+from ltmm.reports.columns import Line
 from ltmm.reports.figures import Table
+from ltmm.reports.scales_of_rows import with_own_scales
 from ltmm.reports.units import Column
+from ltmm.reports.volumes import names_a_volume, with_volumes
 from ltmm.reports.wording import Label, Stated, is_only_units, read_label
 
 _AVERAGE = re.compile(r"(?i)\b(?:average|avg|price|rate|arpu|arpa|aov|adr|revpar|cac)\b")
@@ -28,7 +31,7 @@ def _scales_a_count(name: str, of_table: Stated) -> bool:
     return is_finer or names_a_count(name, set())
 
 
-def _row_labels(table: Table, stated: Stated) -> list[Label]:
+def _row_labels(table: Table, lines: list[Line], stated: Stated) -> list[Label]:
     """A row called `Stores` is money if it is a term of a total of money."""
     labels = []
     in_sum_of_money = False
@@ -40,7 +43,7 @@ def _row_labels(table: Table, stated: Stated) -> list[Label]:
             in_sum_of_money = any(amount and amount.currency for amount in row.amounts)
         is_money = in_sum_of_money and label.kind is Kind.COUNT and len(row.name.split()) == 1
         labels.append(label._replace(kind=None) if is_money else label)
-    return labels[::-1]
+    return with_volumes(table, with_own_scales(table, lines, labels[::-1]), stated)
 
 
 def _as_counting(label: Label, counts: bool) -> Label:
@@ -86,9 +89,11 @@ def _heading_labels(table: Table, stated: Stated) -> dict[str, Label]:
     labels = {}
     for heading in {heading for row in table.rows for heading in row.headings}:
         label = read_label(heading)
+        if table.is_sheet and label.kind is Kind.COUNT and heads_money(heading, table):
+            label = _as_counting(label, False)
         if heading in over_money:
             label = label._replace(surely_shares=False)
-        elif _scales_a_count(heading, stated):
+        elif _scales_a_count(heading, stated) or names_a_volume(heading):
             label = _as_counting(label, True)
         labels[heading] = label
     return labels
@@ -106,10 +111,10 @@ def _columns(table: Table) -> list[Column]:
     return columns
 
 
-def read_measures(table: Table, stated: Stated, lead: tuple[str, ...]) -> Measures:
+def read_measures(table: Table, lines: list[Line], stated: Stated, lead: tuple[str, ...]) -> Measures:
     """`lead` is the text since the table before."""
     columns = _columns(table)
     rows, columns = (
-        _of_a_sheet(table, columns, lead) if table.is_sheet else (_row_labels(table, stated), columns)
+        _of_a_sheet(table, columns, lead) if table.is_sheet else (_row_labels(table, lines, stated), columns)
     )
     return Measures(rows, columns, _heading_labels(table, stated))

@@ -1,4 +1,4 @@
-"""A document's outline: its page furniture and its headings."""
+"""A document's outline: its page furniture, and which lines are headings."""
 
 import re
 from collections import Counter, defaultdict
@@ -7,10 +7,8 @@ from ltmm.quantities.amounts import is_amount
 from ltmm.reports.dates import is_only_period
 from ltmm.reports.layout import Block, Grid, Paragraph
 from ltmm.reports.statements import titled_statement
-from ltmm.reports.structure import TABLE_TITLE
 from ltmm.reports.wording import is_only_units, stated_units
 
-_MOST_HEADINGS = 4
 _EDGE_BLOCKS = 5
 _LONGEST_FURNITURE = 130
 _LEAST_PAGES = 4
@@ -19,8 +17,11 @@ _ALWAYS_FURNITURE = re.compile(
 )
 _FOOTNOTE = re.compile(r"\(\w\) ?.{40}|[*†]|Notes?: |/s/")
 _MOST_WORDS = 7
-_PART = re.compile(r"(?i)(?:note|item) \d+[a-z]?\b")
+PART = re.compile(r"(?i)(?:note|item) \d+[a-z]?\b")
 _NOTE_TITLE = re.compile(r"(?i:note) \d{1,2}[A-Z]?\b[ .:–—-]+[A-Z][^.]{2,100}(?<![:,;])")
+_MOST_WORDS_RUN_IN = 10
+_RUN_IN = re.compile(r"(?!(?i:notes?|sources?)$)(?:\d\d?\. )?[A-Z].{2,90}")
+_AFTER_A_RUN_IN = re.compile(r" ?[.:–—-]+ ?[A-Z\d“\"(]")
 _ASIDE = re.compile(r"(?i)\(.*\)|unaudited|\W*continued\W*|(?:see|the) accompanying .*|see notes? .*")
 
 
@@ -41,8 +42,23 @@ def is_note_title(text: str) -> bool:
 def is_footnote(text: str) -> bool:
     """Notes and signatures are often in italics, and are no headings."""
     return bool(_FOOTNOTE.match(text)) or (
-        text.endswith(".") and len(text.split()) > _MOST_WORDS and not _PART.match(text)
+        text.endswith(".") and len(text.split()) > _MOST_WORDS and not PART.match(text)
     )
+
+
+def run_in_heading(text: str, emphasised: str) -> str:
+    """The heading that opens a paragraph, if its first and `emphasised` words are one."""
+    name = emphasised.rstrip(" .:–—-")
+    is_name = _RUN_IN.fullmatch(name) and len(name.split()) <= _MOST_WORDS_RUN_IN and text.startswith(name)
+    return name if is_name and _AFTER_A_RUN_IN.match(text, len(name)) and not is_aside(name) else ""
+
+
+def with_heading_settled(paragraph: Paragraph) -> Paragraph:
+    """A title is a heading in any style, and an aside or a footnote in none."""
+    text = paragraph.text
+    is_title = is_note_title(text) or (titled_statement(text) and not text.endswith((".", ":")))
+    is_heading = bool(paragraph.heading or is_title) and not is_aside(text) and not is_footnote(text)
+    return paragraph if is_heading == paragraph.heading else paragraph._replace(heading=is_heading)
 
 
 def without_furniture(blocks: list[Block]) -> list[Block]:
@@ -87,39 +103,3 @@ def _says_something(text: str) -> bool:
         or text.endswith(":")
         or re.search(r"(?i)\bended\b", text)
     )
-
-
-class Headings:
-    """The headings that are in force. One that looks like an earlier one takes its place."""
-
-    def __init__(self) -> None:
-        self._open: list[Paragraph] = []
-        self._fresh = 0
-        """How many of them have no text under them yet."""
-        self.names: tuple[str, ...] = ()
-
-    def add(self, heading: Paragraph) -> None:
-        if _PART.match(heading.text):
-            self._open, self._fresh = [], 0
-        older = self._open[: len(self._open) - self._fresh]
-        ranks = [_rank(other) for other in older]
-        if heading.style and _rank(heading) in ranks:
-            start = len(ranks) - 1 - ranks[::-1].index(_rank(heading))
-            del self._open[start : len(older)]
-        self._keep([*self._open, heading][-_MOST_HEADINGS:])
-        self._fresh = min(self._fresh + 1, _MOST_HEADINGS)
-
-    def end_paragraph(self) -> None:
-        self._fresh = 0
-
-    def end_table(self) -> None:
-        self._fresh = 0
-        self._keep([heading for heading in self._open if heading.style != TABLE_TITLE])
-
-    def _keep(self, headings: list[Paragraph]) -> None:
-        self._open = headings
-        self.names = tuple(heading.text for heading in headings)
-
-
-def _rank(heading: Paragraph) -> tuple[str, bool]:
-    return heading.style, heading.text.isupper()

@@ -11,6 +11,7 @@ from ltmm.reports.dater import complete
 from ltmm.reports.dates import period_phrases
 from ltmm.reports.figures import Document, Figure, Sentence
 from ltmm.reports.layout import Paragraph
+from ltmm.reports.spelled import spelled_amounts
 from ltmm.reports.units import value_of
 
 _SENTENCE_END = re.compile(
@@ -23,6 +24,11 @@ _REFERENCE = re.compile(
     r"(?i)(?:\b(?:notes?|items?|sections?|parts?|pages?|rules?|forms?|exhibits?|topic|asc|asu|no\.|level|tier|phase"
     r"|schedule|article|chapter|series|s&p|ifrs|ias|pillar|table) |[a-z§#]-?|\d[-/:])$"
 )
+_MORE_REFERENCES = re.compile(
+    r"(?i)\b(?:notes|items|sections|articles|exhibits|pages|levels|nos\.) "
+    r"(?:\d[\w.]*(?:,? and|,? or|,| through) )+$"
+)
+_EARLY_YEAR = re.compile(r"(?:(?<=Act of )|(?<=ACT OF )|(?<= in )|(?<=ince ))1[89]\d\d\b(?![.,]\d)")
 _PART_OF_A_NAME = re.compile(r"[a-zA-Z]|-[A-Z\d]|[/:]\d|\([a-z]\)")
 _PER_SHARE = re.compile(r"(?i),? (?:per|a) (?:[\w-]+ ){0,3}?share\b")
 _OF_PER_SHARE = re.compile(r"(?i)\bper (?:\w+ ){0,2}share\b|\beps\b")
@@ -60,9 +66,10 @@ def _is_figure(text: str, found: Found, dates: tuple[Phrase, ...]) -> bool:
     if any(phrase.start <= start < phrase.end for phrase in dates):
         return False
     is_mark = text[start - 1 : start] == "(" and text[end : end + 1] == ")"
-    is_number = not start and (text[end : end + 1] in (".", "") or text[end + 1 : end + 2].isupper())
+    is_number = not start and (text[end : end + 1] in ".*†+#" or text[end + 1 : end + 2].isupper())
     is_name = _REFERENCE.search(text[max(start - 10, 0) : start]) or _PART_OF_A_NAME.match(text, end)
-    return not (is_mark or is_number or is_name)
+    is_name = is_name or _MORE_REFERENCES.search(text[max(start - 40, 0) : start])
+    return not (is_mark or is_number or is_name or _EARLY_YEAR.match(text, start))
 
 
 def _with_ranges(text: str, found: list[Found]) -> list[Found]:
@@ -202,9 +209,11 @@ def read_sentences(paragraph: Paragraph, mark: str, document: Document) -> Itera
 def prose_figures(sentence: Sentence) -> list[Figure]:
     text, document = sentence.text, sentence.document
     candidates = [found for found in sentence.amounts if _is_figure(text, found, ())]
-    if not candidates:
+    spelled = spelled_amounts(text)
+    if not candidates and not spelled:
         return []
-    found = _with_ranges(text, [one for one in candidates if _is_figure(text, one, phrases(text))])
+    printed = [one for one in candidates if _is_figure(text, one, phrases(text))]
+    found = _with_ranges(text, sorted(printed + spelled))
     dates = _dates(text)
     figures = []
     for one, phrase in zip(found, _with_comparatives(text, found, dates), strict=True):

@@ -5,6 +5,7 @@ from collections import defaultdict
 from datetime import timedelta
 from itertools import islice
 
+from ltmm.reports.books.centred import with_names_first
 from ltmm.reports.hidden import closed_up, empty_hidden
 from ltmm.reports.layout import MAX_CELLS, Block, Cell, Grid, Listing, check_limit
 from ltmm.reports.records.days import numbered_day
@@ -40,7 +41,7 @@ def _grid(sheet: Sheet) -> Grid:
     ordered = [sorted(rows.get(r, []), key=lambda cell: cell.start) for r in shown]
     if sheet.hidden_columns:
         ordered = closed_up(ordered, sheet.hidden_columns)
-    return Grid(ordered, sheet.place, sheet.semicolons, sheet=sheet.name, is_sheet=True)
+    return Grid(with_names_first(ordered), sheet.place, sheet.semicolons, sheet=sheet.name, is_sheet=True)
 
 
 def _restore_header_dates(sheet: Sheet) -> None:

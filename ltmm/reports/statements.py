@@ -23,6 +23,7 @@ _END = r"(?: [\w&., ]{1,60}(?:subsidiaries|\binc|corporation|\bplc))?\W*$"
 _TITLES = {kind: re.compile(rf"{_START}{_QUALIFIERS}(?:{name}){_END}") for kind, name in _NAMES.items()}
 _SHEET_NAMES = dict.fromkeys(("IS", "PL", "PNL"), Statement.INCOME)
 _SHEET_NAMES |= {"BS": Statement.BALANCE_SHEET, "CF": Statement.CASH_FLOW, "CFS": Statement.CASH_FLOW}
+_SHEET_NAMES |= dict.fromkeys(("SOFP", "FINANCIALPOSITION", "BALSHEET"), Statement.BALANCE_SHEET)
 _MIGHT_BE_TITLE = re.compile(r"(?i)statement|sheet|loss|flow|&|results")
 _LONGEST_TITLE = 200
 _ADDITIONS = re.compile(

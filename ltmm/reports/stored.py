@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ltmm.quantities.units import CURRENCY, SCALE, currency_of, scale_of
+from ltmm.quantities.units import CURRENCY, LOCAL_SIGN, LOCAL_SIGNS, SCALE, currency_of, scale_of
 from ltmm.reports.layout import Cell, indent_of, tidy
 
 _SUFFIX = re.compile(rf"(?<![A-Za-z]){SCALE}(?![A-Za-z])")
@@ -92,15 +92,16 @@ def read_format(number_format: str) -> Format:
     codes = re.sub(r'"[^"]*"|\\.', "", shown)
     commas = re.search(r"[0#](,+)(?![0#,])", codes)
     words = re.sub(r'["\\]', "", shown)
-    currency = re.search(CURRENCY, re.sub(r"[0#]", " ", words))
+    sign = re.search(rf"{CURRENCY}|{LOCAL_SIGN}\b", re.sub(r"[0#]", " ", words))
+    currency = LOCAL_SIGNS.get(sign[0]) or currency_of(sign[0]) if sign else ""
     is_number_format = re.search("[0#]", codes)
     suffix = _SUFFIX.search(words) or re.search(r"(?<=[0#])x|(?<=[0#] )x\b", words)
     return Format(
-        currency_of(currency[0]) if currency else "",
+        currency,
         "%" in shown,
         "%" in codes,
         1000 ** len(commas[1]) if commas else 1,
-        suffix[0] if suffix and is_number_format and (commas or currency or suffix[0] == "x") else "",
+        suffix[0] if suffix and is_number_format and (commas or currency or suffix[0] in ("x", "k")) else "",
     )
 
 

@@ -99,6 +99,7 @@ def _header_length(rows: list[Row]) -> int:
         # `2023 | 2000` is a row of data if other rows are named by years, and else a header without a corner.
         years_down = length or any(is_year(below[0].text) for below in rows[i + 1 : i + 2])
         is_data = years_down and is_year(row[0].text) and len(values) < len(row) and not parts_of_year
+        is_data = is_data and not all(is_only_units(cell.text) for cell in values)
         if values and not is_data:
             length, widest, dated = i + 1, max(widest, len(values)), dated or names_periods(values)
     return length

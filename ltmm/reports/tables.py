@@ -1,13 +1,14 @@
 """From a table's lined-up cells to its rows and figures."""
 
 import re
+from itertools import chain
 from typing import NamedTuple
 
 from ltmm.quantities.amounts import read_amount
 from ltmm.quantities.phrases import phrases, without_periods
 from ltmm.quantities.units import Kind, Unit
 from ltmm.reports.columns import Parts
-from ltmm.reports.dates import CHANGE
+from ltmm.reports.dates import CHANGE, is_only_period
 from ltmm.reports.dating import find_periods
 from ltmm.reports.figures import Figure, Row, Table
 from ltmm.reports.hierarchy import Parent, find_headings, find_totals
@@ -24,7 +25,14 @@ _MOST_SHARES = 2.5e10
 _DECIMALS_OF_A_PRICE, _LARGEST_PRICE = 4, 1000
 _EXACT_COUNT = 10**5
 _NOTE_NUMBERS = re.compile(r"(?i)notes?|pages?(?: no\.?| number)?")
+# These differ from one year's column to the next, and do not make it another measure.
+_ABOUT_THE_YEAR = re.compile(
+    r"(?i)\(?\b5[23][- ]weeks?(?: to)?\)?\s*$|^\(?(?:ifrs|ias|aasb) ?\d+\)?$|\(?\b(?:see )?note \d[\d.]*\)?$"
+)
+_INDEX_TITLE = re.compile(r"(?i)\bexhibits\b|\bexhibit index|^(?:table of )?contents$|^index(?: to |$)")
+_INDEX_HEADER = re.compile(r"(?i)^exhibit\b|\bexhibit(?: no\b| number| table|$)")
 _VERSUS = r"\b(?:vs\b\.?|versus|compared (?:to|with))"
+_CURRENCY_SIGN = re.compile(r"[A-Z]{0,3}[$€£¥]")
 _FORECAST_LETTERS = {"A": "Actual", "B": "Budget", "E": "Estimate", "F": "Forecast", "P": "Plan"}
 
 
@@ -67,7 +75,7 @@ def column_qualifiers(levels: list[str]) -> tuple[str, ...]:
         rest = without_units(without_periods(level))
         if phrases(level):
             rest = re.sub(rf"(?i)^(?:{_VERSUS})|(?:{_VERSUS})$", "", rest.strip("’' "))
-        rest = rest.strip(" ,:’'")
+        rest = _ABOUT_THE_YEAR.sub("", rest).strip(" ,:’'")
         only_units = len(rest) < 8 and stated_units(rest).scale
         if not only_units and not _LEFT_OF_A_PERIOD.fullmatch(rest):
             found.append(rest[1:-1] if re.fullmatch(r"\([^()]*\)", rest) else rest)
@@ -77,6 +85,16 @@ def column_qualifiers(levels: list[str]) -> tuple[str, ...]:
     if compares and re.search(_VERSUS, " ".join(levels).lower()) and not any(map(CHANGE.search, found)):
         found.append("Change")
     return tuple(found)
+
+
+def _without_common_currency(qualifiers: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """A `$` over every column sets none apart."""
+    signs = {
+        text
+        for text in chain(*qualifiers[:1])
+        if _CURRENCY_SIGN.fullmatch(text) and all(text in own for own in qualifiers)
+    }
+    return [tuple(text for text in own if text not in signs) for own in qualifiers]
 
 
 def _name_part(level: str) -> str:
@@ -111,10 +129,19 @@ def _could_be_prices(row: Row) -> bool:
     )
 
 
+def _is_an_index(table: Table) -> bool:
+    """Of exhibits or of pages, whose numbers measure nothing."""
+    is_named = _INDEX_TITLE.search(table.title) or any(map(_INDEX_HEADER.search, table.header))
+    if table.is_sheet or not is_named or any(is_only_period(header) for header in table.header[1:]):
+        return False
+    cells = (pair for row in table.rows for pair in zip(row.amounts, row.texts, strict=True))
+    return not any(amount and (amount.currency or amount.percent or "," in text) for amount, text in cells)
+
+
 def add_figures(draft: Draft) -> None:
     table, parts, stated, borrowed, lead = draft
     amounts = [amount for row in table.rows for amount in row.amounts if amount]
-    row_labels, columns, heading_labels = read_measures(table, stated, lead)
+    row_labels, columns, heading_labels = read_measures(table, parts.lines, stated, lead)
     whole = Whole(
         stated,
         read_label(table.header[0]),
@@ -123,7 +150,7 @@ def add_figures(draft: Draft) -> None:
         any(amount.percent for amount in amounts),
     )
     table.column_names = [" ".join(filter(None, map(_name_part, levels))) for levels in parts.levels]
-    qualifiers = [column_qualifiers(levels) for levels in parts.levels]
+    qualifiers = _without_common_currency([column_qualifiers(levels) for levels in parts.levels])
     lines = [line for line in parts.lines if any(line.cells)]
     rows = zip(
         table.rows,
@@ -132,12 +159,13 @@ def add_figures(draft: Draft) -> None:
         percent_runs(table, qualifiers),
         strict=True,
     )
+    is_index = _is_an_index(table)
     for r, (row, line, periods, in_percent) in enumerate(rows):
         headings = [heading_labels[heading] for heading in reversed(row.headings)]
         row.figures = [None] * len(columns)
         is_computed = table.is_sheet and not _could_be_prices(row)
         for c, (amount, cell) in enumerate(zip(row.amounts, line.cells, strict=True)):
-            if amount and cell and not _NOTE_NUMBERS.fullmatch(table.header[c + 1]):
+            if amount and cell and not (is_index or _NOTE_NUMBERS.fullmatch(table.header[c + 1])):
                 own = whole._replace(decimals=amount.decimals) if is_computed else whole
                 unit = cell_unit(amount, Setting(row_labels[r], columns[c], headings, own, in_percent[c]))
                 if unit.scale == 1:

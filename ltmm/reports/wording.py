@@ -8,6 +8,8 @@ from ltmm.quantities.units import (
     CURRENCY,
     CURRENCY_CODE,
     CURRENCY_NAME,
+    LOCAL_SIGN,
+    LOCAL_SIGNS,
     SCALE,
     SCALE_WORDS,
     SCALED_CURRENCY,
@@ -24,7 +26,7 @@ _SCALE = re.compile(
     rf"(?P<word>{SCALE}[sS]?|['’‘]?000['’]?s?|(?i:whole|ones|actual(?= dollars| amounts)))"
     r"(?!\w|[,.]\d|[-&])(?<!\([bBkK])"
     r"|(?i:(?<!\d )(?<!s of )\b(?P<plural>thousands|millions|billions)\b"
-    r"(?= of (?:\S+ )?(?:dollar|share|euro|pound)|[,)]|$))"
+    rf"(?= of (?:\S+ )?(?:dollar|share|euro|pound|rand|kron|peso|{CURRENCY_NAME}|{CURRENCY_CODE}\b)|[,)]|$))"
 )
 _SIZE = rf"(?:{SCALE}[sS]?\.?|['’‘]?000['’]?s?)"
 _ANY_CURRENCY = rf"(?:{CURRENCY}|\b{CURRENCY_CODE})"
@@ -33,6 +35,7 @@ _AFTER_NO_AMOUNT = r"(?:(?<![\w.,'’$€£])(?<!\d )|(?<=\b(?:19|20)\d\d ))"
 _SCALED_CURRENCY = re.compile(rf"{_AFTER_NO_AMOUNT}{SCALED_CURRENCY}(?! ?\d{{1,3}}\b)")
 _SIZE_FIRST = re.compile(rf"{_AFTER_NO_AMOUNT}({_SIZE}) ({_ANY_CURRENCY})(?! ?\d|[A-Za-z])")
 _CODE_FIRST = re.compile(rf"\b{CURRENCY_CODE}(?= ?(?:(?i:in) )?{_SIZE}(?!\w))")
+_LOCAL_SIGN = re.compile(rf"{LOCAL_SIGN}(?= ?['’‘]?000| (?:thousand|[mb]illion)|['’]?(?:m|bn)\b(?!\.? ?\d))")
 _CRORE = re.compile(r"(?i)((?:₹|\brs\b\.?|\binr\b) ?(?:in )?)crs?\b")
 _BARE_UNITS = re.compile(rf"\(?(?:(?i:in) )?(?<![A-Za-z])(?:{CURRENCY}) ?(?:(?i:in) )?{_SIZE}(?![\w&-])\)?")
 _OPENS_UNITS = re.compile(
@@ -67,6 +70,7 @@ _INCOME = re.compile(r"(?i)\b(?:net (?:income|earnings|loss)|numerator)\b")
 _CENTS = re.compile(r"(?i)\b(?:pence|cents|öre|paise)\b|\([pc¢]\)")
 _SHARES = re.compile(
     r"(?i)(?<!per )\bshares\b|\bnumber of (?:\w+ ){0,2}(?:options|units|awards|[rpm]sus|warrants)"
+    r"|\bnumber (?:outstanding|exercisable)\b"
     r"|\bshare count|\bdenominator\b|\b(?:anti-?)?dilutive\b|\bweighted[- ]average (?:\w+ ){0,3}outstanding"
     r"|\b(?:options|(?<!\bin )units|rsus?|psus?|awards|warrants|number|quantity|stock outstanding)"
     r"(?: ?\(.*\))?$"
@@ -137,6 +141,7 @@ def _currency_first(text: str) -> str:
         return f"{currency} {SCALE_WORDS[scale]}s"
 
     text = _SCALED_CURRENCY.sub(spelled_out, text)
+    text = _LOCAL_SIGN.sub(lambda match: f"{LOCAL_SIGNS[match[0]]} ", text).replace("  ", " ")
     text = _SIZE_FIRST.sub(lambda match: f"{match[2]} {match[1]}", text)
     return _CRORE.sub(r"\1crore", _CODE_FIRST.sub(lambda match: match[0].upper(), text))
 

@@ -193,7 +193,7 @@ def test_spans(read, rows, expected):
         ),
         ("Item|Case|Jan-25;Sales|Actual|5;|Budget|6", "January 2025/Actual|January 2025/Budget"),
         ("Budget;|Jan-25|FY Budget;Sales|5|60", "January 2025/Budget|FY2025/Budget"),
-        ("Budget report 2025;|Spent|Budget;Rent|5|6", "FY2025/Spent|FY2025/Budget"),
+        ("Budget report 2025;|Spent|Budget;Rent|5|6", "FY2025/Actual|FY2025/Budget"),
         ("Budget 2026;|2025|2026;Sales|5|6", "FY2025|FY2026/Budget"),
         ("|Current year 2025|Prior year 2024;Sales|5|6", "FY2025|FY2024"),
         (

@@ -1,5 +1,6 @@
 """What a `which` chooses from in a workbook: its parts, or the accounts of one section."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,15 +13,17 @@ from ltmm.answering.books.words import (
     RARE_SORTS_OF_PARTS,
     SECTIONS_OF_COSTS,
     SORTS_OF_ACCOUNTS,
+    SORTS_OF_INCOME,
     SORTS_OF_PARTS,
     WHOLES,
 )
 from ltmm.answering.finder.lines import Stems, content
 from ltmm.answering.language.glossary import standard_glossary
 from ltmm.answering.language.words import NEUTRAL, ORDINARY, stems
+from ltmm.reports.figures import Table
 
 _EVERYDAY = frozenset(stems(ORDINARY))
-_CENTRE = content("centre center")
+_CENTRE, _MARGIN = content("centre center"), content("margin")
 
 
 class Listed(NamedTuple):
@@ -56,22 +59,61 @@ def _accounts(book: Book, words: Stems) -> list[Series]:
     return [one for one in below if not (words <= INCOME and one.is_cost)]
 
 
+def _head(series: Series) -> Stems:
+    """The words over its row's name."""
+    table = series.line.item
+    return content(table.header[0]) if isinstance(table, Table) else frozenset()
+
+
 def lists_of(book: Book, sort: Stems, measure: Stems) -> Iterator[Listed]:
     """`sort` is what the question calls them, and `measure` are the words of what it compares."""
     section = sort - SORTS_OF_ACCOUNTS - SORTS_OF_PARTS - RARE_SORTS_OF_PARTS - NEUTRAL
     names_accounts = bool(sort & SORTS_OF_ACCOUNTS or (section & (COSTS | INCOME) and not sort & _CENTRE))
     if len(book.businesses) > 1 and not names_accounts:
-        yield Listed(book.businesses, are_accounts=False)
+        # A head office has no margin.
+        earning = {one.part for one in book.series if one.name & INCOME} if measure & _MARGIN else set()
+        yield Listed(
+            [part for part in book.businesses if part in earning] or book.businesses, are_accounts=False
+        )
         section -= COSTS
-    for words in section, measure & (COSTS | INCOME):
+    # `Which project` is not one of the costs, if a table lists projects.
+    headed = [one for one in _leaves(book) if (head := _head(one)) and head <= sort - SORTS_OF_ACCOUNTS]
+    is_listed = bool(headed)
+    labels = list(dict.fromkeys(one.label for one in headed if one.label == one.line.label))
+    if len(labels) > 1 and (measure - _EVERYDAY - COSTS).isdisjoint(
+        book.account_words.union(*map(content, book.parts))
+    ):
+        yield Listed(labels, are_accounts=True)
+        return
+    if (
+        sort & SORTS_OF_PARTS
+        and not (names_accounts or book.businesses)
+        and (labels := _under_each_heading(book))
+    ):
+        yield Listed(labels, are_accounts=False)
+    for words in section, frozenset() if is_listed else measure & (COSTS | INCOME):
         labels = list(dict.fromkeys(series.label for series in _accounts(book, words))) if words else []
         if len(labels) > 1:
             yield Listed(labels, are_accounts=True)
             return
+    if sort & SORTS_OF_INCOME and measure.isdisjoint(book.name_words | COSTS):
+        labels = list(
+            dict.fromkeys(one.label for one in _leaves(book) if one.summed_in & INCOME and not one.is_cost)
+        )
+        yield from [Listed(labels, are_accounts=True)] * (len(labels) > 1)
     if (names_accounts or len(book.businesses) < 2) and (labels := _rows_of_that_sort(book, sort, measure)):
         # A list of stores that names no measure is of their sales.
         is_named = any(measure & (one.line.title | one.part_words) - NEUTRAL for one in book.series)
         yield Listed(labels, are_accounts=not is_named)
+
+
+def _under_each_heading(book: Book) -> list[str]:
+    """The rows that come again under several measures, as segments do under `Revenue` and `EBIT`."""
+    headings = defaultdict(set)
+    for one in _leaves(book):
+        headings[one.label].add(one.line.heading)
+    labels = [label for label, own in headings.items() if len(own) > 1 and not is_elimination(label)]
+    return labels if len(labels) > 1 else []
 
 
 def _rows_of_that_sort(book: Book, sort: Stems, measure: Stems) -> list[str]:

@@ -8,11 +8,13 @@ from ltmm.answering.books.matching import Fit, fits
 from ltmm.answering.books.rolling import Incomplete, Nature, in_weeks, nature_of, rolled_up
 from ltmm.answering.books.series import Book, Series
 from ltmm.answering.books.wholes import are_alternatives, is_a_case, is_subtotal, may_hold_the_others
+from ltmm.answering.books.words import COSTS, NO_BUSINESSES, SECTIONS_OF_COSTS
 from ltmm.answering.calculation import Quantity, figures, total
 from ltmm.answering.companies import Company
 from ltmm.answering.finder.lines import content
 from ltmm.answering.finder.model import Finder
 from ltmm.answering.finder.query import Query
+from ltmm.answering.language.words import NEUTRAL
 from ltmm.answering.plans.look_up import POSSIBLE, LookUp
 from ltmm.answering.plans.plan import A_COST, A_LEVEL, FROM_A_BOOK, TIED, Found, NotFound, Support, flagged
 from ltmm.quantities.periods import Period
@@ -20,6 +22,7 @@ from ltmm.reports.books.scenarios import Scenario
 from ltmm.reports.figures import Sentence
 
 _ALL = content("total all combined together altogether across overall group company consolidated")
+_TOTAL = content("total")
 # Series whose penalties are this close fit equally well. Up to the second, one is a rival.
 _LEVEL, _NEAR = 0.05, 0.5
 _SUM_OF_PARTS, _PERIOD_NOT_OVER = 0.9, 0.4
@@ -62,8 +65,15 @@ class BookLookUp(LookUp):
             self._fits[query] = [fit for fit in fits(query, self.book, known) if fit.probability >= POSSIBLE]
         return self._fits[query]
 
-    def _scenarios(self, query: Query, series: Series) -> list[Scenario]:
-        """A budget never stands in for actuals, unless there are none at all."""
+    def _is_a_projection(self, series: Series, period: Period | None) -> bool:
+        """Whether the period is after the actuals' last year, in a plan with cases or of several years."""
+        last = max((one.year for one in self.book.periods.get(Scenario.ACTUAL, ())), default=0)
+        years = {one.year for one in series.figures.get(Scenario.BUDGET, ()) if one and one.year > last}
+        has_cases = any(map(is_a_case, self.book.parts))
+        return bool(period and period.year in years and (has_cases or len(years) > 1))
+
+    def _scenarios(self, query: Query, series: Series, period: Period | None) -> list[Scenario]:
+        """A year's budget never stands in for actuals, unless there are none at all."""
         plans: list[Scenario] = [
             one for one in (Scenario.FORECAST, Scenario.BUDGET) if one in self.book.scenarios
         ]
@@ -72,10 +82,11 @@ class BookLookUp(LookUp):
             return plans if len(plans) == 1 and query.scenario != Scenario.ACTUAL else [query.scenario]
         if Scenario.ACTUAL not in self.book.scenarios and plans:
             return plans
-        return [Scenario.ACTUAL, *([Scenario.FORECAST] if Scenario.FORECAST in series.figures else [])]
+        later = [Scenario.FORECAST] * (Scenario.FORECAST in series.figures)
+        return [Scenario.ACTUAL, *later, *[Scenario.BUDGET] * self._is_a_projection(series, period)]
 
     def _value(self, query: Query, series: Series, period: Period | None) -> Found:
-        scenarios = self._scenarios(query, series)
+        scenarios = self._scenarios(query, series, period)
         if query.weeks:
             # A forecast starts from the actuals.
             before = [Scenario.ACTUAL] * (scenarios == [Scenario.FORECAST])
@@ -119,6 +130,7 @@ class BookLookUp(LookUp):
             "no term": query.term is None,
             "assumed to add up": nature_of(best.series) is None and bool(quantities[-1].operator),
             TIED: any(fit.penalty - best.penalty < _LEVEL for fit, _ in rivals)
+            or self._is_only_some_costs(query, best)
             or (how.startswith("all parts") and self._may_count_twice(addends)),
         }
         support = Support(
@@ -130,9 +142,21 @@ class BookLookUp(LookUp):
         )
         return Found(quantities, sum((one.support for own in values for one in own), support))
 
+    def _is_only_some_costs(self, query: Query, best: Fit) -> bool:
+        """Whether all the costs were asked for, and the workbook has them in several totals."""
+        asked = (query.words | query.loose | query.said) - NEUTRAL - best.series.part_words
+        if not (
+            asked and asked <= COSTS - SECTIONS_OF_COSTS and best.extra and query.hints | query.said >= _TOTAL
+        ):
+            return False
+        totals = (one for one in self.book.series if one.is_total and one.is_cost)
+        return any(one.part == best.series.part and one.name != best.series.name for one in totals)
+
     def _may_count_twice(self, parts: list[Series]) -> bool:
-        """Whether the figures suggest what the names do not: a group among its parts, or versions of one."""
+        """Whether they may hold their own group, or be versions of one business."""
         names = {series.part for series in parts}
+        if any(content(name) & NO_BUSINESSES for name in names):
+            return True
         sizes: dict[object, dict[str, float]] = defaultdict(dict)
         for series in self.book.series:
             if series.part in names and nature_of(series) is not Nature.RATE:

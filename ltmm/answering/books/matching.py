@@ -11,12 +11,17 @@ from ltmm.answering.books.rolling import Nature, nature_of
 from ltmm.answering.books.series import Book, Series
 from ltmm.answering.books.words import (
     CASES,
+    CHARGES,
     COSTS,
+    COSTS_OF_A_TEAM,
     IDLE,
     INCOME,
+    LEVELS,
+    NEGATING,
     PAYING,
     SECTIONS_OF_COSTS,
     SORTS_OF_PARTS,
+    VOLUMES,
     WHOLES,
 )
 from ltmm.answering.finder.features import RowNames
@@ -24,6 +29,7 @@ from ltmm.answering.finder.lines import Stems, content
 from ltmm.answering.finder.query import Query
 from ltmm.answering.language.words import NEUTRAL
 from ltmm.quantities.units import MONEY, PERCENTAGES, Kind
+from ltmm.reports.books.scenarios import Scenario
 from ltmm.reports.figures import Statement
 
 _TOTAL = content("total")
@@ -45,6 +51,7 @@ class _Penalties(NamedTuple):
     unasked_total: float = 0.9
     no_total: float = 0.4
     unasked_percentage: float = 0.5
+    word_of_another: float = 0.7
 
 
 _PENALTIES = _Penalties()
@@ -66,10 +73,16 @@ class Fit(NamedTuple):
 
 def _fits_kind(query: Query, series: Series) -> bool:
     wanted, kind = query.kind or (query.term.kind if query.term else None), series.line.first.unit.kind
+    said = query.words | query.loose | (query.said | query.hints if query.hints & COSTS else frozenset())
     if wanted in MONEY and kind in (Kind.COUNT, Kind.DAYS):
         return False
     # With a scale it is money, or else a count that took its table's.
-    is_money = series.line.first.unit.scale > 1 or series.is_cost or series.summed_in & INCOME
+    is_income = series.summed_in & INCOME or (series.term and series.term.statement == Statement.INCOME)
+    is_money = series.line.first.unit.scale > 1 or series.is_cost or is_income
+    if wanted is Kind.COUNT and kind is Kind.MONEY and series.name.isdisjoint(said):
+        return False
+    if kind is Kind.COUNT and said & COSTS and series.name.isdisjoint(COSTS):
+        return False
     if query.kind is Kind.COUNT and kind is not Kind.COUNT and is_money:
         return False
     return wanted in (None, Kind.RATIO) or (wanted in PERCENTAGES) == (kind in PERCENTAGES)
@@ -83,6 +96,15 @@ def _fits_nature(query: Query, series: Series) -> bool:
     is_bare = not (query.words or query.loose or query.hints & PAYING)
     is_a_balance = is_bare and query.term and query.term.statement == Statement.BALANCE_SHEET
     return nature is not Nature.FLOW or not (is_a_balance or said & _BALANCE - series.name)
+
+
+def _is_the_opposite(query: Query, series: Series) -> bool:
+    """`Cost of sales` is no revenue, and `Teaching` is not `non-teaching`."""
+    asked = (query.words | query.loose | query.said) - series.part_words - NEUTRAL
+    is_spent = series.name & COSTS_OF_A_TEAM or (series.is_cost and (series.name & COSTS or series.term))
+    if asked and asked <= INCOME and is_spent and not series.summed_in & INCOME:
+        return True
+    return asked >= NEGATING and not series.name | series.above >= NEGATING
 
 
 def _is_all_of_its_sort(query: Query, series: Series) -> bool:
@@ -111,7 +133,7 @@ def _term_fit(query: Query, series: Series, known: RowNames) -> tuple[float, Ste
     is_a_balance = query.term.statement == Statement.BALANCE_SHEET
     title = frozenset() if is_a_balance and nature_of(series) is Nature.FLOW else series.line.title
     for penalty, words in (0.0, own), (_PENALTIES.word_above, own | series.above | title):
-        if names := [name for name in query.names if name - _TOTAL <= words]:
+        if names := [name for name in query.names if name - _TOTAL - _BALANCE <= words]:
             return penalty, frozenset().union(*names)
     # `Wholesale revenue` is the row `Wholesale`, unless that is among the costs.
     is_general = any(name <= COSTS | INCOME for name in query.names)
@@ -130,25 +152,48 @@ def _fit(query: Query, series: Series, known: RowNames, book: Book) -> Fit | Non
         return None
     penalty, named = of_term
     own = series.name | series.line.aside | series.part_words
-    around = series.above | series.line.title | series.line.caption | series.line.column
+    around = series.above | series.line.title | series.line.caption | series.columns
     # `The cost of freight` is `Freight`.
     general = (COSTS if series.is_cost or not series.name & INCOME else frozenset()) | IDLE | _ANY_CASE
     general |= frozenset() if series.part_words & CASES else _BASE_CASE
-    general |= SORTS_OF_PARTS | _COUNTS if book.parts else frozenset()
+    general |= SORTS_OF_PARTS | _COUNTS if book.parts or series.line.heading else frozenset()
+    general |= CHARGES - book.name_words if series.is_cost else frozenset()
+    general |= book.versions if query.scenario not in (None, Scenario.BUDGET) else frozenset()
+    general |= WHOLES if book.parts and not series.part else frozenset()
+    if _is_the_opposite(query, series):
+        return None
     if query.words - own - around - general:
         return None
     if any(word in book.name_words for word in query.loose - own - around - general):
         return None  # The workbook has that word, and for something else.
     asked = query.words | query.loose
     said = asked | query.hints | query.said | named
+    if asked & series.line.aside - NEUTRAL and series.line.aside <= said and series.name.isdisjoint(said):
+        # `Distance (km)` goes by either name.
+        said, penalty = said | series.name, penalty + _PENALTIES.word_above
+    # `Store sales` are not all the sales of a store, if there is such a row.
+    passed_over = asked - own - series.above - series.columns - COSTS - INCOME - IDLE
+    rivals = (one for word in passed_over for one in book.by_word.get(word, ()) if word in one.name)
+    penalty += _PENALTIES.word_of_another * any(
+        one.name <= said and not one.name <= SORTS_OF_PARTS for one in rivals
+    )
     extra = frozenset(word for word in series.name - said - NEUTRAL if not word.isdigit())
-    idle = extra & (IDLE | COSTS | INCOME | (SORTS_OF_PARTS if series.is_total else frozenset()))
+    of_its_sort = COSTS if series.name & COSTS else COSTS | INCOME
+    idle = extra & (IDLE | of_its_sort | (SORTS_OF_PARTS if series.is_total else frozenset()))
+    if query.loose - own - around - general and series.name.isdisjoint(said - NEUTRAL - COSTS) and not named:
+        return None  # A total does not stand in for an account that the workbook lacks.
     if series.name.isdisjoint(said - NEUTRAL):
         # `Total costs` is what was spent, and never what was earned.
         sort, other = (COSTS, INCOME) if series.is_cost else (INCOME, COSTS)
         if series.name & sort and said & other - series.part_words and said.isdisjoint(sort):
             return None
-        if series.name - NEUTRAL - idle and not series.is_total:
+        if not query.term and query.hints & LEVELS - IDLE - around and nature_of(series) is not Nature.LEVEL:
+            return None  # The cash of a part is not just any of its figures.
+        if query.kind is Kind.COUNT and series.name and series.name <= VOLUMES:
+            extra = frozenset()
+        elif series.name - NEUTRAL - idle and not series.is_total:
+            if not query.term and asked <= series.part_words and series.line.label == series.part:
+                return None  # Only a row's business was named, and none of its measures.
             penalty += _PENALTIES.extra_word
         elif series.name - NEUTRAL and said.isdisjoint(sort):
             penalty += _PENALTIES.unasked_total
@@ -178,5 +223,10 @@ def fits(query: Query, book: Book, known: RowNames) -> list[Fit]:
     words = (query.words | query.loose | query.hints).union(*query.names, *known) - NEUTRAL
     words |= COSTS | _TOTAL if words & COSTS else frozenset()
     near = {series for word in words for series in book.by_word.get(word, ())}
+    near.update(
+        one
+        for one in book.series
+        if one.line.aside & words or (one.name == _TOTAL and one.line.title & words)
+    )
     found = (_fit(query, series, known, book) for series in book.series if series in near)
     return sorted(filter(None, found), key=lambda fit: fit.penalty)

@@ -4,13 +4,16 @@ import re
 
 from ltmm.answering.books.naming import as_cash, as_movement
 from ltmm.answering.books.series import Book
-from ltmm.answering.books.wholes import BEFORE_ELIMINATIONS
-from ltmm.answering.books.words import CASES, COSTS, INCOME, SYNONYMS, UNASSIGNED
+from ltmm.answering.books.spans import Spans, with_calendar_years
+from ltmm.answering.books.vocabulary import in_own_words
+from ltmm.answering.books.words import CASES, SORTS_OF_PARTS, UNASSIGNED, WORDINGS
 from ltmm.answering.companies import Company
 from ltmm.answering.finder.lines import content
-from ltmm.answering.language.words import NEUTRAL
+from ltmm.answering.question import cues
 from ltmm.quantities.periods import Period
 from ltmm.quantities.phrases import MONTHS
+from ltmm.quantities.units import SCALE
+from ltmm.reports.books.scenarios import Scenario
 
 _NUMBERED_MONTH = re.compile(r"(?i)\b(?:p|period |month )(0?[1-9]|1[0-2])\b(?! months)")
 _UNASSIGNED = re.compile(
@@ -21,35 +24,22 @@ _UNASSIGNED = re.compile(
 _THE_WHOLE = re.compile(r"(?i)\b(?:whole|entire) (?!year|quarter|month|half|period|time|of\b|f[iy])([a-z]+)")
 # `Cash in March` is a balance.
 _IN_OR_OUT = re.compile(r"(?i)\btotal cash in\b|\bcash in(?= (?:for|in|during|over)\b|\W*$)|\bcash out\b")
-_BASE = re.compile(r"(?i)\bbase\b(?=\W*$|,)")
-# Each with the wording that the readers know.
-_WORDINGS = {
-    r"\b(?:before|pre|gross of)[- ](?:\w+ )?eliminations?\b": f"for {BEFORE_ELIMINATIONS}",
-    r"\b(?:after|post|net of)[- ](?:\w+ )?eliminations?\b": "for the group",
-    r"\bmore do we (?:still )?(?:need|have) to \w+ (?:.* )?to (?:hit|reach|meet|make)\b": "is left of",
-    r"\blos[et] to\b": "have in",
-    r"\b(?:sell|sold) to\b": "have revenue from",
-    r"\b(?:have|has|leaves?) (?-i:us)\b": "have",
-    r"\bof (?:(?:all|our|the|total) )+spend(?:ing)?\b(?! on)": "of total costs",
-    r"(?<=largest|biggest) (?:single )?cost\b(?! of| cent)": " expense",
-}
+_OUTSIDE = re.compile(r"(?i)\boutside (?:of )?(?=((?:\w+ ?){1,3}))")
+_BASE = re.compile(r"(?i)\bbase\b(?=\W*$|,| (?:in|for|at|by)\b)")
+_THRESHOLD = re.compile(
+    rf"(?i)(?P<test> (?:{cues.EXCEEDS.pattern}|cross|reach|pass|hit|above|below|over|under"
+    rf"|(?:more|less) than) [$€£]?\d[\d,.]*(?:%| ?{SCALE}\b)?)(?P<rest> (?:in|for|at|by|under) .*?)(?=\W*$)"
+)
+_RUN_RATE = content("run rate"), content("annualised"), content("annualized")
 
 
-def _with_synonyms(text: str, book: Book) -> str:
-    """`Payroll` stands in for the wages, and `Payroll taxes` does not."""
-    names = {words for one in book.series for words in (one.name, one.line.heading, one.part_words)}
-
-    def is_a_name(way: str) -> bool:
-        words = content(way)
-        others = (name - words - NEUTRAL - COSTS - INCOME for name in names if words <= name)
-        return any(all(map(str.isdigit, rest)) for rest in others)
-
-    for ways in SYNONYMS:
-        said = re.search(rf"(?i)\b(?:{'|'.join(ways)})\b", text)
-        if said and not any(content(said[0]) <= name for name in names):
-            own = {content(way): way for way in reversed(ways) if is_a_name(way)}
-            text = text.replace(said[0], own.popitem()[1]) if len(own) == 1 else text
-    return text
+def _with_trailing_part(text: str, book: Book) -> str:
+    """`Fees per visit, base case?` lists nothing."""
+    before, comma, last = text.rpartition(",")
+    words = content(last) - SORTS_OF_PARTS
+    is_a_part = len(book.parts_named(words)) == 1 and any(words <= content(part) for part in book.parts)
+    is_alone = not book.parts_named(content(before)) and not re.search(r"\b(?:and|or)\b", last)
+    return f"{before} for{last}" if comma and is_a_part and is_alone else text
 
 
 def reworded(text: str, company: Company) -> str:
@@ -66,12 +56,19 @@ def reworded(text: str, company: Company) -> str:
         """`The whole practice` is the group, and `the whole clinic` one of its parts."""
         return match[0] if content(match[1]) & book.by_word.keys() else "group"
 
-    for wording, usual in _WORDINGS.items():
+    for wording, usual in WORDINGS.items():
         text = re.sub(wording, usual, text, flags=re.IGNORECASE)
+    text = with_calendar_years(_with_trailing_part(text, book), company.calendar)
+    if company.latest and book.step < 12:
+        shown = {one for one in book.periods.get(Scenario.ACTUAL, ()) if one.length == book.step}
+        spans = Spans(company.calendar, company.latest, book.step, len(shown) * book.step)
+        is_printed = any(words <= book.by_word.keys() for words in _RUN_RATE)
+        text = spans.plain(text if is_printed else spans.as_run_rate(text))
     if any(series.label == "Closing cash" for series in book.series):
         text = as_cash(text)
     if any(one.line.label.lower().endswith(("cash in", "cash out")) for one in book.series):
         text = _IN_OR_OUT.sub(lambda match: as_movement(match[0]), text)
+    text = _OUTSIDE.sub(lambda match: "excluding " if book.parts_named(content(match[1])) else match[0], text)
     if book.step == 1:
         text = _NUMBERED_MONTH.sub(month, text)
     if unassigned := next((part for part in book.parts if content(part) & UNASSIGNED), None):
@@ -79,4 +76,8 @@ def reworded(text: str, company: Company) -> str:
         text = _UNASSIGNED.sub(f"in {unassigned.split()[-1]}", text)
     if any(content(part) & CASES for part in book.parts):
         text = _BASE.sub("base case", text)
-    return _with_synonyms(_THE_WHOLE.sub(whole, text) if book.parts else text, book)
+    text = in_own_words(_THE_WHOLE.sub(whole, text) if book.parts else text, book)
+    # Nothing but a period may follow a threshold.
+    return _THRESHOLD.sub(
+        lambda m: m["rest"] + m["test"] if book.parts_named(content(m["rest"])) else m[0], text
+    )

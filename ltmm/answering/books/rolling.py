@@ -21,6 +21,7 @@ from ltmm.answering.books.words import (
     RATES,
     RECURRING,
     STOCKS,
+    TITLES_OF_LEVELS,
 )
 from ltmm.answering.calculation import FRACTIONS, Quantity, apply, as_kind, total
 from ltmm.answering.finder.lines import content
@@ -39,6 +40,7 @@ _NEARLY = 0.005
 _BALANCE_SHEET, _TOTAL = content("balance sheet"), content("total")
 _IN_OR_OUT = re.compile(r"(?i)\b(?:cash|money)[ -](?:in|out)\W*$")
 # These have the stems of `opening` and `closing`.
+_OPEN = re.compile(r"(?i)\bopen\b")
 _DONE = re.compile(r"(?i)\b(?:opened|closed|openings|closings|starters|starts)\b")
 
 
@@ -87,6 +89,8 @@ def _shown_by_a_total(figures: Figures) -> Nature | None:
                 return Nature.FLOW
             if len(set(values)) > 1 and whole.value == values[-1] != sum(values):
                 return Nature.LEVEL
+            if 0 < min(values) < whole.value < max(values):
+                return Nature.RATE
     return None
 
 
@@ -131,7 +135,11 @@ def nature_of(series: Series) -> Nature | None:
     is_an_event = not EVENTS.isdisjoint(stems_of(series.label)[-1:]) and words.isdisjoint(BALANCES | OPENINGS)
     if is_an_event or _DONE.search(series.label) or _is_a_movement(series):
         return Nature.FLOW
-    if words & OPENINGS:
+    if line.title & TITLES_OF_LEVELS and not (
+        words & (FLOWS | OPENINGS) - INCOME or line.first.unit.currency
+    ):
+        return _shown_by_a_total(next(iter(series.figures.values()))) or Nature.LEVEL
+    if words & OPENINGS and not _OPEN.search(series.label):
         return Nature.OPENING_LEVEL
     is_paid = series.summed_in & FLOWS and not series.summed_in & (LEVELS | STOCKS)
     if (_is_on_a_balance_sheet(series) and not is_paid) or (words & RECURRING and not words & FLOWS - INCOME):
@@ -248,6 +256,11 @@ def rolled_up(
     """`at_end` says that the question asks for a balance."""
     figures, nature = _with_later(series, scenario), nature_of(series)
     if nature is None and (at_end or not period.length):
+        # A total of several months is no balance.
+        shortest = min((span.length for span in figures if span), default=0)
+        figures = {
+            span: one for span, one in figures.items() if span and span.length <= max(shortest, book.step)
+        }
         nature = Nature.LEVEL
     if nature in (Nature.LEVEL, Nature.OPENING_LEVEL):
         if figure := _level(figures, period, nature is Nature.OPENING_LEVEL):

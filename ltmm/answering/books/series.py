@@ -8,7 +8,7 @@ from functools import cached_property
 
 from ltmm.answering.books.naming import name_lines
 from ltmm.answering.books.wholes import is_elimination, is_subtotal
-from ltmm.answering.books.words import COSTS, IDLE, INCOME, PROFITS, SORTS_OF_PARTS, UNASSIGNED
+from ltmm.answering.books.words import COSTS, IDLE, INCOME, PROFITS, SORTS_OF_PARTS, UNASSIGNED, VERSIONS
 from ltmm.answering.calculation import Quantity, of_figure
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line, Stems, content
@@ -19,12 +19,20 @@ from ltmm.answering.plans.signs import counted
 from ltmm.quantities.periods import Period, Week
 from ltmm.quantities.units import PERCENTAGES, Kind
 from ltmm.reports.books.scenarios import Scenario, is_only_scenarios
-from ltmm.reports.figures import Figure, Table
+from ltmm.reports.figures import Figure, Row, Table
 
 Figures = dict[Period | None, Figure]
 _TOTAL = content("total")
+_NOT_ALL_INCOME = content("net operating before after")
 # Any other file is a workbook if it has no more tables than this, and one of them has so many months.
 _MOST_TABLES, _LEAST_MONTHS = 10, 6
+
+
+def _names_of_totals(row: Row) -> Iterator[Stems]:
+    """The one that a row is a term of, then that one's, and so on."""
+    while row.total:
+        row = row.total
+        yield content(row.name)
 
 
 @dataclass(eq=False)
@@ -38,6 +46,8 @@ class Series:
     figures: dict[Scenario, Figures] = field(default_factory=dict)
     weeks: dict[Scenario, dict[date | int, Figure]] = field(default_factory=dict)
     """By each week's key."""
+    columns: Stems = frozenset()
+    """The words over all the columns that it was read from."""
 
     @cached_property
     def part_words(self) -> Stems:
@@ -57,6 +67,16 @@ class Series:
         return self.line.totals & content(
             f"{row.total.name} {row.total.total.name if row.total.total else ''}"
         )
+
+    @cached_property
+    def _next_total(self) -> Stems:
+        """Its name, unless it is a profit, which has both income and costs above it."""
+        table, row = self.line.item, self.line.row
+        if not (isinstance(table, Table) and row) or row.is_period or row.is_total:
+            return frozenset()
+        below = table.rows[self.line.first.position[0] + 1 :]
+        name = content(next((one.name for one in below if one.is_total), ""))
+        return frozenset() if name & (PROFITS | _NOT_ALL_INCOME) else name
 
     @cached_property
     def is_total(self) -> bool:
@@ -87,7 +107,11 @@ class Series:
         # Whatever stands in brackets on the way to a profit is a cost.
         if self.summed_in & PROFITS and not self.name & (INCOME | PROFITS) and self._is_always_negative:
             return True
-        around = self.line.heading, self.line.outer, self._totals, self.line.totals, self.line.title
+        line = self.line
+        # The totals further down say nothing of a sum that is no term of theirs.
+        is_placed = line.row and not line.row.is_period and (line.row.total or line.row.is_total)
+        below = _names_of_totals(line.row) if line.row and is_placed else [self._totals]
+        around = line.heading, line.outer, self._next_total, *below, line.title
         nearest_first = self.name, *(words - self.part_words for words in around)
         telling = next((words for words in nearest_first if words & (COSTS | INCOME | PROFITS)), frozenset())
         return bool(telling & COSTS)
@@ -123,6 +147,7 @@ class Series:
     def add(self, line: Line, scenario: Scenario) -> None:
         """A week's figure has no period, and so is a line of its own."""
         own = self.figures.get(scenario, {})
+        self.columns |= line.column
         if week := line.first.week:
             self.weeks.setdefault(scenario, {}).setdefault(week.key, line.first)
         self.figures[scenario] = own if week else line.figures | own
@@ -173,6 +198,12 @@ class Book:
         """The parts that may be ranked: no sums, eliminations or leftovers, and no `Sales by region`."""
         plain = (part for part in self.parts if not is_subtotal(part) and not is_elimination(part))
         return [part for part in plain if content(part).isdisjoint(UNASSIGNED) and " by " not in part]
+
+    @cached_property
+    def versions(self) -> Stems:
+        """The words of the parts that are only another edition of the budget."""
+        others = {one.part for one in self.series if one.figures.keys() - {Scenario.BUDGET}}
+        return frozenset().union(*(content(part) for part in self.parts if part not in others)) & VERSIONS
 
     @cached_property
     def common_to_parts(self) -> Stems:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ltmm.answering.books.series import Book
-from ltmm.answering.books.words import COSTS, GROUPS, INCOME, PROFITS, SORTS_OF_PARTS, WHOLES
+from ltmm.answering.books.words import COSTS, GROUPS, INCOME, NEGATING, PROFITS, SORTS_OF_PARTS, WHOLES
 from ltmm.answering.finder.lines import Stems, content
 from ltmm.answering.language.formula import Arithmetic, Name, names, with_names
 from ltmm.answering.language.words import NEUTRAL, ORDINARY, stems
@@ -66,12 +66,18 @@ def completed(name: Name, book: Book) -> Name:
     return Name((*name.tokens, *lent), part=name.part | parts[0])
 
 
+def _without_lent_negation(name: Name) -> Name:
+    """As in `teaching plus non-teaching`."""
+    lent = (token for token in unjoined(name.borrowed) if _words([token]) != NEGATING)
+    return replace(name, borrowed=tuple(lent)) if _words(name.borrowed) >= NEGATING else name
+
+
 def items_sharing(items: list[Name], book: Book) -> list[Name]:
     """In `revenue less Leeds revenue`, the first is not Leeds's."""
     plain = [_subject(name, book) for name in items if not _parts(name, book)]
     lenders = [name for name in items if (own := _subject(name, book)) and own not in plain]
     part = _only_part(lenders, book) if _only_part(items, book) else frozenset()
-    return [_given(item, part, book) for item in items]
+    return [_given(_without_lent_negation(item), part, book) for item in items]
 
 
 def _as_a_whole(name: Name, top: Name, book: Book) -> Name:

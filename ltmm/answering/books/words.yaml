@@ -25,7 +25,9 @@ flows: >-
 # So do these, at the end of a name: `Store visits`, but not `Order backlog`.
 events: visits orders transactions calls tickets sessions admissions hours nights
 # It neither adds up nor closes.
-rates: average per rate ratio margin price yield score nps index cac ltv arpu arpa acv aov dso dpo dio days multiple
+rates: >-
+  average per rate ratio margin price yield score nps index cac ltv arpu arpa acv aov dso dpo dio days multiple adr
+  revpar asp
 costs: cost costs expense expenses expenditure spend spending spent overheads opex cogs outgoings bill disbursements outflows payments
 # These are only some of the costs, where a workbook has a section of that name.
 sections_of_costs: overheads opex cogs
@@ -33,8 +35,27 @@ income: revenue sales turnover income takings receipts
 profits: profit margin contribution ebitda ebit surplus result earnings
 # They leave a name as it is: `Closing cash`, `Members at month end`.
 idle: closing ending end month period balance outstanding o bank hand memo happens
+negating: non
+revised: revised amended adjusted latest current working final
+# A `which` of these, with no measure, is of the accounts that make up the revenue.
+sorts_of_income: product service stream
+# A column of just these counts whatever its row is.
+volumes: units volume qty quantity sold number
+# Under a title with one of these, every row is a level.
+titles_of_levels: headcount fte
+# Beside the name of a cost, these add nothing: `legal fees`.
+charges: fees charges
+# Over a column, these make it another measure of its rows.
+measuring: >-
+  percent per average change growth movement increase decrease next prior previous last remaining left run rate
+  annualised annualized share mix margin ratio index versus go committed commitments encumbered encumbrances units volume
+# Columns with such names are times or versions that were not understood, and no businesses to add up.
+no_businesses: >-
+  month mth week period quarter year date ytd prior previous last current next actual budget plan goal result
+  difference change percent per average opening closing balance debit credit units volume qty quantity revenue cost profit
+  margin price hours headcount
 # A part with such a name is the whole.
-wholes: total group consolidated company combined overall all
+wholes: total portfolio estate chain group consolidated company combined overall all
 # Of several such parts, this is the one after eliminations.
 groups: group consolidated consolidation consol
 # Parts with such names are sums of others, corrections to their sum, or what belongs to none of them.
@@ -48,7 +69,7 @@ costs_of_a_team: salaries wages payroll travel commissions
 # So are parts with no other word than these.
 versions: >-
   low mid medium high conservative moderate aggressive expected likely stretch version draft final original revised old
-  new previous prior current latest copy option alt alternative a b c outturn approved proposed
+  new initial previous prior current latest copy option alt alternative a b c outturn approved proposed
 # What stands under such a heading is a movement, whatever it is called.
 movements: receipts payments inflows outflows disbursements collections
 # With these, `debtors` and `creditors` are what came from them or went to them.
@@ -56,9 +77,13 @@ paying: pay paid come came collect receive
 # What a question may call the parts, and what the accounts.
 sorts_of_parts: >-
   entity entities country countries region site location branch store shop office department team division unit
-  business area segment subsidiary company plant centre center class fund project scenario case sheet tab
+  directorate business area segment subsidiary company plant centre center class fund project scenario case sheet tab
 # Only a `which` calls them so, as `marketing` has the same stem.
 rare_sorts_of_parts: market
+# Over the names of rows, these say that they are parts too.
+heads_of_parts: >-
+  market property building asset hotel restaurant outlet clinic hospital school campus depot warehouse factory farm
+  channel brand product programme program territory city
 sorts_of_accounts: line item account category type stream source row single individual
 
 # Each line has ways to say one thing. One that a workbook lacks is read as the one that it has.
@@ -66,11 +91,86 @@ synonyms:
   - intercompany, internal, intra-group, intragroup, other group companies, within the group
   - external customers, external, third party, third parties, outside customers
   - payroll, staff costs, personnel costs, personnel expenses, people costs, employee costs, staffing, wages, salaries
+  - net cash flow, net cash outflow, net cash inflow, net movement in cash, net change in cash, net cash movement
   - receipts, inflows, take in
   - disbursements, outflows, payments, outgoings
   - joiners, people joined, members joined, new members
   - leavers, people left, members left
   - overheads, opex, operating expenses
+  - profit, surplus
+  - drinks, beverage, beverages, wet
   - labor, labour
+  - gross profit, gp
+  - marketing, mktg
+  - depreciation, depn, depr
+  - headcount, hc
   - freight, shipping, carriage
   - marketing, advertising
+  - inventory, inventories, stock, stocks
+  - online, e-commerce, ecommerce, web, webshop, website, internet
+  - distance, km, kilometres, kilometers, mileage
+  - fuel, diesel, petrol
+  - utilities, energy, light and heat, heat and light, gas and electricity
+  - electricity, power
+  - premises, occupancy costs, property costs, accommodation costs
+  - repairs and maintenance, repairs, maintenance, upkeep
+  - subcontractors, contractors, freelancers, subbies
+  - capex, capital expenditure, capital spending, capital spend
+  - creditors, payables
+  - debtors, receivables
+  - donations, gifts
+  - students, pupils, learners
+  - customers, clients
+  - stores, shops, outlets
+  - vehicles, trucks, lorries
+  - utilization, utilisation
+  - enrollment, enrolment
+  - interest expense, finance costs, finance charges
+  - cost of sales, cost of goods sold, cogs, direct costs
+
+# A question has the verb, and an account's name what was done: `Rooms sold`.
+participles:
+  {sell: sold, pay: paid, repay: repaid, spend: spent, buy: bought, win: won, lose: lost, build: built, make: made,
+  draw: drawn, drive: driven, fly: flown, hold: held, send: sent, lend: lent, write: written, see: seen, teach: taught}
+
+# These say which currency is meant only where the workbook has that one.
+currency_names:
+  {ZAR: rand, SEK: krona kronor kr crown, NOK: krone kroner kr crown, DKK: krone kroner kr crown, kr: krona kronor krone kroner,
+  PLN: zloty, CZK: koruna crown, HUF: forint, AED: dirham, KES: shilling, MXN: peso, BRL: reais, IDR: rupiah, ILS: shekel}
+
+# Wordings of a question, as patterns, each with the wording that the readers know. They apply in order.
+wordings:
+  # `Uneliminated` is the name that `wholes.py` gives to the plain sum of the parts.
+  '\b(?:before|pre|gross of)[- ](?:\w+ )?eliminations?\b': 'for Uneliminated'
+  '\b(?:after|post|net of)[- ](?:\w+ )?eliminations?\b': 'for the group'
+  '\bmore do we (?:still )?(?:need|have) to \w+ (?:.* )?to (?:hit|reach|meet|make)\b': 'is left of'
+  '\b(?:do|will|would) we (?:still )?need(?: in| of)?((?: \w+){0,2}?)(?: (?:over|in|for|during) the (?:remaining|rest|last|final)\b[\w ]*?)? to (?:hit|reach|meet|make)\b(?=.* (?:budget|plan|target))': '\1 is left of'
+  '\b(?:attainment|achievement) (?:vs\.?|versus|against|of|to)\b': 'as a percent of'
+  '\b(budget|plan|target) (?:attainment|achievement)\b': 'percent of \1 achieved'
+  '\b(?:ytd|year[- ]to[- ]date) (.*as an? (?:percent\w*|%|share) of .*\b(?:full[- ]year|annual) (?:\w+ )?(?:budget|plan|target))': '\1 achieved'
+  '\b(low|high)(?: point|[- ]water mark)(?: for| of| in)?\b': '\1est'
+  '\b(?:start|begin|open) ((?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|q\d)\w*(?: \d{4})?) with\b': 'have at the start of \1'
+  '\b(how many (?:of the \w+ )?(?:months|quarters|weeks)\b.*?)(?: an?)? negative ([a-z ]+?)(?= in |\W*$)': '\1 \2 below 0'
+  '\b(how many (?:of the \w+ )?(?:months|quarters|weeks)\b.*?)(?: an?)? positive ([a-z ]+?)(?= in |\W*$)': '\1 \2 above 0'
+  '\b(?:do|did|will) we (?:ever )?go overdrawn\b': 'is closing cash ever below 0'
+  '^do we\b(?=.* than )': 'did we'
+  '\bhow many of the (?:\d+|\w+teen|six|twelve) (months|weeks)\b': 'how many \1'
+  '\b(?:forecast|projected|expected) outturn\b': 'forecast'
+  '\b(budget|plan|actuals?|spent|spend) to date\b': '\1 year to date'
+  '\bb ?v ?a\b': 'against budget'
+  '\b(?:total )?(\w+),? \(?(?:both )?(?:short|current)(?:[- ]term|-)? (?:and|plus) (?:long[- ]term|non-?current)(?: together| combined)?(?:[,)]|(?= at| as| in|\W*$))': 'short-term \1 plus long-term \1'
+  '\b((?:more|less) than|over|under|above|below) (\d[\d.]*%) (\w+ed)\b': '\3 \1 \2'
+  '\bprofitable ((?:after|before) tax)\b': 'positive in profit \1'
+  '\blos[et] to\b': 'have in'
+  '\b(?:sell|sold) to\b': 'have revenue from'
+  '\b(?:have|has|leaves?) (?-i:us)\b': 'have'
+  '(?<=ed) (?-i:us)\b': ''
+  '\bof (?:(?:all|our|the|total) )+spend(?:ing)?\b(?! on)': 'of total costs'
+  '(?<=largest|biggest) (?:single )?cost\b(?! of| cent)': ' expense'
+  '\b(how many\b.*) on (?:the|our) (?:payroll|books)\b': '\1'
+  '\bahead of(?= (?:last|the prior|the previous) (?:year|month|quarter))': 'up versus'
+  '\bbehind(?= (?:last|the prior|the previous) (?:year|month|quarter))': 'down versus'
+  '\b(up|down) on(?= (?:last|the prior|the previous|the same) )': '\1 versus'
+  '\bmonth[- ](?:on|over|to)[- ]month\b|\bm/m\b': 'MoM'
+  '\bwhat(?: was| is| has been|.s) (?:our|the|(\w[\w ]*?)[''’]s?) (best|worst|strongest|weakest) (month|quarter|week) (?:for|by|on|in terms of)\b': 'which \3 had the \2 \1'
+  '\b(?:cumulative|ytd|year[- ]to[- ]date) (.+?) (?:up )?(?:to|through|by|as at|at) the end of(?= (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))': '\1 through'

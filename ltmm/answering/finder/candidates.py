@@ -4,11 +4,12 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 
-from ltmm.answering.finder.features import TOTAL, Features, RowNames, figure_features, is_another_term
+from ltmm.answering.finder.features import TOTAL, RowNames, figure_features, is_another_term
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line, Stems
 from ltmm.answering.finder.query import Query
 from ltmm.answering.language.words import NEUTRAL, stems_of
+from ltmm.answering.network import Features
 from ltmm.quantities.periods import Period
 from ltmm.quantities.units import MONEY, PERCENTAGES, Kind
 from ltmm.reports.figures import Figure, Statement
@@ -20,6 +21,7 @@ _PAYMENTS = frozenset(stems_of("spend spent pay paid went"))
 _AS_REPORTED, _RESTATED = (frozenset(stems_of(words)) for words in ("reported", "restated revised"))
 OF_FLOWS = (Statement.INCOME, Statement.CASH_FLOW)
 _CHANGES = frozenset(stems_of("change growth increase decrease variance up down grow grew rise fall"))
+_OPPOSITES = [stems_of(pair) for pair in ("current noncurrent", "noncurrent current", "cash noncash")]
 
 
 def _rough_fit(query: Query, line: Line, index: Index) -> float:
@@ -69,9 +71,17 @@ def _is_superseded(line: Line, index: Index) -> bool:
     return any(other.row is line.row and other.column & _RESTATED for other in index.by_table[line.item])
 
 
+def _is_its_opposite(query: Query, line: Line) -> bool:
+    """`Non-current` securities are not the current ones, nor is `Noncash interest` paid in cash."""
+    asked, own = query.said | query.words, line.name | line.heading
+    return any(word in asked - own and other in own - asked - query.hints for word, other in _OPPOSITES)
+
+
 def _fits_row(query: Query, line: Line, index: Index, known: RowNames) -> bool:
     """A word of the caption is not this line's if it names another line of the table."""
     if query.term and is_another_term(query, line, known):
+        return False
+    if _is_its_opposite(query, line):
         return False
     if _is_superseded(line, index) and not query.hints & _AS_REPORTED:
         return False

@@ -9,15 +9,15 @@ from ltmm.answering.finder.lines import Line, Stems
 from ltmm.answering.finder.query import Query
 from ltmm.answering.language.glossary import Term, standard_glossary
 from ltmm.answering.language.words import NEUTRAL, PLACES, stems_of, tokens
+from ltmm.answering.network import Features
 from ltmm.quantities.units import PERCENTAGES, Kind
 from ltmm.reports.figures import Figure, Statement, Table
 
-Features = dict[str, float]
 RowNames = Mapping[Stems, int]
 """For one term: the row names that companies have tagged as it, with the number of companies."""
 TOTAL = frozenset(stems_of("total consolidated worldwide"))
 # A figure under one of these is not what a question means unless it says so.
-_VARIANTS = frozenset(
+VARIANTS = frozenset(
     stems_of(
         "adjusted budget forecast plan guidance outlook estimated expected forma constant organic previously "
         "originally adjustment eliminations intersegment discontinued change variance increase decrease "
@@ -165,7 +165,7 @@ def _unexplained_features(query: Query, line: Line, explained: Stems, index: Ind
         "any unexplained in name": bool(name),
         "unexplained in heading": math.log1p(len(heading)),
         "unexplained in title": math.log1p(len(title)),
-        "unasked variant": bool((name | column | heading) & _VARIANTS),
+        "unasked variant": bool((name | column | heading) & VARIANTS),
         "unasked place": bool((name | column | heading | outer | title) & PLACES),
     }
     if line.row:
@@ -179,7 +179,7 @@ def _unexplained_features(query: Query, line: Line, explained: Stems, index: Ind
             # A title that is a row's or column's name elsewhere is likely to be a segment's.
             "title is a part": bool(title) and (title in index.label_stems),
             "heading is a part": bool(heading) and (heading in index.label_stems),
-            "unasked variant in title": bool(title & _VARIANTS),
+            "unasked variant in title": bool(title & VARIANTS),
             "bare total": not line.name - index.own_words,
             "names the company": bool(line.name & index.own_words - NEUTRAL),
             "total row": line.row.is_total,
@@ -201,7 +201,7 @@ def line_features(query: Query, line: Line, index: Index, known: RowNames) -> Fe
     features["other kind"] = wanted not in (None, Kind.NUMBER) and kind not in (wanted, Kind.NUMBER)
     features["unasked percentage"] = wanted is None and kind in PERCENTAGES
     features["bare number"] = kind in (Kind.NUMBER, Kind.COUNT) and wanted != Kind.COUNT
-    features["unasked change"] = line.is_change and not explained & _VARIANTS
+    features["unasked change"] = line.is_change and not explained & VARIANTS
     features["periods"] = math.log(len(line.figures))
     has_words = bool(query.words or query.loose)
     asked = "words" if not term else "term and words" if has_words else "term"

@@ -1,6 +1,7 @@
 """A document's lines by their words, and what the document as a whole says of each value."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -69,6 +70,11 @@ class Index:
             )
         return self._sentence_lines[position]
 
+    @property
+    def stems(self) -> set[str]:
+        """All that stand near a figure."""
+        return {*self.by_name, *self._by_context, *self._sentences}
+
     def knows(self, stem: str) -> bool:
         """Whether any figure stands near this stem."""
         return stem in self.by_name or stem in self._by_context or stem in self._sentences
@@ -81,6 +87,14 @@ class Index:
             for size in {abs(figure.value) for figure in line.figures.values()}:
                 found[size].append(line)
         return found
+
+    @cached_property
+    def _sizes(self) -> list[float]:
+        return sorted(self.lines_with_value)
+
+    def lines_between(self, least: float, most: float) -> list[Line]:
+        sizes = self._sizes[bisect_left(self._sizes, least) : bisect_right(self._sizes, most)]
+        return [line for size in sizes for line in self.lines_with_value[size]]
 
     @cached_property
     def labels(self) -> set[str]:

@@ -1,4 +1,4 @@
-"""The finder: a network with one small layer chooses among a query's candidate lines and `absent`."""
+"""The finder: a network chooses among a query's candidate lines and `absent`."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ltmm.answering.finder.candidates import candidate_lines, dated_features
-from ltmm.answering.finder.features import Features, RowNames, line_features
+from ltmm.answering.finder.features import RowNames, line_features
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line
 from ltmm.answering.finder.query import Query
 from ltmm.answering.language.words import stems_of
+from ltmm.answering.network import Network
 from ltmm.files import read_versioned
 from ltmm.quantities.periods import Period
 from ltmm.reports.figures import Figure
@@ -44,23 +45,9 @@ def _preference(query: Query, line: Line, index: Index) -> float:
     )
 
 
-def as_matrix(rows: list[Features], columns: dict[str, int]) -> np.ndarray:
-    matrix = np.zeros((len(rows), len(columns)), np.float32)
-    for row, features in zip(matrix, rows, strict=True):
-        for name, value in features.items():
-            if value and name in columns:
-                row[columns[name]] = value
-    return matrix
-
-
 @dataclass(eq=False)
 class Finder:
-    columns: dict[str, int]
-    """Each feature's row in `weights`."""
-    weights: np.ndarray
-    """[features, 1 + hidden]. The first column adds to the score directly."""
-    output: np.ndarray
-    """[hidden]"""
+    network: Network
     row_names: dict[str, RowNames]
     everyday: frozenset[str]
     """Words that filings use in their prose, and seldom to name a row."""
@@ -72,20 +59,19 @@ class Finder:
         known = self.row_names.get(query.term.name, {}) if query.term else {}
         lines = candidate_lines(query, index, known)
         features = [line_features(query, line, index, known) for line in lines]
-        return dict(zip(lines, as_matrix(features, self.columns) @ self.weights, strict=True))
+        return dict(zip(lines, self.network.inputs(features), strict=True))
 
     def rank(
         self, query: Query, lines: dict[Line, np.ndarray], period: Period | None, index: Index
     ) -> list[Candidate]:
-        """Likeliest first. `absent` has the score 0, and the probability that these leave of 1."""
+        """Likeliest first. `absent` has the probability that these leave of 1."""
         dated = dated_features(query, lines, period, index)
         if not dated:
             return []
-        inputs = as_matrix([features for _, _, features in dated], self.columns) @ self.weights
+        inputs = self.network.inputs([features for _, _, features in dated])
         inputs += np.stack([lines[line] for line, _, _ in dated])
-        scores = inputs[:, 0] + np.maximum(inputs[:, 1:], 0) @ self.output
-        odds = np.exp(scores.astype(float) + [_preference(query, line, index) for line, _, _ in dated])
-        probabilities = (odds / (1 + odds.sum())).tolist()
+        preferences = [_preference(query, line, index) for line, _, _ in dated]
+        probabilities = self.network.probabilities(inputs, preferences)
         ranked = [
             Candidate(line, figure, p) for (line, figure, _), p in zip(dated, probabilities, strict=True)
         ]
@@ -100,9 +86,7 @@ def bundled_finder() -> Finder:
         for term, names in stored["row_names"].items()
     }
     return Finder(
-        {name: row for row, name in enumerate(stored["weights"])},
-        np.array([row.split() for row in stored["weights"].values()], np.float32),
-        np.array(stored["output"].split(), np.float32),
+        Network.from_stored(stored),
         row_names,
         frozenset(stored["everyday"].split()),
         frozenset(stored["common"].split()),

@@ -5,6 +5,8 @@ from ltmm.reports.figures import Figure
 
 # A rounded figure stands for an exact one only if it is this close too.
 _CLOSE = 0.03
+# An amount whose last digit is more than this share of it is only a rough one.
+_ROUGH = 0.005
 
 
 def resolution(figure: Figure) -> float:
@@ -12,6 +14,10 @@ def resolution(figure: Figure) -> float:
     printed = abs(figure.value) * (100 if figure.unit.kind in PERCENTAGES else 1 / figure.unit.scale)
     places = len(f"{printed:.6f}".rstrip("0").partition(".")[2])
     return 10.0**-places * (0.01 if figure.unit.kind in PERCENTAGES else figure.unit.scale)
+
+
+def is_rough(figure: Figure) -> bool:
+    return figure.unit.scale > 1 and resolution(figure) > _ROUGH * abs(figure.value)
 
 
 def rounds_to(value: float, figure: Figure) -> bool:

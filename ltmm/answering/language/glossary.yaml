@@ -78,7 +78,7 @@ items:
     sign: cost
     concepts: RestructuringCharges RestructuringCosts RestructuringSettlementAndImpairmentProvisions
   goodwill impairment:
-    names: impairment of goodwill, goodwill impairment charge
+    names: impairment of goodwill, goodwill impairment charge, goodwill write off, goodwill written off
     sign: cost
     concepts: GoodwillImpairmentLoss
   operating expenses:
@@ -162,6 +162,14 @@ items:
     names: net earnings attributable to noncontrolling interests, minority share of profit, income attributable to noncontrolling interests
     statement: income
     concepts: NetIncomeLossAttributableToNoncontrollingInterest
+  net income including noncontrolling interests:
+    names: >-
+      net earnings including noncontrolling interests, net loss including noncontrolling interests,
+      net income before noncontrolling interests
+    statement: income
+    sign: profit
+    formulas: [net income + net income attributable to noncontrolling interests]
+    concepts: ProfitLoss
   comprehensive income:
     names: total comprehensive income, comprehensive loss, comprehensive earnings
     sign: profit
@@ -340,7 +348,9 @@ items:
     statement: balance
     concepts: StockholdersEquity StockholdersEquityIncludingPortionAttributableToNoncontrollingInterest
   total equity:
-    names: total equity including noncontrolling interests, total equity including minority interests, equity including noncontrolling interests
+    names: >-
+      total equity including noncontrolling interests, total equity including minority interests, equity including noncontrolling interests,
+      shareholders equity including noncontrolling interests, total shareholders equity including noncontrolling interests
     statement: balance
     concepts: StockholdersEquityIncludingPortionAttributableToNoncontrollingInterest StockholdersEquity
   total liabilities and equity:
@@ -532,7 +542,7 @@ metrics:
     unit: percent
     formulas: [cost of sales / revenue]
   incremental operating margin:
-    names: incremental margin, drop through
+    names: incremental margin, decremental margin, drop through
     unit: percent
     formulas: [change operating income / change revenue]
   medical care ratio:

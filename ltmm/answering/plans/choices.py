@@ -69,9 +69,14 @@ def _compared_periods(request: Request, length: int, company: Company, evaluator
     diary, timing = evaluator.diary(request, company), request.timing
     named = next(iter(diary.clock.series(timing)), [])
     if company.book and not (named and named[0].length == length):
-        return evaluator.diary(
-            replace(request, timing=Timing()) if length == 12 else request, company
-        ).within(length)
+        # `Which quarter of 2025` is marked as one period, a quarter long.
+        spans = (
+            one if one.month or one.fiscal_month else one._replace(length=None) for one in timing.phrases
+        )
+        whole = replace(timing, phrases=tuple(one for one in spans if one.year or not one.is_bare_year))
+        is_open = any(one.length == length for one in timing.phrases)
+        timing = Timing() if length == 12 else whole if is_open else timing
+        return evaluator.diary(replace(request, timing=timing), company).within(length)
     end = next(iter(diary.clock.single(replace(timing, length=length, count=0))), None)
     if named or not end:
         return named
@@ -154,7 +159,10 @@ def _sets(choice: Choice, evaluator: Evaluator) -> Iterator[_Set]:
             {written.get(name, name): partial(evaluator.request, _of_part(request, name)) for name in spoken}
         )
     elif choice.among == "periods":
-        yield _Set(_periods(request, MONTHS_OF[choice.options[0]], company, evaluator))
+        length, core = MONTHS_OF[choice.options[0]], evaluator.question.brief.core
+        if company.book and core.startswith("when"):
+            length = company.book.step
+        yield _Set(_periods(request, length, company, evaluator))
     elif company.book:
         sort = frozenset(stems(unjoined(choice.options[0].split())))
         asked = (word for name in names(request.measure or Name(())) for word in unjoined(name.tokens))
@@ -162,7 +170,8 @@ def _sets(choice: Choice, evaluator: Evaluator) -> Iterator[_Set]:
         usual = Name(("revenue",)) if has_revenue else None
         for labels, are_accounts in lists_of(company.book, sort, frozenset(stems(asked))):
             each = replace(request, measure=None if are_accounts else request.measure or usual)
-            yield _Set({label: partial(evaluator.request, _of_part(each, label)) for label in labels})
+            options: Options = {label: partial(evaluator.request, _of_part(each, label)) for label in labels}
+            yield _Set(options, support=Support(explained=sort))
     else:
         yield from _parts(choice, company, evaluator)
 

@@ -1,16 +1,20 @@
 """A question's own definitions as terms, which win over the glossary's."""
 
+import re
 from dataclasses import replace
 
 from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number, names
 from ltmm.answering.language.glossary import Glossary, Term, overriding
 from ltmm.answering.language.words import ORDINARY, stem
+from ltmm.answering.question import cues
 from ltmm.answering.question.defining import Definition
 from ltmm.answering.question.marking import Marks, unjoined
 from ltmm.answering.question.reader import Question
 from ltmm.quantities.units import Kind
 
 _LONGEST_NAME = 4
+# The formula is then one side, and the term is the other.
+_IS_COMPARED = re.compile(rf"\b(?:they|that) (?:{cues.EXCEEDS.pattern})")
 _SIGNS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "exclude": "excluding"}
 
 
@@ -55,6 +59,8 @@ def _defined(definition: Definition, question: Question) -> Term | None:
     is_a_name_of_its_own = len(telling) > 1 and _divides(formula) and len(words) <= _LONGEST_NAME
     if telling and (not named or is_a_name_of_its_own):
         return Term(" ".join(word for word in words if word not in ORDINARY))
+    if not words and _IS_COMPARED.search(brief.core):
+        return None
     operands = {term for name in names(formula) for term in _terms_in(" ".join(name.tokens), marks)}
     mentioned = _terms_in(brief.core, marks) + _terms_in(" ".join(brief.background), marks)
     fitting = (term for term in mentioned if (term.kind != Kind.MONEY) == _divides(formula))

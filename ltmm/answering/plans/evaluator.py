@@ -18,6 +18,7 @@ from ltmm.answering.plans.resolver import Resolver
 from ltmm.answering.plans.scope import Periods, Scope
 from ltmm.answering.question.reader import Question
 from ltmm.answering.question.requests import Operation, Request
+from ltmm.answering.question.timing import Clock, Timing
 from ltmm.quantities.units import Kind
 
 # Each later way to read a question's time counts for this much of the one before.
@@ -71,6 +72,9 @@ class Evaluator:
             if variance.is_running:
                 spans = (so_far_and_whole(period, request.timing, company.latest) for period in periods)
                 so_far, whole = zip(*spans, strict=True)
+            if variance.when is not None:
+                clock = Clock(company.calendar, company.latest)
+                whole = clock.single(Timing((self.marks.periods[variance.when],)))[:1] * len(periods)
             own = self._measured(request, company, so_far)
             base = self._measured(replace(request, scenario=variance.against), company, whole)
             found = variance_of(own, base, str(request.scenario), variance)

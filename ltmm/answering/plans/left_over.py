@@ -31,6 +31,8 @@ _OWN_GROWTH = re.compile(r"\b(?:organic|operational|currency|comparable|underlyi
 _DEED = re.compile(
     r"\bdid\b(?!.*\b(?:have|hold|carry|report|owe|show|stand|end|finish|close|employ|operate|run|own|sit)\b)"
 )
+_EXCLUDING = re.compile(r"\b(?:excluding|without|strip\w*|(?:add\w* (?:\S+ ){0,4}back)|the rest)\b")
+_OF_AN_EXCLUSION = frozenset(stems_of("excluding without before"))
 _MOST_COUNTED = 3
 
 
@@ -64,10 +66,15 @@ class _Account:
         terms = [self.marks.glossary.terms.get(name) for name in self.support.terms]
         self.namings = {*map(_words_of, self.figures)}
         self.namings |= {name for term in terms if term for name in term.stem_sets}
+        if plan.name:  # What a `which` chooses from is named too.
+            self.namings.add(self.support.explained)
         self.indexes = [index for company in self.marks.companies for index in company.indexes]
 
     def _is_named(self, words: Stems) -> bool:
         return any(words - NEUTRAL <= naming for naming in self.namings)
+
+    def is_known(self, word: str) -> bool:
+        return any(index.knows(stem(word)) for index in self.indexes)
 
     def unexplained_terms(self, text: str) -> int:
         """Those of whose words some stand with no figure."""
@@ -131,6 +138,8 @@ def left_over(plan: Plan, question: Question) -> dict[str, float]:
     instructions = _LEFT_OUT.sub(" ", " , ".join(brief.instructing))
     periods = [marks.periods[number] for number in numbers_of(brief.core, "p")]
     periods = [phrase for phrase in periods if not phrase.instant]
+    operators = {step.operator for step in in_order(plan.result)}
+    telling = [word for word in unjoined(core.split()) if stem(word) and word not in ORDINARY]
     counts = {
         "terms left over": account.unexplained_terms(brief.core),
         "terms left in asides": account.unexplained_terms(" ".join(brief.hints)),
@@ -144,6 +153,11 @@ def left_over(plan: Plan, question: Question) -> dict[str, float]:
         "`its` left over": "follow-up" in flags
         and "its" in brief.core.split()
         and "borrows words" not in flags,
+        "`combined` left over": bool(cues.SUM.search(brief.core)) and "add" not in operators,
+        "an exclusion left over": bool(_EXCLUDING.search(instructions))
+        and not operators & {"add", "subtract"}
+        and account.support.explained.isdisjoint(_OF_AN_EXCLUSION),
+        "`since` left over": "since" in question.text.lower().split() and not plan.result.operator,
         "`per` left over": bool(PER.search(brief.core)) and not _is_a_rate(plan, account),
         "a sort of growth left over": bool(_OWN_GROWTH.search(brief.core))
         and plan.result.operator == "divide",
@@ -151,6 +165,8 @@ def left_over(plan: Plan, question: Question) -> dict[str, float]:
     if plan.name is None:  # The words of a `which` also say what is chosen from.
         counts |= {
             "words left over": len(words),
+            "last word left over": bool(telling) and telling[-1] in words,
+            "unknown words left over": sum(not account.is_known(word) for word in words),
             "names left over": sum(word in marks.proper or stem(word) in PLACES for word in words),
             "a row's name left over": any(not explained.issuperset(label - NEUTRAL) for label in labels),
             "rows' phrases left over": account.unused_phrases(brief.core),

@@ -10,29 +10,32 @@ import numpy as np
 from ltmm.answering.calculation import CannotCalculate, Quantity, apply, figures, total
 from ltmm.answering.companies import Company
 from ltmm.answering.finder.candidates import OF_FLOWS
+from ltmm.answering.finder.exact import exactly
 from ltmm.answering.finder.index import Index
-from ltmm.answering.finder.lines import Line
+from ltmm.answering.finder.lines import Line, Stems
 from ltmm.answering.finder.model import Candidate, Finder
 from ltmm.answering.finder.query import Query
-from ltmm.answering.finder.rounding import agree, resolution
+from ltmm.answering.finder.rounding import agree, is_rough, resolution
 from ltmm.answering.language.words import NEUTRAL, stems_of
 from ltmm.answering.plans.plan import TIED, Found, NotFound, Support, flagged
 from ltmm.answering.plans.signs import counted
 from ltmm.answering.plans.totals import parts_of_the_total
 from ltmm.quantities.periods import Period
 from ltmm.quantities.units import Kind
-from ltmm.reports.figures import Figure, Statement
+from ltmm.reports.figures import Figure, Statement, Table
 
 # Below the first a figure counts as absent. From the second on, no other source is tried.
 POSSIBLE, LIKELY = 0.1, 0.5
+_SALES, _COST = (frozenset(stems_of(words)) for words in ("sales revenue", "cost"))
 # A rival has at least this share of the winner's probability.
 _RIVAL = 0.4
 _GROUPS_TRIED, _NEAREST, _OTHERS = 6, 3, 12
-# An amount whose last digit is more than this share of it is only a rough one.
-_ROUGH, _FAR = 0.005, 20
-_TOTAL_OF_PARTS = 0.8
+# A namesake this many times the size makes a figure look like an adjustment to it.
+_FAR = 20
+_TOTAL_OF_PARTS, _PART_AS_WHOLE = 0.8, 0.3
 _TIED, _FEW_TABLES = 0.9, 10
 _NEGATING = re.compile(r"\b(?:not|exclud\w+|other than)\b")
+_ADDITIVE = (Kind.MONEY, Kind.NUMBER, Kind.COUNT)
 _LOSING = frozenset(stems_of("loss lose lost"))
 
 
@@ -122,6 +125,17 @@ def _is_twin(query: Query, rival: Candidate, chosen: Candidate, index: Index) ->
     return has_no_main_table and is_possible and (is_namesake or _are_both_parts(query, other, line, index))
 
 
+def _is_one_of_unread_columns(line: Line, figure: Figure, said: Stems) -> bool:
+    """Whether only a sheet's header that was not asked for sets a figure apart from the rest of its row."""
+    if not (line.row and isinstance(line.item, Table) and line.item.is_sheet and line.column - NEUTRAL):
+        return False
+    beside = (one for one in line.row.figures if one and one.unit.kind is figure.unit.kind)
+    return line.column.isdisjoint(said) and any(
+        one.period == figure.period and one.qualifiers != figure.qualifiers and one.value != figure.value
+        for one in beside
+    )
+
+
 def _support(query: Query, match: Match, chosen: Candidate) -> Support:
     line, figure, index = chosen.line, chosen.figure, match.index
     asked = query.words | query.loose | query.hints
@@ -159,8 +173,10 @@ def _support(query: Query, match: Match, chosen: Candidate) -> Support:
             for rival in match.others
         )
         and not in_statement,
-        TIED: match.is_contested or (bool(twins) and not in_statement and len(match.candidates) == 1),
-        "few digits": figure.unit.scale > 1 and resolution(figure) > _ROUGH * abs(figure.value),
+        TIED: match.is_contested
+        or _is_one_of_unread_columns(line, figure, asked.union(*query.names))
+        or (bool(twins) and not in_statement and len(match.candidates) == 1),
+        "few digits": is_rough(figure),
     }
     return Support(
         (match.probability,),
@@ -178,6 +194,13 @@ def _for_a_total(support: Support) -> Support:
     return replace(support, probabilities=probabilities, flags=flags, rivals=())
 
 
+def _is_the_cost_of(query: Query, line: Line) -> bool:
+    """`Cost of sales` is no revenue, even where no row is."""
+    asked = query.words | query.loose | query.hints | query.said
+    is_for_sales = query.term.name == "revenue" if query.term else bool(asked & _SALES)
+    return is_for_sales and bool(line.row and line.name & _SALES and line.name & _COST - asked)
+
+
 class LookUp:
     def __init__(self, company: Company, finder: Finder) -> None:
         self.company, self.finder = company, finder
@@ -189,7 +212,8 @@ class LookUp:
     ) -> list[Candidate]:
         key = query._replace(statement=None, periods=(), beside=frozenset()), index
         if key not in self._lines:
-            self._lines[key] = self.finder.lines(*key)
+            found = self.finder.lines(*key).items()
+            self._lines[key] = {line: own for line, own in found if not _is_the_cost_of(query, line)}
         lines = {line: own for line, own in self._lines[key].items() if only in (None, line.statement)}
         return self.finder.rank(query, lines, period, index)
 
@@ -207,7 +231,21 @@ class LookUp:
             ]
             if stated and len(parts_of_the_total(query, stated[0].line, index)) > 1:
                 return Match(stated[:1], _TOTAL_OF_PARTS, [], index, [])
-        return _best_match(ranked, index)
+        return self._as_a_part(query, period, _best_match(ranked, index))
+
+    def _as_a_part(self, query: Query, period: Period | None, match: Match | None) -> Match | None:
+        """A part that comes to just what a statement gives for the whole has seldom been found."""
+        if not (match and query.term and query.words):
+            return match
+        line, figure, _ = match.candidates[0]
+        if (
+            abs(figure.value) not in match.index.in_statements
+            or line.name - query.said - NEUTRAL == query.words
+        ):
+            return match
+        whole = _best_match(self._ranked(Query(query.term), period, match.index), match.index)
+        is_the_whole = whole and whole.probability >= LIKELY and agree(whole.candidates[0].figure, figure)
+        return replace(match, probability=match.probability * _PART_AS_WHOLE) if is_the_whole else match
 
     def match(self, query: Query, period: Period | None) -> Match | None:
         """From the latest document that is likely to have it."""
@@ -254,7 +292,7 @@ class LookUp:
             if period in found or not (match := self.match(query, period)):
                 continue
             wanted = [other for other in periods if other and other not in found]
-            chosen = max(match.candidates, key=partial(_coverage, wanted))
+            chosen = exactly(max(match.candidates, key=partial(_coverage, wanted)), match.index)
             # An undated figure can stand for one period only.
             if not chosen.figure.period and any(
                 chosen.figure is quantity.figure for quantity in found.values()
@@ -279,8 +317,7 @@ class LookUp:
             parts, support = self._printed(query, sorted(span for _, span in terms))
             used = [figure for part in parts.values() for figure in figures(part)]
             adds_up = all(
-                figure.period and figure.period.length and figure.unit.kind in (Kind.MONEY, Kind.NUMBER)
-                for figure in used
+                figure.period and figure.period.length and figure.unit.kind in _ADDITIVE for figure in used
             )
             if len(parts) == len(terms) and adds_up:
                 result = parts[terms[0][1]]

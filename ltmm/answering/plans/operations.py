@@ -78,6 +78,8 @@ def _sum(found: Found) -> Quantity:
     if len(values) > 1 and _are_ratios(values):
         totals = map(calculation.total, zip(*(value.operands for value in values), strict=True))
         return as_kind(apply("divide", *totals), values[-1].unit.kind)
+    if len(values) > 1 and FROM_A_BOOK in found.support.flags and values[-1].unit.kind in FRACTIONS:
+        raise NotFound("a rate does not add up over time")
     return calculation.total(values)
 
 

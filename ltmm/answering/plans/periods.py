@@ -79,6 +79,11 @@ class Diary:
     def _shown_up_to_the_meant(self) -> list[Period]:
         return self.shown(next(iter(self.clock.single(self.timing)), None))
 
+    def _since_the_named(self) -> list[Period]:
+        """Empty unless the report has the measure all the way back."""
+        first, run = self.clock.single(self.timing)[:1], self.shown(self.company.latest)
+        return run[run.index(first[0]) :] if first and first[0] in run else []
+
     def _of_each_step(self) -> Iterator[Alternative]:
         """For `per month` and `the best quarter`."""
         if len(run := self.within(self.timing.step)) > 1:
@@ -106,11 +111,16 @@ class Diary:
         if is_loose and wants_total and latest and latest.length < 12:
             run = [period for period in self.shown(latest) if period.year == latest.year]
             yield from [Alternative(run, _ALL_SHOWN)] * (len(run) > 1)
-        yield from (Alternative([period]) for period in self.clock.single(timing))
+        # A forecast is of the year. A budget is of the year so far, if the workbook has that.
+        meant = self.clock.single(timing)
+        if self.clock.looks_ahead and not timing and latest and latest.month < 12:
+            meant.insert(0 if self.request.scenario == Scenario.FORECAST else len(meant), Period(latest.year))
+        yield from (Alternative([period]) for period in meant)
         if len(timing.phrases) > 1 and (brief.definitions or brief.background):
             first = replace(timing, phrases=timing.phrases[:1])
             yield from (Alternative([period], "first period only") for period in self.clock.single(first))
-        if not (timing.phrases or timing.months_back) and (
+        is_too_short = 0 < timing.length < 12 and latest and latest.length == 12
+        if not (timing.phrases or timing.months_back or is_too_short) and (
             isinstance(self.request.measure, Name) or not latest
         ):
             yield Alternative([None], "any period")
@@ -118,8 +128,13 @@ class Diary:
     def _of_several(self) -> Iterator[Alternative]:
         """For a sum, an average or an extreme."""
         timing, book = self.timing, self.company.book
-        if series := self.clock.series(timing):
+        is_a_span = book and timing.is_range and self.request.operation == Operation.SUM
+        if is_a_span and (spans := self.clock.single(timing)):
+            yield Alternative(spans[:1])
+        elif series := self.clock.series(timing):
             yield from map(Alternative, series)
+        elif timing.since and not book and len(run := self._since_the_named()) > 1:
+            yield Alternative(run, "from a period to the latest")
         elif book and len(run := self.within(book.step)) > 1:
             yield Alternative(run, "" if timing else _ALL_SHOWN)
         elif timing.phrases and self.request.operation == Operation.AVERAGE:

@@ -10,9 +10,11 @@ from ltmm.reports.figures import Figure
 
 TIED = "tied with another figure"
 """The flag of a plan that can be no more than an even guess."""
+SEARCHED = "found by the search"
 FROM_A_BOOK, A_COST, A_LEVEL = "from a workbook", "a cost", "a level"
 # Of two ways to read a name, the one that a table has is preferred.
 _FROM_PROSE = 0.7
+_SURELY_FOUND = 0.8
 
 
 class NotFound(Exception):
@@ -102,6 +104,18 @@ class Plan:
     is_generated: bool = False
     wording: frozenset[str] = frozenset()
     """The question's, from which the chooser expects a sort of answer."""
+
+    @property
+    def is_searched(self) -> bool:
+        return SEARCHED in self.support.flags
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it answers all of the question with standard terms, so that a search would add nothing."""
+        is_standard = bool(self.support.terms) and "no term" not in self.support.flags
+        is_whole = not self.features.get("words left over")
+        is_stated = not self.support.flags.isdisjoint(["in a statement", "metric"])
+        return is_standard and is_whole and is_stated and self.support.weakest >= _SURELY_FOUND
 
     @property
     def value(self) -> float | str:

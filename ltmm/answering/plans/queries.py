@@ -24,6 +24,7 @@ _NEVER_IDLE = frozenset(
     tokens("not outside half double twice third originally previously restated")
     + tokens("day month week monthly weekly daily")
 )
+_POSSESSIVE = {"its", "their", "own", "segment"}
 _NET = frozenset(stems(["net"]))
 _SPENDING = {"spend", "spent"}
 _PAYING = {"pay", "paid", "paying", *_SPENDING}
@@ -125,6 +126,9 @@ class Queries:
 
     def _strict(self, found: Sequence[str], everyday: set[str]) -> Iterator[Option]:
         with_term = list(readings(found, self.glossary, everyday))
+        # A case called `Client loss` names no loss.
+        named = self.company.book.parts_named(frozenset(stems(found))) if self.company.book else []
+        with_term = [query for query in with_term if not any(query.said < part for part in named)]
         for query in with_term:
             is_an_expense = self._payment_of(query, found) not in (None, query.term)
             yield Option(query, 1.0, "an expense for a payment" * is_an_expense)
@@ -160,7 +164,8 @@ class Queries:
                     if not any(map(has_content, found[o.end :]))
                 ]
                 kind = heads[0].kind if heads and not heads[0].is_metric and self._has_term(found) else None
-                kind = Kind.MONEY if not with_term and _PAYING.intersection(found) else kind
+                names_payers = self.company.book and "paying" in found
+                kind = Kind.MONEY if _PAYING.intersection(found) and not (with_term or names_payers) else kind
                 # `Net income` is not just any income.
                 if any(
                     query.term and query.term.sign == "profit" and query.said >= _NET for query in with_term
@@ -202,6 +207,10 @@ class Queries:
                 yield Option(
                     query._replace(words=query.words | parts, hints=query.hints - parts), 1.3 * prior
                 )
+        # A row of just these words is meant, whatever term some of them name: `Net debt ratio`.
+        whole = frozenset(stems(found)) - self.index.own_words
+        if whole in self.index.label_stems and any(query.term and query.words for query, _, _ in strict):
+            yield Option(Query(None, whole, hints=frozenset(stems(found)) - whole), 1.3)
         # Words that are no part of the name: `how steep was`, `for the year as a whole`.
         idle = self._plain(found) - ORDINARY - (objects - self.finder.everyday)
         unknown = {token for token in idle if stem(token) not in self.index.by_name}
@@ -211,7 +220,7 @@ class Queries:
                 rest = query._replace(
                     words=query.words - dropped, loose=query.loose - dropped, hints=query.hints | dropped
                 )
-                if rest != query and (rest.term or rest.words):
+                if rest != query and (rest.term or rest.words - self.book_parts):
                     yield Option(rest, weight * prior, flag)
 
     def _has_term(self, found: Sequence[str]) -> bool:
@@ -294,6 +303,11 @@ class Queries:
             leans = any(option.query.term for option in borrowing) and not any(
                 self.glossary.occurrences(variant)
             )
+            # `Its sales` are those of the part that was named, or else there are none.
+            of_the_part = [option for option in borrowing if option.flag == "borrows words"]
+            if of_the_part and _POSSESSIVE.intersection(variant) and self._has_term(variant):
+                options += [option._replace(flag="") for option in of_the_part]
+                continue
             options += [
                 option._replace(prior=option.prior * (0.4 if leans else 1)) for option in own
             ] + borrowing

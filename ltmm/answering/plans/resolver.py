@@ -32,12 +32,15 @@ from ltmm.answering.plans.terms import OWN_MEASURE, as_item, as_metric, by_formu
 from ltmm.answering.question.arithmetic import listed
 from ltmm.answering.question.marking import Marks, numbers_of, unjoined
 from ltmm.answering.question.timing import Clock, Timing
+from ltmm.answering.search.operands import searched_name
 from ltmm.quantities.periods import Period
 from ltmm.quantities.units import MONEY, Kind
 
 _DAYS_IN_A_YEAR = 365
 # The prior of `A and B` as a sum, against a row of that name.
 _AS_A_LIST, _ONE_ROW_FOR_A_LIST = 0.85, 0.3
+# The prior of what the search finds for a name, against what the finder does.
+_BY_SEARCH = 0.6
 
 
 def of_number(number: Number) -> Quantity:
@@ -146,6 +149,8 @@ class Resolver:
             weight, doubt = self._as_one_figure(items, scope)
             attempts = [(partial(_doubted, attempt, doubt), weight * prior) for attempt, prior in attempts]
             attempts.append((partial(self._sum, items, periods, scope, kind), _AS_A_LIST))
+        if not (scope.company.book or scope.within or self.glossary.named(" ".join(name.tokens))):
+            attempts.append((partial(searched_name, name, periods, scope, self.marks, kind), _BY_SEARCH))
         return best_of(sorted(attempts, key=lambda attempt: -attempt[1]))
 
     def _as_one_figure(self, items: list[Name], scope: Scope) -> tuple[float, Support]:

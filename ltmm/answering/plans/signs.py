@@ -21,7 +21,7 @@ _RESULTS = frozenset(stems_of("flow ebit ebitda margin result equity capital"))
 _NET = frozenset(stems_of("net"))
 _COST = frozenset(
     stems_of("cost expense charge purchases payments paid repayments repurchases dividends depreciation")
-    + stems_of("expenditures allowance")
+    + stems_of("expenditures allowance rebates discounts chargebacks")
 )
 _GAIN, _INTEREST_INCOME = frozenset(stems_of("gain")), frozenset(stems_of("interest income"))
 _OUTLAYS = frozenset(stems_of("investing financing"))

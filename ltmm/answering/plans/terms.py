@@ -20,6 +20,7 @@ from ltmm.quantities.units import Kind
 # A measure with these words is the company's own, and no standard formula gives it.
 OWN_MEASURE = frozenset(stems_of("adjusted core underlying"))
 _SEGMENT, _REPORTED = (frozenset(stems_of(word)) for word in ("segment", "reported"))
+_CONTINUING = frozenset(stems_of("continuing operations"))
 # Definitions may refer to others only so deep.
 _DEEPEST = 6
 # What an item's formula, and each further formula of a term, counts for against the one before.
@@ -37,8 +38,14 @@ def _scope_of_formulas(query: Query, term: Term, scope: Scope, glossary: Glossar
     """In `revenue per employee on headcount`, the last word narrows nothing: it repeats the formula."""
     namings = (name for operand in glossary.operands(term) for name in operand.stem_sets)
     repeated = {word for name in namings if len(name) == 1 and term.is_metric for word in name}
+    # Only some of a statement's lines say that they are from continuing operations.
+    general = _CONTINUING if query.words >= _CONTINUING else frozenset()
     return replace(
-        scope, words=query.words - repeated, loose=query.loose - repeated, within=(*scope.within, term)
+        scope,
+        words=query.words - repeated - general,
+        loose=query.loose - repeated,
+        hints=scope.hints | general,
+        within=(*scope.within, term),
     )
 
 

@@ -7,15 +7,17 @@ from dataclasses import replace
 
 from ltmm.answering.language.formula import Formula, InvalidFormula, Name, names, parse_formula, with_names
 from ltmm.answering.question.marking import has_content
+from ltmm.answering.question.timing import COUNTS
 
 OPERATORS = re.compile(
     r"(?<!@p\d) [-+*/] |\b(?:plus|minus|less(?! than)|divided?|dividing|(?<!many )times|multipl(?:y|ied)|"
-    r"subtract(?:ing)?|deduct|remove|sum of|add(?:ed|ing)?(?! up| together)|together with|strip)\b"
+    r"subtract(?:ing)?|deduct|remove|sum of|(?<!value )add(?:ed|ing)?(?! up| together)|together with|strip)\b"
     r"|\bover\b(?! (?:the )?(?:@p|last|past|two|three|four|five|year|period|quarter))"
 )
 _OPENING_VERBS = re.compile(
-    r"^(?:(?:please|then|and|so|just|simply|only|start(?:ing)? (?:from|with)|take|taking|uses?|using|"
-    r"count(?:ing)?|compute|calculate|work out|find|the|their|its) )+"
+    r"^(?:(?:please|then|and|so|just|simply|only|start(?:ing)? (?:from|with)|(?:take|"
+    r"taking)(?! rate)|uses?|using|"
+    r"count(?:ing)?|compute|calculate|work out|find|express|as|the|their|its) )+"
 )
 # Each step of a procedure applies to all that went before.
 _STEP = re.compile(
@@ -36,6 +38,7 @@ _STEP_SIGNS = {
     "times": "*",
     "x": "*",
 }
+_DIVISORS = COUNTS | {"nine": 9, "ten": 10, "twelve": 12}
 _INFIX = [
     (r"^(?:subtract(?:ing)?|deduct(?:ing)?|remove) (.+?) from (.+)$", r"( \2 ) - ( \1 )"),
     (r"^strip (.+?) out of (.+)$", r"( \2 ) - ( \1 )"),
@@ -53,10 +56,14 @@ _INFIX = [
     (r"\b(?:the )?(?:yoy )?growth (?:rate )?(?:in|of)\b", "growth"),
     (r"\b(?:closing|ending|for the same period)\b", " "),
     (r"\b(\d+) days\b", r"\1"),
+    (r"\bbetween (?:the )?(@p\d+) and (?:the )?(@p\d+)$", r"\1 \2"),
+    *((f"^{word}$", str(count)) for word, count in _DIVISORS.items()),
     (r"\bdivided by\b", "÷"),
     (r"\b(?:multiplied by|(?<!many )times|x)\b", "*"),
     (r"\b(?:plus|together with)\b", "+"),
     (r"\b(?:minus|less)\b", "-"),
+    (r"^(?!growth)([^-+*/()]+) growth (?=[-+] )", r"growth \1 "),
+    (r"(?<=[-+] )(?!growth)([^-+*/()]+) growth$", r"growth \1"),
 ]
 _OVER = re.compile(r"\bover\b(?! (?:the )?(?:two|three|year|period|quarter|$))")
 _EXCLUDING = re.compile(r"\b(?:excluding|without|before|not counting|other than)\b")

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ltmm.answering.language.formula import Name, Number
 from ltmm.answering.question import cues
 from ltmm.answering.question.arithmetic import lending
+from ltmm.answering.question.following import inherit
 from ltmm.answering.question.marking import has_content, numbers_of
 from ltmm.answering.question.requests import (
     CHANGES,
@@ -16,13 +17,17 @@ from ltmm.answering.question.requests import (
     Operation,
     Request,
     RequestReader,
-    inherit,
 )
 from ltmm.answering.question.timing import COUNT, MONTHS_OF, count_of, read_timing
 from ltmm.quantities.amounts import SCALE
 from ltmm.quantities.units import Kind, scale_of
 
 _BETWEEN = re.compile(r"\b(?:difference|gap|spread) (?:(?:in|of) (.+?) )?between (.+) and (.+)")
+_OF_TWO_COMPANIES = re.compile(r"(?P<first>.*(@c\d+) .*) (?:minus|less) (?P<second>(?!.*\2).*@c\d+.*)")
+_SET_AGAINST = re.compile(
+    r"(?P<first>@c\d+ [^,]*?) (?:against|versus) (?P<second>@c\d+ [^,]*) , (?P<asked>.* (?:did|was|"
+    r"were|is) (?P<who>@c\d+)\b.*)"
+)
 _THRESHOLD = re.compile(rf"[$€£]? ?(\d[\d,.]*)(?: ?(percent|x|times|{SCALE}))?(?!\w)")
 _THRESHOLD_FIRST = re.compile(
     rf"(?P<verb>{cues.EXCEEDS.pattern}|\bmore than|\bless than) (?P<amount>{_THRESHOLD.pattern}) "
@@ -42,11 +47,12 @@ _PROFIT = re.compile(
     r"\b(?:profitable|(?:make|turn|post) an?(?= (?:\w+ )?\w*profit)|make money|a(?= surplus))\b"
 )
 _NOUN = re.compile(
-    rf"\b(?:which|what) (?:one )?(?:of )?(?:the |its |their |these |@c\d+ )*(?:(?P<count>{COUNT}) )?"
-    r"(?P<noun>(?:[\w&]+ )*?[\w&]+?)"
+    rf"\b(?:which|what) (?:one )?(?:of )?(?:the |its |their |these |single |@c\d+ )*(?:(?P<count>{COUNT}) )?"
+    r"(?P<noun>(?:[\w&]+ (?:, )?)*?[\w&]+?)"
     r"(?= (?:had|has|have|was|is|were|did|does|made|saw|posted|earned|grew|shrank|fell|rose|brought|"
     r"generated|reported|contributed|spent|showed|recorded|delivered|produced|actually|declined|"
-    r"closed|opened|absorbed|dropped|increased|lost|led|ran|accounted|came|took|gained|sold|carried|holds?|held|improved|"
+    r"closed|opened|gave|added|absorbed|dropped|increased|lost|led|ran|accounted|came|took|gained|"
+    r"sold|carried|holds?|held|improved|"
     r"spends|gives|makes|earns|grows|ends|in|by|@p\d+)\b|$)"
 )
 _SORTS = (
@@ -64,7 +70,10 @@ _ALTERNATIVES = [
     re.compile(r".*: ([^:]+ or [^,:]+)$"),
     re.compile(r", ((?:(?!which|who)[^,:]{1,40} , )*[^,:]+ or [^,:]+)$"),
     re.compile(r"^(?:among|between|of|out of) (.+? (?:and|or) [^,]+?) [,:] (?=wh)"),
-    re.compile(r"^([^,:]+ (?:versus|or) [^,:]+) [,:]"),
+    re.compile(
+        r"^which of ((?:[^,]+ , )+[^,]+? (?:and|or) [^,]+?)(?= (?:had|has|was|is|grew|fell|rose|\w+ed) )"
+    ),
+    re.compile(r"^(?!which )([^,:]+ (?:versus|or) [^,:]+) [,:]"),
 ]
 
 
@@ -74,10 +83,17 @@ def _is_below(text: str) -> bool:
 
 def _sides(text: str) -> tuple[str, str, bool] | None:
     """The two things compared, and whether the first is said to be the smaller."""
+    if match := _SET_AGAINST.match(text):
+        first, second = (" ".join(re.findall(r"@\w+", match[side])) for side in ("first", "second"))
+        own, other = (first, second) if match["who"] in first.split() else (second, first)
+        asked = cues.without(match["asked"].replace(match["who"], " "), cues.MORE, cues.LESS)
+        return f"{asked} {own}", other, _is_below(match["asked"])
     if match := _BETWEEN.search(text):
         return f"{text[: match.start()]} {match[1] or ''} {match[2]}", match[3], False
+    if match := _OF_TWO_COMPANIES.match(text):
+        return match["first"], match["second"], False
     before, than, after = text.partition(" than ")
-    if than:
+    if than and not before.endswith("rather"):
         return cues.without(before, cues.MORE, cues.LESS), after, _is_below(before)
     exceeding = cues.EXCEEDS.search(text)
     match = exceeding or re.search(
@@ -110,7 +126,9 @@ def _pairs(left: str, right: str, reader: RequestReader) -> Iterator[tuple[Reque
             ):
                 completed = replace(completed, measure=second.measure, kind=second.kind)
             # The first side may lean on the second too: `Europe larger than Asia revenue in 2024`.
-            measure = first.measure or second.measure
+            measure = first.measure or (None if re.search(r"\b(?:they|that)\b", left) else second.measure)
+            if measure and not first.measure and first.operation == Operation.VALUE:
+                first = replace(first, operation=second.operation, kind=second.kind)
             if isinstance(first.measure, Name) and isinstance(second.measure, Name):
                 measure = lending(first.measure, [second.measure])
             yield replace(first, measure=measure, timing=first.timing or completed.timing), completed
@@ -202,7 +220,9 @@ def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
     falls = bool(cues.FALL.search(text) or re.search(r"loss\b", text))
     only_one = not any(cue.search(text) for cue in (cues.HIGHEST, cues.LOWEST, cues.MORE, cues.LESS))
     listed = next(filter(None, (pattern.search(text) for pattern in _ALTERNATIVES)), None)
-    sort = _SUPERLATIVE_SORT.search(text) or _NOUN.search(text)
+    # In `which chain closed the most stores`, the stores are what is measured.
+    is_counted = re.search(r"\b(?:most|fewest) \w+s\b", text) and _NOUN.search(text)
+    sort = is_counted or _SUPERLATIVE_SORT.search(text) or _NOUN.search(text)
     noun, count = sort["noun"] if sort else "", sort and sort.groupdict().get("count")
     # In `which segment's EBITA fell`, the measure follows the noun.
     if own := re.match(rf".*?\b{_SORTS}\b", noun):

@@ -55,7 +55,8 @@ LESS = _any(
 )
 EXCEEDS = _any(
     "exceed(?:s|ed)?, cover(?:s|ed)?, outpaced?, outgr[eo]w, outstrip(?:ped)?, surpass(?:ed)?, "
-    "top(?:ped)?, beat, overt(?:ake|aken|ook), outweigh(?:ed)?, fund(?:ed)?, outspend, "
+    "(?<!the )top(?:ped)?(?! selling), beat, overt(?:ake|aken|ook), outweigh(?:ed)?, outspend, "
+    "(?<!well )fund(?:ed)?(?! ratio| status), "
     "pass(?:ed)?(?= [$€£\\d]), cross(?:ed)?(?= [$€£\\d]), reach(?:ed)?(?= [$€£\\d]), hit(?= [$€£\\d])"
 )
 
@@ -71,13 +72,22 @@ SHARE = "percent|share|portion|proportion|fraction|part|slice|mix|weight|contrib
 PHRASAL = re.compile(
     r"(?:(?<=\bpull)|(?<=\blook)|(?<=\btied)|(?<=\bmake)|(?<=\bmakes)|(?<=\bmade)|(?<=\btake)"
     r"|(?<=\btook)|(?<=\bend)|(?<=\bended)|(?<=\bbreak)|(?<=\bshow)|(?<=\bate)|(?<=\beat)"
-    r"|(?<=\beaten)|(?<=\bused)|(?<=\bsum)|(?<=\bheld)|(?<=\bhold)) (?:up|down)\b"
+    r"|(?<=\beaten)|(?<=\bused)|(?<=\bsum)|(?<=\btotal)|(?<=\bheld)|(?<=\bhold)) (?:up|down)\b"
 )
 REFERS_BACK = _any("that, it, this, those, they, them")
+VERBS = (
+    r"give|calculate|compute|tell|show|report|state|express|add|sum|work out|find|get|pull|derive|"
+    r"take(?! rate)|provide|determine|estimate|divide|back into|look up|check|fill|run(?= it)"
+)
+REQUEST = re.compile(
+    rf"(?:^|[,:] |\b(?:and|then|please|you) )(?:{VERBS})\b|\b(?:needs?|wants?|asks for|like to know)\b"
+)
+ASKING = re.compile(r"(?:^|[,:] )(?:by )?(?:what|how|which(?! (?:is|are|we|i|the|it|for|\w+s)\b))\b")
 ASKS = _any("what, whats, how, which, who, whose, when, where")
 WHICH = re.compile(
     r"(?:^|[,:] |\b(?:in|of|for|tell me|know) )"
-    r"(?:where (?=was|were|is|did).*(?:best|worst|est\b)|which|who|whose|when"
+    r"(?:where (?=was|were|is|did).*(?:best|worst|est\b)|(?<=, )where(?= did)|who|whose|when"
+    r"|which(?! for \w+ is\b)"
     r"|what (?=(?:fiscal )?(?:year|quarter|month)\b))"
 )
 YES_OR_NO = re.compile(
@@ -85,7 +95,8 @@ YES_OR_NO = re.compile(
 )
 NEGATION = _any("not, never, no longer, isn, wasn, didn, doesn")
 WANTS_THE_SIZE = re.compile(
-    r"\bhow much\b|\b(?:give|want|need|tell)\b.*\b(?:change|difference|points|percent|figure)\b"
+    r"\bhow much\b|\b(?:give|want|need|tell)\b.*\b(?:change|difference|points|percent|figure|"
+    r"multiple|ratio)\b"
 )
 NO_NUMBER = re.compile(r"^(?:why|explain|describe|summari[sz]e|what (?:drove|caused|drives|explains))\b")
 

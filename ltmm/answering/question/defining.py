@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise, takewhile
 
-from ltmm.answering.language.formula import Arithmetic, Formula, Name
+from ltmm.answering.language.formula import Formula, Name
+from ltmm.answering.language.words import NEUTRAL, stems
 from ltmm.answering.question import cues
 from ltmm.answering.question.arithmetic import OPERATORS, listed
 from ltmm.answering.question.marking import Marks, has_content, unjoined
@@ -12,7 +14,8 @@ from ltmm.answering.question.timing import read_timing
 
 _DEFINED_AS = r"(?:defined?|defines|calculated|computed|measured|taken)(?: here| it| this)? as"
 _DEFINING_VERB = (
-    r"(?:defin|treat|calculat|comput|measur|estimat|tak|us|count)(?:e|es|s|ing)?|work(?:ing)? out|give me"
+    r"(?:defin|treat|calculat|comput|measur|estimat|tak|us|count)(?:e|es|s|ing)?|"
+    r"work(?:ing)? (?:it |that )?out|give me"
 )
 _NOT_A_FORMULA = r"(?!an? (?:percent|share|ratio|proportion|fraction|multiple)|reported|of\b)"
 # In each, the head stays in the question, and the name is its end.
@@ -23,38 +26,51 @@ _WITH_A_PHRASE = re.compile(
     rf"(?P<head>.*?(?P<name>[^,:]+?))(?: [,(])? (?:by which \w+ mean|which (?:\w+ )?{_DEFINED_AS}|"
     rf"(?:is |are |should be )?(?:here )?{_DEFINED_AS}|means|meaning|equals|=) (?P<formula>.+)"
 )
+# These have other uses too, and so define only with a word of arithmetic.
+_WITH_OF = re.compile(r"(?P<head>.*\bus(?:e|es|ing) an? (?P<name>[^,]+?)) of (?P<formula>.+)")
 _WITH_IS = re.compile(
     r"(?P<head>.*?(?P<name>[^,:]+?)) (?:here )?(?:is|are|being) (?:simply |just )?(?P<formula>.+)"
 )
+_WITH_AS = re.compile(rf"(?P<head>(?P<name>[^,:]+?)) as {_NOT_A_FORMULA}(?P<formula>.+)")
 _FURTHER = re.compile(
-    r" (?:, )?(?:where|and|with) (?=(?:[\w&]+ ){1,4}(?:=|is|being|means|(?:taken|defined) as) )"
+    r" (?:, )?(?:where|and|with) "
+    rf"(?=(?:[\w&]+ ){{1,4}}(?:=|is|being|means|(?:taken|defined) as) |(?:[\w&]+ ){{1,2}}as {_NOT_A_FORMULA})"
 )
 _POINTING = re.compile(
-    r"\b(?:tak(?:e|ing)|us(?:e|es|ing)|start(?:ing)? (?:from|with)|count(?:ing)?(?: only)?|comput(?:e|ing)|"
-    r"calculate|work out|look(?:ing)? at|going by|just|i e|ie|namely|(?:that|which) is) "
-    r"|(?:^|(?<=[,:] )|(?<=so )|(?<=@p\d ))(?=(?:add|adding|divide|subtract|strip|sum) )"
+    r"\b(?:tak(?:e|ing)(?! rate)|us(?:e|es|ing)|start(?:ing)? (?:from|with)|count(?:ing)?(?: only)?|"
+    r"comput(?:e|ing)|"
+    r"calculate|work out|look(?:ing)? at|going by|just|i e|ie|namely|(?:that|which)(?: for \w+)? is) "
+    r"|(?:^|(?<=[,:] )|(?<=so )|(?<=@p\d )|(?<=\bi )|(?<=\bwe ))(?=(?:add|adding|divide|express|"
+    r"subtract|strip|sum) )"
+)
+_EXPLAINING = re.compile(
+    r"(?<=, )(?:i e|ie|namely|(?:that|which)(?: for \w+)? is|take|taking) |\busing |"
+    r"(?<=, )(?=divide (?!by|it|th(?:at|is)|each))"
 )
 # Words after a formula that only comment on it, and words after a comma that go on with it.
 _COMMENT = re.compile(
-    r" (?:with [^,]*(?:left (?:in|out)|included|excluded)|rather than|instead of|with no|"
+    r" (?:with [^,]*(?:left (?:in|out)|included|excluded)|rather than|instead of|with no|to (?:get|"
+    r"give|arrive)|"
     r"as (?:they|it|shown)|and (?:the \w+ are|without|round|give|tell|answer|express|show|make|report))\b.*"
     r"|, and subtract the @p.*"
 )
 _GOES_ON = re.compile(
     r"(?:(?:and|then|also|all|both|the|net|total) )*"
-    r"(?:[-+*/(]|add|divid|subtract|deduct|remove|multipl|less|minus|plus|over|times)"
+    r"(?:[-+*/(]|add|divid|subtract|deduct|remove|multipl|less|minus|plus|over|times|"
+    r"as an? (?:percent|share) of)"
 )
+_STEP_FOLLOWS = re.compile(r"^[^,]* by |, (?:and |then )*divided? by ")
 _NO_NAME = re.compile(r"\b(?:it|this|that|formula|measure|definition|rule|policy|metric|test)$")
-_LEAD_IN = re.compile(r"^.*\b(?:where|with|and|our|my|we|i|the|each|year|by|calculate|compute|use|out) ")
+_LEAD_IN = re.compile(
+    r"^.*\b(?:where|with|and|our|my|we|i|the|each|year|by|calculate|compute|uses?|out|watch|tracks?|"
+    r"percent of) "
+)
+_PARENTHESIS = re.compile(r"(?:leav|ignor|exclud)\w+|not?\b|both\b|all\b")
 
 
+_LONGEST_NAME = 3
 _BASIS = re.compile(r"(?: ,)? (?:based on|on|using|through|as a percent of) (?=(?P<terms>.+))")
 _BALANCES = re.compile(r"\b(?:average|ending|closing|period end)\b")
-_STRIPPING = re.compile(
-    r"(?:(?:strip|take|back|leave) out|(?:strip|take)(?= [^,]* out of )|remove|exclude) (?:the whole )?"
-    r"(?P<part>[^,@]+?)(?: (?:out of|from) (?P<whole>[^,@]+?))?"
-    r"(?: (?:in|for) (?:both|each|either)(?: periods?| years?)?\b|(?= ,| and | @| in @|$))"
-)
 
 
 @dataclass
@@ -78,13 +94,21 @@ def _split_off_comment(text: str, marks: Marks) -> tuple[str, str]:
     """A formula ends at the first clause that is neither a further step nor a further item of a list."""
     first, *clauses = text.strip(" ?:,").split(" , ")
     formula = first
-    for clause in clauses:
+    for clause, following in pairwise([*clauses, ""]):
+        if _PARENTHESIS.match(clause) and not _GOES_ON.match(clause) and _GOES_ON.match(following):
+            return _split_off_comment(text.replace(f" , {clause} , ", " , ", 1), marks)
         item = re.sub(r"^(?:(?:and|both|the|net|total|current|noncurrent) )+", "", clause)
         opening = " ".join(item.split()[:3])
         is_item = marks.starts_with_a_name(opening) or (
             clause.startswith("@p") and formula.split()[-1].startswith("@p")
         )
-        if not (_GOES_ON.match(clause) or is_item or formula.count("(") > formula.count(")")):
+        # More of the formula follows, so `A, B and C` is within it.
+        is_within = (
+            " and " in clause
+            and not cues.ASKS.search(clause)
+            and _STEP_FOLLOWS.search(text[text.index(clause) :])
+        )
+        if not (_GOES_ON.match(clause) or is_within or is_item or formula.count("(") > formula.count(")")):
             break
         formula += f" , {clause}"
     formula = _COMMENT.sub("", formula).rstrip(" ,")
@@ -96,7 +120,7 @@ def _split_off_comment(text: str, marks: Marks) -> tuple[str, str]:
 def _name_of(head: str, marks: Marks) -> str:
     """`Calculate 2020 ROE for Acme` names `ROE`."""
     found = [token for token in head.split() if token[0] != "@"]
-    terms = [position for position, token in enumerate(found) if marks.is_term(token)]
+    terms = [position for position, token in enumerate(found) if marks.names_a_term(token)]
     name = " ".join(found[: terms[-1] + 1] if terms and len(found) - terms[-1] > 2 else found)
     name = re.sub(r"(?: (?:for|in|at|the|here))+$", "", name)
     return "" if _NO_NAME.search(name) else _LEAD_IN.sub("", name)
@@ -112,17 +136,16 @@ def _definition(name: str, text: str, marks: Marks) -> Definition | None:
     return Definition(name, found, text) if found else None
 
 
-def _named(clause: str, marks: Marks) -> tuple[str, Definition] | None:
-    for pattern in _WITH_A_VERB, _WITH_A_PHRASE, _WITH_IS:
+def _named(clause: str, marks: Marks, *more: re.Pattern[str]) -> tuple[str, Definition] | None:
+    for pattern in _WITH_A_VERB, _WITH_A_PHRASE, _WITH_OF, _WITH_IS, *more:
         match = pattern.match(clause)
         if not match or (pattern is _WITH_IS and cues.ASKS.search(match["name"])):
             continue
         formula, comment = _split_off_comment(match["formula"], marks)
         found = _definition(_name_of(match["name"], marks), formula, marks)
         is_of_a_letter = len(match["name"].split()[-1]) == 1
-        has_arithmetic = found and (
-            OPERATORS.search(f" {formula}") or (pattern is not _WITH_IS and not found.is_pointer)
-        )
+        is_explicit = pattern in (_WITH_A_VERB, _WITH_A_PHRASE)
+        has_arithmetic = found and (OPERATORS.search(f" {formula}") or (is_explicit and not found.is_pointer))
         if found and (has_arithmetic or is_of_a_letter):
             return match["head"] + comment, found
     return None
@@ -131,7 +154,7 @@ def _named(clause: str, marks: Marks) -> tuple[str, Definition] | None:
 def take_named(sentence: str, marks: Marks) -> tuple[str, list[Definition]]:
     """What is left of a sentence without the definitions that say what they define, and those."""
     first, *further = _FURTHER.split(sentence)
-    later = [_named(clause, marks) for clause in further]
+    later = [_named(clause, marks, _WITH_AS) for clause in further]
     if not all(later):
         first, later = sentence, []
     rest, definition = _named(first, marks) or (first, None)
@@ -154,21 +177,21 @@ def take_operands(text: str, marks: Marks) -> tuple[str, list[str]]:
         terms = list(glossary.occurrences(words))
         others = (word for n, word in enumerate(words) if not any(one.start <= n < one.end for one in terms))
         are_operands = terms and {one.term for one in terms} <= glossary.operands(metric)
-        if are_operands and not has_content(cues.without(" ".join(others), _BALANCES)):
+        unexplained = cues.without(" ".join(others), _BALANCES)
+        # `Product revenues` are not the revenue of a formula.
+        modifiers = {words[one.start - 1] for one in terms if one.start} & set(unexplained.split())
+        if are_operands and not (has_content(unexplained) or set(stems(modifiers)) - NEUTRAL):
             rest = text[: basis.start()]
             periods = [] if "@p" in rest else re.findall(r"@p\d+", basis["terms"])
             return " ".join([rest, *periods]), words
     return text, []
 
 
-def take_stripping(sentence: str) -> tuple[str, Definition] | None:
-    """What follows an order such as `strip X out of sales`, and the order as a formula."""
-    if not (order := _STRIPPING.match(sentence)):
-        return None
-    whole = order["whole"] if has_content(order["whole"] or "") else "revenue"
-    text = f"{whole} excluding {order['part']}"
-    found = [measure for measure in measures(text) if isinstance(measure.formula, Arithmetic)]
-    return (sentence[order.end() :], Definition("", found, text)) if found else None
+def in_brackets(before: str, formula: str, marks: Marks) -> Definition | None:
+    """The formula in brackets, for the term or the few words that they follow."""
+    words = list(takewhile(has_content, reversed(before.split())))[:_LONGEST_NAME]
+    name = words[:1] if words and marks.is_term(words[0]) else reversed(words)
+    return _definition(" ".join(name), formula, marks) if words else None
 
 
 def unnamed(text: str, marks: Marks) -> Definition | None:
@@ -179,6 +202,11 @@ def unnamed(text: str, marks: Marks) -> Definition | None:
     pointing, operator = _POINTING.search(f"{text} "), OPERATORS.search(f" {text}")
     if pointing and operator and operator.start() < pointing.start() - 1:
         pointing = None
+    elif (
+        pointing and operator
+    ):  # In `we use billings, which is A plus B`, the later word leads to the formula.
+        later = _EXPLAINING.finditer(text, pointing.end())
+        pointing = next((one for one in later if one.start() <= operator.start()), pointing)
     if not (pointing or operator):
         return None
     found = _definition("", _split_off_comment(text[pointing.end() if pointing else 0 :], marks)[0], marks)

@@ -37,7 +37,8 @@ _SCALE = re.compile(
     r"\b(?:in |as )?(?:(?:usd|us|[$€£]) )*(thousand|million|billion)s\b(?: of dollars)?(?: is fine)?"
 )
 _DAYS = re.compile(
-    r"(?:(?:,|and|using|with|on|assuming) )*\ban? (\d{2,3}) day (?:year|quarter|half|period|basis)\b"
+    r"(?:(?:,|and|using|with|on|assuming) )*\b(?:an? |(?<=, ))(\d{2,3}) day (?:year|quarter|half|"
+    r"period|basis)\b"
     r"|(?:, and|,|and|using|with) (\d{2,3}) days\b"
 )
 _CURRENCY = re.compile(rf"\bin (?P<name>us dollars|{CURRENCY_NAME}|pounds|(?i:{CURRENCY_CODE}))(?!\w| of)")

@@ -15,25 +15,17 @@ from rapidfuzz.distance import OSA
 from ltmm.answering.companies import Company
 from ltmm.answering.language.glossary import Glossary, Occurrence, standard_glossary
 from ltmm.answering.language.words import NEUTRAL, ORDINARY, STOP, reworded, stem, stems, tokens
+from ltmm.answering.question.lists import with_lists_written_out
 from ltmm.quantities.phrases import Phrase, phrases
 
 SENTENCE_END = re.compile(
-    r"(?<!\b[A-Z]\.)(?<!\bvs\.)(?<!\b[a-z]\.[a-z]\.)(?<!\b(?:adj|avg|Adj|Avg|Inc|i\.e|e\.g)\.)(?<=[.?!;])\s+|\n"
+    r"(?<!(?<!&)\b[A-Z]\.)(?<!\bvs\.)(?<!\b[a-z]\.[a-z]\.)(?<!\b(?:adj|avg|Adj|Avg|Inc|i\.e|"
+    r"e\.g)\.)(?<=[.?!;])\s+|\n"
 )
 _CAPITALISED = re.compile(r"(?<=\S)\s+\W?([^\W\d_]*[A-Z][\w&]*)")
-# `Current and non-current lease liabilities` are two lines.
-_BOTH_TERMS = re.compile(
-    r"\b(?:(current)|short(?: term)?(?: -)?) (and|plus) (noncurrent|long term) (?!portion)"
-    r"((?:(?!(?:and|at|in|for|from|to|as|plus|minus|less|together|over|divided)\b)[a-z]+(?: |$)){1,4})"
-)
 _LONGEST_LABEL = 8
 # Shorter words are too often one letter away from another.
 _SHORTEST_MISSPELLING = 5
-
-
-def _as_two_lines(both: re.Match[str]) -> str:
-    short, joint, long, noun = both.groups()
-    return f"{short or 'short term'} {noun} {joint} {long} {noun}"
 
 
 @dataclass(eq=False)
@@ -120,6 +112,9 @@ class Marks:
         self.corrected = True
         return near[0][0]
 
+    def _is_a_name(self, token: str) -> bool:
+        return token in self.proper or self.is_term(token)
+
     def _without_joining_slashes(self, found: list[str]) -> list[str]:
         """One between two names that are no terms, as in `Africa/Eurasia`, does not divide."""
 
@@ -185,7 +180,7 @@ class Marks:
             if sentence.lstrip()[0].isupper():
                 self.proper.update(set(tokens(sentence.split()[0])) - self.common - ORDINARY - STOP - cues)
             words = [self._spelled(token, cues) for token in self._with_companies(tokens(sentence), sentence)]
-            words = _BOTH_TERMS.sub(_as_two_lines, " ".join(words)).split()
+            words = with_lists_written_out(" ".join(words), self._is_a_name).split()
             if sentence.lstrip()[0].isupper() and any(
                 not start for start, _ in self.labels_in(" ".join(words))
             ):

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ltmm.answering.language.formula import Arithmetic, Formula, Function, names
+from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, names, with_names
 from ltmm.answering.question import cues
-from ltmm.answering.question.arithmetic import lending, says_something, spelled_out
+from ltmm.answering.question.arithmetic import lending, listed, says_something, spelled_out
 from ltmm.answering.question.marking import has_content
+from ltmm.answering.question.references import with_references
 from ltmm.quantities.units import Kind
 
 _AS_SHARE = re.compile(
-    rf"\b(?:as |is |was |were |are )?(?:an? |what )?(?:(?:(?:{cues.SHARE}) )+(?:of|in|to)|how much of)\b"
+    rf"\b(?:as |is |was |were |are )?(?:an? |what )?(?:(?<!market )(?:(?:{cues.SHARE}) )+(?:of|in|to)|"
+    r"how much of)\b"
 )
 _WHAT_SHARE = re.compile(rf"\b(?:(?:{cues.SHARE}) )+of\b|\bhow much of\b")
 _FRONTED = re.compile(
@@ -19,9 +21,11 @@ _FRONTED = re.compile(
 )
 _THE_REST = re.compile(r"(?:(?:came|comes?|from|was|were|is|are) )*(?:outside(?: of)?|other than) (.+)")
 _LINK = re.compile(
-    r"\b(?:is|are|was|were|did|do|does|came|comes?|went|goes|from|sits?|sat|consist\w*|belong\w*|relat\w+|(?=that|they)|in)\b"
+    r"\b(?:is|are|was|were|did|do|does|came|comes?|went|goes|from|sits?|sat|consist\w*|belong\w*|"
+    r"relat\w+|(?=that|they)|in|into|towards?)\b"
 )
-_BARE_SHARE = re.compile(r"\b(?:(?<!market )share|mix|proportion|penetration|as an? percent)\b")
+_SPENT_ON = re.compile(r"\b(?:on|in)\b")
+_BARE_SHARE = re.compile(r"\b(?:(?<!market )(?<!per )share|mix|proportion|penetration|as an? percent)\b")
 _IN_PERCENT = re.compile(
     r"\b(?:in|as an?) (?:percent|proportion|fraction)(?: terms| wise)?$|\bpercent wise\b"
 )
@@ -34,7 +38,7 @@ _RATIOS = [
     re.compile(r"(.+?) to (.+?) (?:ratio|multiple)\b(.*)"),
 ]
 _WEAK_RATIO = re.compile(
-    r"(.+?) (?:(?<!went )(?<!goes )(?<!due )(?<!paid )(?<!go )to"
+    r"(.+?) (?:(?<!went )(?<!goes )(?<!due )(?<!paid )(?<!go )(?<!attributable )(?<!contribute )(?<!lend )to"
     r"|per|relative to|for every|for each) (?!@p)(.+)"
 )
 _WEAK = "ratio by `to` or `per`"
@@ -58,6 +62,8 @@ class Measure(NamedTuple):
 
 def _quotients(top: str, bottom: str, kind: Kind | None, flag: str) -> Iterator[Measure]:
     if not (says_something(top) and says_something(bottom)):
+        return
+    if "@" not in top and not says_something(re.sub(r"@\w+", " ", bottom)):
         return
     bottom = re.sub(r"^ *(?:its|their) (?!own)", "own ", bottom)  # A formula drops the first, and keeps this.
     if (rest := _THE_REST.match(top.strip())) and flag == "share":
@@ -91,15 +97,15 @@ def _shares(text: str) -> Iterator[Measure]:
         before, rest = (
             cues.without(side, cues.IN_PERCENT) for side in (plain[: asking.start()], plain[asking.end() :])
         )
-        for link in list(_LINK.finditer(rest))[:4]:
+        for link in list(_SPENT_ON.finditer(rest) if "spen" in before else _LINK.finditer(rest))[:4]:
             if _refers_to_something(part := rest[link.end() :]) or (
                 "@p" in part and "@p" in rest[: link.start()]
             ):
                 yield from _quotients(part, f"{before} {rest[: link.start()]}", kind, "share")
     elif _BARE_SHARE.search(text):
-        yield from _quotients(
-            cues.without(text, _BARE_SHARE, cues.IN_PERCENT), "total", kind, "share of no named whole"
-        )
+        part = cues.without(text, _BARE_SHARE, cues.IN_PERCENT)
+        if says_something(re.sub(r"@\w+", " ", part)):
+            yield from _quotients(part, "total", kind, "share of no named whole")
 
 
 def _ratios(text: str) -> Iterator[Measure]:
@@ -126,8 +132,15 @@ def _margins(text: str) -> Iterator[Measure]:
             yield Measure(Arithmetic("divide", top[0], bottom[0]), Kind.PERCENT, frozenset(["any margin"]))
 
 
-def measures(text: str) -> Iterator[Measure]:
-    """Each way to read marked text that holds no word of change or of time."""
+def _each_item(name: Name) -> Formula:
+    """Two things with one noun that are said to be combined are two figures, however well one row fits."""
+    match listed(name):
+        case [first, second] if any(has_content(token) for token in set(first.tokens) & set(second.tokens)):
+            return Arithmetic("add", first, second)
+    return name
+
+
+def _measures(text: str) -> Iterator[Measure]:
     quotients = [*_shares(text), *_ratios(text), *_margins(text)]
     yield from quotients
     if "how much of" in text and not re.search(rf"\b(?:{cues.SHARE})\b", text):
@@ -141,3 +154,10 @@ def measures(text: str) -> Iterator[Measure]:
         kind = Kind.PERCENT if cues.IN_PERCENT.search(text) else None
         for formula, flags in spelled_out(cues.without(text, cues.IN_PERCENT, _TOGETHER)):
             yield Measure(formula, kind, flags)
+
+
+def measures(text: str) -> Iterator[Measure]:
+    """Each way to read marked text that holds no word of change or of time."""
+    for measure in _measures(text):
+        formula = with_names(measure.formula, _each_item) if _TOGETHER.search(text) else measure.formula
+        yield measure._replace(formula=with_references(formula))

@@ -10,9 +10,11 @@ from ltmm.answering.books.rewording import reworded
 from ltmm.answering.language.formula import names
 from ltmm.answering.language.words import stem
 from ltmm.answering.question import cues
-from ltmm.answering.question.brief import Brief, read_brief
+from ltmm.answering.question.brief import Brief
 from ltmm.answering.question.comparisons import asks_which, choices, counts, differences, yes_or_no
-from ltmm.answering.question.marking import Marks
+from ltmm.answering.question.following import inherit, with_owner
+from ltmm.answering.question.inlining import with_own_names_inlined
+from ltmm.answering.question.marking import Marks, numbers_of
 from ltmm.answering.question.requests import (
     Choice,
     Comparison,
@@ -21,10 +23,10 @@ from ltmm.answering.question.requests import (
     Reading,
     Request,
     RequestReader,
-    inherit,
 )
 from ltmm.answering.question.scenarios import read_scenarios
-from ltmm.answering.question.scene import Scene, with_letters_inlined
+from ltmm.answering.question.scene import Scene
+from ltmm.answering.question.sentences import read_brief
 from ltmm.answering.question.weeks import Weeks, read_weeks
 from ltmm.errors import LtmmError
 from ltmm.quantities.units import Kind
@@ -32,6 +34,7 @@ from ltmm.reports.books.scenarios import Scenario
 
 MAX_QUESTION_CHARACTERS = 1000
 _MOST_READINGS = 24
+_EXTREME = re.compile(rf"(?:{cues.HIGHEST.pattern}|{cues.LOWEST.pattern})(?! recent| estimate)")
 _CONTINUES = re.compile(
     r"^(?:(?:ok|okay|so|now|then|thanks|great|and|,) )*"
     r"(?:and|(?:what|how) about|same(?: thing| question)?|ok|now(?: do)?)\b"
@@ -97,6 +100,17 @@ def _with_request(reading: Reading, request: Request) -> Reading:
     return replace(reading, left=request, right=right)
 
 
+def _may_be_printed(text: str, marks: Marks) -> bool:
+    """A workbook prints no rise, growth or peak that none of its names speaks of."""
+    operations = cues.RISE, cues.FALL, cues.GROWTH, cues.HIGHEST, cues.LOWEST
+    moves = (match[0] for cue in operations for match in cue.finditer(text))
+    words = {stem(word) for move in moves for word in move.split()} - {"", "add"}
+    return any(
+        not company.book or all(any(index.knows(word) for index in company.indexes) for word in words)
+        for company in marks.companies
+    )
+
+
 def _readings(text: str, reader: RequestReader) -> Iterator[Reading]:
     if counted := list(counts(text, reader)):
         yield from counted
@@ -109,9 +123,13 @@ def _readings(text: str, reader: RequestReader) -> Iterator[Reading]:
     else:
         compared = list(differences(text, reader))
         yield from compared
-        if not compared or " than " not in text:
-            yield from reader.requests(text)
-        if any(cue.search(text) for cue in cues.ALL):
+        is_by_how_much = text.startswith("by ") and cues.EXCEEDS.search(text)
+        if not compared or not (" than " in text or is_by_how_much or len(numbers_of(text, "c")) > 1):
+            is_extreme = _EXTREME.search(text) and not _may_be_printed(text, reader.marks)
+            requests = reader.requests(text)
+            yield from (one for one in requests if not (is_extreme and one.operation == Operation.VALUE))
+        has_a_cue = any(cue.search(text) for cue in cues.ALL)
+        if has_a_cue and _may_be_printed(text, reader.marks) and not (compared and is_by_how_much):
             yield from reader.literal(text)
 
 
@@ -162,8 +180,10 @@ def _with_weeks(reading: Reading, weeks: Weeks | None) -> Reading:
     return _with_request(reading, replace(request_of(reading), weeks=weeks))
 
 
-def _following(reading: Reading, earlier: Reading) -> Reading:
+def _following(reading: Reading, earlier: Reading, core: str, marks: Marks) -> Reading:
     request = request_of(reading)
+    if re.match(r"(?:its|their) ", core):
+        request = with_owner(request, request_of(earlier), marks)
     followed = inherit(request, request_of(earlier))
     followed = replace(followed, flags=followed.flags | {"follow-up"})
     keeps_form = isinstance(reading, Request) and request.operation == Operation.VALUE
@@ -174,14 +194,14 @@ def read_question(text: str, marks: Marks, earlier: Reading | None = None) -> Qu
     """`earlier` is the reading of the answer that this question follows, whose marks `marks` continues."""
     weeks, plain = _for_a_book(text, marks)
     brief = read_brief(marks.mark(plain, cues.WORDS), marks)
-    brief.definitions = with_letters_inlined(brief.definitions)
+    brief.definitions = with_own_names_inlined(brief.definitions, marks)
     if marks.corrected:
         brief.flags.add("corrected spelling")
     reader = RequestReader(marks, " ".join(brief.after), wants_money=brief.instructions.scale is not None)
-    core = cues.without(brief.core, _CONTINUES, cues.PHRASAL)
+    scene = Scene(brief, marks)
+    core = cues.without(scene.with_coined_names(brief.core), _CONTINUES, cues.PHRASAL)
     found = [] if cues.NO_NUMBER.match(core) else list(_with_scenarios(core, reader))
     found = [_with_weeks(reading, weeks) for reading in found]
-    scene = Scene(brief, marks)
     readings: list[Reading] = []
     for reading in found:
         request = request_of(reading)
@@ -192,7 +212,7 @@ def read_question(text: str, marks: Marks, earlier: Reading | None = None) -> Qu
         has_term = bool(request.measure and reader.names_a_term(request.measure))
         is_fragment = not (cues.ASKS.search(core) or request.timing or has_term)
         if earlier and (_CONTINUES.match(brief.core) or is_partial or is_fragment):
-            followed = _following(reading, earlier)
+            followed = _following(reading, earlier, core, marks)
             # Words that change nothing were not understood.
             if replace(request_of(followed), flags=frozenset()) != replace(
                 request_of(earlier), flags=frozenset()

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from ltmm.answering.language.formula import Formula, Name, Number, names, with_names
-from ltmm.answering.language.glossary import standard_glossary
 from ltmm.answering.question import cues
+from ltmm.answering.question.adjusting import adjusted_margins
 from ltmm.answering.question.arithmetic import OPERATORS
 from ltmm.answering.question.marking import Marks, has_content, numbers_of
 from ltmm.answering.question.measures import Measure, measures
@@ -38,6 +38,13 @@ _CONTRIBUTION = re.compile(
     rf"(?:\S+ ){{0,5}}?(?P<move>growth|increase|decline|decrease|change)\b(?! from| between)"
 )
 _IN_ALL = re.compile(rf"{cues.TOTAL.pattern}|\btotal_|\bacross\b")
+_ACROSS = re.compile(rf"\bacross (?:the )?@p|@p\d+ (?:{cues.SUM.pattern})")
+_SINCE = re.compile(r"\bhow (?:much|many|far)\b.*\bha(?:s|ve)\b.*\bsince (?:the )?@p")
+_BY_HOW_MUCH = re.compile(r"\bby (?:how (?:much|many)|what percent)\b(?! did| does| do\b)")
+_HYPOTHETICAL = re.compile(r"(.*\bwould\b.*?)( (?:without|before) .*)")
+_COUNTS_A_CHANGE = re.compile(r"^(?!.*\bby\b).*\bhow many (?!percent|basis|points|days|turns|times|cents)")
+_A_PROFIT = re.compile(r"ebi|oib|ffo|noi|profit|income|earnings|cash|contribution")
+_TIMES = re.compile(r"\bhow many times\b")
 _MINUS = re.compile(r"(?<!much )(?<!many )\bless (?!than)")
 # A segment that `lost $5 million` made a loss. Only what is named, such as sales or customers, can fall.
 _LOSES = re.compile(r"\b(?:lose|lost|burn(?:ed|t)?)\b")
@@ -151,8 +158,10 @@ class RequestReader:
         several = len(timing.phrases) > 1 or timing.count > 1
         is_extreme = timing.step and any(cue.search(text) for cue in _OVER_PERIODS.values())
         is_a_loss = is_extreme or not (cues.HOW_MANY.search(text) or self.marks.names_a_term(text))
+        asked = _HYPOTHETICAL.sub(r"\1", text)  # What is left out may be named a `reduction`.
         moves = any(
-            cue.search(_LOSES.sub("", text) if is_a_loss else text) and not (is_extreme and cue is cues.RISE)
+            cue.search(_LOSES.sub("", asked) if is_a_loss else asked)
+            and not (is_extreme and cue is cues.RISE)
             for cue in (cues.RISE, cues.FALL, cues.CHANGE, cues.GROWTH, cues.OVER_A_YEAR)
         )
         compares = (
@@ -180,7 +189,12 @@ class RequestReader:
             or timing.months_back
             or (timing.since and not re.search(r"\bwhat was it\b", text))
         )
-        if moves or (compares and is_dated and not cues.SUM.search(text) and not _MINUS.search(text)):
+        is_otherwise_compared = any(cue.search(text) for cue in (cues.SUM, _MINUS, _TIMES))
+        # `By what percent?` follows a sentence that says what moved.
+        moves = moves or bool(
+            _BY_HOW_MUCH.search(text) and not has_content(_BY_HOW_MUCH.sub(" ", text).replace("over", ""))
+        )
+        if moves or (compares and is_dated and not is_otherwise_compared):
             yield _change(text, self.instructions, self.wants_money)
             return
         text = cues.without(text, cues.RISE) if is_extreme else text
@@ -193,8 +207,10 @@ class RequestReader:
         is_summed = several and (cues.SUM.search(text) or _IN_ALL.search(text))
         if (is_summed or "cumulative" in text) and not named:
             yield Operation.SUM, undated
+            if timing.since and len(timing.phrases) == 1 and not cues.AGAINST.search(text):
+                return
         # `2024 sales over average assets of 2023 and 2024` has several periods, and is one value.
-        if not (several and named) or OPERATORS.search(text):
+        if (not (several and named) or OPERATORS.search(text)) and not (several and _ACROSS.search(text)):
             yield Operation.VALUE, undated
 
     def _request(self, operation: Operation, measure: Measure, timing: Timing, text: str) -> Request:
@@ -235,9 +251,17 @@ class RequestReader:
         text = " ".join(name.tokens)
         return has_content(text) or self.names_a_term(name) or bool(self.marks.labels_in(text))
 
+    def _is_a_part_for_a_profit(self, measure: Measure, text: str) -> bool:
+        """In `Robotics margin`, the name is a segment's, and the margin is the usual one."""
+        before = re.search(r"(\S+) margin\b", text)
+        is_a_part = before and before[1] in self.marks.parts_in(text) and not _A_PROFIT.search(before[1])
+        return "any margin" in measure.flags and bool(is_a_part)
+
     def requests(self, text: str) -> Iterator[Request]:
         timing, untimed = read_timing(text, self.marks.periods)
-        for operation, rest in self._operations(untimed, timing):
+        for operation, rest in self._operations(
+            f"{untimed} change" if _SINCE.search(text) else untimed, timing
+        ):
             rest = re.sub(
                 r"(?:between|from) (?:the )?(@p\d+) (?:and|to) |(@p\d+) (?:, and|and|,|to) (?=(?:the )?@p)",
                 r"\1\2 ",
@@ -249,14 +273,20 @@ class RequestReader:
                 rest,
             )
             rest = re.sub(r"(@c\d+) (?:, and|and|,|or|versus) (?=@c)", r"\1 ", rest)
-            counts = (
-                operation == Operation.VALUE and cues.HOW_MANY.search(rest) and not cues.IN_MONEY.search(rest)
+            is_how_many = (
+                cues.HOW_MANY.search(rest)
+                if operation == Operation.VALUE
+                else operation == Operation.CHANGE and _COUNTS_A_CHANGE.search(text)
             )
+            counts = is_how_many and not cues.IN_MONEY.search(rest)
             wants_amount = (self.wants_money or cues.IN_MONEY.search(rest)) and not cues.IN_PERCENT.search(
                 rest
             )
             rest = re.sub(r"\bhow much of\b", " ", rest) if wants_amount else rest
-            found = list(measures(rest))
+            rest = re.sub(r"\bin (?:percent |basis )?points$", " ", rest)
+            margins = adjusted_margins(cues.without(rest, cues.IN_PERCENT), self.marks)
+            found = [Measure(margin, Kind.PERCENT, frozenset(["adjusted margin"])) for margin in margins]
+            found = found or [one for one in measures(rest) if not self._is_a_part_for_a_profit(one, rest)]
             if not found and not has_content(rest):
                 found = [Measure(Name(()))]
             for measure in found:
@@ -279,67 +309,3 @@ class RequestReader:
         name = Name(tuple(token for token in words if token[0].isalnum()))
         if self.names_something(name):
             yield Request(name, Operation.VALUE, timing, numbers_of(text, "c"), kind, frozenset(["literal"]))
-
-
-def _completed(name: Name, earlier: Formula) -> Formula:
-    """`that` is the earlier measure. Any other name may borrow from it."""
-    text = " ".join(name.tokens)
-    if (
-        cues.REFERS_BACK.search(text)
-        or re.search(r"\bthe (?:sum|result)\b|^(?:express|show) the total", text)
-    ) and not has_content(cues.without(text, cues.SUM)):
-        return earlier
-    lent = tuple(token for other in names(earlier) for token in (*other.tokens, ","))
-    return replace(name, borrowed=(*name.borrowed, *lent))
-
-
-def _in_place_of(name: Name, first: Name, own: Name) -> Formula:
-    """`And Europe?` takes the place of the first name, and of that name's words wherever else they stand."""
-    if name is first:
-        return _completed(own, first)
-    shared = {token for token in name.tokens if token in first.tokens and has_content(token)}
-    shared = {token for token in shared if not standard_glossary().named(token.replace("_", " "))}
-    kept = (token for token in name.tokens if token not in shared)
-    return replace(name, tokens=(*own.tokens, *kept), borrowed=()) if shared else name
-
-
-def inherit(request: Request, earlier: Request) -> Request:
-    """Fill in what a follow-up, or the second side of a comparison, leaves unsaid."""
-    measure, kind = request.measure, request.kind
-    if measure is None:
-        measure, kind = earlier.measure, kind or earlier.kind
-    elif earlier.measure and isinstance(measure, Name) and not isinstance(earlier.measure, Name):
-        # `And Europe?` after a share takes the place of its first name.
-        first, own = next(names(earlier.measure), Name(())), measure
-        measure = with_names(earlier.measure, lambda name: _in_place_of(name, first, own))
-        kind = earlier.kind
-    elif earlier.measure:
-        kind = kind or (earlier.kind if isinstance(measure, Name) else None)
-        before = earlier.measure
-        measure = with_names(measure, lambda name: _completed(name, before))
-    is_new_sum = not isinstance(request.measure, Name | None)
-    operation = (
-        earlier.operation if request.operation == Operation.VALUE and not is_new_sum else request.operation
-    )
-    timing = request.timing or earlier.timing
-    if request.timing.months_back and not request.timing.phrases:
-        back = request.timing.months_back
-        if request.operation == Operation.VALUE:
-            timing = replace(earlier.timing, shift=earlier.timing.shift + back)
-        else:
-            timing = replace(earlier.timing, months_back=back)
-    elif request.operation in (Operation.CHANGE, Operation.GROWTH) and len(request.timing.phrases) == 1:
-        timing = replace(request.timing, against=earlier.timing)
-    elif request.timing:
-        timing = replace(request.timing, like=earlier.timing)
-    return Request(
-        measure,
-        operation,
-        timing,
-        request.companies or earlier.companies,
-        kind,
-        request.flags | earlier.flags,
-        request.scenario or earlier.scenario,
-        request.variance or (None if request.scenario else earlier.variance),
-        request.weeks or (None if request.timing else earlier.weeks),
-    )

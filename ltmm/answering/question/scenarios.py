@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from ltmm.answering.books.words import SORTS_OF_PARTS
+from ltmm.answering.language.words import stem, stems_of
 from ltmm.answering.question import cues
 from ltmm.answering.question.timing import COUNT
 from ltmm.reports.books.scenarios import Scenario
@@ -44,6 +46,10 @@ _PART_OF_THE_PLAN = re.compile(
 _SPENT = re.compile(r"\b(over|under)(?:spen[dt]|spending|r[au]n)\b(?!.*\b(?:budget|plan|forecast|target))")
 _LEFT = re.compile(r"\b(?:left|remains|remaining|unspent)\b(?! (?:\S+ )?(?:month|quarter)s?\b)(?: to spend)?")
 _USED = re.compile(r"\b(?:achieved|used(?: up)?|spent|consumed|reached)\b")
+_BETWEEN_SIDES = re.compile(r"\b(?:than|versus|against|compared? (?:with|to)|over|above|below|exceeds?|to)\b")
+_HAPPENED = re.compile(r"\b(?:what )?(?:we|was|were) (?:spent|made|earned|did|achieved|had|paid)\b")
+_COUNTED = SORTS_OF_PARTS.union(stems_of("month quarter")).difference(stems_of("unit case"))
+_FROM = re.compile(r"\bfrom (?:#|(?:its|their|our|the) #(?= @p| ,| in |$))")
 _FELL_SHORT = re.compile(r"\b(?:fall|falls|fell|fallen) (?=(?:\S+ )?(?:short|behind|below))")
 _IN_MONEY = re.compile(rf"(?:, )?(?:\b(?:in|how many) )?(?:{cues.IN_MONEY.pattern})")
 
@@ -59,6 +65,8 @@ class Variance:
     """Whether more is better, so that it counts the other way for a cost."""
     is_running: bool = False
     """Whether the actuals so far are set against the whole period's plan."""
+    when: int | None = None
+    """The mark of the period that it is against, if that is another."""
 
 
 @dataclass(frozen=True)
@@ -75,9 +83,9 @@ def _as_plain_question(text: str, direction: str | None) -> str:
     is_low = direction in ("below", "worse")
     if cues.WHICH.search(text):
         return f"{cues.without(text, cues.HIGHEST, cues.LOWEST)} {'lowest' if is_low else 'highest'}"
-    if (cues.YES_OR_NO.search(text) and not cues.ASKS.search(text)) or re.search(
-        r"\bhow many (?:month|quarter)s", text
-    ):
+    counted = re.search(r"\bhow many (?:of (?:the|our) )?(\w+s)\b", text)
+    counts = counted and stem(counted[1]) in _COUNTED and not re.search(r"\bby how many\b", text)
+    if counts or (cues.YES_OR_NO.search(text) and not cues.ASKS.search(text)):
         return f"{text} {'below' if is_low else 'above'} 0"
     return text
 
@@ -99,11 +107,38 @@ def _running(text: str) -> Asked | None:
     return Asked(rest, Scenario.ACTUAL, variance)
 
 
+def _across_periods(text: str) -> Asked | None:
+    """`How much higher is the 2026 budget than 2025 actuals?`"""
+    marks = list(re.finditer(r"@p(\d+)", text))
+    if len(marks) != 2 or cues.WHICH.search(text):
+        return None
+    link = _BETWEEN_SIDES.search(text, marks[0].end(), marks[1].start())
+    if not link:
+        return None
+    sides = text[: link.start()], text[link.end() :]
+    first, second = ({match.lastgroup for match in _NAMED.finditer(side)} for side in sides)
+    second = second or ({Scenario.ACTUAL} if _HAPPENED.search(sides[1]) else second)
+    if len(first) != 1 or len(second) != 1 or first == second:
+        return None
+    own, base = (Scenario(str(side.pop())) for side in (first, second))
+    if link[0] == "to" and re.search(r"\bfrom\b", sides[0]):
+        own, base, marks = base, own, marks[::-1]
+    is_rate = cues.IN_PERCENT.search(text) or (cues.GROWTH.search(text) and not cues.IN_MONEY.search(text))
+    is_low = cues.LESS.search(text) or cues.FALL.search(text)
+    rest = re.sub(rf"{marks[1][0]}\b", " ", " ".join(sides))
+    moves = cues.RISE, cues.FALL, cues.CHANGE, cues.GROWTH, cues.MORE, cues.LESS
+    rest = cues.without(rest, _NAMED, _HAPPENED, _AGAINST, *moves, cues.IN_PERCENT, _IN_MONEY)
+    variance = Variance(base, "percent" if is_rate else "amount", when=int(marks[1][1]))
+    return Asked(_as_plain_question(rest, "below" if is_low else "above"), own, variance)
+
+
 def read_scenarios(text: str, shown: set[Scenario]) -> Asked:
     """`shown` are the scenarios that the workbook has."""
     text, is_either = _EITHER.subn(" ", _FELL_SHORT.sub("", _VERSION.sub("", text)))
     if Scenario.BUDGET in shown and Scenario.ACTUAL in shown and (running := _running(text)):
         return running
+    if across := _across_periods(text):
+        return across
     if Scenario.BUDGET in shown:
         text = _SPENT.sub(r"\1 budget", text)
     named = list(dict.fromkeys(Scenario(str(match.lastgroup)) for match in _NAMED.finditer(text)))
@@ -112,7 +147,7 @@ def read_scenarios(text: str, shown: set[Scenario]) -> Asked:
     before = " ".join(marked[: marked.rfind("#") + 1].split()[-5:])
     direction = _DIRECTION.search(before) or (_VARIANCE.search(marked) and _DIRECTION.search(marked))
     plans = [scenario for scenario in named if scenario != Scenario.ACTUAL]
-    compares = direction or _AGAINST.search(before) or _VARIANCE.search(marked) or "from #" in marked
+    compares = direction or _AGAINST.search(before) or _VARIANCE.search(marked) or _FROM.search(marked)
     is_share = _OF_THE_PLAN.search(marked) and not _PART_OF_THE_PLAN.search(marked)
     wants_variance = (plans and (compares or is_share)) or (not plans and re.search(r"\bvariance\b", text))
     if not wants_variance or len(shown) < 2:

@@ -34,7 +34,8 @@ _OPENING = re.compile(
     rf"|\b(?:the )?end of (?:the )?(?:last|prior|previous) {_SPAN}year\b"
 )
 _RUN = re.compile(
-    rf"\b(?:(?:last|past|latest|trailing|all|these|those) )?(?P<count>{COUNT}|both) (?:most recent )?{_SPAN}"
+    rf"\b(?<!within )(?:(?:last|past|latest|trailing|all|these|those) )?(?P<count>{COUNT}|both) "
+    rf"(?:most recent )?{_SPAN}"
     r"(?P<unit>year|quarter|month)s?\b(?: period)?"
 )
 _OVER_A_PERIOD = re.compile(
@@ -52,13 +53,13 @@ _EACH = re.compile(
     r"(?! ago| earlier| before| of)"
 )
 _OF_SEVERAL = re.compile(rf"{cues.AVERAGE.pattern}|{cues.HIGHEST.pattern}|{cues.LOWEST.pattern}")
-_THROUGH = re.compile(r"\b(?:through|thru|up to|until) (?=(?:the )?@p)")
+_THROUGH = re.compile(r"\b(?:through|thru|up to|until) (?=(?:the |in )?@p)")
 _AHEAD = re.compile(
     rf"\b(?:the )?(?:remaining (?:{COUNT} )?(?:months|quarters)"
     r"|(?:rest|remainder|balance) of (?:the year|(?=@p)))"
 )
 _MONTH_AGO = re.compile(r"\b(?:the )?(?:prior|previous|preceding) month\b|\bthe month before\b|\bmom\b")
-_RANGE = re.compile(r"@p\d+ (?:to|through|thru|until|-) (?:the )?@p\d+|between @p\d+ and (?:the )?@p\d+")
+_RANGE = re.compile(r"@p\d+ (?:to|through|thru|until|-) (?:the |in )?@p\d+|between @p\d+ and (?:the )?@p\d+")
 
 
 def count_of(word: str) -> int:
@@ -217,7 +218,17 @@ def _range_of_months(timing: Timing, named: list[Period]) -> Period | None:
     """`July through December` as one span."""
     if not timing.is_range or [period.length for period in named] != [1, 1]:
         return None
-    return named[1]._replace(length=named[1].months_after(named[0]) + 1)
+    months = named[1].months_after(named[0])
+    first, last = timing.phrases[0], timing.phrases[-1]
+    # In a year that starts in April, February comes after May.
+    if (
+        first.month
+        and last.month
+        and not (first.year or last.year)
+        and (last.month - first.month) % 12 != months
+    ):
+        return named[0]._replace(length=13 - months)
+    return named[1]._replace(length=months + 1)
 
 
 def split(span: Period, step: int) -> list[Period]:
@@ -279,7 +290,7 @@ class Clock:
     def single(self, timing: Timing) -> list[Period]:
         named = self.named(timing)
         if span := _range_of_months(timing, named):
-            return [span]
+            return [span if any(one.year for one in timing.phrases) else span.earlier(timing.months_back)]
         if timing.is_to_date and named:
             named = named[:1]  # `Year to date through September` ends there.
         if len({period[:2] for period in named}) > 1:
@@ -287,6 +298,8 @@ class Clock:
         meant = self._meant(timing, named)
         if timing.count > 1 and timing.length == 1:  # `The last three months`.
             meant = [period._replace(length=timing.count) for period in meant[:1]]
+        if timing.is_opening and named and 0 < named[-1].length < 12:
+            return [named[-1].earlier(named[-1].length)._replace(length=0)]
         if timing.is_opening:
             return list(map(_opening, meant[:1]))
         is_the_year_itself = timing.is_last_year and meant and meant[0].length == 12

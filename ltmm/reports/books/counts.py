@@ -25,6 +25,7 @@ _MEASURES, _THINGS, _THINGS_OR_MONEY, _DONE_TO_THINGS, _MONEY = (
     for name in ("measures", "things", "things_or_money", "done_to_things", "money")
 )
 _AFTER_THE_NOUN = re.compile(rf"(?i)(?:\W*{_any('done_to_things', 'after_the_noun')})*\W*$")
+_PAY = re.compile(r"(?i)\b(?:salaries|wages|payroll|benefits|costs?|expenses?)\b")
 _ASIDE = re.compile(r"\(([^()]*)\)")
 _EXCEPTED = re.compile(r"(?i)\b(?:except|other than|apart from)\b([^).;]*)")
 _WORD = re.compile(r"[a-z]{3,}")
@@ -60,6 +61,11 @@ def names_a_count(text: str, excepted: set[str], looks_counted: bool = False) ->
     return bool(
         noun in excepted or _THINGS.fullmatch(noun) or (is_settled and _THINGS_OR_MONEY.fullmatch(noun))
     )
+
+
+def heads_money(heading: str, table: Table) -> bool:
+    """As `People` does over `Salaries`."""
+    return any(heading in row.headings and _PAY.search(row.name) for row in table.rows)
 
 
 def _is_whole(row: Row) -> bool:

@@ -7,10 +7,13 @@ from ltmm.quantities.periods import Calendar
 from ltmm.quantities.phrases import Phrase
 from ltmm.reports.books.labels import Label
 from ltmm.reports.books.months import respelled, sheet_phrases
-from ltmm.reports.books.timeline import period_of
+from ltmm.reports.books.timeline import finest_length, period_of
+from ltmm.reports.books.titles import Titles, title_phrases
 
 _FISCAL = re.compile(r"(?i)\b(?:fiscal|financial year|fy|fy\d+)\b")
-_ENDS = re.compile(r"(?i)(?:\byear[- ]?end(?:s|ed|ing)?|\bf?ye|\by/e|\bfy ?\d* ends?)\b(?: on| in| is)?\W*")
+_ENDS = re.compile(
+    r"(?i)(?:\byear[- ]?end(?:s|ed|ing)?|\byear to(?= \d)|\bf?ye|\by/e|\bfy ?\d* ends?)\b(?: on| in| is)?\W*"
+)
 _STARTS = re.compile(r"(?i)\b(?:year|fy ?\d*) (?:starts|starting|begins|beginning)\b(?: on| in)?\W*")
 _FIRST_DAYS = 7
 
@@ -39,25 +42,36 @@ def _stated(title: str) -> Calendar | None:
     return Calendar(_before(start.month)) if start and start.month else None
 
 
+def numbered_by_titles(titles: Titles) -> Calendar | None:
+    """As `Q2` in one title and `30 September` in another show."""
+    found = [phrase for text in titles.all for phrase in title_phrases(text)]
+    numbers = {phrase.fiscal_month for phrase in found if phrase.fiscal_month}
+    months = {phrase.month for phrase in found if phrase.month}
+    if len(numbers) != 1 or len(months) != 1 or not any(phrase.fiscal for phrase in found):
+        return None
+    return Calendar(_before(months.pop(), numbers.pop()))
+
+
 def _last_months(labels: list[Label], is_fiscal: bool) -> Iterator[int]:
     """By `P01` over `Oct`, by a quarter's total after its months, by years, or by a fiscal year's months."""
     months: list[int] = []
+    step = finest_length(labels) or 1
     for label in labels:
-        if label.phrase and label.phrase.month and label.length == 1:
-            if label.numbered:
-                yield _before(label.phrase.month, label.numbered)
+        if label.phrase and label.phrase.month and label.numbered:
+            yield _before(label.phrase.month, label.numbered)
+        if label.phrase and label.phrase.month and label.length == step:
             if months[-1:] != [label.phrase.month]:
                 months.append(label.phrase.month)
         elif label.phrase and label.phrase.month and label.length == 12 and len(labels) > 2:
             yield label.phrase.month
-        elif label.phrase and label.phrase.fiscal_month and label.length == 3 and len(months) == 3:
+        elif label.phrase and label.phrase.fiscal_month and label.length == len(months) == 3 * step:
             yield _before(max(months, key=lambda month: (month - months[0]) % 12), label.phrase.fiscal_month)
     is_fiscal = is_fiscal or any(label.names_fiscal_year for label in labels)
-    ascends = len(months) > 1 and _before(months[1]) == months[0]
-    if is_fiscal and months and len(months) % 12 == 0:
+    ascends = len(months) > 1 and _before(months[1], step) == months[0]
+    if is_fiscal and months and step * len(months) % 12 == 0:
         yield months[-1] if ascends else months[0]
-    elif is_fiscal and ascends and len(months) < 12 and 1 in months[1:]:
-        yield _before(months[0])
+    elif is_fiscal and ascends and step * len(months) < 12 and min(months) != months[0]:
+        yield _before(months[0], step)
 
 
 def _is_named_by_start(calendar: Calendar, labels: list[Label], year: Phrase | None) -> bool | None:

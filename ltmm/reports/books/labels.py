@@ -6,7 +6,7 @@ from enum import Enum, auto
 from itertools import filterfalse
 from typing import NamedTuple
 
-from ltmm.quantities.phrases import Phrase, phrases
+from ltmm.quantities.phrases import MONTH, Phrase, phrases
 from ltmm.reports.books.months import numbers_months, respelled, sheet_phrases
 from ltmm.reports.books.scenarios import (
     Scenario,
@@ -34,20 +34,34 @@ class Reach(Enum):
 
 
 _REACHES = {
-    Reach.YEAR_TO_DATE: re.compile(r"(?i)\b(?:f?ytd|year[- ]to[- ]date|cumulative|cum)\b\.?"),
+    Reach.YEAR_TO_DATE: re.compile(
+        r"(?i)\b(?:f?y[-.]?t[-.]?d|(?:year[- ]|(?<!month.)(?<!quarter.)(?<!period.))to[- ]date"
+        r"|cum(?:ul(?:ative)?)?|accumulated$|kum(?:uliert)?|acumulado|ack(?:umulerat)?"
+        r"|up ?to (?:the )?month)\b\.?"
+    ),
     Reach.QUARTER_TO_DATE: re.compile(r"(?i)\b(?:qtd|quarter[- ]to[- ]date)\b"),
     Reach.YEAR: re.compile(
         r"(?i)\b(?:full[- ]year|total year|year total)\b|^(?:total )?(?:fy|year|annual)(?: total)?$"
     ),
-    Reach.MONTH: re.compile(r"(?i)\b(?:mtd|month[- ]to[- ]date)\b|^(?:this |current )?(?:month|period)$"),
+    Reach.MONTH: re.compile(
+        r"(?i)\b(?:[mp]td|(?:month|period)[- ]to[- ]date)\b"
+        r"|^(?:(?:this|current|curr\.?|in|for(?: the)?)[ -])?(?:month(?:ly)?|mth|period|monat|mois|mes)$"
+    ),
 }
 _TOTAL = re.compile(r"(?i)\b(?:grand |sub-?)?totals?\b|^sum$")
 _MONTHS_BACK = {
-    12: re.compile(r"(?i)\b(?:(?:same \w+ )?(?:prior|previous|prev\.?|last)[- ](?:year|yr)|[pl]y)\b"),
+    12: re.compile(
+        r"(?i)\b(?:(?:same \w+ )?(?:prior|previous|prev\.?|last)[- ](?:year|yr)|[pl]yr?|s[pmt][lp]y)\b"
+        r"|\b(?:vj|vorjahr)\b|^(?:[nya] ?- ?1|(?:a )?(?:year|yr)[- ]ago|comparatives?)$"
+    ),
     1: re.compile(r"(?i)\b(?:prior|previous|prev\.?|last)[- ]month\b"),
 }
-_THIS_YEAR = re.compile(r"(?i)\b(?:(?:this|current)[- ]year|[ct]y(?! ?\d))\b")
+_THIS_YEAR = re.compile(r"(?i)\b(?:(?:this|current)[- ](?:year|yr)|[ct]y(?! ?\d))\b")
 _ONLY_AN_AMOUNT = re.compile(r"(?i)amount|amt\.?|value")
+_TO_DATE_BEFORE = re.compile(r"\b([PL])YTD\b")
+# Each is a budget only beside another scenario.
+_BUDGETS = ("BU", "PL", "BP", "OB")
+_SPENT_SO_FAR = re.compile(rf"(?i)^(?:spend|spent|actuals?) to (?:date|\d\d? {MONTH}(?: \d{{2,4}})?)$")
 _LEAST_DATED_ROWS = 3
 
 
@@ -64,7 +78,7 @@ class Label(NamedTuple):
     rest: tuple[str, ...] = ()
     """Its lines without those things. A total keeps its word."""
     numbered: int | None = None
-    """The month of the fiscal year, if it gives that beside the month's name."""
+    """Its last month of the fiscal year, if it is numbered as `P01 Oct` and `Q1 (Apr-Jun)` are."""
     has_date: bool = False
     """Whether it names a day, or several periods, and so is read as in any report."""
 
@@ -86,6 +100,11 @@ class Label(NamedTuple):
         return tuple(filter(None, (_TOTAL.sub("", text).strip() for text in self.rest)))
 
 
+def without_earlier_time(text: str) -> str:
+    """`Sales last year` are the sales, of another period."""
+    return text if CHANGE.search(text) else _MONTHS_BACK[12].sub("", text).strip(" ,-–")
+
+
 def _blanked(text: str, phrase: Phrase) -> str:
     return text[: phrase.start] + " " * (phrase.end - phrase.start) + text[phrase.end :]
 
@@ -97,7 +116,8 @@ def _with_phrases(label: Label, found: list[Phrase]) -> Label:
     parts = [phrase for phrase in found if phrase.month or phrase.fiscal_month]
     years = [phrase for phrase in found if phrase.year]
     phrase = min(parts, key=lambda part: (part.length or 1, not part.month), default=None)
-    numbered = next((part.fiscal_month for part in parts if part.length == 1 and not part.month), None)
+    alike = (part for part in parts if phrase and part.length == (phrase.length or 1))
+    numbered = next(filter(None, (part.fiscal_month for part in alike)), None)
     year = next((Phrase(year=p.year, fiscal=p.fiscal or not p.month) for p in parts if p.year), None)
     year = next((other for other in years if other not in parts), None if phrase and phrase.year else year)
     return label._replace(phrase=phrase, year=year, numbered=numbered)
@@ -127,7 +147,7 @@ def _labels(lines: list[list[str]], scenarios: list[Scenario | None], four_weekl
     spelled = dict(zip(texts, respelled([text[:LONGEST_LABEL] for text in texts]), strict=True))
     # `P01 Oct` is a month whatever follows the twelfth.
     names_months = any(p.month and not p.day for text in spelled.values() for p in phrases(text))
-    numbered = numbers_months(texts) and (names_months or not four_weekly)
+    numbered = numbers_months(list(spelled.values())) and (names_months or not four_weekly)
     labels = []
     for own, scenario in zip(lines, scenarios, strict=True):
         label, found, rest = Label(scenario=scenario), [], []
@@ -153,6 +173,8 @@ def _split_scenarios(lines: list[list[str]]) -> tuple[list[list[str]], list[Scen
     items = items_of(texts)
     split = {text: split_scenario(text[:LONGEST_LABEL], items) for text in texts}
     has_scenarios = any(scenario for scenario, _ in split.values())
+    if has_scenarios and Scenario.BUDGET not in (scenario for scenario, _ in split.values()):
+        split |= {text: (Scenario.BUDGET, "") for text in texts if text in _BUDGETS}
     lettered = sum(len(own) > 1 and any(map(lettered_scenario, own)) for own in lines)
     if 2 * lettered > len(lines) and not any(len(t) == 1 and not lettered_scenario(t) for t in texts):
         split |= {text: (lettered_scenario(text), "") for text in texts if len(text) == 1}
@@ -165,9 +187,27 @@ def _split_scenarios(lines: list[list[str]]) -> tuple[list[list[str]], list[Scen
     return [[split[text][1] for text in own] for own in lines], scenarios
 
 
+def _in_usual_words(text: str) -> str:
+    text = _TO_DATE_BEFORE.sub(r"\1Y YTD", text.replace("_", " "))
+    return _SPENT_SO_FAR.sub("Actual to date", text)
+
+
 def read_labels(lines: list[list[str]], four_weekly: bool) -> list[Label]:
     """Each label has its lines top down. With `four_weekly`, `P3` is only a name."""
-    return _labels(*_split_scenarios(lines), four_weekly)
+    return _labels(*_split_scenarios([list(map(_in_usual_words, own)) for own in lines]), four_weekly)
+
+
+def _with_plans_of_the_year(labels: list[Label]) -> list[Label]:
+    """Where the only actuals are those to date, a budget or a forecast that says no more is the year's."""
+    actuals = [label for label in labels if label.scenario is Scenario.ACTUAL and not label.months_back]
+    bare = [
+        label for label in labels if not (label.length or label.reach or label.has_date or label.months_back)
+    ]
+    only_to_date = actuals and all(label.reach is Reach.YEAR_TO_DATE or label.year for label in actuals)
+    if not (only_to_date and any(label.reach for label in actuals)) or any(label.phrase for label in labels):
+        return labels
+    plans = [label for label in bare if label.scenario in (Scenario.BUDGET, Scenario.FORECAST)]
+    return [label._replace(reach=Reach.YEAR) if label in plans else label for label in labels]
 
 
 def column_labels(levels: list[list[str]], four_weekly: bool) -> list[Label]:
@@ -178,6 +218,7 @@ def column_labels(levels: list[list[str]], four_weekly: bool) -> list[Label]:
         labels = [
             label._replace(rest=tuple(filterfalse(_ONLY_AN_AMOUNT.fullmatch, label.rest))) for label in labels
         ]
+    labels = _with_plans_of_the_year(labels)
     last = Label()
     for n, label in enumerate(labels):
         if label.scenario is not Scenario.VARIANCE:
@@ -216,6 +257,7 @@ def row_labels(table: Table, four_weekly: bool) -> list[Label]:
         own = alone[row.name]
         labels[n] = label._replace(
             rest=(*(text for text in row.headings if text not in telling), *label.rest),
+            months_back=label.months_back or (own.months_back if sharing[own.rest] > 1 else 0),
             scenario=label.scenario
             or (own.scenario if sharing[own.rest] > 1 and row.name not in either else None),
         )

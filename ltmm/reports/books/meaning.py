@@ -6,9 +6,9 @@ Its tables are first read as any report's. What is found here then takes the pla
 import re
 from collections import defaultdict
 
-from ltmm.quantities.periods import Period
+from ltmm.quantities.periods import FOUR_WEEKS, Period
 from ltmm.quantities.phrases import YEAR_TO_DATE
-from ltmm.reports.books.fiscal import find_fiscal_year
+from ltmm.reports.books.fiscal import find_fiscal_year, numbered_by_titles
 from ltmm.reports.books.labels import Reach, read_labels, says_nothing_else
 from ltmm.reports.books.months import has_four_week_periods
 from ltmm.reports.books.scenarios import Scenario
@@ -55,7 +55,8 @@ def sheet_tables(drafts: list[Draft], document: Document) -> list[SheetTable]:
         texts = [sentence.text for sentence in document.sentences[:_MOST_TEXTS]]
         texts += [sheet.table.header[0] for sheet in sheets] + [records.title for records in document.records]
         sides = [(sheet.along, sheet.year) for sheet in sheets]
-        document.calendar = find_fiscal_year(texts, sides) or document.calendar
+        numbered = filter(None, (numbered_by_titles(sheet.titles) for sheet in sheets))
+        document.calendar = find_fiscal_year(texts, sides) or next(numbered, document.calendar)
     return sheets
 
 
@@ -140,9 +141,10 @@ def _name_by_corners(sheets: list[SheetTable]) -> None:
 
 def _date_by_latest_actuals(sheets: list[SheetTable]) -> None:
     """A table that only says `YTD` runs as far as the actuals of the others."""
-    detailed = [s for s in sheets if s.has_timeline or (s.period and 0 < s.period.length < 12)]
-    figures = (figure for sheet in detailed for figure in sheet.table.figures if _is_actual(figure))
-    current = max((f.period for f in figures if f.period and f.period.length in (1, 3)), default=None)
+    detailed = [s for s in sheets if s.has_timeline or (s.period and 0 <= s.period.length < 12)]
+    actuals = {f.period for sheet in detailed for f in sheet.table.figures if f.period and _is_actual(f)}
+    shortest = [period for period in actuals if period.length in (1, 3)]
+    current = max(shortest or (period for period in actuals if 0 < period.length < 12), default=None)
     for sheet in set(sheets).difference(detailed):
         if current and sheet.period in (None, Period(current.year)):
             sheet.current = current
@@ -171,4 +173,5 @@ def add_meaning(sheets: list[SheetTable], document: Document) -> None:
             return is_reported(figure)
         return _is_actual(figure) and figure not in open_totals
 
-    document.period = latest_period(document.tables, has_happened)
+    latest = latest_period(document.tables, has_happened)
+    document.period = Period(latest.year) if latest and latest.length == FOUR_WEEKS else latest

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from ltmm.quantities.amounts import is_year
 from ltmm.quantities.phrases import MONTH, MONTHS, Phrase, phrases, without_periods
+from ltmm.reports.books.spellings import with_usual_numbering
 
 # German, French, Spanish, Italian, Portuguese, Dutch and Nordic names, where they differ from the English.
 _FOREIGN_NAMES = (
@@ -30,7 +31,7 @@ _LEAST_RUN = 3
 _YEAR, _NUMBER = r"(?P<year>(?:19|20)\d\d)", r"(?P<month>0[1-9]|1[0-2])"
 _ALONE = r"(?<![\d/.-])(?:{})(?![\d/-]|\.\d)"
 _YEAR_FIRST = re.compile(_ALONE.format(rf"{_YEAR}(?:[-/._]| ?[Mm]|){_NUMBER}"))
-_MONTH_FIRST = re.compile(_ALONE.format(rf"(?P<month>0?[1-9]|1[0-2])[-/.]{_YEAR}"))
+_MONTH_FIRST = re.compile(_ALONE.format(rf"(?<![A-Za-z])(?<![A-Z]0)(?P<month>0?[1-9]|1[0-2])[-/.]{_YEAR}"))
 _NUMERIC_DATE = re.compile(r"(?<![\d/.-])(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?![\d/-])")
 _TIME_OF_DAY = re.compile(r"[ T]\d\d?:\d\d(?::\d\d)?\b")
 _WHOLE_MONTH = re.compile(rf"(?i)\b({MONTH}) 1 ?[-–] ?(?:2[89]|3[01])\b")
@@ -39,13 +40,17 @@ _TWO_DIGITS = re.compile(
     rf"|^(?P<number_first>\d\d)-(?P<name_last>{MONTH})$"
 )
 _GLUED_YEAR = re.compile(rf"(?i)(?<![a-z])({MONTH})[/_]?(?=\d{{4}}\b)")
+_OWN_NUMBER = re.compile(rf"(?i)^(0?[1-9]|1[0-2])[ ._-]+({MONTH})")
 _MOST_YEARS = 10
 _SHORTEST_MONTH = 28
 _NUMBERED = re.compile(r"(?i)\b(?:p|m|per\.? ?|period |month )(\d\d?)\b")
+_NUMBERED_TO_DATE = re.compile(r"(?i)\b[pm]0?1 ?(?:[-–]|to) ?[pm]?(\d\d?)\b(?<!1-[2-9]\d)")
 _THIRTEENTH = re.compile(r"(?i)\b(?:p|per\.? ?|period )13\b")
 _ADJUSTS = re.compile(r"(?i)\badj|\baudit|\bclosing\b")
 _FOUR_WEEKLY = re.compile(r"(?i)\b(?:4|four)[- ]week(?:ly| periods)\b|\b(?:13|thirteen)[- ]periods?\b")
-_UP_TO = re.compile(r"(?i) ?(?:[-–—]|to|through|thru|until) ?")
+_UP_TO = re.compile(r"(?i) ?(?:[-–—/]|to|through|thru|until) ?")
+# Before anything but another word, it is no verb and no name.
+_MAY = re.compile(r"^(?:May|MAY)\b(?! ?[A-Za-z]{2})")
 _NOTHING = re.compile(r"\W*")
 
 
@@ -136,6 +141,12 @@ def _with_dates_as_spans(texts: list[str]) -> list[str]:
     return [spelled(dates[text]) if text in dates else text for text in texts]
 
 
+def _are_numbered(texts: list[str]) -> bool:
+    """As `01 Jan | 02 Feb | 03 Mar` are, so that they sort."""
+    found = {(int(m[1]), _month_number(m[2])) for text in texts if (m := _OWN_NUMBER.search(text))}
+    return len(found) >= _LEAST_RUN and len({(number - month) % 12 for number, month in found}) == 1
+
+
 def respelled_dates(texts: list[str]) -> list[str]:
     """With their days in the order that `phrases` reads, and no time of day."""
     return _with_ordered_dates([_TIME_OF_DAY.sub("", text) for text in texts])
@@ -143,8 +154,10 @@ def respelled_dates(texts: list[str]) -> list[str]:
 
 def respelled(texts: list[str]) -> list[str]:
     """The labels of one row or column, with their months in words that `phrases` reads."""
+    texts = [_OWN_NUMBER.sub(r"\2", text) for text in texts] if _are_numbered(texts) else texts
     texts = [_GLUED_YEAR.sub(r"\1 ", _WHOLE_MONTH.sub(r"\1", _TIME_OF_DAY.sub("", text))) for text in texts]
-    for respell in _in_english, _with_numbered_months, _with_ordered_dates, _with_short_years:
+    steps = _in_english, _with_ordered_dates, with_usual_numbering, _with_numbered_months, _with_short_years
+    for respell in steps:
         texts = respell(texts)
     return _with_dates_as_spans(texts)
 
@@ -154,7 +167,9 @@ def numbers_months(texts: list[str]) -> bool:
     matches = [match for text in texts if (match := _NUMBERED.search(text))]
     numbers = {int(match[1]) for match in matches}
     is_plain = any(len(match[0]) > len("P1") for match in matches)
-    return bool(numbers) and numbers <= set(range(1, 14)) and (is_plain or len(numbers) > 2 * _LEAST_RUN)
+    is_plain = is_plain or any(map(_NUMBERED_TO_DATE.search, texts))
+    least = _LEAST_RUN if all(match[0][0] in "Mm" for match in matches) else 2 * _LEAST_RUN
+    return bool(numbers) and numbers <= set(range(1, 14)) and (is_plain or len(numbers) > least)
 
 
 def is_numbered_period(text: str) -> bool:
@@ -177,15 +192,23 @@ def _range(first: Phrase, last: Phrase) -> Phrase:
     year = last.year or (first.year and first.year + (last.month < first.month))
     if first.year and last.year:
         length = max(12 * (last.year - first.year) + last.month - first.month + 1, 1)
-    return Phrase(first.start, last.end, year, last.month, length=length, fiscal=last.fiscal)
+    # As in `Q1 Apr-Jun`.
+    number = next((one.fiscal_month for one in (first, last) if one.length == length), None)
+    fiscal = last.fiscal if last.year else first.fiscal
+    year = first.year if fiscal and not last.year else year
+    return Phrase(first.start, last.end, year, last.month, None, number, length, fiscal)
 
 
 def sheet_phrases(text: str, numbered: bool) -> list[Phrase]:
     """Of a respelled text. `Jul - Sep, 2024` is one phrase, and with `numbered` so is `P3`."""
     found: list[Phrase] = []
-    if numbered and (match := _NUMBERED.search(text)) and 1 <= int(match[1]) <= 12:
-        found.append(Phrase(*match.span(), fiscal_month=int(match[1]), length=1))
+    match = (_NUMBERED_TO_DATE.search(text) or _NUMBERED.search(text)) if numbered else None
+    if match and 1 <= (number := int(match[1])) <= 12:
+        length = 1 if match.re is _NUMBERED else number
+        found.append(Phrase(*match.span(), fiscal_month=number, length=length))
         text = text[: match.start()] + "#" * len(match[0]) + text[match.end() :]
+    if (may := _MAY.search(text)) and not any(phrase.month for phrase in phrases(text)):
+        found.append(Phrase(*may.span(), month=MONTHS.index("may") + 1))
     for phrase in phrases(text):
         last = found[-1] if found else None
         opens = last and last.month and last.day in (None, 1)

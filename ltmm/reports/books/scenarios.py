@@ -22,25 +22,31 @@ _PLAIN = {
 }
 # `Pension plan` and `Companies Act` name no scenario.
 _DOUBTFUL = {
-    Scenario.ACTUAL: r"act|ac",
-    Scenario.BUDGET: r"plan(?:ned)?|targets?|bud|tgt",
-    Scenario.FORECAST: r"estimate[sd]?|est|projected|proj|fc|fct|le|rf",
+    Scenario.ACTUAL: r"act|ac|achieved|spent|reali[sz]ed|expended|ist|réel|réalisé|real"
+    r"|realizado|utfall|werkelijk|consuntivo",
+    Scenario.BUDGET: r"plan(?:ned)?|targets?|bud|tgt|goal|allocated|allocation"
+    r"|quota|appropriations?|soll|presupuesto|orçado|begroting",
+    Scenario.FORECAST: r"estimate[sd]?|est|projected|proj|fc|fct|le|rf|rfc|prognos[ei]?|prévision|previsión",
 }
 _LETTERS = {"A": Scenario.ACTUAL, "B": Scenario.BUDGET} | dict.fromkeys("EFP", Scenario.FORECAST)
-_LETTER = re.compile(r"(?:(?<=\d\d)|(?<=Q[1-4])) ?([ABEFP]|(?<=\d)[abefp])$")
+_LETTER = re.compile(r"(?:(?<=\d\d)|(?<=Q[1-4])) ?\(?([ABEFP]|(?<=\d)[abefp])\)?$")
+_WITH_SHORT_YEAR = re.compile(r"([A-Za-z]{2,9}) ?'?((?:20)?[1-4]\d)")
 # What may stand beside a scenario's name without making it the name of something else.
 _VERSION = re.compile(
-    r"(?i)\b(?:v?\d+|total|amount|fy|year|month|mtd|qtd|annual|operating|business|financial|latest"
-    r"|original|revised|approved|adopted|final|board|current|prior|last|[pcl]y|\w+-year)\b|[\W_]"
+    r"(?i)\b(?:v?\d+|total|amount|fy|year|month(?:ly)?|mth|cm|[mpq]td|cum(?:ulative)?|to date|annual"
+    r"|operating|business|financial|strategic|master|mid-term|rolling|latest|initial|orig(?:inal)?"
+    r"|rev(?:ised)?|amended|flexed|approved|adopted|final|board|current|prior|last|[pcl]y|\w+-year)\b|[\W_]"
 )
-_VARIANCE = re.compile(r"(?i)\bvar(?:iances?)?\b\.?")
+_VARIANCE = re.compile(r"(?i)\b(?:var(?:iances?)?|abw(?:eichung)?|écart|desviación|avvikelse)\b\.?")
 _COMPARISON = re.compile(
-    r"(?i)\b(?:diff(?:erence)?|delta|vs?|versus|fav\w*|adv|better|over|remaining|b ?/ ?\(?w)\b"
-    r"|[Δ∆]|\+ ?/ ?\(?-|% of\b"
+    r"(?i)\b(?:diff(?:erence)?|gap|deviation|unexpended|unspent|delta|vs?|versus"
+    r"|fav\w*|adv|better|over|remaining|b ?/ ?\(?w)\b"
+    r"|[Δ∆]\w*|^\(?[A-Ea-e] ?[-–] ?[A-Ea-e]\)?$|^B/$|\+ ?/ ?\(?-|% of\b"
 )
 _OTHER_BASE = re.compile(
     rf"(?i)\b(?:[pl]y|(?:prior|previous|last)[- ](?:year|month)|{_PLAIN[Scenario.FORECAST]})\b(?!.*\bv)"
 )
+_LESS = re.compile(r"(?i)[-–−]|\b(?:less|minus)\b")
 _CLAUSE_END = re.compile(r"[:;,()|]| [-–—] ")
 
 
@@ -69,6 +75,8 @@ def split_scenario(text: str, items: Container[str] = ()) -> tuple[Scenario | No
         rest = _cut(text, letter)
         if without_periods(rest) != rest:
             return _LETTERS[letter[1].upper()], rest
+    if (short := _WITH_SHORT_YEAR.fullmatch(text)) and (named := split_scenario(short[1])[0]):
+        return named, f"20{short[2][-2:]}"
     for scenario, word in _PLAIN_WORDS.items():
         if match := word.search(text):
             return scenario, _cut(text, match)
@@ -107,6 +115,9 @@ def lettered_scenario(text: str) -> Scenario | None:
 
 def split_variance(text: str, among_scenarios: bool) -> tuple[bool, str]:
     """Whether a label names a variance, and the rest of it. That says if it is not from the budget."""
+    sides = [split_scenario(side.strip())[0] for side in _LESS.split(text, maxsplit=1)]
+    if len(set(sides) - {None}) == 2:
+        text = _LESS.sub(" vs ", text, count=1)
     if not (_VARIANCE.search(text) or (among_scenarios and _COMPARISON.search(text))):
         return False, text
     base = _OTHER_BASE.search(text)

@@ -111,7 +111,11 @@ class SheetTable:
             shift = self._latest_year - column.year.year
             is_of_title = self._latest_year in (whole.year, self.table.document.calendar.month_of(whole)[0])
             if not is_of_title or not (reach or (is_part and not column.year.fiscal)):
-                return None
+                is_read = (
+                    read and read.year == column.year.year and not any(one.reach for one in self.columns)
+                )
+                is_a_year = column.year.fiscal and not (reach or is_read)
+                return Period(column.year.year) if is_a_year else None
             whole = whole.earlier(12 * shift)
         elif read and not (is_part or reach or column.months_back or row.months_back):
             return None
@@ -134,6 +138,9 @@ class SheetTable:
             period = self._on_timeline(r, c)
         else:
             period = self._of_whole_table(column, row, figure.period)
+        named = column.year or row.year
+        if not period and named and named.year and not (figure.period and figure.period.year):
+            period = (figure.period or Period(0))._replace(year=named.year)
         if not period:
             return figure.period
         if back := column.months_back or row.months_back:

@@ -1,0 +1,66 @@
+"""Sentences in marked form, put into the word order that the readers know, and rid of idle remarks."""
+
+import re
+
+_PERIOD = r"(?:the |its )?(?:@p\d+(?: ended)?|half|quarter|year)(?: (?:numbers?|figures?|columns?|totals?))?"
+_DERIVING = r"(?:work(?:ing)?|back(?:ing)?|deriv(?:e|ed|ing)|going)(?: (?:it|that|this))?(?: back| out)?"
+_CHANGE = r"(?:change|drop|decline|decrease|fall|increase|rise)"
+# Each says how to find the answer, and nothing about which is wanted.
+_REMARKS = [
+    r"(?<=change )between the two\b(?! \w)",
+    rf"(?:, |^){_DERIVING} (?:from|by) {_PERIOD}(?: and {_PERIOD})?(?= ,| \?|$)",
+    rf"^back {_PERIOD} out of {_PERIOD} [:,]",
+    rf", {_PERIOD} (?:less|minus) the @p\d+(?= \?|$)",
+    r"\b(?:over|between|across|at|of|from) the two balance sheets?(?: dates)?",
+    r"(?:, )?\b(?:with|and|make) no (?:other |further |currency |foreign exchange )+adjustments?\b",
+    r"(?:, )?\b(?:at actual (?:exchange )?rates|(?:computed |calculated )?(?:from|in) reported dollars)\b",
+    r"(?:, )?\b(?:per|in|from) (?:these|those|the|their) two (?:filing|reports)\b",
+    r"(?<= )(?:that )?each (?:filing|report) covers\b|\b(?:for|in) the same (?:quarter|year|period)(?= \?|$)",
+    r", leav(?:e|ing) everything else(?: \w+)?(?= ,| \?|$)",
+]
+_ORDERS = {
+    r"\b(.+?) as the numerator,? (?:, )?and (.+?) as the denominator": r"\1 divided by \2",
+    r"\b(how (?:far|much|many (?:\w+ )?\w+)) (above|below|ahead of|behind)(?: or below)? (.+?) "
+    r"(?:was|were|is|are) ([^,?]+)": r"\1 was \4 \2 \3 ",
+    r"\bhow many ((?:percent |basis )?points|dollars) (?:of (.+? ))?separated?s? (.+?) (?:from|and) ": (
+        r"in \1 what is the \2difference between \3 and "
+    ),
+    r"\b(difference|gap|spread) (?:, )?(in (?:percent |basis )?points|in dollars) (?:, )?(between [^?]+)": (
+        r"\1 \3 \2 "
+    ),
+    r"(between (@c\d+) .*(@c\d+) .*)\( \2 (?:minus|less) \3 \)": r"\1",
+    r"\b(more|less) of (?:its|their) (?=.+ (?:on|into) )": r"\1 share of ",
+    r"^(?:out )?of (.+?) (?:added|gained) (.*?), (what (?:percent|share|portion|fraction)|how much) ": (
+        r"\3 of the increase in \1 \2 "
+    ),
+    r"^(?:among|of) ((?:the|its|@c\d+) [^,]+?s) , which (?:one )?(?=had|has|was|is|did|grew|shrank|"
+    r"fell|rose)": (r"which of \1 "),
+    rf"\b{_CHANGE} in (.+ (?:divided by|over) (?:the )?(?:yoy )?){_CHANGE} in\b": r"change in \1change in",
+    r"^between (@c\d+ and @c\d+) , (.*\b(?:gap|difference) (?:in|of) [^?]+)": r"\2 between \1 ",
+    r"\bhow many times (?!did|does|do|was|is|were|are|over|would|could|can|\w+er\b|more|as)"
+    r"([^,]+?) (?:was|is|were) ([^,?]+)": r"what was \2 as a multiple of \1 ",
+    r"\bhow many years of ([^,]+?) (?:does|did) ([^,]+?) (?:represent|cover)\b": r"\2 as a multiple of \1",
+    r"(.* divide.*?) (?:, )?(?:in )?dollars per \w+": r"\1",
+    r"^using (?:only )?([^?]+ (?:plus|less|minus) [^?]+?) , ((?:what|how) [^,?]+)": r"\2 : \1 ",
+    r"^(using [^,]+) , (?=(?!with|and|both)[^,]+ and [^,]+ , (?:what|how) )": r"\1 and ",
+    r"^(?:excluding|without) ([^,]+) , ([^?]+?)(?= , in | \?|$)": r"\2 excluding \1",
+    r"^after (?:paying |deducting )?([^,]+) , ((?:how much|what) [^,]+?) (?:was|is) left\b": r"\2 less \1",
+    r"^per ([^,]+) , how many cents (?:went|goes|go|were|was|are|is)(?: \w+)? (?:to|on|into) ([^?]+)": (
+        r"what is \2 as a percent of \1 "
+    ),
+    r"\b(?:relative to|versus|against|compared (?:with|to)) ([^,]+?) (?:, )?as a multiple(?= \?|$)": (
+        r"as a multiple of \1"
+    ),
+    r"^(?:call|let) (.+?) (?:be |(?=the sum of ))": r"define \1 as ",
+    r"\bcombined (.+?) (?:of|for) (@c\d+ (?:in|for) @p\d+) and (@c\d+ (?:in|for) @p\d+)": r"\1 \2 plus \1 \3",
+    r" , (?=or )": " ",
+}
+_PARAPHRASES = {
+    re.compile(wording): usual for wording, usual in (dict.fromkeys(_REMARKS, " ") | _ORDERS).items()
+}
+
+
+def paraphrased(sentences: list[str]) -> list[str]:
+    for wording, usual in _PARAPHRASES.items():
+        sentences = [" ".join(wording.sub(usual, sentence).split()) for sentence in sentences]
+    return list(filter(None, sentences))
