@@ -1,4 +1,4 @@
-"""`python -m ltmm.answering.learn`, which makes the finder's and the chooser's files."""
+"""`python -m ltmm.answering.learn`, which makes the files of the finder, the search and the chooser."""
 
 import json
 import subprocess
@@ -10,6 +10,8 @@ import ltmm
 from ltmm.answering import learn
 from ltmm.answering.cases import Case, read_cases
 from ltmm.answering.chooser import Chooser
+from ltmm.answering.network import Network
+from ltmm.answering.search.model import hits_for, ranked
 
 
 def run(*arguments):
@@ -32,7 +34,8 @@ def test_a_folder_without_tagged_filings_is_named(tmp_path):
     assert not (tmp_path / "finder.json").exists()
 
 
-def test_a_fitted_chooser_answers_its_questions(annual, filings, tmp_path, no_generator):
+@pytest.fixture
+def questions(tmp_path):
     known = {
         "What was revenue in 2024?": [5000e6],
         "What was gross profit in 2023?": [1480e6],
@@ -45,10 +48,27 @@ def test_a_fitted_chooser_answers_its_questions(annual, filings, tmp_path, no_ge
     cases = [
         {"files": ["harbor-2024.html"], "question": text, "accept": accept} for text, accept in known.items()
     ]
-    (questions := tmp_path / "questions.jsonl").write_text("\n".join(map(json.dumps, cases)))
+    (path := tmp_path / "questions.jsonl").write_text("\n".join(map(json.dumps, cases)))
+    return path
+
+
+def test_a_learnt_search_ranks_the_answer_first(annual, filings, questions, tmp_path):
+    learn.search(tmp_path / "search.json", questions=[questions], folders=[filings])
+    network = Network.from_stored(json.loads((tmp_path / "search.json").read_text()))
+    found = hits_for(ltmm.Analyst().question(annual, "What were Robotics sales in 2023?"))
+    assert len(found) > 3
+    assert ranked(found, network)[0].figure.value == 900e6
+
+
+def test_the_search_needs_printed_answers(tmp_path):
+    with pytest.raises(ltmm.LtmmError, match="add more questions"):
+        learn.search(tmp_path / "search.json")
+
+
+def test_a_fitted_chooser_answers_its_questions(annual, filings, questions, tmp_path, no_generator):
     learn.chooser(tmp_path / "chooser.json", questions=[questions], folders=[filings])
     learnt = json.loads((tmp_path / "chooser.json").read_text())
-    assert learnt["questions"] == len(known)
+    assert learnt["questions"] == len(questions.read_text().splitlines())
     analyst = ltmm.Analyst()
     analyst.chooser = Chooser.from_stored(learnt)
     assert ltmm.ask(annual, "What was revenue in 2024?", model=analyst).value == 5000e6

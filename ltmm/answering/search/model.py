@@ -37,6 +37,7 @@ class Hit(NamedTuple):
     figure: Figure
     features: Features
     source: Index
+    sought: Sought
 
 
 def _company(question: Question, request: Request) -> Company | None:
@@ -83,7 +84,13 @@ def hits(sought: Sought, period: Period | None, is_named: bool, concordance: Con
     dated = [(line, one) for line in lines if (one := _figure(line, period, is_named, concordance.index))]
     rows, prose = ([pair for pair in dated if bool(pair[0].row) == is_row] for is_row in (True, False))
     return [
-        Hit(line, figure, search_features(sought, line, figure, period, concordance), concordance.index)
+        Hit(
+            line,
+            figure,
+            search_features(sought, line, figure, period, concordance),
+            concordance.index,
+            sought,
+        )
         for line, figure in rows[:_MOST_CANDIDATES] + prose[:_MOST_CANDIDATES]
     ]
 

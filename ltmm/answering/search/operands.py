@@ -1,25 +1,17 @@
 """One name of a formula by the search, where the finder has nothing with all of its words."""
 
-from ltmm.answering.finder.lines import Line
 from ltmm.answering.language.formula import Name
-from ltmm.answering.language.words import stems, stems_of
+from ltmm.answering.language.words import stems
 from ltmm.answering.plans.plan import Found, NotFound, Support
 from ltmm.answering.plans.scope import Periods, Scope
 from ltmm.answering.plans.signs import counted
 from ltmm.answering.question.marking import Marks, unjoined
+from ltmm.answering.search.guards import is_another_item, lacks_a_must
 from ltmm.answering.search.model import bundled_search, concordance_for, hits, ranked
-from ltmm.answering.search.sought import Sought, sought_in
+from ltmm.answering.search.sought import sought_in
 from ltmm.quantities.units import PERCENTAGES, Kind
 
 _LEAST_PROBABILITY = 0.1
-_NEGATING = frozenset(stems_of("not non outside excluding except without"))
-
-
-def _has_what_it_must(line: Line, sought: Sought) -> bool:
-    """Other words may be paraphrases. A standard term, a name or a `not` that the line lacks is none."""
-    musts = [term.stem_sets for term in sought.terms if not term.is_metric]
-    musts += [word.forms for word in sought.words if word.is_a_name or word.forms[0] & _NEGATING]
-    return all(any(all(map(line.has, form)) for form in forms) for forms in musts)
 
 
 def searched_name(name: Name, periods: Periods, scope: Scope, marks: Marks, kind: Kind | None) -> Found:
@@ -31,11 +23,15 @@ def searched_name(name: Name, periods: Periods, scope: Scope, marks: Marks, kind
         hit
         for hit in hits(sought, periods[-1], True, concordance)
         if all(period and hit.line.at(period) for period in periods)
-        and _has_what_it_must(hit.line, sought)
+        and not lacks_a_must(hit.line, sought)
         and (kind is None or (kind in PERCENTAGES) == (hit.figure.unit.kind in PERCENTAGES))
     ]
     best = next(iter(ranked(fitting, bundled_search())), None)
-    if best is None or best.probability < _LEAST_PROBABILITY:
+    if (
+        not best
+        or best.probability < _LEAST_PROBABILITY
+        or is_another_item(best.line, sought, marks.glossary)
+    ):
         raise NotFound("nothing in the report fits the question well enough")
     line, term = best.line, sought.terms[0] if len(sought.terms) == 1 else None
     flags = frozenset(["a name found by the search", *["from prose"] * (not line.row)])
