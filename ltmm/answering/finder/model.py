@@ -1,9 +1,11 @@
 """The finder: a network chooses among a query's candidate lines and `absent`."""
 
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
+from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 
@@ -21,6 +23,8 @@ from ltmm.reports.figures import Figure
 BUNDLED = Path(__file__).with_name("finder.json")
 # Tags say nothing of how a question was put, so these are set, and not learnt.
 _BESIDE, _AS_ASKED, _OTHER_BASIS, _EVERY_PERIOD = 0.7, 1.0, -2.0, 1.0
+# So many queries of a document keep their candidates, as most formulas share a few terms.
+_REMEMBERED = 64
 _BASES = frozenset(stems_of("basic diluted"))
 
 
@@ -53,9 +57,17 @@ class Finder:
     """Words that filings use in their prose, and seldom to name a row."""
     common: frozenset[str]
     """Words that many filings have, and that are therefore no misspelling."""
+    _remembered: WeakKeyDictionary[Index, Callable[[Query], dict[Line, np.ndarray]]] = field(
+        default_factory=WeakKeyDictionary
+    )
 
     def lines(self, query: Query, index: Index) -> dict[Line, np.ndarray]:
         """Each candidate, with the part of the network's input that does not depend on the period."""
+        if index not in self._remembered:
+            self._remembered[index] = lru_cache(_REMEMBERED)(partial(self._lines, index=proxy(index)))
+        return self._remembered[index](query)
+
+    def _lines(self, query: Query, index: Index) -> dict[Line, np.ndarray]:
         known = self.row_names.get(query.term.name, {}) if query.term else {}
         lines = candidate_lines(query, index, known)
         features = [line_features(query, line, index, known) for line in lines]
