@@ -78,7 +78,9 @@ class Attempt:
         """In a long report, a metric comes from its definition or not at all."""
         named = self.question.marks.glossary.occurrences(unjoined(self.question.brief.core.split()))
         is_for_a_formula = any(one.term.is_metric for one in named) and not self.is_page
-        is_for_a_book = any(company.book for company in self.question.marks.companies)
+        is_for_a_book = any(company.book for company in self.question.marks.companies) and any(
+            table.is_sheet for table in self.report.tables
+        )
         return not (is_for_a_formula or is_for_a_book or self.is_for_records) and suits_the_generator(
             self.question
         )

@@ -1,5 +1,6 @@
 """Fitting the chooser on questions with known answers, by the path that `ask` takes."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -20,6 +21,9 @@ _LEAST_QUESTIONS_OF_A_GRAM, _FOLDS = 5, 4
 # The readers were mended until they got the studied questions right, and so do better on those than on a
 # user's. This feature takes that difference up, and is then dropped. The other questions also count for more.
 _STUDIED, _WEIGHT_OF_UNSEEN = "studied", 2.0
+# Leaving a part of the question out never speaks for a plan, whatever a few questions suggest. A feature with
+# a prefix only corrects another's weight, and so is free.
+_OMISSION = re.compile(r"[^:]*\b(?:left over|left in|unused|ignored)\b[^:]*")
 
 
 class Trial(NamedTuple):
@@ -97,9 +101,15 @@ def _weights(rows: list[_Row]) -> dict[str, float]:
     vectorizer = DictVectorizer()
     inputs = vectorizer.fit_transform({name: float(x) for name, x in row.features.items()} for row in rows)
     model = LogisticRegression(C=_FREEDOM, fit_intercept=False, max_iter=2000)
-    model.fit(inputs, [row.is_right for row in rows], [row.weight for row in rows])
-    rounded = zip(vectorizer.feature_names_, model.coef_[0].round(2).tolist(), strict=True)
-    return {name: weight for name, weight in rounded if weight and name != _STUDIED}
+    columns = {name: column for column, name in enumerate(vectorizer.feature_names_)}
+    while True:
+        kept = inputs[:, list(columns.values())]
+        model.fit(kept, [row.is_right for row in rows], [row.weight for row in rows])
+        weights = dict(zip(columns, model.coef_[0].round(2).tolist(), strict=True))
+        perverse = {name for name, weight in weights.items() if weight > 0 and _OMISSION.fullmatch(name)}
+        if not perverse:
+            return {name: weight for name, weight in weights.items() if weight and name != _STUDIED}
+        columns = {name: column for name, column in columns.items() if name not in perverse}
 
 
 def fit_chooser(found: Sequence[Trial]) -> Chooser:
