@@ -9,6 +9,8 @@ from ltmm.answering.books.series import Book, Series
 from ltmm.answering.books.wholes import is_elimination
 from ltmm.answering.books.words import (
     COSTS,
+    EVERYDAY,
+    HEADS_OF_PARTS,
     INCOME,
     RARE_SORTS_OF_PARTS,
     SECTIONS_OF_COSTS,
@@ -19,10 +21,9 @@ from ltmm.answering.books.words import (
 )
 from ltmm.answering.finder.lines import Stems, content
 from ltmm.answering.language.glossary import standard_glossary
-from ltmm.answering.language.words import NEUTRAL, ORDINARY, stems
+from ltmm.answering.language.words import NEUTRAL
 from ltmm.reports.figures import Table
 
-_EVERYDAY = frozenset(stems(ORDINARY))
 _CENTRE, _MARGIN = content("centre center"), content("margin")
 
 
@@ -38,7 +39,7 @@ def _sections(words: Stems) -> list[Stems]:
 
 
 def _is_in(series: Series, sections: list[Stems]) -> bool:
-    around = series.line.heading | series.line.outer, series.summed_in
+    around = series.line.heading | series.line.outer | series.band, series.summed_in
     return any(name and name <= words for name in sections for words in around)
 
 
@@ -80,7 +81,7 @@ def lists_of(book: Book, sort: Stems, measure: Stems) -> Iterator[Listed]:
     headed = [one for one in _leaves(book) if (head := _head(one)) and head <= sort - SORTS_OF_ACCOUNTS]
     is_listed = bool(headed)
     labels = list(dict.fromkeys(one.label for one in headed if one.label == one.line.label))
-    if len(labels) > 1 and (measure - _EVERYDAY - COSTS).isdisjoint(
+    if len(labels) > 1 and (measure - EVERYDAY - COSTS).isdisjoint(
         book.account_words.union(*map(content, book.parts))
     ):
         yield Listed(labels, are_accounts=True)
@@ -96,10 +97,14 @@ def lists_of(book: Book, sort: Stems, measure: Stems) -> Iterator[Listed]:
         if len(labels) > 1:
             yield Listed(labels, are_accounts=True)
             return
-    if sort & SORTS_OF_INCOME and measure.isdisjoint(book.name_words | COSTS):
-        labels = list(
-            dict.fromkeys(one.label for one in _leaves(book) if one.summed_in & INCOME and not one.is_cost)
-        )
+    # A restaurant group's lines of revenue are its restaurants.
+    is_its_trade = not book.businesses and any(
+        sort & (SORTS_OF_PARTS | HEADS_OF_PARTS) & (one.band | one.line.title | one.line.caption)
+        for one in book.series
+        if one.is_income
+    )
+    if (sort & SORTS_OF_INCOME or is_its_trade) and measure.isdisjoint(book.name_words - INCOME | COSTS):
+        labels = list(dict.fromkeys(one.label for one in _leaves(book) if one.is_income and not one.is_cost))
         yield from [Listed(labels, are_accounts=True)] * (len(labels) > 1)
     if (names_accounts or len(book.businesses) < 2) and (labels := _rows_of_that_sort(book, sort, measure)):
         # A list of stores that names no measure is of their sales.
@@ -123,7 +128,7 @@ def _rows_of_that_sort(book: Book, sort: Stems, measure: Stems) -> list[str]:
         rows = leaves if measure.isdisjoint(book.name_words) else []
     else:
         titled = [one for one in leaves if sort & SORTS_OF_PARTS & one.line.title]
-        unknown = measure - INCOME - NEUTRAL - _EVERYDAY
+        unknown = measure - INCOME - NEUTRAL - EVERYDAY
         rows = [one for one in titled if unknown <= one.line.title | one.part_words]
     labels = list(dict.fromkeys(one.label for one in rows))
     return labels if len(labels) > 1 else []

@@ -4,52 +4,33 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ltmm.answering.books.matching import Fit, fits
+from ltmm.answering.books.matching import EQUAL, Fit, fits
 from ltmm.answering.books.rolling import Incomplete, Nature, in_weeks, nature_of, rolled_up
 from ltmm.answering.books.series import Book, Series
-from ltmm.answering.books.wholes import are_alternatives, is_a_case, is_subtotal, may_hold_the_others
-from ltmm.answering.books.words import COSTS, NO_BUSINESSES, SECTIONS_OF_COSTS
+from ltmm.answering.books.summing import namesakes, summed, wants_all_costs
+from ltmm.answering.books.wholes import are_alternatives, is_a_case, may_hold_the_others
+from ltmm.answering.books.words import CHARGES, COSTS, EVERYDAY, INCOME, NO_BUSINESSES, SUBSETS
 from ltmm.answering.calculation import Quantity, figures, total
 from ltmm.answering.companies import Company
 from ltmm.answering.finder.lines import content
 from ltmm.answering.finder.model import Finder
 from ltmm.answering.finder.query import Query
-from ltmm.answering.language.words import NEUTRAL
+from ltmm.answering.language.words import stems
 from ltmm.answering.plans.look_up import POSSIBLE, LookUp
 from ltmm.answering.plans.plan import A_COST, A_LEVEL, FROM_A_BOOK, TIED, Found, NotFound, Support, flagged
+from ltmm.answering.question import cues
 from ltmm.quantities.periods import Period
 from ltmm.reports.books.scenarios import Scenario
 from ltmm.reports.figures import Sentence
 
-_ALL = content("total all combined together altogether across overall group company consolidated")
-_TOTAL = content("total")
-# Series whose penalties are this close fit equally well. Up to the second, one is a rival.
-_LEVEL, _NEAR = 0.05, 0.5
+_BASE_CASE = content("base")
+_OPERATIONS = frozenset(stems(cues.WORDS))
+# A series whose penalty is this close is a rival. Up to the second, it may serve for weeks.
+_NEAR, _FAR = 0.5, 1.0
 _SUM_OF_PARTS, _PERIOD_NOT_OVER = 0.9, 0.4
 _NEAREST = 3
 # Among so many parts, two share a figure by chance.
 _MANY_PARTS = 5
-
-
-def _summed(query: Query, found: list[Fit], book: Book) -> tuple[list[Series], str]:
-    """The series that add up to what was asked for, if the best is only one of them, and a flag for how."""
-    best = found[0].series
-    level = [fit.series for fit in found if fit.penalty - found[0].penalty < _LEVEL]
-    wants_all = not _ALL.isdisjoint(query.hints | query.loose | query.said)
-    of_parts = [series for series in level if series.part and series.name == best.name]
-    are_parts = len({series.part for series in of_parts}) == len(of_parts) > 1
-    if are_parts and not any(is_a_case(series.part) for series in of_parts):
-        return [series for series in of_parts if not is_subtotal(series.part)] or [
-            best
-        ], "all parts" if wants_all else "all parts, unasked"
-    heading = best.line.heading
-    if found[0].extra and heading and heading <= found[0].explained and not best.is_total:
-        below = [one for one in book.series if (one.line.heading, one.part) == (heading, best.part)]
-        if len(below) > 1 and not any(one.is_total for one in below):
-            return below, "all under a heading"
-    if wants_all and found[0].extra and len(level) > 1 and not any(series.is_total for series in level):
-        return level, "all of that name"
-    return [best], ""
 
 
 class BookLookUp(LookUp):
@@ -114,7 +95,7 @@ class BookLookUp(LookUp):
 
     def _from(self, query: Query, found: list[Fit], periods: Sequence[Period | None]) -> Found:
         best = found[0]
-        addends, how = _summed(query, found, self.book)
+        addends, how = summed(query, found, self.book)
         if len(addends) > 1 and any(nature_of(series) is Nature.RATE for series in addends):
             raise NotFound(f"{best.series.label} is a rate, which cannot be added up")
         values = [[self._value(query, series, period) for series in addends] for period in periods]
@@ -129,8 +110,10 @@ class BookLookUp(LookUp):
             "loose word missing": bool(query.loose - best.explained),
             "no term": query.term is None,
             "assumed to add up": nature_of(best.series) is None and bool(quantities[-1].operator),
-            TIED: any(fit.penalty - best.penalty < _LEVEL for fit, _ in rivals)
-            or self._is_only_some_costs(query, best)
+            TIED: any(fit.penalty - best.penalty < EQUAL for fit, _ in rivals)
+            or self._drops_a_name(query, best)
+            or (not how and (len(namesakes(found)) > 1 or bool(best.extra & SUBSETS)))
+            or (not how and self._is_only_some_costs(query, best))
             or (how.startswith("all parts") and self._may_count_twice(addends)),
         }
         support = Support(
@@ -142,12 +125,16 @@ class BookLookUp(LookUp):
         )
         return Found(quantities, sum((one.support for own in values for one in own), support))
 
+    def _drops_a_name(self, query: Query, best: Fit) -> bool:
+        """Whether words that the workbook lacks were taken for idle, and may name another account."""
+        known = EVERYDAY | _OPERATIONS | best.explained | self.company.indexes[0].own_words
+        unknown = {word for word in query.hints - known if word.isalpha() and word not in self.book.by_word}
+        is_general = best.series.is_total and query.words - best.series.part_words <= COSTS | INCOME | CHARGES
+        return query.term is None and len(unknown) > (0 if is_general else 1)
+
     def _is_only_some_costs(self, query: Query, best: Fit) -> bool:
         """Whether all the costs were asked for, and the workbook has them in several totals."""
-        asked = (query.words | query.loose | query.said) - NEUTRAL - best.series.part_words
-        if not (
-            asked and asked <= COSTS - SECTIONS_OF_COSTS and best.extra and query.hints | query.said >= _TOTAL
-        ):
+        if not wants_all_costs(query, best):
             return False
         totals = (one for one in self.book.series if one.is_total and one.is_cost)
         return any(one.part == best.series.part and one.name != best.series.name for one in totals)
@@ -177,6 +164,10 @@ class BookLookUp(LookUp):
 
     def find(self, query: Query, periods: Sequence[Period | None], what: str) -> Found:
         found = self.fits(query._replace(beside=frozenset()))
+        if query.weeks:  # The monthly accounts may have the same name.
+            found = [
+                fit for fit in found if fit.series.weeks and fit.penalty - found[0].penalty < _FAR
+            ] or found
         if not found:
             in_prose = super().find(query, periods, what)
             items = (one.item for own in in_prose.quantities for one in figures(own))
@@ -185,7 +176,10 @@ class BookLookUp(LookUp):
             raise NotFound(f"{what} was not found", self.nearest(query))
         # A summary sheet may have the same account for other periods.
         for start, fit in enumerate(found[: 2 * _NEAREST]):
-            if fit.penalty - found[0].penalty < _NEAR and fit.series.part == found[0].series.part:
+            is_same = fit.series.part == found[0].series.part or (
+                not found[0].series.part and fit.series.part_words >= _BASE_CASE
+            )
+            if fit.penalty - found[0].penalty < _NEAR and is_same:
                 with suppress(NotFound):
                     return self._from(query, found[start:], periods)
         asked = f"{query.scenario.lower()} " if query.scenario else ""

@@ -5,6 +5,7 @@ each that the series has besides counts against it.
 """
 
 import math
+import re
 from typing import NamedTuple
 
 from ltmm.answering.books.rolling import Nature, nature_of
@@ -14,11 +15,15 @@ from ltmm.answering.books.words import (
     CHARGES,
     COSTS,
     COSTS_OF_A_TEAM,
+    DEEDS,
+    EVERYDAY,
     IDLE,
     INCOME,
     LEVELS,
     NEGATING,
+    OWING,
     PAYING,
+    PLANNING,
     SECTIONS_OF_COSTS,
     SORTS_OF_PARTS,
     VOLUMES,
@@ -33,7 +38,11 @@ from ltmm.reports.books.scenarios import Scenario
 from ltmm.reports.figures import Statement
 
 _TOTAL = content("total")
+_QUALIFIER = re.compile(r"(?i) (?:before|after|excluding|excl|net of)\b")
 _PER, _BALANCE = content("per"), content("balance")
+_ANY_PROFIT, _SOLD = content("profit surplus loss"), content("sold")
+_RATE, _SPEEDS = content("rate"), content("burn run")
+_MAKING = content("make made earn")
 _BASE_CASE = content("base")
 _ANY_CASE = content("case scenario version")
 _COUNTS = content("both two three four five six seven eight nine ten")
@@ -57,6 +66,8 @@ class _Penalties(NamedTuple):
 _PENALTIES = _Penalties()
 # A series with this penalty is as likely to be meant as not.
 _EVEN = 2.4
+EQUAL = 0.05
+"""Series whose penalties are this close fit equally well."""
 
 
 class Fit(NamedTuple):
@@ -93,9 +104,13 @@ def _fits_nature(query: Query, series: Series) -> bool:
     nature, said = nature_of(series), query.words | query.loose | query.hints | query.said
     if said & _PER and not series.name & _PER and nature is not Nature.RATE:
         return False
+    if said & _RATE - series.name and nature is not Nature.RATE and said.isdisjoint(_SPEEDS):
+        return False
+    if nature is Nature.LEVEL and said & DEEDS - series.name and not query.at_end:
+        return False
     is_bare = not (query.words or query.loose or query.hints & PAYING)
     is_a_balance = is_bare and query.term and query.term.statement == Statement.BALANCE_SHEET
-    return nature is not Nature.FLOW or not (is_a_balance or said & _BALANCE - series.name)
+    return nature is not Nature.FLOW or not (is_a_balance or said & OWING - series.name)
 
 
 def _is_the_opposite(query: Query, series: Series) -> bool:
@@ -107,6 +122,21 @@ def _is_the_opposite(query: Query, series: Series) -> bool:
     return asked >= NEGATING and not series.name | series.above >= NEGATING
 
 
+def _passes_over_an_account(query: Query, series: Series, book: Book) -> bool:
+    """A total is not meant by words that, with those taken for idle, name one of the other accounts."""
+    asked = query.words | query.loose | query.hints
+    if not series.is_total or asked & WHOLES:
+        return False
+    passed = query.hints - series.name - series.part_words - COSTS - INCOME - IDLE - NEUTRAL - SORTS_OF_PARTS
+    names = (one.name - NEUTRAL for word in passed for one in book.by_word.get(word, ()))
+    return any(name <= passed and (len(name) > 1 or name - EVERYDAY) for name in names)
+
+
+def _before_a_qualifier(series: Series) -> Stems:
+    """`Profit before drawings` is a profit, and not the drawings."""
+    return content(_QUALIFIER.split(series.label)[0]) or series.name
+
+
 def _is_all_of_its_sort(query: Query, series: Series) -> bool:
     """`Total expenditure`, or a cost centre's bare `Total`, for the total costs."""
     any_cost = COSTS - SECTIONS_OF_COSTS
@@ -115,11 +145,19 @@ def _is_all_of_its_sort(query: Query, series: Series) -> bool:
     return is_asked and is_all
 
 
-def _term_fit(query: Query, series: Series, known: RowNames) -> tuple[float, Stems] | None:
+def _is_any_profit(query: Query) -> bool:
+    """`Profit` and `surplus` say not which, and so mean the last."""
+    said = query.said - _MAKING
+    return bool(query.term and query.term.sign == "profit" and said and said <= _ANY_PROFIT)
+
+
+def _term_fit(query: Query, series: Series, known: RowNames, book: Book) -> tuple[float, Stems] | None:
     """The penalty for where the term is named, and the words that name it."""
     assert query.term
     if series.term is query.term or (series.name - _TOTAL in known and not series.term):
         return 0.0, series.name
+    if _is_any_profit(query) and series.label == book.bottom_line:
+        return _PENALTIES.word_above, series.name
     if (
         series.term
         and series.name.isdisjoint(query.words | query.loose)
@@ -132,6 +170,8 @@ def _term_fit(query: Query, series: Series, known: RowNames) -> tuple[float, Ste
     # A sheet called `Cash forecast` does not make cash of every row.
     is_a_balance = query.term.statement == Statement.BALANCE_SHEET
     title = frozenset() if is_a_balance and nature_of(series) is Nature.FLOW else series.line.title
+    if query.term.sign == "profit" and (series.is_cost or series.is_income):
+        return None  # Nor does `Profit and loss` make a profit of them.
     for penalty, words in (0.0, own), (_PENALTIES.word_above, own | series.above | title):
         if names := [name for name in query.names if name - _TOTAL - _BALANCE <= words]:
             return penalty, frozenset().union(*names)
@@ -147,20 +187,22 @@ def _term_fit(query: Query, series: Series, known: RowNames) -> tuple[float, Ste
 
 
 def _fit(query: Query, series: Series, known: RowNames, book: Book) -> Fit | None:
-    of_term = _term_fit(query, series, known) if query.term else (0.0, frozenset[str]())
+    of_term = _term_fit(query, series, known, book) if query.term else (0.0, frozenset[str]())
     if of_term is None or not _fits_kind(query, series) or not _fits_nature(query, series):
         return None
     penalty, named = of_term
     own = series.name | series.line.aside | series.part_words
     around = series.above | series.line.title | series.line.caption | series.columns
     # `The cost of freight` is `Freight`.
-    general = (COSTS if series.is_cost or not series.name & INCOME else frozenset()) | IDLE | _ANY_CASE
+    may_be_spent = series.is_cost or not (series.name & INCOME or series.is_income)
+    general = (COSTS if may_be_spent else frozenset()) | IDLE | _ANY_CASE
     general |= frozenset() if series.part_words & CASES else _BASE_CASE
-    general |= SORTS_OF_PARTS | _COUNTS if book.parts or series.line.heading else frozenset()
-    general |= CHARGES - book.name_words if series.is_cost else frozenset()
+    is_named = not series.is_total and series.name - NEUTRAL <= query.words | query.loose
+    general |= SORTS_OF_PARTS | _COUNTS if book.parts or series.line.heading or is_named else frozenset()
+    general |= CHARGES - book.name_words if series.is_cost or (series.is_income and is_named) else frozenset()
     general |= book.versions if query.scenario not in (None, Scenario.BUDGET) else frozenset()
     general |= WHOLES if book.parts and not series.part else frozenset()
-    if _is_the_opposite(query, series):
+    if _is_the_opposite(query, series) or _passes_over_an_account(query, series, book):
         return None
     if query.words - own - around - general:
         return None
@@ -177,8 +219,12 @@ def _fit(query: Query, series: Series, known: RowNames, book: Book) -> Fit | Non
     penalty += _PENALTIES.word_of_another * any(
         one.name <= said and not one.name <= SORTS_OF_PARTS for one in rivals
     )
-    extra = frozenset(word for word in series.name - said - NEUTRAL if not word.isdigit())
-    of_its_sort = COSTS if series.name & COSTS else COSTS | INCOME
+    if not series.name.isdisjoint(said - NEUTRAL) and _before_a_qualifier(series).isdisjoint(said):
+        return None
+    extra = frozenset(word for word in series.name - said - NEUTRAL - PLANNING if not word.isdigit())
+    of_its_sort = (
+        COSTS if series.name & COSTS else COSTS | INCOME | (CHARGES if series.is_cost else frozenset())
+    )
     idle = extra & (IDLE | of_its_sort | (SORTS_OF_PARTS if series.is_total else frozenset()))
     if query.loose - own - around - general and series.name.isdisjoint(said - NEUTRAL - COSTS) and not named:
         return None  # A total does not stand in for an account that the workbook lacks.
@@ -213,8 +259,28 @@ def _fit(query: Query, series: Series, known: RowNames, book: Book) -> Fit | Non
     return Fit(series, penalty, query.said | (said & (own | around | general)), extra - idle)
 
 
+def _as_an_account(query: Query, book: Book) -> Query:
+    """A dentist's `Associate fees` are not its employees, and `Barrels sold` are not its revenue."""
+    own = [one for word in query.said for one in book.by_word.get(word, ())]
+    if query.said == _SOLD:
+        is_an_account = any(
+            one.name | one.line.aside > query.words and query.words and one.name >= _SOLD for one in own
+        )
+    else:
+        is_a_count = query.term and query.term.kind is Kind.COUNT and query.kind is not Kind.COUNT
+        is_of_money = (query.words | query.loose | query.hints) & (COSTS | INCOME | CHARGES | PAYING)
+        names = (one.name - COSTS - CHARGES - NEUTRAL for one in own if one.is_cost or one.is_income)
+        is_an_account = bool(is_a_count and is_of_money) and query.said in names
+    return (
+        query._replace(term=None, words=query.words | query.said, said=frozenset())
+        if is_an_account
+        else query
+    )
+
+
 def fits(query: Query, book: Book, known: RowNames) -> list[Fit]:
     """Best first."""
+    query = _as_an_account(query, book)
     named = book.parts_named(query.words | query.loose | query.hints)
     if len(named) > 1 and not any(
         frozenset().union(*named) <= one.name | one.part_words for one in book.series
@@ -222,11 +288,16 @@ def fits(query: Query, book: Book, known: RowNames) -> list[Fit]:
         return []  # No series is of two parts.
     words = (query.words | query.loose | query.hints).union(*query.names, *known) - NEUTRAL
     words |= COSTS | _TOTAL if words & COSTS else frozenset()
+    words |= content(book.bottom_line) if _is_any_profit(query) else frozenset()
     near = {series for word in words for series in book.by_word.get(word, ())}
     near.update(
         one
         for one in book.series
         if one.line.aside & words or (one.name == _TOTAL and one.line.title & words)
     )
-    found = (_fit(query, series, known, book) for series in book.series if series in near)
+    found = (
+        _fit(query, series, known, book)
+        for series in book.series
+        if series in near and not series.is_a_variance
+    )
     return sorted(filter(None, found), key=lambda fit: fit.penalty)

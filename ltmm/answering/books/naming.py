@@ -22,6 +22,7 @@ from ltmm.answering.books.words import (
     WHOLES,
 )
 from ltmm.answering.finder.lines import Line, content
+from ltmm.answering.language.glossary import standard_glossary
 from ltmm.answering.language.words import NEUTRAL
 from ltmm.quantities.periods import Period
 from ltmm.reports.books.labels import without_earlier_time
@@ -30,7 +31,8 @@ from ltmm.reports.figures import Table
 from ltmm.reports.wording import without_units
 
 _SCENARIOS = frozenset(Scenario)
-_TOTAL, _CASH = content("total"), content("cash")
+_ANY_ROW = content("description particulars details metric measure kpi code name")
+_TOTAL, _ALL, _CASH = content("total"), content("all"), content("cash")
 _BALANCES = {
     "Opening": re.compile(
         r"(?i)\b(?:(?:opening|beginning) balance|balance (?:b/?f(?:wd)?|brought forward))\b"
@@ -47,6 +49,7 @@ class Naming(NamedTuple):
     label: str
     scenario: Scenario
     part: str
+    band: str = ""
 
 
 def as_cash(text: str) -> str:
@@ -71,12 +74,33 @@ def _has_parts_down(table: Table, lines: list[Line]) -> bool:
     """As `Project | Revenue | Cost` has."""
     corner, columns = content(table.header[0]), {content(_column(line)) for line in lines}
     measures = [column for column in columns if column & (COSTS | INCOME | PROFITS | VOLUMES)]
+    has_accounts_down = any(line.name & (COSTS | INCOME | PROFITS | BALANCES) for line in lines)
     if corner & SORTS_OF_ACCOUNTS:
-        return False
+        sorts = (any(column & sort for column in columns) for sort in (COSTS, INCOME, PROFITS))
+        return sum(sorts) > 1 and not (
+            has_accounts_down or any(line.name & COSTS_OF_A_TEAM for line in lines)
+        )
     if corner & SORTS_OF_PARTS and len(columns) < 2 * len(measures) > 2:
         return True
-    has_accounts_down = any(line.name & (COSTS | INCOME | PROFITS | BALANCES) for line in lines)
-    return len(measures) > 1 and bool(corner & (SORTS_OF_PARTS | HEADS_OF_PARTS)) and not has_accounts_down
+    if has_accounts_down:
+        return False
+    if len(measures) > 1 and corner & (SORTS_OF_PARTS | HEADS_OF_PARTS):
+        return True
+    is_a_sort = corner - NEUTRAL and not corner & (COSTS | INCOME | _ANY_ROW)
+    return (
+        bool(is_a_sort)
+        and not any(standard_glossary().named(line.label) for line in lines)
+        and _has_measures_across(lines)
+    )
+
+
+def _has_measures_across(lines: list[Line]) -> bool:
+    """Businesses side by side share their units, and their sum is no `Total cost`."""
+    named = [line for line in lines if _column(line) and Scenario.VARIANCE not in line.first.qualifiers]
+    columns = {content(_column(line)): line.first.unit.kind for line in named}
+    units = {kind for column, kind in columns.items() if not column & MEASURING}
+    has_a_total = any(column > _TOTAL and column - _TOTAL <= COSTS | INCOME for column in columns)
+    return len(columns) > 2 and (has_a_total or len(units) > 1)
 
 
 def _remarks(lines: list[Line]) -> set[str]:
@@ -111,6 +135,18 @@ def _account_and_part(line: Line, has_parts_down: bool, remarks: set[str]) -> tu
     return line.label, "" if _column(line) in remarks else _column(line)
 
 
+def _bands(lines: list[Line]) -> dict[str, tuple[str, str]]:
+    """For a column whose own header tells it from all the others: that header, and those above it."""
+    stacks = {tuple(one for one in line.first.qualifiers if one not in _SCENARIOS) for line in lines}
+    counts = Counter(content(stack[-1]) for stack in stacks if stack)
+    general = NEUTRAL | MEASURING | VOLUMES | WHOLES
+    return {
+        " ".join(stack): (stack[-1], " ".join(stack[:-1]))
+        for stack in stacks
+        if len(stack) > 1 and counts[content(stack[-1])] == 1 and content(stack[-1]) - general
+    }
+
+
 def _with_scenario(line: Line, label: str, accounts: set[str]) -> tuple[str, Scenario]:
     """A row such as `Sales target` is the budget of another."""
     scenario = next((one for one in reversed(Scenario) if one in line.first.qualifiers), None)
@@ -130,14 +166,18 @@ def _of_table(table: Table, lines: list[Line], of_blocks: dict[Line, str]) -> It
     rests = Counter(split_scenario(label)[1] for label in accounts)
     accounts.update(rest for rest, count in rests.items() if count > 1 and rest)
     has_parts_down, remarks = _has_parts_down(table, lines), _remarks(lines)
+    bands = _bands(lines)
     is_of_cash = any((line.title | line.caption) & _CASH for line in lines)
     for line in lines:
         label, own_part = _account_and_part(line, has_parts_down, remarks)
+        label, band = bands.get(label, (label, ""))
         label, scenario = _with_scenario(line, " ".join(label.split()), accounts)
         of_block = of_blocks.get(line, "")
         part = f"{of_block} {own_part}".strip() if content(own_part) - WHOLES or not of_block else of_block
         # As `Total Head Office` is under `900 Head Office`.
         if of_block and content(of_block) <= line.heading and content(label) - content(of_block) == _TOTAL:
+            label = "Total"
+        if content(label) > _ALL and content(label) - _ALL <= SORTS_OF_PARTS | HEADS_OF_PARTS:
             label = "Total"
         if content(label) == _TOTAL and not of_block and line.heading & (COSTS | INCOME) and line.row:
             label = f"Total {_ENUMERATOR.sub('', line.row.headings[-1])}"
@@ -145,7 +185,7 @@ def _of_table(table: Table, lines: list[Line], of_blocks: dict[Line, str]) -> It
             label = as_cash(label)
         if label.lower().endswith((" in", " out")):
             label = as_movement(label)
-        yield Naming(label, scenario, part if content(part) - SCENARIO_WORDS else "")
+        yield Naming(label, scenario, part if content(part) - SCENARIO_WORDS else "", band)
 
 
 def _are_measures(of_blocks: dict[Line, str]) -> bool:

@@ -10,6 +10,7 @@ from itertools import permutations
 from ltmm.answering.books.series import Book, Figures, Series
 from ltmm.answering.books.words import (
     BALANCES,
+    CHARGES,
     COUNTED_LEVELS,
     EVENTS,
     FLOWS,
@@ -18,6 +19,7 @@ from ltmm.answering.books.words import (
     LEVELS,
     MOVEMENTS,
     OPENINGS,
+    PROFITS,
     RATES,
     RECURRING,
     STOCKS,
@@ -31,7 +33,7 @@ from ltmm.answering.plans.plan import NotFound
 from ltmm.quantities.periods import Period, Week
 from ltmm.quantities.units import Kind
 from ltmm.reports.books.scenarios import Scenario
-from ltmm.reports.figures import Figure, Statement
+from ltmm.reports.figures import Figure, Statement, Table
 from ltmm.reports.wording import read_label
 
 # A ratio's terms are looked for among so many of its table's series, and must give it in so many periods.
@@ -41,6 +43,7 @@ _BALANCE_SHEET, _TOTAL = content("balance sheet"), content("total")
 _IN_OR_OUT = re.compile(r"(?i)\b(?:cash|money)[ -](?:in|out)\W*$")
 # These have the stems of `opening` and `closing`.
 _OPEN = re.compile(r"(?i)\bopen\b")
+_OPENING = re.compile(r"(?i)(?:opening|beginning)\b")
 _DONE = re.compile(r"(?i)\b(?:opened|closed|openings|closings|starters|starts)\b")
 
 
@@ -110,6 +113,14 @@ def _is_a_movement(series: Series) -> bool:
     return bool(series.line.heading & MOVEMENTS) or any(map(_IN_OR_OUT.search, names))
 
 
+def _is_rolled_forward(series: Series) -> bool:
+    """Whether it stands between an opening balance and the closing one, as `Expansion ARR` does."""
+    table, row = series.line.item, series.line.row
+    if not (isinstance(table, Table) and row and row.total) or series.name & OPENINGS:
+        return False
+    return any(one.total is row.total and _OPENING.match(one.name) for one in table.rows)
+
+
 def _is_a_flow_all_the_same(series: Series, shown: Nature | None) -> bool:
     """Of a name with a level's word: `Equipment loan` among the payments, but not in `Net debt`.
 
@@ -133,7 +144,7 @@ def nature_of(series: Series) -> Nature | None:
     if (is_a_rate and not is_summed) or line.first.unit.kind in (*FRACTIONS, Kind.DAYS, Kind.PER_SHARE):
         return Nature.RATE
     is_an_event = not EVENTS.isdisjoint(stems_of(series.label)[-1:]) and words.isdisjoint(BALANCES | OPENINGS)
-    if is_an_event or _DONE.search(series.label) or _is_a_movement(series):
+    if is_an_event or _DONE.search(series.label) or _is_a_movement(series) or _is_rolled_forward(series):
         return Nature.FLOW
     if line.title & TITLES_OF_LEVELS and not (
         words & (FLOWS | OPENINGS) - INCOME or line.first.unit.currency
@@ -146,9 +157,11 @@ def nature_of(series: Series) -> Nature | None:
         return Nature.LEVEL
     shown = next(filter(None, map(_shown_by_a_total, series.figures.values())), None)
     levels = LEVELS | COUNTED_LEVELS if line.first.unit.kind is Kind.COUNT else LEVELS
-    if words & levels and not words & FLOWS:
+    # `Fee arrears` and `Fee earners` are no fees, and `Store contribution` is no store.
+    flows = words & (FLOWS | PROFITS) - (CHARGES & frozenset(stems_of(series.label)[:1]))
+    if words & levels and not flows:
         return Nature.FLOW if _is_a_flow_all_the_same(series, shown) else Nature.LEVEL
-    if shown or words & FLOWS or series.is_cost or (term and term.statement) or is_paid:
+    if shown or words & (FLOWS | PROFITS) or series.is_cost or (term and term.statement) or is_paid:
         return shown or Nature.FLOW
     # The terms of `Total headcount` are levels, but those of `Closing customers` are its movements.
     above = line.heading | (series.summed_in if series.summed_in >= _TOTAL else frozenset())

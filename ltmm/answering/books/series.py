@@ -1,5 +1,6 @@
 """A workbook as series: one account of one part, over all the sheets, periods and scenarios that have it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +9,17 @@ from functools import cached_property
 
 from ltmm.answering.books.naming import name_lines
 from ltmm.answering.books.wholes import is_elimination, is_subtotal
-from ltmm.answering.books.words import COSTS, IDLE, INCOME, PROFITS, SORTS_OF_PARTS, UNASSIGNED, VERSIONS
+from ltmm.answering.books.words import (
+    ABBREVIATIONS,
+    COSTS,
+    IDLE,
+    INCOME,
+    NOT_ALL_INCOME,
+    PROFITS,
+    SORTS_OF_PARTS,
+    UNASSIGNED,
+    VERSIONS,
+)
 from ltmm.answering.calculation import Quantity, of_figure
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line, Stems, content
@@ -16,14 +27,19 @@ from ltmm.answering.finder.rounding import agree
 from ltmm.answering.language.glossary import Term, standard_glossary
 from ltmm.answering.language.words import NEUTRAL, stem, tokens
 from ltmm.answering.plans.signs import counted
-from ltmm.quantities.periods import Period, Week
+from ltmm.quantities.periods import Calendar, Period, Week
 from ltmm.quantities.units import PERCENTAGES, Kind
 from ltmm.reports.books.scenarios import Scenario, is_only_scenarios
-from ltmm.reports.figures import Figure, Row, Table
+from ltmm.reports.figures import Figure, Row, Statement, Table
 
 Figures = dict[Period | None, Figure]
 _TOTAL = content("total")
-_NOT_ALL_INCOME = content("net operating before after")
+_PAYMENTS, _INCOME = content("payments"), content("income")
+# These have the stem of a `bill`.
+_BILLED = re.compile(r"(?i)\bbill(?:ed|ings?)\b")
+_OWED, _LOANS = content("liabilities creditors payables"), content("loans borrowings overdraft")
+_BALANCING = content("net assets change movement")
+_ASIDE = re.compile(r"\([^()]*\)?")
 # Any other file is a workbook if it has no more tables than this, and one of them has so many months.
 _MOST_TABLES, _LEAST_MONTHS = 10, 6
 
@@ -35,6 +51,11 @@ def _names_of_totals(row: Row) -> Iterator[Stems]:
         yield content(row.name)
 
 
+def _is_revenue(name: Stems) -> bool:
+    is_a_profit = name & PROFITS or (name >= _INCOME and name & NOT_ALL_INCOME)
+    return bool(name & INCOME) and not (is_a_profit or name & COSTS)
+
+
 @dataclass(eq=False)
 class Series:
     label: str
@@ -43,6 +64,8 @@ class Series:
     """The entity, department or case. Empty for the whole."""
     line: Line
     """The first that it was read from."""
+    band: Stems = frozenset()
+    """The words of the header over its own, where the accounts go across."""
     figures: dict[Scenario, Figures] = field(default_factory=dict)
     weeks: dict[Scenario, dict[date | int, Figure]] = field(default_factory=dict)
     """By each week's key."""
@@ -56,7 +79,7 @@ class Series:
     @cached_property
     def above(self) -> Stems:
         """The words of its headings, and of the totals that it adds up to."""
-        return (self.line.heading | self.line.outer | self._totals) - self.part_words
+        return (self.line.heading | self.line.outer | self.band | self._totals) - self.part_words
 
     @cached_property
     def _totals(self) -> Stems:
@@ -76,7 +99,7 @@ class Series:
             return frozenset()
         below = table.rows[self.line.first.position[0] + 1 :]
         name = content(next((one.name for one in below if one.is_total), ""))
-        return frozenset() if name & (PROFITS | _NOT_ALL_INCOME) else name
+        return frozenset() if name & (PROFITS | NOT_ALL_INCOME) else name
 
     @cached_property
     def is_total(self) -> bool:
@@ -89,7 +112,9 @@ class Series:
         """`Staff, period end` is the headcount, but `Staff` in pounds is not."""
         named, is_a_count = standard_glossary().named, self.line.first.unit.kind is Kind.COUNT
         telling = " ".join(token for token in tokens(self.label) if stem(token) not in IDLE)
-        return named(self.label) or (named(telling) if is_a_count else None)
+        return named(ABBREVIATIONS.get(self.label.lower(), self.label)) or (
+            named(telling) if is_a_count else None
+        )
 
     @cached_property
     def summed_in(self) -> Stems:
@@ -98,11 +123,28 @@ class Series:
         return content(row.total.name) if row and row.total and not row.is_period else frozenset()
 
     @cached_property
+    def _subject(self) -> Stems:
+        """Its table's title, without a remark in brackets such as `excluding recharged expenses`."""
+        table = self.line.item
+        if not isinstance(table, Table):
+            return self.line.title
+        return content(_BILLED.sub("sales", f"{_ASIDE.sub('', table.title)} {table.header[0]} {table.sheet}"))
+
+    @cached_property
+    def is_income(self) -> bool:
+        """Whether it is the revenue, or a term of it."""
+        row = self.line.row
+        totals = _names_of_totals(row) if row and not row.is_period else ()
+        return any(map(_is_revenue, (self.name if self.is_total else self.band, *totals)))
+
+    @cached_property
     def is_cost(self) -> bool:
         """By the nearest words that say."""
         if self.term and self.term.sign:
             return self.term.sign == "cost"
         if self.line.first.unit.kind is Kind.COUNT and not self.name & COSTS:
+            return False
+        if self.is_income and self.name & COSTS <= _PAYMENTS and not self._is_printed_negative:
             return False
         # Whatever stands in brackets on the way to a profit is a cost.
         if self.summed_in & PROFITS and not self.name & (INCOME | PROFITS) and self._is_always_negative:
@@ -111,8 +153,12 @@ class Series:
         # The totals further down say nothing of a sum that is no term of theirs.
         is_placed = line.row and not line.row.is_period and (line.row.total or line.row.is_total)
         below = _names_of_totals(line.row) if line.row and is_placed else [self._totals]
-        around = line.heading, line.outer, self._next_total, *below, line.title
-        nearest_first = self.name, *(words - self.part_words for words in around)
+        around = line.heading, line.outer, self._next_total, *below, self._subject
+        nearest_first = (
+            content(_BILLED.sub("sales", self.label)),
+            self.band,
+            *(words - self.part_words for words in around),
+        )
         telling = next((words for words in nearest_first if words & (COSTS | INCOME | PROFITS)), frozenset())
         return bool(telling & COSTS)
 
@@ -130,11 +176,26 @@ class Series:
     def _is_always_negative(self) -> bool:
         return self._is_printed_negative and max(self._values) <= 0 and not self.is_total
 
+    @cached_property
+    def is_a_variance(self) -> bool:
+        return self.figures.keys() == {Scenario.VARIANCE}
+
+    @cached_property
+    def _is_a_deduction(self) -> bool:
+        """A liability, or a count that a roll-forward takes away, as it does `Customers lost`."""
+        is_a_count = self.line.first.unit.kind is Kind.COUNT and self._is_always_negative
+        owed = _OWED | _LOANS if self.line.statement == Statement.BALANCE_SHEET else _OWED
+        return bool(is_a_count or (self.name | self.summed_in) & owed) and self.name.isdisjoint(_BALANCING)
+
     def quantity(self, figure: Figure) -> Quantity:
-        """A cost counts by its size, and a loss as negative."""
+        """A cost or a liability counts by its size, and a loss as negative."""
         if self.term and self.term.sign == "profit":
             return counted(self.line, figure, self.term)
-        is_negated = self.is_cost and self._is_printed_negative and figure.unit.kind not in PERCENTAGES
+        is_negated = (
+            (self.is_cost or self._is_a_deduction)
+            and self._is_printed_negative
+            and figure.unit.kind not in PERCENTAGES
+        )
         return of_figure(figure, -figure.value if is_negated else None)
 
     def takes(self, line: Line, scenario: Scenario) -> bool:
@@ -155,13 +216,13 @@ class Series:
 
 def _series(tables: dict[Table, list[Line]]) -> Iterator[Series]:
     found: dict[tuple[object, ...], list[Series]] = defaultdict(list)
-    for line, (label, scenario, part) in name_lines(tables).items():
+    for line, (label, scenario, part, band) in name_lines(tables).items():
         is_a_section = line.row and not is_only_scenarios("".join(line.row.headings[-1:]))
         section = line.heading - content(part) if is_a_section else frozenset()
         key = content(label), content(part), section, line.first.unit.kind in PERCENTAGES
         series = next((one for one in found[key] if one.takes(line, scenario)), None)
         if series is None:
-            found[key].append(series := Series(label, content(label), part, line))
+            found[key].append(series := Series(label, content(label), part, line, content(band)))
             yield series
         series.add(line, scenario)
 
@@ -169,6 +230,7 @@ def _series(tables: dict[Table, list[Line]]) -> Iterator[Series]:
 @dataclass(eq=False)
 class Book:
     series: list[Series]
+    calendar: Calendar
 
     @cached_property
     def scenarios(self) -> set[Scenario]:
@@ -222,10 +284,26 @@ class Book:
 
     @cached_property
     def weeks(self) -> tuple[Week, ...]:
+        """Those that a number names: the last year's, if several years have the same numbers."""
+        numbers = [week.number for week in self.all_weeks]
+        starts = [
+            n for n in range(1, len(numbers)) if numbers[n] < numbers[n - 1] and numbers[n] in numbers[:n]
+        ]
+        return self.all_weeks[max(starts, default=0) :]
+
+    @cached_property
+    def all_weeks(self) -> tuple[Week, ...]:
         """In order."""
         figures = (one for series in self.series for own in series.weeks.values() for one in own.values())
         found = {one.week.key: one.week for one in figures if one.week}
         return tuple(sorted(found.values(), key=lambda week: (week.last_day or date.min, week.position)))
+
+    @cached_property
+    def bottom_line(self) -> str:
+        """The name of the last profit, unless that is only a gross one."""
+        profits = (one for one in self.series if one.name & PROFITS and one.is_total)
+        amounts = [one for one in profits if one.line.first.unit.kind not in PERCENTAGES]
+        return amounts[-1].label if amounts and "gross" not in amounts[-1].name else ""
 
     @cached_property
     def name_words(self) -> Stems:
@@ -257,7 +335,10 @@ def read_book(indexes: Sequence[Index]) -> Book | None:
     is_monthly = len(tables) <= _MOST_TABLES and any(map(_is_monthly, tables))
     if not (is_monthly or all(table.is_sheet for table in tables)):
         return None
-    book = Book(list(_series({table: lines for table, lines in tables.items() if lines})))
+    book = Book(
+        list(_series({table: lines for table, lines in tables.items() if lines})),
+        indexes[0].document.calendar,
+    )
     has_short_periods = any(0 < period.length < 12 for own in book.periods.values() for period in own)
     has_parts = len(book.parts) > 1 and (len(tables) > 1 or any(map(is_elimination, book.parts)))
     return book if has_short_periods or book.weeks or len(book.scenarios) > 1 or has_parts else None

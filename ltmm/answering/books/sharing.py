@@ -44,6 +44,12 @@ def _is_only_a_part(name: Name, book: Book) -> bool:
     return is_all and not _accounts(name, book)
 
 
+def _is_one_account(name: Name, book: Book) -> bool:
+    """Whether it has the whole name of a total, and so needs none of its neighbour's."""
+    own = _accounts(name, book)
+    return bool(own - _GENERAL) and any(one.is_total and one.name - NEUTRAL == own for one in book.series)
+
+
 def _given(name: Name, part: Stems, book: Book) -> Name:
     is_open = not _parts(name, book) and _words(name.tokens).isdisjoint(_OF_THE_WHOLE - part)
     return replace(name, part=name.part | part) if is_open else name
@@ -57,6 +63,9 @@ def _only_part(found: Sequence[Name], book: Book) -> Stems:
 def completed(name: Name, book: Book) -> Name:
     """A name that is only a part takes all else from its neighbour: `base` from `downside EBITDA`."""
     parts, lender = _parts(name, book), Name(name.borrowed)
+    if _is_one_account(name, book):
+        kept = _GENERAL.union(*_parts(lender, book))
+        return replace(name, borrowed=tuple(token for token in name.borrowed if _words([token]) <= kept))
     if not _is_only_a_part(name, book) or not _accounts(lender, book):
         return name
     of_lender = frozenset().union(*_parts(lender, book))

@@ -1,30 +1,50 @@
 """A question's words for accounts and for money, as the words that one workbook has for them."""
 
 import re
-from collections.abc import Iterable
+import unicodedata
 from itertools import islice
 
 from ltmm.answering.books.series import Book
+from ltmm.answering.books.shortening import WORD, with_short_forms
 from ltmm.answering.books.words import (
+    ABBREVIATIONS,
+    BUYERS,
     COSTS,
+    COSTS_OF_A_TEAM,
     CURRENCY_NAMES,
+    HEADS_OF_PARTS,
     INCOME,
     NEGATING,
+    NOT_ALL_INCOME,
     PARTICIPLES,
+    PLANNING,
+    PROFITS,
     SYNONYMS,
     VERSIONS,
     VOLUMES,
 )
 from ltmm.answering.finder.lines import Stems, content
 from ltmm.answering.language.glossary import standard_glossary
-from ltmm.answering.language.words import NEUTRAL, ORDINARY, STOP, stem, tokens
+from ltmm.answering.language.words import NEUTRAL, ORDINARY, stem, tokens
 from ltmm.answering.question import cues
-from ltmm.quantities.units import CURRENCIES, LOCAL_SIGNS, SCALE
+from ltmm.quantities.units import CURRENCIES, LOCAL_SIGNS, PERCENTAGES, SCALE
 from ltmm.reports.figures import Table
 
-_WORD = re.compile(r"[^\W\d_]+")
-_CAPITALS = re.compile(r"\b[A-Z]{3,5}\b|\b[A-Z]&[A-Z]\b")
-_GROSS_MARGIN = re.compile(r"\bG[PM] ?%|\bGM\b")
+_INCOME, _PER = content("income"), content("per average")
+_AVERAGE_PER = re.compile(
+    r"(?i)\b(?:average|avg) (?P<what>[a-z]+(?: [a-z]+)?) per (?!day|week|month|quarter|year)(?P<of>[a-z]+)"
+)
+_BARE_INCOME = re.compile(
+    r"(?i)\b(?:total )?income\b(?! (?:tax|statement|line|stream|source|categor|and exp))"
+)
+_ENDS_IN_A_MOVE = re.compile(r"(?i)\b\w+-(?:up|down|over|under)\b")
+_CAPITALISED = re.compile(r"(?<=[a-z] )[A-Z][a-z]+\b(?! [A-Z])")
+_IN_PERCENT = re.compile(
+    r"(?i)(?<! in)(?<! a)(?<!what) (?:percent(?:age)?|%|ratio)(?= (?:in|for|at|ytd|this|last)\b|\W*$)"
+)
+_COUNTED_OR_RANKED = re.compile(
+    r"(?i)(?P<lead>\b(?:how many(?: of (?:the|our))?|[a-z]+est|top|worst) )(?P<noun>[a-z]+)\b"
+)
 _VERSION = re.compile(r"(?i)\b(\w+) (?=plan\b|budget\b|forecast\b)")
 _NEGATED = re.compile(r"(?i)\bnon[- ](\w+) ((?:operating |total )?\w+)")
 # Shorter stems start unrelated words.
@@ -36,9 +56,14 @@ def _with_synonyms(text: str, book: Book) -> str:
     """`Payroll` stands in for the wages, and `Payroll taxes` does not."""
     names = {words for one in book.series for words in (one.name, one.line.heading, one.part_words)}
 
-    def is_a_name(way: str) -> bool:
+    asides = frozenset().union(*(one.line.aside for one in book.series))
+
+    def is_a_name(way: str, alike: Stems) -> bool:
+        """An abbreviation is the same word in any name."""
         words = content(way)
-        others = (name - words - NEUTRAL - COSTS - INCOME for name in names if words <= name)
+        if way in ABBREVIATIONS:
+            return words <= asides or words <= book.by_word.keys()
+        others = (name - words - alike - NEUTRAL - COSTS - INCOME for name in names if words <= name)
         return any(all(map(str.isdigit, rest)) for rest in others)
 
     def is_there(words: Stems) -> bool:
@@ -49,35 +74,13 @@ def _with_synonyms(text: str, book: Book) -> str:
     for ways in SYNONYMS:
         said = re.search(rf"(?i)\b(?:{'|'.join(way.removesuffix('s') for way in ways)})s?\b", text)
         if said and not is_there(content(said[0])):
-            own = {content(way): way for way in reversed(ways) if is_a_name(way)}
-            text = text.replace(said[0], own.popitem()[1]) if len(own) == 1 else text
-    return text
-
-
-def _initials(words: Iterable[str]) -> str:
-    return "".join(word[0] for word in words if word.lower() not in STOP).upper()
-
-
-def _with_acronyms(text: str, book: Book) -> str:
-    """`GOP` for the row `Gross operating profit`, and the other way round."""
-    labels = {one.label for one in book.series} | set(book.parts)
-
-    def is_new(words: str) -> bool:
-        return not (content(words) <= book.by_word.keys() or standard_glossary().named(words))
-
-    for acronym in filter(is_new, _CAPITALS.findall(text)):
-        meant = {
-            content(label): label
-            for label in labels
-            if _initials(_WORD.findall(label)) == acronym.replace("&", "")
-        }
-        text = re.sub(rf"\b{acronym}\b", meant.popitem()[1].lower(), text) if len(meant) == 1 else text
-    if content("gp gm").isdisjoint(book.by_word):
-        text = _GROSS_MARGIN.sub("gross margin", text)
-    for acronym in sorted(label for label in labels if _CAPITALS.fullmatch(label) and label.isalpha()):
-        said = re.search(rf"(?i)\b{'[a-z]{2,}[ -]'.join(acronym)}[a-z]{{2,}}", text)
-        if said and _initials(_WORD.findall(said[0])) == acronym and is_new(said[0]):
-            text = text.replace(said[0], acronym)
+            alike = content(" ".join(way for way in ways if " " not in way))
+            own = {content(way): way for way in reversed(ways) if is_a_name(way, alike)}
+            # `Passenger boardings` has two of the ways.
+            if len(own) == 1 or (
+                own and all(len(words) == 1 for words in own) and frozenset().union(*own) in names
+            ):
+                text = text.replace(said[0], " ".join(own.values()))
     return text
 
 
@@ -88,14 +91,23 @@ def _are_related(one: str, other: str) -> bool:
     return len(shorter) >= _SHORTEST_ROOT and longer.startswith(shorter) and bool(ending)
 
 
+def _unaccented(word: str) -> str:
+    return "".join(
+        letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter)
+    )
+
+
 def _with_word_forms(text: str, book: Book) -> str:
     asked = content(text)
     own = {stem(token): token for one in book.series for token in tokens(f"{one.label} {one.part}")}
+    unaccented = {_unaccented(token): token for token in own.values() if not token.isascii()}
 
     def in_own_form(match: re.Match[str]) -> str:
         word = match[0].lower()
         if stem(word) in book.by_word:
             return match[0]
+        if word in unaccented:
+            return unaccented[word]
         if word in ("sell", "sold") and any(one.name <= VOLUMES & asked and one.name for one in book.series):
             return "had"  # The units that were sold are no revenue.
         if done := PARTICIPLES.get(word):
@@ -106,7 +118,7 @@ def _with_word_forms(text: str, book: Book) -> str:
         related = [form for root, form in own.items() if _are_related(root, stem(word))]
         return related[0] if len(related) == 1 else match[0]
 
-    return _WORD.sub(in_own_form, text)
+    return WORD.sub(in_own_form, text)
 
 
 def _without_own_currency(text: str, book: Book) -> str:
@@ -157,13 +169,87 @@ def _with_exclusions(text: str, book: Book) -> str:
     return text if NEGATING & book.by_word.keys() else _NEGATED.sub(excluding, text)
 
 
+def _with_income(text: str, book: Book) -> str:
+    """Beside one of the revenue's accounts, or under a `Total income`, the word alone means no profit."""
+    asked = content(text)
+    earned = (one for one in book.series if one.is_income)
+    if not any(one.name >= _INCOME if one.is_total else one.name <= asked for one in earned):
+        return text
+    others = {one.name - _INCOME - NEUTRAL for one in book.series if one.name >= _INCOME} - {frozenset()}
+    if asked & (NOT_ALL_INCOME | PROFITS) or any(name & asked for name in others):
+        return text
+    return _BARE_INCOME.sub("revenue", text)
+
+
+def _without_planning(text: str, book: Book) -> str:
+    """`Planned maintenance` is an account, and not the budget for one."""
+    labels = {one.label for one in book.series if one.name & PLANNING and one.name - PLANNING - NEUTRAL}
+    for label in sorted(labels) if len(book.scenarios) > 1 else ():
+        rest = " ".join(word for word in label.split() if content(word).isdisjoint(PLANNING))
+        if all(one.label == label for one in book.series if content(rest) <= one.name):
+            text = re.sub(rf"(?i)\b{re.escape(label)}\b", rest.lower().replace("\\", ""), text)
+    return text
+
+
+def _with_whole_names(text: str, book: Book) -> str:
+    """Without the rest of their names, `lock-up` would be taken for a rise, and `Corporate` for idle."""
+    everyday = (
+        word for word in _CAPITALISED.findall(text) if word.lower() in ORDINARY and content(word) - NEUTRAL
+    )
+    for said in *_ENDS_IN_A_MOVE.findall(text), *everyday:
+        labels = {
+            one.label.lower() for one in book.series if one.label.lower().startswith(f"{said.lower()} ")
+        }
+        is_alone = len(labels) == 1 and not any(one.name == content(said) for one in book.series)
+        if is_alone and (content(label := labels.pop()) - content(said)).isdisjoint(content(text)):
+            text = text.replace(said, label)
+    return text
+
+
+def _with_cost_ratios(text: str, book: Book) -> str:
+    """The `food cost percentage` is that cost's share of the revenue, unless a row prints it."""
+    match = _IN_PERCENT.search(text)
+    if not match or any(cue.search(text.lower()) for cue in (cues.RISE, cues.FALL, cues.CHANGE, cues.GROWTH)):
+        return text
+    before = content(" ".join(text[: match.start()].split()[-2:])) - NEUTRAL
+    named = [one for one in book.series if (before - COSTS) & one.name and not one.is_a_variance]
+    are_amounts = all(one.line.first.unit.kind not in PERCENTAGES for one in named)
+    is_a_cost = any(one.is_cost or one.name & COSTS_OF_A_TEAM for one in named)
+    return _IN_PERCENT.sub(" as a percent of revenue", text, count=1) if are_amounts and is_a_cost else text
+
+
+def _with_plain_quotients(text: str, book: Book) -> str:
+    """The `average spend per cover` is the revenue over the covers, unless a row prints it."""
+    match = _AVERAGE_PER.search(text)
+    if not match or any(content(match["of"]) <= one.name and one.name & _PER for one in book.series):
+        return text
+    is_takings = match["what"].lower() == "spend" and content(match["of"]) & BUYERS
+    return text.replace(match[0], f"{'revenue' if is_takings else match['what']} per {match['of']}")
+
+
+def _with_sites(text: str, book: Book) -> str:
+    """The readers know few words for a workbook's parts, and `site` stands for the others."""
+
+    def as_site(match: re.Match[str]) -> str:
+        is_a_part = content(match["noun"]) & HEADS_OF_PARTS - book.name_words and len(book.businesses) > 1
+        return f"{match['lead']}site{'s' * match['noun'].endswith('s')}" if is_a_part else match[0]
+
+    return _COUNTED_OR_RANKED.sub(as_site, text)
+
+
 def in_own_words(text: str, book: Book) -> str:
     for reword in (
         _without_own_currency,
-        _with_acronyms,
+        with_short_forms,
         _with_synonyms,
         _with_word_forms,
         _with_contribution,
+        _with_income,
+        _with_cost_ratios,
+        _with_plain_quotients,
+        _with_sites,
+        _without_planning,
+        _with_whole_names,
         _with_exclusions,
         _without_only_version,
     ):

@@ -5,14 +5,17 @@ from dataclasses import replace
 from functools import partial
 
 from ltmm.answering.books.series import Book
+from ltmm.answering.books.week_periods import weeks_of, year_of, years_back
 from ltmm.answering.books.words import OPENINGS
 from ltmm.answering.calculation import FRACTIONS, figures, total
 from ltmm.answering.language.formula import with_names
 from ltmm.answering.plans.operations import result_of
 from ltmm.answering.plans.plan import A_LEVEL, Found, NotFound, Support
 from ltmm.answering.question.requests import CHANGES, Operation, Request
-from ltmm.answering.question.timing import Timing
+from ltmm.answering.question.timing import Clock, Timing
 from ltmm.answering.question.weeks import Span, Weeks
+from ltmm.quantities.periods import YEAR_TO_DATE
+from ltmm.reports.books.scenarios import Scenario
 
 Measure = Callable[[Request], Found]
 _OF_EACH = (Operation.HIGHEST, Operation.LOWEST, Operation.AVERAGE)
@@ -22,9 +25,38 @@ def is_weekly(request: Request, book: Book) -> bool:
     return bool(request.weeks or (book.weeks and not any(book.periods.values())))
 
 
+def _years(timing: Timing, book: Book) -> list[int]:
+    """How many years before the last weeks each named year is. Empty if any other period is named."""
+    own = year_of(book.weeks, book.calendar) or max(
+        (one.year for own in book.periods.values() for one in own), default=0
+    )
+    mentions = [book.calendar.mention(phrase) for phrase in timing.phrases]
+    if timing.is_ahead or timing.months_back % 12 or timing.length % 12 or timing.count:
+        return []
+    if any(one.month not in (None, 12) or one.length not in (None, 12, YEAR_TO_DATE) for one in mentions):
+        return []
+    return sorted({own - one.year for one in mentions if one.year}) or [timing.months_back // 12]
+
+
+def _dated(spans: list[Span], request: Request, book: Book) -> list[Span]:
+    """The named weeks in the named year. With none, the weeks of the named period."""
+    timing = replace(request.timing, is_opening=False)
+    if not timing:
+        return spans
+    if years := _years(timing, book):
+        is_compared = request.operation in CHANGES and len(years) == len(spans or [()]) == 1
+        years = [0, *years] if is_compared and (timing.months_back or timing.since) else years
+        return [
+            years_back(span, back, book) if back else span for back in years for span in spans or [book.weeks]
+        ]
+    latest = max(book.periods.get(Scenario.ACTUAL, ()), default=None)
+    periods = Clock(book.calendar, latest).single(timing) if latest and not spans else []
+    return [weeks_of(periods[0], book) if periods else ()]
+
+
 def _spans(request: Request, book: Book) -> list[Span]:
-    spans = list(request.weeks.spans if request.weeks else ())
-    if not all(spans) or replace(request.timing, is_opening=False):
+    spans = _dated(list(request.weeks.spans if request.weeks else ()), request, book)
+    if not all(spans):
         raise NotFound(f"that period is not one of the weeks from {book.weeks[0]} to {book.weeks[-1]}")
     return spans or [book.weeks]
 
@@ -71,7 +103,7 @@ def over_weeks(request: Request, book: Book, measure: Measure) -> Found:
             or operation not in (Operation.CHANGE, Operation.GROWTH, Operation.GROWN)
         ):
             raise NotFound("the question does not name two weeks to compare")
-        ends.sort(key=lambda span: book.weeks.index(span[0]))
+        ends.sort(key=lambda span: book.all_weeks.index(span[0]))
         found = [_in(span, request, book, measure) for span in ends]
     elif request.weeks and request.weeks.each and len(weeks) > 1:
         raise NotFound("the question does not say which week")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import yaml
 
-from ltmm.answering.language.words import stems_of
+from ltmm.answering.language.words import ORDINARY, stems, stems_of
 
 _LISTS = yaml.load(Path(__file__).with_name("words.yaml").read_bytes(), yaml.CSafeLoader)
 
@@ -13,6 +13,7 @@ def _listed(name: str) -> frozenset[str]:
     return frozenset(stems_of(_LISTS[name]))
 
 
+EVERYDAY = frozenset(stems(ORDINARY))
 LEVELS = _listed("levels")
 COUNTED_LEVELS = _listed("counted_levels")
 BALANCES = _listed("balances")
@@ -38,6 +39,12 @@ VOLUMES = _listed("volumes")
 TITLES_OF_LEVELS = _listed("titles_of_levels")
 REVISED = _listed("revised")
 SORTS_OF_INCOME = _listed("sorts_of_income")
+NOT_ALL_INCOME = _listed("not_all_income")
+PLANNING = _listed("planning")
+SUBSETS = _listed("subsets")
+OWING = _listed("owing")
+DEEDS = _listed("deeds")
+BUYERS = _listed("buyers")
 IDLE = _listed("idle")
 WHOLES = _listed("wholes")
 GROUPS = _listed("groups")
@@ -52,4 +59,6 @@ SORTS_OF_ACCOUNTS = _listed("sorts_of_accounts")
 PARTICIPLES: dict[str, str] = _LISTS["participles"]
 CURRENCY_NAMES: dict[str, str] = _LISTS["currency_names"]
 WORDINGS: dict[str, str] = _LISTS["wordings"]
+ABBREVIATIONS: dict[str, str] = _LISTS["abbreviations"]
 SYNONYMS = [[way.strip() for way in line.split(",")] for line in _LISTS["synonyms"]]
+SYNONYMS += [list(pair) for pair in ABBREVIATIONS.items()]

@@ -4,7 +4,7 @@
 levels: >-
   balance closing ending end outstanding headcount heads fte employees mrr arr backlog pipeline cash bank debt loan
   borrowings overdraft inventory stock receivables debtors payables creditors assets liabilities equity reserves
-  customers members subscribers users accounts clients stores seats runway active
+  customers members subscribers users accounts clients stores seats runway active arrears unbilled
 # These make a level of it whatever it stands under.
 balances: balance closing ending end outstanding headcount mrr arr backlog carried
 # These are levels where they are counted.
@@ -21,7 +21,7 @@ flows: >-
   paid received repaid repayment drawn drawdown interest fees charges cost costs expense spend purchases change movement
   increase decrease sales revenue income bad compensation acquisition collected collections disbursements
   raised raise issued issuance proceeds injection generated
-  sold takings
+  sold takings used
 # So do these, at the end of a name: `Store visits`, but not `Order backlog`.
 events: visits orders transactions calls tickets sessions admissions hours nights
 # It neither adds up nor closes.
@@ -36,6 +36,17 @@ profits: profit margin contribution ebitda ebit surplus result earnings
 # They leave a name as it is: `Closing cash`, `Members at month end`.
 idle: closing ending end month period balance outstanding o bank hand memo happens
 negating: non
+# What is spent per one of these is revenue.
+buyers: cover guest customer visitor head transaction order visit passenger
+# An account with one of these is only some of what the rest of its name says: `New patients`.
+subsets: new lost churned won cancelled failed overdue other
+# A question with these asks for a balance, and with the next for none.
+owing: balance owe owed owing
+deeds: spend spent add bought buy
+# An `income` with one of these is a profit.
+not_all_income: net operating before after pretax comprehensive
+# In an account's name, these name no scenario.
+planning: plan planned expected projected target
 revised: revised amended adjusted latest current working final
 # A `which` of these, with no measure, is of the accounts that make up the revenue.
 sorts_of_income: product service stream
@@ -53,7 +64,7 @@ measuring: >-
 no_businesses: >-
   month mth week period quarter year date ytd prior previous last current next actual budget plan goal result
   difference change percent per average opening closing balance debit credit units volume qty quantity revenue cost profit
-  margin price hours headcount
+  margin price hours headcount autumn spring summer winter term
 # A part with such a name is the whole.
 wholes: total portfolio estate chain group consolidated company combined overall all
 # Of several such parts, this is the one after eliminations.
@@ -83,7 +94,7 @@ rare_sorts_of_parts: market
 # Over the names of rows, these say that they are parts too.
 heads_of_parts: >-
   market property building asset hotel restaurant outlet clinic hospital school campus depot warehouse factory farm
-  channel brand product programme program territory city
+  practice surgery gym cafe pub nursery studio club venue channel brand product programme program territory city
 sorts_of_accounts: line item account category type stream source row single individual
 
 # Each line has ways to say one thing. One that a workbook lacks is read as the one that it has.
@@ -100,15 +111,28 @@ synonyms:
   - profit, surplus
   - drinks, beverage, beverages, wet
   - labor, labour
-  - gross profit, gp
-  - marketing, mktg
-  - depreciation, depn, depr
-  - headcount, hc
+  - depreciation, depr
   - freight, shipping, carriage
   - marketing, advertising
   - inventory, inventories, stock, stocks
-  - online, e-commerce, ecommerce, web, webshop, website, internet
+  - online, e-commerce, ecommerce, e-com, ecom, web, webshop, website, internet
   - distance, km, kilometres, kilometers, mileage
+  - footfall, visitors, foot traffic, people came through the door, people through the door
+  - passengers, boardings, patronage, ridership, riders
+  - rooms sold, room nights, occupied rooms, rooms occupied, room nights sold
+  - arrears, overdue
+  - customers lost, lost customers, churned customers, customers churned, logos lost, churned logos, lost logos
+  - new customers, customers won, new logos, logos won, new clients, clients won, customers added
+  - cash burn, net burn, cash used in operations
+  - no-shows, failed to attend, did not attend, missed appointments
+  - punctuality, on-time running, on-time performance, on-time delivery
+  - refunds, returns
+  - rent, rental
+  - telephone, phone, telecoms, telephony
+  - motor, vehicle
+  - accountancy, accounting, bookkeeping
+  - recruitment, recruiting, hiring
+  - tyres, tires
   - fuel, diesel, petrol
   - utilities, energy, light and heat, heat and light, gas and electricity
   - electricity, power
@@ -128,6 +152,14 @@ synonyms:
   - interest expense, finance costs, finance charges
   - cost of sales, cost of goods sold, cogs, direct costs
 
+# Each means the same in any name.
+abbreviations:
+  {gp: gross profit, npat: net profit, npbt: profit before tax, pbit: operating profit, cos: cost of sales,
+  mktg: marketing, depn: depreciation, hc: headcount, km: kilometre, kg: kilogram, bbl: barrel, sqm: square metre,
+  sqft: square foot, hrs: hours, mgmt: management, svcs: services, qty: quantity, txns: transactions, maint: maintenance,
+  admin: administration, prof: professional, subs: subscriptions, equip: equipment, acct: accounting,
+  bbq: barbecue, conv: conversion, accom: accommodation, util: utilisation, dev: development}
+
 # A question has the verb, and an account's name what was done: `Rooms sold`.
 participles:
   {sell: sold, pay: paid, repay: repaid, spend: spent, buy: bought, win: won, lose: lost, build: built, make: made,
@@ -141,6 +173,8 @@ currency_names:
 # Wordings of a question, as patterns, each with the wording that the readers know. They apply in order.
 wordings:
   # `Uneliminated` is the name that `wholes.py` gives to the plain sum of the parts.
+  # `10k` would be taken for a filing.
+  '(?<=\d)k\b': ' thousand'
   '\b(?:before|pre|gross of)[- ](?:\w+ )?eliminations?\b': 'for Uneliminated'
   '\b(?:after|post|net of)[- ](?:\w+ )?eliminations?\b': 'for the group'
   '\bmore do we (?:still )?(?:need|have) to \w+ (?:.* )?to (?:hit|reach|meet|make)\b': 'is left of'
@@ -153,10 +187,42 @@ wordings:
   '\b(how many (?:of the \w+ )?(?:months|quarters|weeks)\b.*?)(?: an?)? negative ([a-z ]+?)(?= in |\W*$)': '\1 \2 below 0'
   '\b(how many (?:of the \w+ )?(?:months|quarters|weeks)\b.*?)(?: an?)? positive ([a-z ]+?)(?= in |\W*$)': '\1 \2 above 0'
   '\b(?:do|did|will) we (?:ever )?go overdrawn\b': 'is closing cash ever below 0'
-  '^do we\b(?=.* than )': 'did we'
+  '^do we\b(?=.* (?:than|any|every) )': 'did we'
   '\bhow many of the (?:\d+|\w+teen|six|twelve) (months|weeks)\b': 'how many \1'
   '\b(?:forecast|projected|expected) outturn\b': 'forecast'
   '\b(budget|plan|actuals?|spent|spend) to date\b': '\1 year to date'
+  '\b(?:heaviest|busiest|dearest|costliest|priciest|most expensive)\b': 'highest'
+  '\b(?:lightest|quietest|cheapest|least expensive)\b': 'lowest'
+  '\bturn(?:ed)? over\b': 'have in turnover'
+  '\b(?:practice|group|network|business|organi[sz]ation|chain|estate|trust|school)[- ]wide\b': 'overall'
+  '\bthe firm\b': 'the company'
+  '\b(?:make|made)(?= (?:in|from) (?:[a-z&-]+ ){0,3}(?:fees|sales|revenue|income)\b)': 'have'
+  '\b(how (?:far|much)) (below|under|behind|short of) ((?:the )?(?:base|upside|downside)(?: case)?) (is|was|are|were) (.+?)(,.*|\W*)$': 'how much lower \4 \5 than \3\6'
+  '\b(how (?:far|much)) (above|over|ahead of) ((?:the )?(?:base|upside|downside)(?: case)?) (is|was|are|were) (.+?)(,.*|\W*)$': 'how much higher \4 \5 than \3\6'
+  '\bsign(?:ed)? up\b': 'have'
+  '\bhave (?-i:us) (?=\w+ing\b)': 'have '
+  '^(?:across|over|in) (?:both|all|the two|all the) years,? (?=which (?:month|quarter))': ''
+  '^(?:what(?: was| is|.s) (?:our|the) )?(?:single )?(biggest|largest|smallest|highest|lowest) (?:single )?((?:[\w&]+ ){1,3}?)(?:cost |expense )?(?:line(?: item)?|item|category)\b(?! of)': 'which \2line was the \1'
+  '^(?:did|have) we (?:pay|paid|receive|received) (?:an?|any) (?!(?:\w+ )?(?:higher|lower|more|less|bigger|smaller)\b)((?:[a-z]+ ){1,2}?)(?=in |during |this |last )(.*?)\W*$': 'was \1\2 above 0?'
+  '\b(?:an? )?(better|worse|higher|lower) ([\w -]+?) than (?:we |was |were )?(?:had )?(?:budgeted|planned)\b': '\2 \1 than budget'
+  '\b((?:budget|target|plan)\b.* (?:has|have)\b.*?) (?:billed|earned|raised|delivered|booked|hit)\b': '\1 achieved'
+  '^for (?:each|every) (?:dollar|pound|euro|[$£€]1) (?:of|in|spent on) ([^,]+), how (?:many \w+|much) (?:went|was spent|did we spend) on (.+?)\W*$': 'what was \2 divided by \1?'
+  '\b(?:make|post|have|show) an? (?:(net|operating) )?loss\b(?=.* any (?:month|quarter|year))': 'have \1 profit below 0'
+  '^(.*?)\bprofitable(?: at (?:the )?(\w+) level)(?=.* (?:every|each|any) (?:month|quarter|year))': '\1\2 above 0'
+  '^(.*?)\bprofitable(?=.* (?:every|each|any) (?:month|quarter|year))': '\1profit above 0'
+  '\b(?:loss[- ]making|make a loss|in the red)(?=.* (?:every|each|any) (?:month|quarter|year))': 'profit below 0'
+  '^((?:was|were|did|has|have|is|are|does) .*?)((?: (?:below|under|above|over|exceed|less than|more than) ).*?) (?:in|during|for) any (?:one |single )?(?:month|quarter|year)\b(?: of)?(.*?)\W*$': '\1 in \3 ever\2?'
+  '^(was|were|did|has|have|is|are|does) (.*\b(?:above|over|exceed|more than|beat|hit|ahead of)\b.*?)(?: in| for)? (?:every|each)(?: single)? (month|quarter)\b(?: of)?': '\1 lowest \3ly \2'
+  '^(was|were|did|has|have|is|are|does) (.*\b(?:below|under|less than|miss|within|behind)\b.*?)(?: in| for)? (?:every|each)(?: single)? (month|quarter)\b(?: of)?': '\1 highest \3ly \2'
+  '\bthe (?:whole|entire) (?:financial |fiscal )?year\b(?! of)(?=.*\b(?:budget|plan|target))': 'the full year'
+  '\b((?:budget|plan|target)\w*\b.*) the (?:whole|entire) (?:financial |fiscal )?year\b(?! of)': '\1 the full year'
+  '^(?:what|where)(?: was| is|.s) (?:our|the) (?:biggest|largest|worst) (over|under)-?spend\b(?! (?:on|for|in) (?!Q\d|(?-i:[A-Z])))': 'which cost line was most \1 budget'
+  '^(?:(?:what|which)(?: was| is|.s) (?:our|the) )?(best|worst|top)[- ](?:perform|sell)ing (\w+)': 'which \2 had the \1'
+  '\b((?:spen[dt]|spending|went|goes|go) on (?:staff|people))\b(?! cost)(?= in | for | this | last |\W*$)': '\1 costs'
+  '\bends? (?:up )?with(?= the (?:most|least|highest|lowest))': 'has'
+  '\b(?:ma[dk]e|ha(?:d|ve)|earn(?:ed)?) ((?:over|above|under|below|(?:more|less) than) [$€£]?\d[\d,.]*(?: ?(?:thousand|million|m)\b)?) (?:in |of )?(ebitda|ebit|(?:gross |net |operating )?profit|revenue|sales|income)\b': 'have \2 \1'
+  '\bhow many (?:dollars|pounds|euros) (?=(?:over|under|above|below|ahead|behind|short)\b)': 'how much '
+  '\b((?:full[- ]year|annual) (?:\w+ )?(?:budget|plan|target)\b.* (?:achieved|used|spent)) (?:so far|ytd|(?:year )?to date)\b': '\1'
   '\bb ?v ?a\b': 'against budget'
   '\b(?:total )?(\w+),? \(?(?:both )?(?:short|current)(?:[- ]term|-)? (?:and|plus) (?:long[- ]term|non-?current)(?: together| combined)?(?:[,)]|(?= at| as| in|\W*$))': 'short-term \1 plus long-term \1'
   '\b((?:more|less) than|over|under|above|below) (\d[\d.]*%) (\w+ed)\b': '\3 \1 \2'
@@ -172,5 +238,6 @@ wordings:
   '\bbehind(?= (?:last|the prior|the previous) (?:year|month|quarter))': 'down versus'
   '\b(up|down) on(?= (?:last|the prior|the previous|the same) )': '\1 versus'
   '\bmonth[- ](?:on|over|to)[- ]month\b|\bm/m\b': 'MoM'
-  '\bwhat(?: was| is| has been|.s) (?:our|the|(\w[\w ]*?)[''’]s?) (best|worst|strongest|weakest) (month|quarter|week) (?:for|by|on|in terms of)\b': 'which \3 had the \2 \1'
+  '^(?=(?:best|worst|strongest|weakest|highest|lowest) (?:month|quarter|week) )': 'what was the '
+  '\b(?:what|which)(?: was| is| has been|.s) (?:our|the|(\w[\w ]*?)[''’]s?) (highest|lowest|biggest|best|worst|strongest|weakest) (month|quarter|week) (?:for|by|on|in terms of)\b': 'which \3 had the \2 \1'
   '\b(?:cumulative|ytd|year[- ]to[- ]date) (.+?) (?:up )?(?:to|through|by|as at|at) the end of(?= (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))': '\1 through'

@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ltmm.answering.books.lists import lists_of
+from ltmm.answering.books.rewording import FIRST_TO_PASS
 from ltmm.answering.books.weekly import is_weekly, week_options
 from ltmm.answering.books.words import INCOME
 from ltmm.answering.calculation import CannotCalculate, apply, constant, figures
@@ -249,5 +250,10 @@ def count(reading: Count, evaluator: Evaluator) -> Plan:
         number, support = Number(number.value / number.scale), support + Support(definitions=(note,))
     threshold = of_number(number)
     pairs = ((threshold, value) if reading.is_below else (value, threshold) for _, value in compared)
-    total = sum(apply("greater", *pair).value for pair in pairs)
-    return Plan(constant(total, Kind.COUNT), support, compared=compared)
+    passing = [one for one, pair in zip(compared, pairs, strict=True) if apply("greater", *pair).value]
+    if not (FIRST_TO_PASS.match(evaluator.question.text) and evaluator.companies(reading.request)[0].book):
+        return Plan(constant(len(passing), Kind.COUNT), support, compared=compared)
+    if not passing:
+        raise NotFound(f"that is so in no period up to {compared[-1][0]}")
+    name, value = passing[0]
+    return Plan(value, support, None, name, compared)

@@ -9,7 +9,7 @@ from ltmm.answering.books.series import Book
 from ltmm.answering.calculation import CannotCalculate
 from ltmm.answering.companies import Company
 from ltmm.answering.language.formula import Name
-from ltmm.answering.plans.plan import Found, NotFound
+from ltmm.answering.plans.plan import A_LEVEL, Found, NotFound
 from ltmm.answering.plans.scope import Periods
 from ltmm.answering.question import cues
 from ltmm.answering.question.brief import Brief
@@ -45,15 +45,20 @@ class Diary:
         return None
 
     def _in_the_book(self, book: Book, length: int) -> list[Period]:
-        """Every month, quarter or year that has the measure in full. Only among years is one a forecast."""
+        """Every month, quarter or year that has the measure in full. Forecasts join only actual years."""
         scenario = self.request.scenario
         scenarios = [scenario] if scenario and scenario in book.scenarios else book.scenarios
         ends = {period for one in scenarios for period in book.periods[one] if not period.month % length}
-        unfit = {"the period is not over", *(["a forecast, unasked"] if length < 12 else [])}
         values = (
             (period, self._value(period)) for period in sorted({end._replace(length=length) for end in ends})
         )
-        return [period for period, found in values if found and unfit.isdisjoint(found.support.flags)]
+        whole = {
+            period: found.support.flags
+            for period, found in values
+            if found and "the period is not over" not in found.support.flags
+        }
+        actual = [period for period, flags in whole.items() if "a forecast, unasked" not in flags]
+        return actual if actual and length < 12 else list(whole)
 
     def shown(self, like: Period | None) -> list[Period]:
         """The run of periods, up to one, for which the report has the measure."""
@@ -91,12 +96,28 @@ class Diary:
         spans = self.clock.single(self.timing)[:1] if self.request.operation == Operation.AVERAGE else []
         yield from (Alternative([span], "spread evenly") for span in spans if span.length > self.timing.step)
 
-    def _of_a_change(self) -> Iterator[Alternative]:
+    def _of_a_change(self, brief: Brief) -> Iterator[Alternative]:
         is_compound = self.request.operation == Operation.COMPOUND_GROWTH
         is_open = is_compound and len(self.timing.phrases) < 2 and not self.timing.count
         if is_open and len(run := self._shown_up_to_the_meant()) > 1:
             yield Alternative([run[0], run[-1]], _ALL_SHOWN)
-        yield from map(Alternative, self.clock.pairs(self.timing, is_compound))
+        pairs = self.clock.pairs(self.timing, is_compound)
+        yield from map(Alternative, pairs)
+        # With no year before it, a month rose or fell from the month before.
+        is_alone = len(self.timing.phrases) == 1 and not (self.timing.months_back or self.timing.since)
+        if self.company.book and pairs and is_alone and "yoy" not in brief.core:
+            year_ago, period = pairs[0]
+            if period.length in (1, 3) and not self._value(year_ago):
+                yield Alternative([period.earlier(period.length), period])
+
+    def _only_occasion(self, book: Book, latest: Period) -> list[Period]:
+        """The period of what happened only once, as a funding round does, and not in the latest."""
+        found = self._value(latest)
+        if not found or found.quantities[0].value or A_LEVEL in found.support.flags:
+            return []
+        values = ((period, self._value(period)) for period in self._in_the_book(book, book.step))
+        occasions = [period for period, one in values if one and one.quantities[0].value]
+        return occasions if len(occasions) == 1 else []
 
     def _of_a_value(self, brief: Brief) -> Iterator[Alternative]:
         timing, company, latest = self.timing, self.company, self.company.latest
@@ -115,6 +136,8 @@ class Diary:
         meant = self.clock.single(timing)
         if self.clock.looks_ahead and not timing and latest and latest.month < 12:
             meant.insert(0 if self.request.scenario == Scenario.FORECAST else len(meant), Period(latest.year))
+        if company.book and not timing and meant:
+            meant[:0] = self._only_occasion(company.book, meant[0])
         yield from (Alternative([period]) for period in meant)
         if len(timing.phrases) > 1 and (brief.definitions or brief.background):
             first = replace(timing, phrases=timing.phrases[:1])
@@ -156,7 +179,7 @@ class Diary:
             ends = (latest.earlier(-timing.length * step) for step in range(1, timing.count + 1))
             yield Alternative([end._replace(length=timing.length) for end in ends])
         elif operation in CHANGES:
-            yield from self._of_a_change()
+            yield from self._of_a_change(brief)
         elif operation != Operation.VALUE:
             yield from self._of_several()
         elif not (timing.step and self.company.book):
