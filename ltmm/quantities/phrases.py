@@ -30,10 +30,11 @@ _WHOLE = r"(?![\d%]|[.,]\d{1,3}\b)"
 _YEAR = rf"(?:19[5-9]|20[0-6])\d{_WHOLE}"
 _DAY = rf"(?:3[01]|[12]\d|0?[1-9]){_WHOLE}"
 # `2025/26` is the name of one year, and is a part of its own.
-_LONE_YEAR = rf"{_YEAR}(?![/–-][23]\d(?![\d/-]))"
-_SHORT_YEAR = rf"(?:[ -]?['’]?(?P<year>{_LONE_YEAR}|\d\d{_WHOLE}(?![- ](?:week|month)))[aebfp]?)"
+_LONE_YEAR = rf"{_YEAR}(?!(?:/20|[/–-])[23]\d(?![\d/-]))"
+_SHORT_YEAR = rf"(?:[ -]?['’]?(?P<year>{_LONE_YEAR}|\d\d{_WHOLE}(?![- ](?:week|month)|/[23]\d\b))[aebfp]?)"
 _MAY = rf"may(?=,? (?:{_YEAR}|quarter|ytd|fy)|$| ?(?:[-–]|to) ?{MONTH})|(?<=in |of |to )may|(?<=through )may"
 _ENDED = r"(?=,?[ -](?:periods? )?end(?:ed|ing|s)\b)"
+_TO_A_DATE = rf"(?= to (?:{_DAY}(?:st|nd|rd|th)? )?{MONTH})"
 # The first that fits is taken. Each has the fields of `Phrase` that its groups do not give.
 _PARTS: list[tuple[str, dict[str, Any]]] = [
     (rf"(?P<year>{_YEAR})-(?P<month>0[1-9]|1[0-2])-(?P<day>{_DAY})", {}),
@@ -53,13 +54,15 @@ _PARTS: list[tuple[str, dict[str, Any]]] = [
         rf"(?P<quarter>{_ORDINAL})(?=(?:, (?:{_ORDINAL}))*,? (?:and|to|or) (?:the )?(?:{_ORDINAL}) quarter)",
         {},
     ),
+    (r"(?P<year>[1-4]\d)q(?P<quarter>[1-4])", {}),
     (rf"h(?P<half>[12])(?:{_SHORT_YEAR}|(?=fy)|\b)", {}),
     (rf"(?P<half>[12])h(?:{_SHORT_YEAR}|(?=fy)|\b)", {}),
     (r"(?P<half>first|second|1st|2nd)[- ]half", {}),
     (rf"(?P<months>[69])m(?:{_SHORT_YEAR}|(?= ?fy))", {}),
     (r"(?:back|latter)[- ]half|(?:last|final) (?:six|6)[- ]months(?= of)", {"length": 6, "fiscal_month": 12}),
+    (r"final quarter|last quarter(?= of (?:the (?:\w+ )?year|fy|\d))", {"length": 3, "fiscal_month": 12}),
     (r"mid(?:[- ]?year|(?=[- ]\d{4}))", {"instant": True, "fiscal_month": 6}),
-    (rf"f?ye{_SHORT_YEAR}", {"instant": True, "fiscal": True}),
+    (rf"f?ye{_SHORT_YEAR}(?![ -]{MONTH}|/\d)", {"instant": True, "fiscal": True}),
     (r"(?<=20[12]\d[-–])(?P<year>[23]\d)(?![\d/.-])", {}),
     (r"(?<=\s['’])(?P<year>\d\d)(?![\d'’])", {}),
     (r"first (?:three|3) quarters", {"length": 9}),
@@ -68,21 +71,26 @@ _PARTS: list[tuple[str, dict[str, Any]]] = [
     (rf"(?P<months>{_COUNT})(?=-? and (?:{_COUNT})[- ](?:fiscal )?months?\b)", {}),
     (rf"(?P<weeks>{_COUNT})(?=-? and (?:{_COUNT})[- ]weeks?\b)", {}),
     (r"(?:first |fiscal )?(?P<months>three|six|nine|twelve|[369]|12)[- ](?:fiscal )?(?:months?|mos\.?)", {}),
-    (rf"(?P<months>{_COUNT})[- ]months?{_ENDED}", {}),
-    (rf"(?P<weeks>{_COUNT})[- ]weeks?{_ENDED}", {}),
+    (rf"(?P<months>{_COUNT})[- ]months?(?:{_ENDED}|{_TO_A_DATE})", {}),
+    (rf"(?P<weeks>{_COUNT})[- ]weeks?(?:{_ENDED}|{_TO_A_DATE})", {}),
     (r"half[- ]year", {"length": 6}),
     (r"year[- ]to[- ]date|ytd", {"length": YEAR_TO_DATE}),
     (r"(?:fiscal )?year[- ]?end|f?ye|end of (?:the )?(?:fiscal )?year(?! \d)", {"instant": True}),
     (r"quarter[- ]end", {"instant": True, "length": 3}),
     (r"(?:end|close) of", {"instant": True, "weak": True}),
-    (rf"(?:fiscal )?years?(?:{_ENDED}|(?= to {_DAY} ))|full[- ]year", {"length": 12}),
+    (
+        rf"(?:fiscal )?years?(?:{_ENDED}|(?= to (?:{_DAY}(?:st|nd|rd|th)? |{MONTH} {_YEAR})))|full[- ]year",
+        {"length": 12},
+    ),
     (rf"(?:fiscal )?quarter(?:s|ly)?{_ENDED}", {"length": 3}),
     (r"(?:fiscal )?quarter", {"length": 3, "weak": True}),
     (rf"month{_ENDED}", {"length": 1}),
     (
-        r"(?:fy ?|fiscal (?:year )?)?(?P<first_year>(?:19|20)\d\d)[/–-](?P<year>\d\d)(?![\d/-])",
+        r"(?:fy ?|fiscal (?:year )?)?(?P<first_year>(?:19|20)\d\d)(?:/20|[/–-])(?P<year>\d\d)(?![\d/-])",
         {"fiscal": True},
     ),
+    (r"(?:fy ?|financial year )(?P<first_year>20\d\d)[–-]20(?P<year>\d\d)(?![\d/-])", {"fiscal": True}),
+    (r"(?<![/.-])(?P<first_year>2\d)/(?P<year>[23]\d)(?![\d/-])", {"fiscal": True}),
     (r"fy ?(?P<first_year>\d\d)[/–-](?P<year>\d\d)(?![\d/-])", {"fiscal": True}),
     (rf"(?:fy|fiscal(?: years?)?|financial year){_SHORT_YEAR}", {"fiscal": True}),
     (rf"(?<=['’])(?<!\w['’])(?P<year>\d\d){_WHOLE}(?!['’])", {}),
@@ -110,7 +118,8 @@ _FIRST_WORDS += [
 ]
 _START = re.compile(rf"(?:\b|(?<=\d)(?=fy|[qh]\d))(?:{'|'.join(_FIRST_WORDS)})")
 _JOINS = re.compile(
-    r"(?:[ ,'’-]|\b(?:of|the|in|for|periods?|ended|ending|on|at|as(?= of| at)|fiscal|year)\b)*|(?<=year) to "
+    r"(?:[ ,'’-]|\b(?:of|the|in|for|periods?|ended|ending|on|at|as(?= of| at)|fiscal|year)\b)*"
+    r"|(?:(?<=year)|(?<=months)|(?<=weeks)|(?<=the quarter)|(?<=^quarter)) to "
 )
 _LISTS = re.compile(r"-?,? (?:and|or|&) (?:the )?|, ")
 

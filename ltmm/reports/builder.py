@@ -22,7 +22,7 @@ from ltmm.reports.wording import Stated, is_only_units, note_on_units, stated_un
 
 SHEET_NAME = "name of a sheet"
 """The style of the heading that a sheet's name becomes."""
-_CAPTION_LINES = 6
+_CAPTION_LINES, _SHEET_LINES = 6, 12
 _MOST_ROW_HEADINGS = 2
 _CONTINUED = re.compile(r"(?i)^.{0,120}\bcont(?:inued|['’]d)\W*$")
 
@@ -170,12 +170,13 @@ class Builder:
             caption=" ".join(line.text for line in caption),
             title=title or (nearest if grid.is_sheet else self.headings.title),
             headings=self.headings.names,
-            statement=titled_statement(title) or sheet_statement(grid.sheet),
+            statement=titled_statement(title) or sheet_statement(grid.sheet, is_first=not above),
             page=grid.page,
             sheet=grid.sheet,
             is_sheet=grid.is_sheet,
         )
-        stated = _stated(parts, caption)
+        # All the lines over a sheet's table are about it.
+        stated = _stated(parts, self.lead[-_SHEET_LINES:] if grid.is_sheet and not above else caption)
         stated = stated._replace(currency=printed_currency(table) or stated.currency)
         if above and goes_on:
             stated = stated.filled_from(above.stated)

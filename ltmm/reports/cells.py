@@ -4,7 +4,10 @@ import re
 from itertools import pairwise
 
 from ltmm.quantities.amounts import is_amount, is_year
+from ltmm.quantities.phrases import MONTHS
 from ltmm.quantities.units import CURRENCY
+from ltmm.reports.books.preamble import with_one_timeline, with_settings_as_titles
+from ltmm.reports.books.unit_column import with_units_in_names
 from ltmm.reports.columns import DATED, Row, names_periods
 from ltmm.reports.header_words import with_plain_headers
 from ltmm.reports.layout import POINTS_PER_SPACE, Cell
@@ -20,6 +23,7 @@ _SERIAL_TITLE = re.compile(r"(?i)(?:s[rl]?\.? ?)?no\.?|s[rl]\.?|#|ref\.?")
 _SERIAL = re.compile(r"\(?(?:\d\d?|[A-Za-z]|[IVXivx]{2,4})[.)]?")
 _CODE = re.compile(r"[A-Z]{0,4}[ -]?\d[\d.-]*")
 _LEAST_MONTHS = 3
+_INITIALS = "".join(month[0] for month in MONTHS).upper()
 _BUDGET_YEAR = re.compile(r"20[0-6]\dB")
 _SPACED_YEAR = re.compile(r"(?:1 9|2 0) \d \d")
 
@@ -45,6 +49,16 @@ def _with_month_numbers(row: Row) -> Row:
     if steps <= {1, 202501 - 202412} and all(is_year(str(n // 100)) and 1 <= n % 100 <= 12 for n in numbers):
         return [c._replace(text=f"{c.text[:4]}-{c.text[4:]}") if c.text.isdecimal() else c for c in row]
     return row
+
+
+def _with_month_names(row: Row) -> Row:
+    """A narrow header has only their initials: `J | F | M`."""
+    initials = "".join(cell.text for cell in row if len(cell.text) == 1)
+    first = (_INITIALS * 2).find(initials) if len(initials) == len(MONTHS) else -1
+    if first < 0:
+        return row
+    names = iter(MONTHS[first:] + MONTHS[:first])
+    return [cell._replace(text=next(names).title()) if len(cell.text) == 1 else cell for cell in row]
 
 
 def _with_budget_years(row: Row) -> Row:
@@ -135,7 +149,11 @@ def _with_coded_headings(rows: list[Row]) -> list[Row]:
 
 
 def mended(rows: list[Row], is_sheet: bool) -> list[Row]:
-    rows = _with_coded_headings(_without_serials(rows)) if is_sheet else with_plain_headers(rows)
+    if is_sheet:
+        rows = with_units_in_names(_with_coded_headings(_without_serials(rows)))
+        rows = with_one_timeline(with_settings_as_titles(list(map(_with_month_names, rows))))
+    else:
+        rows = with_plain_headers(rows)
     rows = _with_scenario_letters(rows)
     return _with_names_in_one_column(
         [_glued(_with_budget_years(_with_month_numbers(_closed_up(row)))) for row in rows]

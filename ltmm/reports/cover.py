@@ -8,7 +8,7 @@ from functools import lru_cache
 from ltmm.quantities.periods import Calendar, Period
 from ltmm.quantities.phrases import Phrase, phrases
 from ltmm.reports.dates import period_phrases
-from ltmm.reports.figures import Entity, Figure, Table
+from ltmm.reports.figures import Entity, Figure, Statement, Table
 from ltmm.reports.layout import Block, Cover, Grid, Paragraph
 
 _COVER_BLOCKS = 80
@@ -183,12 +183,18 @@ def _is_forecast(title: str, header: str) -> bool:
     return bool(_PLANNED.search(f"{title} {header}")) and "actual" not in header.lower()
 
 
+def _main_tables(tables: list[Table]) -> list[Table]:
+    """A workbook's trading accounts seldom have a statement's title, though its balance sheet does."""
+    statements = [table for table in tables if table.statement]
+    only_balances = all(table.is_sheet and table.statement is Statement.BALANCE_SHEET for table in statements)
+    return tables if only_balances else statements
+
+
 def latest_period(tables: list[Table], counts_in: Callable[[Figure], bool] = is_reported) -> Period | None:
     """The latest that the main tables have many figures of, other than budgets and forecasts."""
-    main = [table for table in tables if table.statement] or tables
     counts = Counter(
         figure.period
-        for table in main
+        for table in _main_tables(tables)
         for row in table.rows
         for figure in row.figures
         if figure and figure.period and figure.period.year and counts_in(figure)
@@ -197,4 +203,4 @@ def latest_period(tables: list[Table], counts_in: Callable[[Figure], bool] = is_
     common = [period for period, count in counts.items() if 4 * count >= most]
     spans = [period for period in common if period.length] or common
     # Where a quarter and a year end together, the report is on the year.
-    return max(spans, key=lambda p: (p.year, p.month, p.length == 12, -p.length), default=None)
+    return max(spans, key=lambda p: (p.year, p.month, p.length == p.month == 12, -p.length), default=None)

@@ -14,6 +14,15 @@ from ltmm.reports.volumes import names_a_volume, with_volumes
 from ltmm.reports.wording import Label, Stated, is_only_units, read_label
 
 _AVERAGE = re.compile(r"(?i)\b(?:average|avg|price|rate|arpu|arpa|aov|adr|revpar|cac)\b")
+_PRICE = re.compile(
+    r"(?i)(?:\bprice|\b(?:arp[aud]\w*|aov|atv|asp|adr|t?revpar|cac|cp[ail])"
+    r"|\b(?:day|daily|hourly|room) rate"
+    r"|\b(?:average|avg\.?) (?:\w+ )?(?:order|transaction|basket|spend|fare|bill|check)(?: value| size)?)$"
+)
+_PLAIN_NUMBER = re.compile(
+    r"(?i)\((?:months|weeks|mins?|minutes)\)$|\b(?:e?nps|csat|score|dscr|(?:stock|inventory) turn"
+    r"|(?:interest|dividend) cover|(?:fx|exchange) rate)$"
+)
 
 
 class Measures(NamedTuple):
@@ -52,13 +61,22 @@ def _as_counting(label: Label, counts: bool) -> Label:
     return label._replace(kind=None) if label.kind is Kind.COUNT else label
 
 
-def _with_own_scale(name: str) -> Label:
-    """`Price (£/tonne)` and `Average salary (£)` name their currency as they are not in thousands."""
+def _with_own_scale(name: str, is_summed: bool = False) -> Label:
+    """Prices and scores are not in thousands. `Average salary (£)` names its currency for that reason."""
     label = read_label(name)
-    is_in_ones = (
-        label.stated.currency and not label.stated.scale and (label.per_thing or _AVERAGE.search(name))
-    )
+    if _PLAIN_NUMBER.search(name) and not (label.kind or is_summed):
+        return label._replace(kind=Kind.NUMBER)
+    names_currency = label.stated.currency and (label.per_thing or _AVERAGE.search(name))
+    is_in_ones = not label.stated.scale and (names_currency or (_PRICE.search(name) and not is_summed))
     return label._replace(stated=label.stated._replace(scale=1)) if is_in_ones else label
+
+
+def _has_measures_across(table: Table) -> bool:
+    """As `Branch | Revenue | Units sold` has. Columns that add up to a total are all money."""
+    headers = table.header[1:]
+    is_summed = any(header.lower().startswith("total") for header in headers[-1:])
+    has_accounts = any(names_money(row.name) for row in table.rows)
+    return any(map(names_money, headers)) and not (has_accounts or is_summed)
 
 
 def _of_a_sheet(
@@ -67,13 +85,17 @@ def _of_a_sheet(
     """The labels of its rows, and its columns. Sheets put counts of many more things among their money."""
     excepted = excepted_words([*lead, table.header[0]])
     counted = counted_rows(table, excepted)
-    rows = [_as_counting(_with_own_scale(row.name), row in counted) for row in table.rows]
+    rows = [_as_counting(_with_own_scale(row.name, bool(row.total)), row in counted) for row in table.rows]
     # Beside accounts, a column called `Members` or `People` is a part of the business.
     are_items = 2 * sum(bool(phrases(row.name) or row.name[-1:].isdigit()) for row in table.rows) > len(rows)
+    if not (are_items or _has_measures_across(table)):
+        return rows, columns
     return rows, [
-        column._replace(label=_as_counting(column.label, True))
-        if are_items and names_a_count(header, excepted)
-        else column
+        column._replace(
+            label=_as_counting(column.label, True)
+            if names_a_count(header, excepted)
+            else _with_own_scale(header)
+        )
         for column, header in zip(columns, table.header[1:], strict=True)
     ]
 

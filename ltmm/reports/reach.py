@@ -10,6 +10,7 @@ from ltmm.reports.tables import Draft
 from ltmm.reports.wording import Stated, note_on_units, stated_units
 
 _MOST_NOTES = 4
+_NAMES_UNITS = re.compile(r"(?i)(?:(?:reporting )?currency|units?|scale):|(?:amounts|figures) (?:are )?in ")
 _LOOKS_BACK = re.compile(r"(?i)^\W*notes?\b|\babove\b")
 _LEAST_SHARED_NUMBERS = 2
 # Amounts in ones under amounts in thousands are mostly larger by more than this.
@@ -64,7 +65,7 @@ def _goes_with(table: Table, above: Table, lead: list[Sentence]) -> bool:
     return bool(is_continued or shares_numbers or table.statement)
 
 
-def _of_sheet(items: list[Sentence | Table], drafts: dict[Table, Draft]) -> list[Draft]:
+def _of_sheet(items: list[Sentence | Table], drafts: dict[Table, Draft], of_book: Stated) -> list[Draft]:
     gaps = _gaps(items)
     tables = [item for item in items if isinstance(item, Table)]
     settled: list[Draft] = []
@@ -83,8 +84,21 @@ def _of_sheet(items: list[Sentence | Table], drafts: dict[Table, Draft]) -> list
             general = general.filled_from(general_statement(lead))
         for said in *(note_on_units(line.text) for line in notes), inherited, general:
             stated = stated.filled_from(said)
-        settled.append(draft._replace(stated=stated))
+        # A sheet that names its currency has said how it counts.
+        settled.append(draft._replace(stated=of_book if stated == Stated() else stated))
     return settled
+
+
+def _of_workbook(sheets: list[list[Sentence | Table]]) -> Stated:
+    """What a cover or a sheet of notes says, as it has no table of its own to speak of."""
+    stated = Stated()
+    for items in sheets:
+        lines = [item for item in items if isinstance(item, Sentence)]
+        if len(lines) == len(items):
+            settings = (stated_units(line.text) for line in lines if _NAMES_UNITS.match(line.text))
+            for said in general_statement(lines), *settings:
+                stated = stated.filled_from(said)
+    return stated
 
 
 def within_reach(drafts: list[Draft], document: Document, sheet_starts: list[int]) -> list[Draft]:
@@ -96,5 +110,7 @@ def within_reach(drafts: list[Draft], document: Document, sheet_starts: list[int
         return drafts
     of_tables = {draft.table: draft for draft in drafts}
     # Text that was given with a workbook goes with its first sheet.
-    sheets = pairwise([0, *sheet_starts[1:], len(document.items)])
-    return [draft for start, end in sheets for draft in _of_sheet(document.items[start:end], of_tables)]
+    bounds = pairwise([0, *sheet_starts[1:], len(document.items)])
+    sheets = [document.items[start:end] for start, end in bounds]
+    of_book = _of_workbook(sheets) if len(sheets) > 1 else Stated()
+    return [draft for items in sheets for draft in _of_sheet(items, of_tables, of_book)]

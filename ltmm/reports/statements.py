@@ -57,9 +57,10 @@ def titled_statement(text: str) -> Statement | None:
     return next((statement for statement, pattern in _TITLES.items() if pattern.search(title)), None)
 
 
-def sheet_statement(name: str) -> Statement | None:
-    """The statement that a sheet's name abbreviates."""
-    return _SHEET_NAMES.get(re.sub(r"[\W\d_]", "", name.upper()))
+def sheet_statement(name: str, is_first: bool) -> Statement | None:
+    """The statement that a sheet's name abbreviates or, for its first table, spells out."""
+    abbreviated = _SHEET_NAMES.get(re.sub(r"[\W\d_]", "", name.upper()))
+    return abbreviated or (titled_statement(name) if is_first else None)
 
 
 def _is_common_size(table: Table) -> bool:

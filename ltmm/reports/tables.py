@@ -167,7 +167,9 @@ def add_figures(draft: Draft) -> None:
         for c, (amount, cell) in enumerate(zip(row.amounts, line.cells, strict=True)):
             if amount and cell and not (is_index or _NOTE_NUMBERS.fullmatch(table.header[c + 1])):
                 own = whole._replace(decimals=amount.decimals) if is_computed else whole
-                unit = cell_unit(amount, Setting(row_labels[r], columns[c], headings, own, in_percent[c]))
+                # A workbook's cell has its own format, and owes nothing to the one above.
+                continues_run = in_percent[c] and not (cell.stored and table.sheet)
+                unit = cell_unit(amount, Setting(row_labels[r], columns[c], headings, own, continues_run))
                 if unit.scale == 1:
                     unit = unit._replace(scale=cell.shown_in)
                 row.figures[c] = Figure(

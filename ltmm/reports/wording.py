@@ -36,6 +36,11 @@ _SCALED_CURRENCY = re.compile(rf"{_AFTER_NO_AMOUNT}{SCALED_CURRENCY}(?! ?\d{{1,3
 _SIZE_FIRST = re.compile(rf"{_AFTER_NO_AMOUNT}({_SIZE}) ({_ANY_CURRENCY})(?! ?\d|[A-Za-z])")
 _CODE_FIRST = re.compile(rf"\b{CURRENCY_CODE}(?= ?(?:(?i:in) )?{_SIZE}(?!\w))")
 _LOCAL_SIGN = re.compile(rf"{LOCAL_SIGN}(?= ?['’‘]?000| (?:thousand|[mb]illion)|['’]?(?:m|bn)\b(?!\.? ?\d))")
+_TIMES_A_THOUSAND = re.compile(
+    rf"(?:(?<![^\W\d])[x×*]|\bin(?= 1\S+ {_ANY_CURRENCY})) ?(?P<before>{_ANY_CURRENCY})? ?"
+    rf"1(?P<zeros>(?:[,.' ]?000){{1,2}})(?![.,]?\d)(?: (?P<after>{_ANY_CURRENCY}|{CURRENCY_NAME}))?"
+    rf"|(?P<sign>{CURRENCY}) ?1,?000['’]?s\b"
+)
 _CRORE = re.compile(r"(?i)((?:₹|\brs\b\.?|\binr\b) ?(?:in )?)crs?\b")
 _BARE_UNITS = re.compile(rf"\(?(?:(?i:in) )?(?<![A-Za-z])(?:{CURRENCY}) ?(?:(?i:in) )?{_SIZE}(?![\w&-])\)?")
 _OPENS_UNITS = re.compile(
@@ -49,6 +54,7 @@ _UNITS = re.compile(
 _NOTE_ON_UNITS = re.compile(
     r"(?i)\W*(?:notes?\W+)?(?:all )?(?:\w+ )?(?:amounts|figures|values|numbers|in)\b.{0,60}"
 )
+_NAMES_THE_UNITS = re.compile(r"(?i)\b(?:units?|scale): (?:in )?|^(?=000'?s$)")
 _NOT_IN = re.compile(r"(?i)\bnot in [^),;]{1,20}(?=\)|$)")
 _CURRENCY = re.compile(rf"(?<![A-Za-z])(?:{CURRENCY})(?![A-Za-z]{{3}})|{CURRENCY_NAME}")
 _THINGS = re.compile(
@@ -95,7 +101,7 @@ _KINDS = {
     Kind.POINTS: r"(?<!\d )\b(?:bps|basis points)\b",
     Kind.PERCENT: r"(?<![\d.])(?<!\d )(?:%|\bper ?cent(?:age)?\b)|(?<=(?:19|20)\d\d )%",
     Kind.DAYS: r"^(?:average )?days\b|\(days\)|\bin days\b|\b(?:dso|dio|dpo)\b"
-    r"|(?:ables?|ory|tors?|stock|working|trading) days\b|[,–-] days$",
+    r"|(?:ables?|ory|tors?|stock|working|trading|lock-?up|wip) days\b|[,–-] days$",
     Kind.NUMBER: r"\(years\)|\bin years\b"
     r"|\b(?:lease|contractual|expected|remaining|useful|average) (?:term|life|lives)\b",
     Kind.RATIO: r"\bratio\b|\btimes\b|\bmultiple\b(?! \w)|\bturns\b",
@@ -134,13 +140,18 @@ class Stated(NamedTuple):
 
 @lru_cache(maxsize=2**14)
 def _currency_first(text: str) -> str:
-    """`TEUR`, `Tsd. €` and `eur k` in the one order that the other patterns know."""
+    """`TEUR`, `Tsd. €`, `eur k` and `x € 1,000` in the one order that the other patterns know."""
 
     def spelled_out(match: re.Match[str]) -> str:
         currency, scale = scaled_currency(match[0])
         return f"{currency} {SCALE_WORDS[scale]}s"
 
-    text = _SCALED_CURRENCY.sub(spelled_out, text)
+    def multiplied(match: re.Match[str]) -> str:
+        currency = match["before"] or match["after"] or match["sign"]
+        scale = 10 ** (match["zeros"] or "000").count("0")
+        return f"in {currency_of(currency) + ' ' if currency else ''}{SCALE_WORDS[scale]}s"
+
+    text = _SCALED_CURRENCY.sub(spelled_out, _TIMES_A_THOUSAND.sub(multiplied, text))
     text = _LOCAL_SIGN.sub(lambda match: f"{LOCAL_SIGNS[match[0]]} ", text).replace("  ", " ")
     text = _SIZE_FIRST.sub(lambda match: f"{match[2]} {match[1]}", text)
     return _CRORE.sub(r"\1crore", _CODE_FIRST.sub(lambda match: match[0].upper(), text))
@@ -149,7 +160,7 @@ def _currency_first(text: str) -> str:
 @lru_cache(maxsize=2**14)
 def stated_units(text: str) -> Stated:
     """Of `(in millions, except shares in thousands)`, `£000` or `USD ($) shares in Thousands`."""
-    text = _currency_first(_NOT_IN.sub("", text))
+    text = _currency_first(_NOT_IN.sub("", _NAMES_THE_UNITS.sub("in ", text)))
     scale = share_scale = position = 0
     for match in _SCALE.finditer(text):
         word = match["word"] or match["plural"]

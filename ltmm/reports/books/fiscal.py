@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse, pairwise
 
 from ltmm.quantities.periods import Calendar
 from ltmm.quantities.phrases import Phrase
@@ -15,7 +16,10 @@ _ENDS = re.compile(
     r"(?i)(?:\byear[- ]?end(?:s|ed|ing)?|\byear to(?= \d)|\bf?ye|\by/e|\bfy ?\d* ends?)\b(?: on| in| is)?\W*"
 )
 _STARTS = re.compile(r"(?i)\b(?:year|fy ?\d*) (?:starts|starting|begins|beginning)\b(?: on| in)?\W*")
+_ROLLS = re.compile(r"(?i)\b(?:rolling|trailing|last|next|past|[tl]tm)\b")
+_COUNTS_MONTHS = re.compile(r"(?i)\bmonths (?:to|end)")
 _FIRST_DAYS = 7
+_SHORTEST_YEAR_SO_FAR = 4
 
 
 def _month_after(words: re.Pattern[str], text: str) -> Phrase | None:
@@ -52,10 +56,32 @@ def numbered_by_titles(titles: Titles) -> Calendar | None:
     return Calendar(_before(months.pop(), numbers.pop()))
 
 
+def spanned_by_titles(titles: Titles, has_timeline: bool) -> Calendar | None:
+    """`8 months to 30 November` is the year so far. Columns of months may be any run of them."""
+    for text in filterfalse(_ROLLS.search, titles.all):
+        for phrase in title_phrases(text):
+            if phrase.month and phrase.length and _SHORTEST_YEAR_SO_FAR <= phrase.length <= 12:
+                last = _before(phrase.month, phrase.length)
+                is_counted = bool(_COUNTS_MONTHS.search(text)) and last % 3 == 0
+                if is_counted or (phrase.length == 12 and not has_timeline):
+                    return Calendar(last)
+    return None
+
+
+def _under_quarters(labels: list[Label]) -> Iterator[int]:
+    """By the month with which one band such as `Q1` gives way to the next."""
+    banded = [(one.quarter, one.phrase.month) for one in labels if one.quarter and one.phrase]
+    for (quarter, month), (following, _) in pairwise(banded):
+        is_whole = len({own for band, own in banded if band == quarter}) == 3
+        if month and is_whole and quarter % 12 + 3 == following:
+            yield _before(month, quarter)
+
+
 def _last_months(labels: list[Label], is_fiscal: bool) -> Iterator[int]:
     """By `P01` over `Oct`, by a quarter's total after its months, by years, or by a fiscal year's months."""
     months: list[int] = []
     step = finest_length(labels) or 1
+    yield from _under_quarters(labels)
     for label in labels:
         if label.phrase and label.phrase.month and label.numbered:
             yield _before(label.phrase.month, label.numbered)

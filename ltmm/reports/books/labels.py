@@ -18,7 +18,7 @@ from ltmm.reports.books.scenarios import (
     split_variance,
 )
 from ltmm.reports.dates import CHANGE, only_filler
-from ltmm.reports.figures import Table
+from ltmm.reports.figures import Row
 from ltmm.reports.layout import LONGEST_LABEL
 from ltmm.reports.wording import without_units
 
@@ -48,17 +48,19 @@ _REACHES = {
         r"|^(?:(?:this|current|curr\.?|in|for(?: the)?)[ -])?(?:month(?:ly)?|mth|period|monat|mois|mes)$"
     ),
 }
-_TOTAL = re.compile(r"(?i)\b(?:grand |sub-?)?totals?\b|^sum$")
+_TOTAL = re.compile(r"(?i)\b(?:grand |sub-?|qtr |quarter |period )?totals?\b|^sum$")
 _MONTHS_BACK = {
     12: re.compile(
         r"(?i)\b(?:(?:same \w+ )?(?:prior|previous|prev\.?|last)[- ](?:year|yr)|[pl]yr?|s[pmt][lp]y)\b"
         r"|\b(?:vj|vorjahr)\b|^(?:[nya] ?- ?1|(?:a )?(?:year|yr)[- ]ago|comparatives?)$"
     ),
+    -12: re.compile(r"(?i)\bnext[- ](?:year|yr)\b"),
     1: re.compile(r"(?i)\b(?:prior|previous|prev\.?|last)[- ]month\b"),
 }
 _THIS_YEAR = re.compile(r"(?i)\b(?:(?:this|current)[- ](?:year|yr)|[ct]y(?! ?\d))\b")
 _ONLY_AN_AMOUNT = re.compile(r"(?i)amount|amt\.?|value")
-_TO_DATE_BEFORE = re.compile(r"\b([PL])YTD\b")
+_TO_DATE_BEFORE = re.compile(r"\b(?:[PL]|(?i:prior|previous|prev\.?|last) )YTD\b")
+_MONTHS_GONE_AND_TO_COME = re.compile(r"\b(\d\d?) ?\+ ?(\d\d?)\b")
 # Each is a budget only beside another scenario.
 _BUDGETS = ("BU", "PL", "BP", "OB")
 _SPENT_SO_FAR = re.compile(rf"(?i)^(?:spend|spent|actuals?) to (?:date|\d\d? {MONTH}(?: \d{{2,4}})?)$")
@@ -81,6 +83,8 @@ class Label(NamedTuple):
     """Its last month of the fiscal year, if it is numbered as `P01 Oct` and `Q1 (Apr-Jun)` are."""
     has_date: bool = False
     """Whether it names a day, or several periods, and so is read as in any report."""
+    quarter: int | None = None
+    """The last month of the fiscal quarter that stands over it, as `Q1` does over `Apr | May | Jun`."""
 
     @property
     def length(self) -> int | None:
@@ -89,6 +93,10 @@ class Label(NamedTuple):
     @property
     def is_dated(self) -> bool:
         return bool(self.has_date or self.year or (self.phrase and self.phrase.year))
+
+    @property
+    def says_when(self) -> bool:
+        return bool(self.length or self.reach or self.has_date)
 
     @property
     def names_fiscal_year(self) -> bool:
@@ -109,10 +117,16 @@ def _blanked(text: str, phrase: Phrase) -> str:
     return text[: phrase.start] + " " * (phrase.end - phrase.start) + text[phrase.end :]
 
 
+def _from_the_start(phrase: Phrase) -> Phrase:
+    """`9M 2025` ends with the ninth month."""
+    is_open = phrase.length in (6, 9) and not (phrase.month or phrase.fiscal_month)
+    return phrase._replace(fiscal_month=phrase.length) if is_open else phrase
+
+
 def _with_phrases(label: Label, found: list[Phrase]) -> Label:
     if label.has_date:
         return label
-    found = [phrase._replace(start=0, end=0) for phrase in found]
+    found = [_from_the_start(phrase)._replace(start=0, end=0) for phrase in found]
     parts = [phrase for phrase in found if phrase.month or phrase.fiscal_month]
     years = [phrase for phrase in found if phrase.year]
     phrase = min(parts, key=lambda part: (part.length or 1, not part.month), default=None)
@@ -120,7 +134,8 @@ def _with_phrases(label: Label, found: list[Phrase]) -> Label:
     numbered = next(filter(None, (part.fiscal_month for part in alike)), None)
     year = next((Phrase(year=p.year, fiscal=p.fiscal or not p.month) for p in parts if p.year), None)
     year = next((other for other in years if other not in parts), None if phrase and phrase.year else year)
-    return label._replace(phrase=phrase, year=year, numbered=numbered)
+    quarter = next((part.fiscal_month for part in parts if part.length == 3 and part is not phrase), None)
+    return label._replace(phrase=phrase, year=year, numbered=numbered, quarter=quarter)
 
 
 def _with_line(label: Label, text: str, numbered: bool) -> tuple[Label, list[Phrase], str]:
@@ -188,7 +203,7 @@ def _split_scenarios(lines: list[list[str]]) -> tuple[list[list[str]], list[Scen
 
 
 def _in_usual_words(text: str) -> str:
-    text = _TO_DATE_BEFORE.sub(r"\1Y YTD", text.replace("_", " "))
+    text = _TO_DATE_BEFORE.sub("PY YTD", text.replace("_", " "))
     return _SPENT_SO_FAR.sub("Actual to date", text)
 
 
@@ -197,21 +212,41 @@ def read_labels(lines: list[list[str]], four_weekly: bool) -> list[Label]:
     return _labels(*_split_scenarios([list(map(_in_usual_words, own)) for own in lines]), four_weekly)
 
 
+def _is_of_a_year(label: Label) -> bool:
+    """As `Next year`, `Forecast 8+4` and `Projected outturn` are."""
+    rest = " ".join(label.rest).lower()
+    counts = _MONTHS_GONE_AND_TO_COME.search(rest)
+    return label.months_back < 0 or "outturn" in rest or bool(counts and sum(map(int, counts.groups())) == 12)
+
+
 def _with_plans_of_the_year(labels: list[Label]) -> list[Label]:
     """Where the only actuals are those to date, a budget or a forecast that says no more is the year's."""
-    actuals = [label for label in labels if label.scenario is Scenario.ACTUAL and not label.months_back]
-    bare = [
-        label for label in labels if not (label.length or label.reach or label.has_date or label.months_back)
+    labels = [
+        label._replace(reach=Reach.YEAR) if _is_of_a_year(label) and not label.says_when else label
+        for label in labels
     ]
+    actuals = [label for label in labels if label.scenario is Scenario.ACTUAL and not label.months_back]
+    bare = [label for label in labels if not (label.says_when or label.months_back)]
     only_to_date = actuals and all(label.reach is Reach.YEAR_TO_DATE or label.year for label in actuals)
-    if not (only_to_date and any(label.reach for label in actuals)) or any(label.phrase for label in labels):
+    only_plans = not actuals and any(label.reach is Reach.YEAR for label in labels)
+    only_plans = only_plans and all(label.scenario for label in labels)
+    is_yearly = only_plans or (only_to_date and any(label.reach for label in actuals))
+    if not is_yearly or any(label.phrase for label in labels):
         return labels
     plans = [label for label in bare if label.scenario in (Scenario.BUDGET, Scenario.FORECAST)]
+    plans += [label for label in labels if only_plans and label.months_back and not label.says_when]
     return [label._replace(reach=Reach.YEAR) if label in plans else label for label in labels]
 
 
+def _is_a_share(label: Label) -> bool:
+    """As a bare `% of sales` is."""
+    text = " ".join(label.rest)
+    says_more = label.scenario or label.says_when or label.months_back or CHANGE.search(text)
+    return text.startswith("%") and not says_more
+
+
 def column_labels(levels: list[list[str]], four_weekly: bool) -> list[Label]:
-    """A variance that names no period is of that of the columns which it follows."""
+    """A variance or a percentage that names no period is of that of the columns which it follows."""
     labels = read_labels(levels, four_weekly)
     if any(label.scenario for label in labels):
         # Beside `Budget Amount`, a plain `Amount` is the actual one and no thing of its own.
@@ -221,9 +256,13 @@ def column_labels(levels: list[list[str]], four_weekly: bool) -> list[Label]:
     labels = _with_plans_of_the_year(labels)
     last = Label()
     for n, label in enumerate(labels):
-        if label.scenario is not Scenario.VARIANCE:
+        if n and _is_a_share(label):
+            before = labels[n - 1]
+            is_of_a_plan = before.scenario in (Scenario.BUDGET, Scenario.FORECAST)
+            labels[n] = before._replace(rest=label.rest, scenario=before.scenario if is_of_a_plan else None)
+        elif label.scenario is not Scenario.VARIANCE:
             last = last if label.months_back else label
-        elif not (label.length or label.reach or label.has_date):
+        elif not label.says_when:
             labels[n] = label._replace(phrase=last.phrase, year=last.year, reach=last.reach)
     return labels
 
@@ -232,15 +271,15 @@ def says_nothing_else(label: Label) -> bool:
     return all(only_filler(text) or text.startswith("vs ") for text in label.series)
 
 
-def row_labels(table: Table, four_weekly: bool) -> list[Label]:
+def row_labels(rows: list[Row], four_weekly: bool) -> list[Label]:
     """A row's name or heading counts if it is only a period or a scenario, or if most rows name months.
 
     So does a scenario after a name that another row has too, as in `Sales` and `Sales budget`.
     """
-    texts = list(dict.fromkeys(text for row in table.rows for text in (*row.headings, row.name)))
+    texts = list(dict.fromkeys(text for row in rows for text in (*row.headings, row.name)))
     alone = dict(zip(texts, read_labels([[text] for text in texts], four_weekly), strict=True))
-    monthly = sum(alone[row.name].length == 1 for row in table.rows)
-    by_month = monthly >= _LEAST_DATED_ROWS and 2 * monthly > len(table.rows)
+    monthly = sum(alone[row.name].length == 1 for row in rows)
+    by_month = monthly >= _LEAST_DATED_ROWS and 2 * monthly > len(rows)
     telling = {text for text in texts if says_nothing_else(alone[text]) or (by_month and alone[text].phrase)}
     # `Actual / forecast` leaves it to the columns.
     either = {
@@ -250,10 +289,10 @@ def row_labels(table: Table, four_weekly: bool) -> list[Label]:
     }
     telling = telling.union(filter(is_only_scenarios, texts)) - either
     labels = read_labels(
-        [[t for t in (*row.headings, row.name) if t in telling] for row in table.rows], four_weekly
+        [[t for t in (*row.headings, row.name) if t in telling] for row in rows], four_weekly
     )
     sharing = Counter(alone[text].rest for text in texts)
-    for n, (label, row) in enumerate(zip(labels, table.rows, strict=True)):
+    for n, (label, row) in enumerate(zip(labels, rows, strict=True)):
         own = alone[row.name]
         labels[n] = label._replace(
             rest=(*(text for text in row.headings if text not in telling), *label.rest),

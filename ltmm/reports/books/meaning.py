@@ -8,7 +8,7 @@ from collections import defaultdict
 
 from ltmm.quantities.periods import FOUR_WEEKS, Period
 from ltmm.quantities.phrases import YEAR_TO_DATE
-from ltmm.reports.books.fiscal import find_fiscal_year, numbered_by_titles
+from ltmm.reports.books.fiscal import find_fiscal_year, numbered_by_titles, spanned_by_titles
 from ltmm.reports.books.labels import Reach, read_labels, says_nothing_else
 from ltmm.reports.books.months import has_four_week_periods
 from ltmm.reports.books.scenarios import Scenario
@@ -16,13 +16,15 @@ from ltmm.reports.books.sheet_table import SheetTable
 from ltmm.reports.books.timeline import Timeline, finest_length, period_of, reaching
 from ltmm.reports.books.titles import find_titles, title_phrases
 from ltmm.reports.cover import is_reported, latest_period
-from ltmm.reports.figures import Document, Figure
+from ltmm.reports.figures import Document, Figure, Statement
 from ltmm.reports.layout import LONGEST_LABEL
 from ltmm.reports.tables import Draft
 
 _LEAST_MONTHS = 4
 _MOST_TEXTS = 200
 _NOT_ACTUAL = {Scenario.BUDGET, Scenario.FORECAST, Scenario.VARIANCE}
+_OPENS_A_RESULT = re.compile(r"(?i)(?:\w+ )?(?:revenues?|sales|turnover|income):?")
+_ENDS_A_SPAN = re.compile(r"(?i)\bperiod end(?:ed|ing)\b|\bfye\b|\by/e\b")
 _NAMES_THE_ROWS = re.compile(r"(?i)(?:line )?(?:item|account|description|metric|particulars|month|period)s?")
 
 
@@ -56,7 +58,9 @@ def sheet_tables(drafts: list[Draft], document: Document) -> list[SheetTable]:
         texts += [sheet.table.header[0] for sheet in sheets] + [records.title for records in document.records]
         sides = [(sheet.along, sheet.year) for sheet in sheets]
         numbered = filter(None, (numbered_by_titles(sheet.titles) for sheet in sheets))
-        document.calendar = find_fiscal_year(texts, sides) or next(numbered, document.calendar)
+        spanned = {spanned_by_titles(sheet.titles, sheet.has_timeline) for sheet in sheets} - {None}
+        agreed = spanned.pop() if len(spanned) == 1 else None
+        document.calendar = find_fiscal_year(texts, sides) or next(numbered, agreed) or document.calendar
     return sheets
 
 
@@ -77,6 +81,17 @@ def _periods_of_names(sheets: list[SheetTable], document: Document) -> dict[str,
     }
 
 
+def _has_flows(sheet: SheetTable) -> bool:
+    """Whether the day that dates it ends a span, as that of a profit and loss `as at 30 June` does."""
+    table = sheet.table
+    if table.statement:
+        return table.statement is not Statement.BALANCE_SHEET
+    first = table.rows[0]
+    return any(map(_OPENS_A_RESULT.fullmatch, (first.name, *first.headings))) or any(
+        map(_ENDS_A_SPAN.search, sheet.titles.all)
+    )
+
+
 def _whole_period(sheet: SheetTable, of_name: Period | None) -> Period | None:
     """The shortest span that its titles name, as the longer ones are the year that it lies in."""
     calendar, titles = sheet.table.document.calendar, sheet.titles
@@ -90,12 +105,15 @@ def _whole_period(sheet: SheetTable, of_name: Period | None) -> Period | None:
     of_sheet = named((titles.sheet, *titles.of_sheet))
     if of_name and not (of_name.year == 0 and of_sheet):
         of_sheet = [period for period in of_sheet if period[:2] == of_name[:2] and period.length] or [of_name]
-    candidates = named(titles.own) or of_sheet or named((titles.file,))
+    candidates = named(titles.own) or of_sheet or named(titles.cover) or named((titles.file,))
     shortest = min((period.length or 12 for period in candidates), default=0)
     alike = {period for period in candidates if (period.length or 12) == shortest}
     # A date says more than the year that it lies in.
     alike = {period for period in alike if not period.length} or alike
-    return alike.pop() if len(alike) == 1 else None
+    if len(alike) != 1:
+        return None
+    whole = alike.pop()
+    return reaching(whole, Reach.YEAR_TO_DATE) if not whole.length and _has_flows(sheet) else whole
 
 
 def _is_actual(figure: Figure) -> bool:

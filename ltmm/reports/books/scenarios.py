@@ -34,7 +34,7 @@ _WITH_SHORT_YEAR = re.compile(r"([A-Za-z]{2,9}) ?'?((?:20)?[1-4]\d)")
 # What may stand beside a scenario's name without making it the name of something else.
 _VERSION = re.compile(
     r"(?i)\b(?:v?\d+|total|amount|fy|year|month(?:ly)?|mth|cm|[mpq]td|cum(?:ulative)?|to date|annual"
-    r"|operating|business|financial|strategic|master|mid-term|rolling|latest|initial|orig(?:inal)?"
+    r"|out-?turn|operating|business|financial|strategic|master|mid-term|rolling|latest|initial|orig(?:inal)?"
     r"|rev(?:ised)?|amended|flexed|approved|adopted|final|board|current|prior|last|[pcl]y|\w+-year)\b|[\W_]"
 )
 _VARIANCE = re.compile(r"(?i)\b(?:var(?:iances?)?|abw(?:eichung)?|écart|desviación|avvikelse)\b\.?")

@@ -1,6 +1,9 @@
 """The period, scenario and qualifiers of each figure of one table of a workbook."""
 
+import re
+from dataclasses import replace
 from functools import cached_property
+from itertools import zip_longest
 
 from ltmm.quantities.periods import FOUR_WEEKS, Period, Week
 from ltmm.quantities.phrases import YEAR_TO_DATE, Phrase, phrases
@@ -9,9 +12,11 @@ from ltmm.reports.books.months import is_numbered_period
 from ltmm.reports.books.scenarios import Scenario
 from ltmm.reports.books.timeline import Timeline, Values, finest_length, period_of, reaching
 from ltmm.reports.books.titles import Titles, actuals_until, title_phrases, title_scenario, title_year
-from ltmm.reports.books.weeks import find_weeks, without_weeks
+from ltmm.reports.books.weeks import find_weeks, months_in, without_weeks, year_of_weeks, years_earlier
 from ltmm.reports.figures import Figure, Statement
 from ltmm.reports.tables import Draft, column_qualifiers
+
+_SEASON = re.compile(r"(?i)\b(?:spring|summer|autumn|fall|winter|term|semester)\b")
 
 
 def _are_year_ends(columns: list[Label], titles: Titles) -> bool:
@@ -47,7 +52,13 @@ class SheetTable:
                 [without_weeks(text) for text in own] if week or not phrases(" ".join(own)) else own
                 for own, week in zip(levels, self.weeks_across, strict=True)
             ]
-        self.columns, self.rows = column_labels(levels, four_weekly), row_labels(draft.table, four_weekly)
+        rows = [
+            replace(row, name="", headings=()) if week else row
+            for row, week in zip_longest(self.table.rows, self.weeks_down)
+        ]
+        self.columns, self.rows = column_labels(levels, four_weekly), row_labels(rows, four_weekly)
+        self.weeks = self.weeks_across or self.weeks_down
+        self.year = self.year or year_of_weeks(self.weeks)
         self.last_actual = actuals_until(titles)
         labels = self.columns + self.rows
         self.has_scenarios = bool(self.scenario or any(label.scenario for label in labels))
@@ -66,8 +77,8 @@ class SheetTable:
         rows_have_years = any(label.phrase and label.phrase.year for label in self.rows)
         if rows_have_years and any(label.is_dated for label in self.columns):
             down = None  # Beside dated columns, a row's month is when something falls due.
-        self.has_timeline = bool(across or down) and not self.weeks_down
-        self.runs_down = self.has_timeline and bool(down and (not across or down < across))
+        self.has_timeline = bool(down if self.weeks_down else across or down)
+        self.runs_down = self.has_timeline and bool(down and (self.weeks_down or not across or down < across))
         self.along = self.rows if self.runs_down else self.columns
         self._timelines: dict[Phrase | None, Timeline] = {}
 
@@ -90,12 +101,30 @@ class SheetTable:
 
     def _on_timeline(self, r: int, c: int) -> Period | None:
         position, beside = (r, self.columns[c]) if self.runs_down else (c, self.rows[r])
-        period = self.timeline(beside.year).periods[position]
+        periods = self.timeline(beside.year).periods
+        # `Total | Last year` has that total a year earlier.
+        is_comparative = position and self.along[position].months_back and not periods[position]
+        period = periods[position - 1 if is_comparative else position]
         return reaching(period, beside.reach) if period and beside.reach is Reach.YEAR_TO_DATE else period
 
     @cached_property
     def _latest_year(self) -> int:
         return max((label.year.year or 0 for label in self.columns if label.year), default=0)
+
+    @cached_property
+    def _has_whole_years(self) -> bool:
+        """Whether its columns of years are more than one month's or quarter's figures beside last year's."""
+        years = [label for label in self.columns if label.year and not label.reach]
+        planned = {label.year for label in years if label.scenario in (Scenario.BUDGET, Scenario.FORECAST)}
+        actual = {label.year for label in years if label.scenario in (Scenario.ACTUAL, None)}
+        return bool(planned - actual)
+
+    @cached_property
+    def _has_bare_months(self) -> bool:
+        """As in `Actual | Budget | YTD actual | YTD budget`, where the first two say no more."""
+        to_date = {(one.scenario, one.rest) for one in self.columns if one.reach is Reach.YEAR_TO_DATE}
+        bare = {(one.scenario, one.rest) for one in self.columns if not (one.says_when or one.months_back)}
+        return any(scenario in (Scenario.ACTUAL, None) for scenario, _ in to_date & bare)
 
     def _of_whole_table(self, column: Label, row: Label, read: Period | None) -> Period | None:
         if (own := column.phrase or row.phrase) and own.year and not (column.is_dated and row.is_dated):
@@ -106,10 +135,13 @@ class SheetTable:
         if not whole or column.has_date or row.is_dated:
             return None
         is_part = 0 < whole.length < 12
+        is_dated = read and read.year and (read.length or read[:2] != whole[:2])
         if column.year and column.year.year:
             # Under `March 2025`, the columns `2025` and `2024` are both of March.
             shift = self._latest_year - column.year.year
             is_of_title = self._latest_year in (whole.year, self.table.document.calendar.month_of(whole)[0])
+            if not reach and (self._has_whole_years or _SEASON.search(" ".join(column.rest))):
+                return Period(column.year.year)
             if not is_of_title or not (reach or (is_part and not column.year.fiscal)):
                 is_read = (
                     read and read.year == column.year.year and not any(one.reach for one in self.columns)
@@ -117,25 +149,50 @@ class SheetTable:
                 is_a_year = column.year.fiscal and not (reach or is_read)
                 return Period(column.year.year) if is_a_year else None
             whole = whole.earlier(12 * shift)
-        elif read and not (is_part or reach or column.months_back or row.months_back):
+        elif not reach and self._has_bare_months and whole.length in (0, whole.month):
+            reach = Reach.MONTH
+        elif is_dated and not (is_part or reach or column.months_back or row.months_back):
             return None
         return reaching(whole, reach)
 
     def week_at(self, figure: Figure) -> Week | None:
         r, c = figure.position
-        return self.weeks_across[c] if self.weeks_across else self.weeks_down[r] if self.weeks_down else None
+        week = self.weeks[c if self.weeks_across else r] if self.weeks else None
+        if not week:
+            return None
+        beside = self.rows[r] if self.weeks_across else self.columns[c]
+        years = max(self.columns[c].months_back, self.rows[r].months_back) // 12
+        if beside.year and beside.year.year and self.weeks_down:
+            years = self._latest_year - beside.year.year
+        return years_earlier(week, years)
+
+    def _of_weeks_total(self, r: int, c: int) -> Period | None:
+        """Without months or quarters between the weeks, their total is of no period."""
+        position = c if self.weeks_across else r
+        if not self.has_timeline or not (period := self._on_timeline(r, c)):
+            return None
+        if self.along[position].length:
+            return period
+        after = range(self.timeline().parts[-1], len(self.weeks))
+        ahead = months_in(sum(bool(self.weeks[n]) and any(self.values[n]) for n in after))
+        return period.earlier(-ahead)._replace(length=period.length + ahead)
 
     def period_at(self, figure: Figure) -> Period | None:
         """Where the layout says nothing more, the one that the figure has."""
         r, c = figure.position
         column, row = self.columns[c], self.rows[r]
-        if figure.week or (self.weeks_across and not column.length) or self.weeks_down:
+        if figure.week:
             return None
         if self.four_weekly and any(map(is_numbered_period, (*column.rest, self.titles.sheet))):
             whole = figure.period or self.period
             return Period(whole.year if whole else 0, length=FOUR_WEEKS)
-        if self.has_timeline:
+        if self.weeks:
+            if not (period := self._of_weeks_total(r, c)):
+                return None
+        elif self.has_timeline:
             period = self._on_timeline(r, c)
+            if not (period or self.runs_down or column.says_when or column.scenario):
+                return None  # An average or a weighting is not of the period that the title names.
         else:
             period = self._of_whole_table(column, row, figure.period)
         named = column.year or row.year

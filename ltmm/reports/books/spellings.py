@@ -31,6 +31,8 @@ _MONTHS = [
 ]
 _PERIODS = [re.compile(_ALONE.format(rf"(?i:mth|mo|mon|pd|prd)\.? ?{_NUMBER}"))]
 _TWO_YEARS = re.compile(_ALONE.format(r"(?P<first>[1-4]\d)[/-](?P<last>[1-4]\d)"))
+_TWO_FULL_YEARS = re.compile(_ALONE.format(r"(?:FY ?)?(?P<first>20\d\d) ?[-–/] ?(?P<last>20\d\d)"))
+_HALF_YEAR = re.compile(r"\bHY ?(?=(?:20)?[1-4]\d\b)")
 _FISCAL_YEAR = re.compile(r"^F(?:20)?([1-4]\d)\b")
 _DATE = rf"(?P<date>(?:\d\d?[ -])?{MONTH}(?: \d\d?,)?(?:[ '-]*\d{{2,4}})?|\d\d?[/.-]\d\d?[/.-]\d{{2,4}})"
 _THREE_MONTHS = r"(?:qtr\.?|quarter|(?:3|three) ?(?:m|mths|months))"
@@ -87,6 +89,17 @@ def _with_years(texts: list[str]) -> list[str]:
     return [_FISCAL_YEAR.sub(r"FY20\1", text) for text in texts] if _are_years(texts) else texts
 
 
+def _with_split_years(texts: list[str]) -> list[str]:
+    """`2024-2025` is one year, unless it compares two that stand beside it."""
+    alone = {phrase.year for text in texts if not _TWO_FULL_YEARS.search(text) for phrase in phrases(text)}
+
+    def named(match: re.Match[str]) -> str:
+        years = int(match["first"]), int(match["last"])
+        return f"FY{years[1]}" if years[0] + 1 == years[1] and not alone.issuperset(years) else match[0]
+
+    return [_TWO_FULL_YEARS.sub(named, text) for text in texts]
+
+
 def _are_years(texts: list[str]) -> bool:
     years = sorted({int(match[1]) for text in texts if (match := _FISCAL_YEAR.search(text))})
     return len(years) > 1 and years[-1] - years[0] < len(years)
@@ -94,7 +107,8 @@ def _are_years(texts: list[str]) -> bool:
 
 def with_usual_numbering(texts: list[str]) -> list[str]:
     """`2. Quartal`, `2T25`, `6/25` and `Mth 6`, in words that the other readers know."""
-    texts = _with_years([_NUMBERED_RANGE.sub(_range, text) for text in texts])
+    texts = [_HALF_YEAR.sub("H1 FY", _NUMBERED_RANGE.sub(_range, text)) for text in texts]
+    texts = _with_split_years(_with_years(texts))
     if len(texts) < _LEAST_RUN:
         return texts
     for bare in _ROMAN, ("T1", "T2", "T3", "T4"):

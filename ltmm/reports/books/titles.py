@@ -2,16 +2,18 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from ltmm.quantities.phrases import YEAR_TO_DATE, Phrase
 from ltmm.reports.books.months import numbers_months, respelled, sheet_phrases
 from ltmm.reports.books.scenarios import Scenario, named_scenarios
+from ltmm.reports.figures import Sentence
 from ltmm.reports.layout import LONGEST_LABEL
 from ltmm.reports.tables import Draft
 
-_MOST_TITLES = 8
-_DATES_THE_FIGURES = re.compile(r"(?i)(?:\b(?:as of|as at|at|ended|ending|to)\W*|^\W*)$")
+_MOST_TITLES, _LONGEST_TITLE = 8, 80
+_DATES_THE_FIGURES = re.compile(r"(?i)(?:\b(?:as of|as at|at|ended|ending|to|y/e)\W*|^\W*)$")
 _SO_FAR = re.compile(r"(?i)\b(?:through|thru|(?:actuals?|up) to)\W*$")
 _OF_THE_FILE = re.compile(
     r"(?i)\b(?:updated|printed|prepared|approved|exported|created|run|issued)\W+(?:\w+ )?$"
@@ -26,19 +28,29 @@ class Titles(NamedTuple):
     of_sheet: tuple[str, ...]
     """Those at the top of its sheet, the nearest first."""
     file: str
+    cover: tuple[str, ...] = ()
+    """The lines of the sheets before the first that has a table."""
 
     @property
     def all(self) -> tuple[str, ...]:
-        return (*self.own, self.sheet, *self.of_sheet, self.file)
+        return (*self.own, self.sheet, *self.of_sheet, *self.cover, self.file)
 
     @property
     def ranks(self) -> tuple[tuple[str, ...], ...]:
         return self.own, (self.sheet,), self.of_sheet, (self.file,)
 
 
+def _cover(first: Draft) -> tuple[str, ...]:
+    before = takewhile(lambda item: item is not first.table, first.table.document.items)
+    lines = [item.text for item in before if isinstance(item, Sentence)]
+    lines = lines[: len(lines) - len(first.lead)] if first.table.sheet else []
+    return tuple(line for line in lines[: 2 * _MOST_TITLES] if len(line) <= _LONGEST_TITLE)
+
+
 def find_titles(drafts: list[Draft]) -> list[Titles]:
     tops: dict[str, tuple[str, ...]] = {}
     found = []
+    cover = _cover(drafts[0]) if drafts else ()
     for draft in drafts:
         sheet = draft.table.sheet
         lead = tuple(text[:LONGEST_LABEL] for text in reversed(draft.lead[-_MOST_TITLES:]) if text != sheet)
@@ -46,7 +58,7 @@ def find_titles(drafts: list[Draft]) -> list[Titles]:
         own, top = ((corner, *lead), tops[sheet]) if sheet in tops else ((), (corner, *lead))
         tops.setdefault(sheet, lead)
         file = _GLUED_NUMBER.sub(" ", draft.table.document.name.rpartition(".")[0].replace("_", " "))
-        found.append(Titles(own, sheet.replace("_", " "), top, file))
+        found.append(Titles(own, sheet.replace("_", " "), top, file, cover))
     return found
 
 
@@ -67,7 +79,7 @@ def title_phrases(title: str, four_weekly: bool = False) -> tuple[Phrase, ...]:
 
 def title_year(titles: Titles) -> Phrase | None:
     """What gives a year to months that have none. Of several, one that says more than a bare year."""
-    for rank in titles.ranks:
+    for rank in *titles.ranks, titles.cover:
         found = [phrase for text in rank for phrase in title_phrases(text) if phrase.year]
         if found:
             best = max(found, key=lambda phrase: (phrase.fiscal, bool(phrase.month)))
