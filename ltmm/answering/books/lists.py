@@ -66,11 +66,18 @@ def _head(series: Series) -> Stems:
     return content(table.header[0]) if isinstance(table, Table) else frozenset()
 
 
+def _is_only_a_business(measure: Stems, book: Book) -> bool:
+    """`Which service is the largest in Leeds?` is of that one's lines of revenue."""
+    words = measure - EVERYDAY - INCOME
+    return bool(words) and sum(words <= content(part) for part in book.businesses) == 1
+
+
 def lists_of(book: Book, sort: Stems, measure: Stems) -> Iterator[Listed]:
     """`sort` is what the question calls them, and `measure` are the words of what it compares."""
     section = sort - SORTS_OF_ACCOUNTS - SORTS_OF_PARTS - RARE_SORTS_OF_PARTS - NEUTRAL
     names_accounts = bool(sort & SORTS_OF_ACCOUNTS or (section & (COSTS | INCOME) and not sort & _CENTRE))
-    if len(book.businesses) > 1 and not names_accounts:
+    is_within_a_part = _is_only_a_business(measure, book)
+    if len(book.businesses) > 1 and not (names_accounts or is_within_a_part):
         # A head office has no margin.
         earning = {one.part for one in book.series if one.name & INCOME} if measure & _MARGIN else set()
         yield Listed(
@@ -103,7 +110,9 @@ def lists_of(book: Book, sort: Stems, measure: Stems) -> Iterator[Listed]:
         for one in book.series
         if one.is_income
     )
-    if (sort & SORTS_OF_INCOME or is_its_trade) and measure.isdisjoint(book.name_words - INCOME | COSTS):
+    if (sort & SORTS_OF_INCOME or is_its_trade or is_within_a_part) and measure.isdisjoint(
+        book.name_words - INCOME | COSTS
+    ):
         labels = list(dict.fromkeys(one.label for one in _leaves(book) if one.is_income and not one.is_cost))
         yield from [Listed(labels, are_accounts=True)] * (len(labels) > 1)
     if (names_accounts or len(book.businesses) < 2) and (labels := _rows_of_that_sort(book, sort, measure)):

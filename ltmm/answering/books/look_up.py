@@ -9,7 +9,7 @@ from ltmm.answering.books.rolling import Incomplete, Nature, in_weeks, nature_of
 from ltmm.answering.books.series import Book, Series
 from ltmm.answering.books.summing import namesakes, summed, wants_all_costs
 from ltmm.answering.books.wholes import are_alternatives, is_a_case, may_hold_the_others
-from ltmm.answering.books.words import CHARGES, COSTS, EVERYDAY, INCOME, NO_BUSINESSES, SUBSETS
+from ltmm.answering.books.words import CHARGES, COSTS, EVERYDAY, INCOME, NO_BUSINESSES, SUBSETS, WHOLES
 from ltmm.answering.calculation import Quantity, figures, total
 from ltmm.answering.companies import Company
 from ltmm.answering.finder.lines import content
@@ -20,6 +20,7 @@ from ltmm.answering.plans.look_up import POSSIBLE, LookUp
 from ltmm.answering.plans.plan import A_COST, A_LEVEL, FROM_A_BOOK, TIED, Found, NotFound, Support, flagged
 from ltmm.answering.question import cues
 from ltmm.quantities.periods import Period
+from ltmm.quantities.units import Kind
 from ltmm.reports.books.scenarios import Scenario
 from ltmm.reports.figures import Sentence
 
@@ -111,7 +112,7 @@ class BookLookUp(LookUp):
             "no term": query.term is None,
             "assumed to add up": nature_of(best.series) is None and bool(quantities[-1].operator),
             TIED: any(fit.penalty - best.penalty < EQUAL for fit, _ in rivals)
-            or self._drops_a_name(query, best)
+            or len(self._unknown_words(query, best)) > 1
             or (not how and (len(namesakes(found)) > 1 or bool(best.extra & SUBSETS)))
             or (not how and self._is_only_some_costs(query, best))
             or (how.startswith("all parts") and self._may_count_twice(addends)),
@@ -125,12 +126,18 @@ class BookLookUp(LookUp):
         )
         return Found(quantities, sum((one.support for own in values for one in own), support))
 
-    def _drops_a_name(self, query: Query, best: Fit) -> bool:
-        """Whether words that the workbook lacks were taken for idle, and may name another account."""
+    def _unknown_words(self, query: Query, best: Fit) -> set[str]:
+        """Those that were taken for idle, and may name an account that the workbook lacks."""
         known = EVERYDAY | _OPERATIONS | best.explained | self.company.indexes[0].own_words
         unknown = {word for word in query.hints - known if word.isalpha() and word not in self.book.by_word}
+        return set() if query.term else unknown
+
+    def _is_another_account(self, query: Query, best: Fit) -> bool:
+        """`Training costs` are not all the costs, and `how many hours` is no amount of money."""
         is_general = best.series.is_total and query.words - best.series.part_words <= COSTS | INCOME | CHARGES
-        return query.term is None and len(unknown) > (0 if is_general else 1)
+        is_miscounted = query.kind is Kind.COUNT and best.series.line.first.unit.kind is Kind.MONEY
+        is_unlike = is_miscounted or (is_general and query.hints.isdisjoint(WHOLES))
+        return is_unlike and bool(self._unknown_words(query, best))
 
     def _is_only_some_costs(self, query: Query, best: Fit) -> bool:
         """Whether all the costs were asked for, and the workbook has them in several totals."""
@@ -164,6 +171,8 @@ class BookLookUp(LookUp):
 
     def find(self, query: Query, periods: Sequence[Period | None], what: str) -> Found:
         found = self.fits(query._replace(beside=frozenset()))
+        if found and self._is_another_account(query, found[0]):
+            raise NotFound(f"{what} was not found", self.nearest(query))
         if query.weeks:  # The monthly accounts may have the same name.
             found = [
                 fit for fit in found if fit.series.weeks and fit.penalty - found[0].penalty < _FAR

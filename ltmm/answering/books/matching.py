@@ -24,6 +24,7 @@ from ltmm.answering.books.words import (
     OWING,
     PAYING,
     PLANNING,
+    PROFITS,
     SECTIONS_OF_COSTS,
     SORTS_OF_PARTS,
     VOLUMES,
@@ -104,7 +105,8 @@ def _fits_nature(query: Query, series: Series) -> bool:
     nature, said = nature_of(series), query.words | query.loose | query.hints | query.said
     if said & _PER and not series.name & _PER and nature is not Nature.RATE:
         return False
-    if said & _RATE - series.name and nature is not Nature.RATE and said.isdisjoint(_SPEEDS):
+    is_an_amount = series.is_income or series.is_cost or series.is_total or series.term
+    if said & _RATE - series.name and not (nature is Nature.RATE or is_an_amount or said & _SPEEDS):
         return False
     if nature is Nature.LEVEL and said & DEEDS - series.name and not query.at_end:
         return False
@@ -118,6 +120,8 @@ def _is_the_opposite(query: Query, series: Series) -> bool:
     asked = (query.words | query.loose | query.said) - series.part_words - NEUTRAL
     is_spent = series.name & COSTS_OF_A_TEAM or (series.is_cost and (series.name & COSTS or series.term))
     if asked and asked <= INCOME and is_spent and not series.summed_in & INCOME:
+        return True
+    if asked & PROFITS and series.name.isdisjoint(PROFITS) and (series.is_cost or series.is_income):
         return True
     return asked >= NEGATING and not series.name | series.above >= NEGATING
 
@@ -199,7 +203,8 @@ def _fit(query: Query, series: Series, known: RowNames, book: Book) -> Fit | Non
     general |= frozenset() if series.part_words & CASES else _BASE_CASE
     is_named = not series.is_total and series.name - NEUTRAL <= query.words | query.loose
     general |= SORTS_OF_PARTS | _COUNTS if book.parts or series.line.heading or is_named else frozenset()
-    general |= CHARGES - book.name_words if series.is_cost or (series.is_income and is_named) else frozenset()
+    general |= CHARGES - book.name_words if series.is_cost else frozenset()
+    general |= CHARGES if series.is_income and is_named else frozenset()
     general |= book.versions if query.scenario not in (None, Scenario.BUDGET) else frozenset()
     general |= WHOLES if book.parts and not series.part else frozenset()
     if _is_the_opposite(query, series) or _passes_over_an_account(query, series, book):

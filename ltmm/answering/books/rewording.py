@@ -2,6 +2,7 @@
 
 import re
 
+from ltmm.answering.books.firsts import as_a_count
 from ltmm.answering.books.naming import as_cash, as_movement
 from ltmm.answering.books.series import Book
 from ltmm.answering.books.spans import Spans, with_calendar_years
@@ -19,14 +20,6 @@ from ltmm.reports.books.scenarios import Scenario
 _NUMBERED_MONTH = re.compile(r"(?i)\b(?:p|period |month )(0?[1-9]|1[0-2])\b(?! months)")
 _SHORT_YEAR = re.compile(rf"(?i)\b({MONTH}) (?P<year>[12]\d)\b(?!,? \d)")
 _WEEK_ENDING = re.compile(r"(?i)\b(?:week (?:end\w+|to)|w/?e) $")
-FIRST_TO_PASS = re.compile(
-    r"(?i)^(?:(?:in |by )?(?:which|what) (?P<unit>month|quarter|year|week)|when) "
-    r"(?:did|does|do|will|was|is|were) "
-    r"(?P<what>.+?) first (?:go |goes |get |rise |fall |drop |dip )?"
-    r"(?P<test>(?:exceed|pass|top|cross|reach|hit|above|over|below|under) [$€£]?\d.*)"
-)
-"""It is read as a count of the periods that pass, of which the first is then given."""
-_UNITS = {1: "month", 3: "quarter"}
 _THIS_YEARS_PLAN = re.compile(r"(?i)\bthis year['’]s(?= (?:forecast|budget|plan))")
 _UNASSIGNED = re.compile(
     r"(?i)\b(?:(?:had|has|have|with) no|without an?) (?:class|department|cost cent(?:re|er)|location)"
@@ -92,10 +85,7 @@ def reworded(text: str, company: Company) -> str:
 
     for wording, usual in WORDINGS.items():
         text = re.sub(wording, usual, text, flags=re.IGNORECASE)
-    text = FIRST_TO_PASS.sub(
-        lambda m: f"in how many {m['unit'] or _UNITS.get(book.step, 'year')}s did {m['what']} {m['test']}",
-        text,
-    )
+    text = as_a_count(text, book)
     text = _with_earlier_weeks(_with_short_years(text, book), book)
     text = with_calendar_years(_with_trailing_part(text, book), company.calendar)
     if company.latest and book.step < 12:

@@ -38,6 +38,7 @@ _PAYMENTS, _INCOME = content("payments"), content("income")
 # These have the stem of a `bill`.
 _BILLED = re.compile(r"(?i)\bbill(?:ed|ings?)\b")
 _OWED, _LOANS = content("liabilities creditors payables"), content("loans borrowings overdraft")
+_TAX = content("tax taxation")
 _BALANCING = content("net assets change movement")
 _ASIDE = re.compile(r"\([^()]*\)?")
 # Any other file is a workbook if it has no more tables than this, and one of them has so many months.
@@ -111,8 +112,9 @@ class Series:
     def term(self) -> Term | None:
         """`Staff, period end` is the headcount, but `Staff` in pounds is not."""
         named, is_a_count = standard_glossary().named, self.line.first.unit.kind is Kind.COUNT
+        spelled = ABBREVIATIONS.get(self.label.lower(), self.label.lower())
         telling = " ".join(token for token in tokens(self.label) if stem(token) not in IDLE)
-        return named(ABBREVIATIONS.get(self.label.lower(), self.label)) or (
+        return (named(spelled) or named(spelled.replace("result", "profit"))) or (
             named(telling) if is_a_count else None
         )
 
@@ -147,7 +149,8 @@ class Series:
         if self.is_income and self.name & COSTS <= _PAYMENTS and not self._is_printed_negative:
             return False
         # Whatever stands in brackets on the way to a profit is a cost.
-        if self.summed_in & PROFITS and not self.name & (INCOME | PROFITS) and self._is_always_negative:
+        is_earned = self.name & (INCOME | PROFITS) and self.name.isdisjoint(_TAX)
+        if self.summed_in & PROFITS and not is_earned and self._is_always_negative:
             return True
         line = self.line
         # The totals further down say nothing of a sum that is no term of theirs.

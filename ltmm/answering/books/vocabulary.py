@@ -31,8 +31,11 @@ from ltmm.quantities.units import CURRENCIES, LOCAL_SIGNS, PERCENTAGES, SCALE
 from ltmm.reports.figures import Table
 
 _INCOME, _PER = content("income"), content("per average")
+_OF_A_SALE = content("aov atv")
+_AVERAGE_SALE = re.compile(r"(?i)\b(?:average|avg) (order|transaction|booking|visit) (?:value|size)\b")
 _AVERAGE_PER = re.compile(
-    r"(?i)\b(?:average|avg) (?P<what>[a-z]+(?: [a-z]+)?) per (?!day|week|month|quarter|year)(?P<of>[a-z]+)"
+    r"(?i)\b(?:average|avg) (?P<what>[a-z]+(?: [a-z]+)?) "
+    r"per (?!day|week|month|quarter|year)(?P<of>[a-z]+)"
 )
 _BARE_INCOME = re.compile(
     r"(?i)\b(?:total )?income\b(?! (?:tax|statement|line|stream|source|categor|and exp))"
@@ -142,7 +145,7 @@ def _with_contribution(text: str, book: Book) -> str:
     labels = {
         one.label for one in book.series if one.label.lower().endswith(" contribution") and one.is_total
     }
-    if len(labels) != 1 or content(label := labels.pop()) <= content(text):
+    if len(labels) != 1 or (label := labels.pop()).lower() in text.lower():
         return text
     return re.sub(r"(?i)\bcontribution\b(?! to\b)", label.lower(), text)
 
@@ -220,6 +223,8 @@ def _with_cost_ratios(text: str, book: Book) -> str:
 
 def _with_plain_quotients(text: str, book: Book) -> str:
     """The `average spend per cover` is the revenue over the covers, unless a row prints it."""
+    if not any(one.name & _PER or one.name & _OF_A_SALE for one in book.series):
+        text = _AVERAGE_SALE.sub(r"revenue per \1", text)
     match = _AVERAGE_PER.search(text)
     if not match or any(content(match["of"]) <= one.name and one.name & _PER for one in book.series):
         return text

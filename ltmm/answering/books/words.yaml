@@ -4,7 +4,7 @@
 levels: >-
   balance closing ending end outstanding headcount heads fte employees mrr arr backlog pipeline cash bank debt loan
   borrowings overdraft inventory stock receivables debtors payables creditors assets liabilities equity reserves
-  customers members subscribers users accounts clients stores seats runway active arrears unbilled
+  customers members subscribers users accounts clients stores seats runway active mau wau dau arrears unbilled
 # These make a level of it whatever it stands under.
 balances: balance closing ending end outstanding headcount mrr arr backlog carried
 # These are levels where they are counted.
@@ -222,7 +222,13 @@ wordings:
   '\bends? (?:up )?with(?= the (?:most|least|highest|lowest))': 'has'
   '\b(?:ma[dk]e|ha(?:d|ve)|earn(?:ed)?) ((?:over|above|under|below|(?:more|less) than) [$€£]?\d[\d,.]*(?: ?(?:thousand|million|m)\b)?) (?:in |of )?(ebitda|ebit|(?:gross |net |operating )?profit|revenue|sales|income)\b': 'have \2 \1'
   '\bhow many (?:dollars|pounds|euros) (?=(?:over|under|above|below|ahead|behind|short)\b)': 'how much '
-  '\b((?:full[- ]year|annual) (?:\w+ )?(?:budget|plan|target)\b.* (?:achieved|used|spent)) (?:so far|ytd|(?:year )?to date)\b': '\1'
+  '\b(full[- ]year (?:\w+ )?(?:budget|plan|target)\b.* (?:achieved|used|spent)) (?:so far|ytd|(?:year )?to date)\b': '\1'
+  '^(?:(?:what|which)(?: was| is|.s) (?:our|the) )?(most|least) profitable (month|quarter|week|year)\b': 'which \2 had the \1 profit'
+  '^(?:what(?: was| is|.s) (?:our|the) )?(?:single )?(biggest|largest|smallest|main) (?:single )?(?:source of (income|revenue)|(overhead)\b(?! cost))': 'which \2\3 line was the \1'
+  '(?<=line was the )main\b': 'largest'
+  '^((?:what|how much) (?:did|has|have) (?:we|(?-i:[A-Z])\w+(?: (?-i:[A-Z])\w+)?)) bill(?:ed)?(?= (?:in|for|during|this|last|so far)\b|\W*$)': '\1 bring in'
+  '\bcompared (?:to|with) last (month|quarter)\b': 'change versus the previous \1'
+  '\b(than last year) ((?:in|for) \w+(?: \d{4})?)(?=\W*$)': '\2 \1'
   '\bb ?v ?a\b': 'against budget'
   '\b(?:total )?(\w+),? \(?(?:both )?(?:short|current)(?:[- ]term|-)? (?:and|plus) (?:long[- ]term|non-?current)(?: together| combined)?(?:[,)]|(?= at| as| in|\W*$))': 'short-term \1 plus long-term \1'
   '\b((?:more|less) than|over|under|above|below) (\d[\d.]*%) (\w+ed)\b': '\3 \1 \2'

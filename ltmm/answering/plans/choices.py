@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from ltmm.answering.books.firsts import asks_for_the_first
 from ltmm.answering.books.lists import lists_of
-from ltmm.answering.books.rewording import FIRST_TO_PASS
 from ltmm.answering.books.weekly import is_weekly, week_options
 from ltmm.answering.books.words import INCOME
 from ltmm.answering.calculation import CannotCalculate, apply, constant, figures
@@ -53,6 +53,8 @@ def _of_part(request: Request, name: str, dropped: Stems = frozenset()) -> Reque
     """The request for one part. In a share, the whole stays as it is."""
     if request.measure is None:
         return replace(request, measure=Name(tuple(tokens(name))))
+    if isinstance(request.measure, Name) and not request.measure.tokens:
+        return replace(request, measure=replace(request.measure, tokens=tuple(tokens(name))))
     first, part = next(names(request.measure), None), frozenset(stems_of(name)) - NEUTRAL
 
     def narrowed(one: Name) -> Name:
@@ -169,8 +171,11 @@ def _sets(choice: Choice, evaluator: Evaluator) -> Iterator[_Set]:
         asked = (word for name in names(request.measure or Name(())) for word in unjoined(name.tokens))
         has_revenue = any(series.name & INCOME and not series.is_cost for series in company.book.series)
         usual = Name(("revenue",)) if has_revenue else None
-        for labels, are_accounts in lists_of(company.book, sort, frozenset(stems(asked))):
-            each = replace(request, measure=None if are_accounts else request.measure or usual)
+        measure = frozenset(stems(asked))
+        # The accounts are those of the part that is named.
+        own = Name((), part=named[0]) if len(named := company.book.parts_named(measure)) == 1 else None
+        for labels, are_accounts in lists_of(company.book, sort, measure):
+            each = replace(request, measure=own if are_accounts else request.measure or usual)
             options: Options = {label: partial(evaluator.request, _of_part(each, label)) for label in labels}
             yield _Set(options, support=Support(explained=sort))
     else:
@@ -232,8 +237,14 @@ def _counted(reading: Count, evaluator: Evaluator) -> dict[str, Found]:
         choice = Choice(reading.request, "parts", wants_largest=True, options=(reading.parts,))
         best = choose(choice, evaluator)
         return {name: Found([quantity], best.support) for name, quantity in best.compared}
-    options = _periods(reading.request, reading.length, evaluator.companies(reading.request)[0], evaluator)
-    if len(options) < 2:
+    company = evaluator.companies(reading.request)[0]
+    # `When` names no length, and a plan may have longer periods than the actuals.
+    is_open = evaluator.question.text.lower().startswith("when")
+    lengths = [
+        one for one in MONTHS_OF.values() if one == reading.length or (is_open and one > reading.length)
+    ]
+    runs = (_periods(reading.request, length, company, evaluator) for length in lengths)
+    if not (options := next((run for run in runs if len(run) > 1), None)):
         raise NotFound("the report has this for no more than one period")
     return {name: attempt() for name, attempt in options.items()}
 
@@ -251,7 +262,7 @@ def count(reading: Count, evaluator: Evaluator) -> Plan:
     threshold = of_number(number)
     pairs = ((threshold, value) if reading.is_below else (value, threshold) for _, value in compared)
     passing = [one for one, pair in zip(compared, pairs, strict=True) if apply("greater", *pair).value]
-    if not (FIRST_TO_PASS.match(evaluator.question.text) and evaluator.companies(reading.request)[0].book):
+    if not (asks_for_the_first(evaluator.question.text) and evaluator.companies(reading.request)[0].book):
         return Plan(constant(len(passing), Kind.COUNT), support, compared=compared)
     if not passing:
         raise NotFound(f"that is so in no period up to {compared[-1][0]}")

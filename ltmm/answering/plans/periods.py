@@ -102,13 +102,21 @@ class Diary:
         if is_open and len(run := self._shown_up_to_the_meant()) > 1:
             yield Alternative([run[0], run[-1]], _ALL_SHOWN)
         pairs = self.clock.pairs(self.timing, is_compound)
+        if self.company.book and pairs and self._is_from_the_one_before(*pairs[0], brief):
+            period = pairs[0][1]
+            yield Alternative([period.earlier(period.length), period])
         yield from map(Alternative, pairs)
-        # With no year before it, a month rose or fell from the month before.
-        is_alone = len(self.timing.phrases) == 1 and not (self.timing.months_back or self.timing.since)
-        if self.company.book and pairs and is_alone and "yoy" not in brief.core:
-            year_ago, period = pairs[0]
-            if period.length in (1, 3) and not self._value(year_ago):
-                yield Alternative([period.earlier(period.length), period])
+
+    def _is_from_the_one_before(self, year_ago: Period, period: Period, brief: Brief) -> bool:
+        """A balance moves within a month or a quarter. So does anything that has no year before it."""
+        timing = self.timing
+        is_alone = len(timing.phrases) == 1 and not (
+            timing.months_back or timing.since or "yoy" in brief.core
+        )
+        if not is_alone or period.length not in (1, 3):
+            return False
+        found = self._value(year_ago)
+        return not found or A_LEVEL in found.support.flags
 
     def _only_occasion(self, book: Book, latest: Period) -> list[Period]:
         """The period of what happened only once, as a funding round does, and not in the latest."""
