@@ -4,6 +4,7 @@ import pytest
 from synthetic_filings import HARBOR, filing, rows_of, table
 
 import ltmm
+from ltmm.answering.plans.doubts import MISREAD
 
 pytestmark = pytest.mark.usefixtures("no_generator")
 
@@ -221,3 +222,99 @@ def test_who_spends_the_larger_share(both):
 )
 def test_ways_to_list_what_is_chosen_from(check, annual, question, value):
     check(annual, question, value)
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("Top-selling segment in 2024?", "Sensors"),
+        ("Highest-margin segment in 2024?", "Services"),
+        ("Segment with the smallest operating income in 2023?", "Robotics"),
+        ("No. 2 region by sales in 2024?", "Europe"),
+        ("Peak year for interest expense, 2022-24?", "2024"),
+        ("Best sales growth by segment in 2024 - which one?", "Robotics"),
+        ("Of Sensors, Robotics and Services, which had the highest operating income in 2024?", "Sensors"),
+    ],
+)
+def test_a_choice_without_its_which(check, annual, question, value):
+    check(annual, question, value)
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("Working capital positive in 2024?", "yes"),
+        ("Did Harbor buy back any stock in 2024?", "yes"),
+        ("Was 2024 net income enough to pay the dividends?", "yes"),
+        ("What share of 2024 revenue did not come from Sensors?", 0.45),
+        ("What do R&D and interest expense add up to in 2024?", 450e6),
+        ("By how much did 2024 net income exceed the same period in 2023?", 363e6),
+        ("What was the 2024 return on average total assets?", 768 / 5600),
+        ("With no adjustments, what was the 2024 tax rate?", 0.2),
+        ("How much cash did Harbor return through dividends and buybacks in 2024?", 368e6),
+    ],
+)
+def test_terse_and_roundabout_wordings(check, annual, question, value):
+    check(annual, question, value)
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("We like Sensors and Robotics. What were their combined sales in 2024?", 4250e6),
+        ("Robotics is new. What was that segment's operating income in 2023?", 72e6),
+        ("We class R&D and interest expense as fixed costs. What did they total in 2024?", 450e6),
+    ],
+)
+def test_a_pronoun_stands_for_what_was_named_before(check, annual, question, value):
+    check(annual, question, value)
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("I use cash plus receivables over total assets as the cushion. What was it in 2024?", 1600 / 6000),
+        ("Compute the quick ratio as cash, inventories and receivables over current liabilities.", 2),
+        ("What is the quick ratio if I count only cash plus inventories against total assets?", 1700 / 6000),
+        (
+            "I define debt as long-term debt plus accounts payable and equity as shareholders' equity. "
+            "What was debt-to-equity in 2024?",
+            2030 / 3420,
+        ),
+        (
+            "We watch net debt to EBITDA. Take net debt as long-term debt less cash, and EBITDA as net "
+            "income plus D&A. What do you get for 2024?",
+            480 / 1018,
+        ),
+    ],
+)
+def test_a_definition_ends_where_its_formula_does(check, annual, question, value):
+    check(annual, question, value)
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("Harbor vs Juniper: dollar gap in revenue?", 4180e6),
+        (
+            "Compare Harbor's 2023 with Juniper's fiscal 2025. By how much did Harbor's "
+            "sales exceed Juniper's?",
+            3180e6,
+        ),
+    ],
+)
+def test_two_companies_that_are_set_against_each_other_are_not_added(check, both, question, value):
+    check(both, question, value)
+
+
+@pytest.mark.parametrize(
+    ("question", "sign"),
+    [
+        ("What was the average net income in 2024?", "an unasked average over time"),
+        ("We like Sensors, and also Robotics. What were their sales?", "a plural left over"),
+        ("What was R&D per sale in 2024?", "a pure ratio for `per`"),
+    ],
+)
+def test_a_rare_sign_of_a_misreading_counts_with_the_others(annual, question, sign):
+    plans = ltmm.Analyst().attempt(annual, question).plans
+    assert any(plan.features[sign] and plan.features[MISREAD] for plan in plans)

@@ -19,7 +19,9 @@ MAX_BYTES = 2**20
 _LONGEST_ACRONYM = 5
 _STATEMENTS = {"income": Statement.INCOME, "balance": Statement.BALANCE_SHEET, "cash": Statement.CASH_FLOW}
 # Any other stop word inside a name must be one that the name has: `sales to marketing` is a ratio.
-_JOINING = {"and", "the", "of", ","}
+_JOINING = {"the", "of"}
+# Between only two words, these make a list: `cash and investments` is not the cash from investing.
+_LISTING = {"and", ","}
 
 
 def _listed(value: Any) -> Any:
@@ -111,7 +113,8 @@ class Glossary:
             key += (next_stem,)
             if key not in self._beginnings:
                 break
-            if (naming := self._by_stems.get(key)) and skipped <= naming.words | _JOINING:
+            joining = _JOINING | _LISTING if len(key) > 2 else _JOINING
+            if (naming := self._by_stems.get(key)) and skipped <= naming.words | joining:
                 longest = Occurrence(naming.term, start, position + 1, naming.is_verb)
         return longest
 

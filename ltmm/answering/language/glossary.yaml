@@ -165,7 +165,8 @@ items:
   net income including noncontrolling interests:
     names: >-
       net earnings including noncontrolling interests, net loss including noncontrolling interests,
-      net income before noncontrolling interests
+      net income before noncontrolling interests, net earnings before noncontrolling interests, net loss before noncontrolling interests,
+      net income before minority interests
     statement: income
     sign: profit
     formulas: [net income + net income attributable to noncontrolling interests]
@@ -265,7 +266,7 @@ items:
     statement: balance
     concepts: Goodwill
   intangible assets:
-    names: intangibles, other intangible assets, acquired intangible assets, intangible fixed assets
+    names: intangibles, other intangible assets, acquired intangible assets, acquired intangibles, acquisition related intangibles, acquisition related intangible assets, intangible fixed assets
     statement: balance
     concepts: IntangibleAssetsNetExcludingGoodwill FiniteLivedIntangibleAssetsNet
   deferred tax assets:
@@ -393,7 +394,9 @@ items:
     sign: cost
     concepts: PaymentsToAcquirePropertyPlantAndEquipment PaymentsToAcquireProductiveAssets
   depreciation and amortization:
-    names: depreciation depletion and amortization, depreciation and depletion, depreciation and amortization expense, amortization and depreciation
+    names: >-
+      depreciation depletion and amortization, depreciation and depletion, depreciation and amortization expense, amortization and depreciation,
+      depreciation and amortization of intangibles, depreciation and amortization of intangible assets, depreciation and amortization of acquired intangibles
     statement: cash
     sign: cost
     formulas: ["depreciation + [amortization]"]
@@ -552,17 +555,17 @@ metrics:
 
   # Returns
   return on assets:
-    names: roa, return on average assets, return on total assets
+    names: roa, return on average assets, return on total assets, return on average total assets
     unit: percent
     formulas: [net income / average total assets, net income / total assets]
   return on equity:
-    names: roe, return on average equity, return on shareholders equity
+    names: roe, return on average equity, return on shareholders equity, return on average shareholders equity
     unit: percent
     formulas: [net income / average shareholders equity, net income / shareholders equity]
   invested capital:
     formulas: [total debt + total equity - cash and cash equivalents]
   return on invested capital:
-    names: roic
+    names: roic, return on average invested capital
     unit: percent
     formulas: [nopat / average invested capital, nopat / invested capital]
   capital employed:

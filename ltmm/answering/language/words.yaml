@@ -85,6 +85,9 @@ spellings:
   impairment: writedown, write down, writedowns
   work in process: wip, work in progress
   number: "#, num"
+  commercial paper: cp
+  finished goods: finished products
+  noncontrolling interests: minorities
   comparable: comp store, same store, like for like
 
 # Everyday wordings of a question, as patterns, each with the wording that the readers know. They apply in order.
@@ -92,6 +95,9 @@ rewordings:
   'increase ?(?:/|or)? ?\(?decrease\)?': 'change'
   '\b(?:form )?(?:10|20|8)-?[KQF]s?\b': ' filing '
   '\bqtr\b': 'quarter'
+  '(?:\bno\.|\bnumber|#) ?1 (?=\w+ by )': 'largest '
+  '(?:\bno\.|\bnumber|#) ?2 (?=\w+ by )': 'second largest '
+  '(?:\bno\.|\bnumber|#) ?3 (?=\w+ by )': 'third largest '
   '\bthe half\b(?![- ]year| of)': 'the half-year'
   '\b(?:first )?(1[34]|2[67]|39|40|5[23])[- ]weeks?\b(?![- ](?:periods? )?end)': '\1 weeks ended'
   '\btrailing[- ](?:twelve|12)[- ]months?\b': 'TTM'
@@ -120,6 +126,8 @@ rewordings:
   ',? if (?:you|we|I) (take|start with|divide|subtract)\b': ': \1'
   '\b(?:comes?|coming|falls?|falling) due\b': 'due'
   '\bdue within a year\b': 'due within one year'
+  '\bas a return on\b': 'as a percent of'
+  '\b(?:cash )?(did .+? )return(?: to \w+)? (?:through|via|in) (?=dividends|(?:share |stock )?(?:buy|repurchase))': '\1spend on '
   '\bwhat happened to\b': 'what was the change in'
   '\bbetween them\b': 'combined'
   ' for me\b': ''

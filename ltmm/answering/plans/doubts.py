@@ -6,15 +6,32 @@ import re
 from ltmm.answering.calculation import FRACTIONS, figures, in_order
 from ltmm.answering.plans.left_over import PER, left_over, names_a_rate
 from ltmm.answering.plans.plan import FROM_A_BOOK, Plan
+from ltmm.answering.plans.unasked import unasked
 from ltmm.answering.question import cues
 from ltmm.answering.question.marking import unjoined
 from ltmm.answering.question.reader import Question
-from ltmm.quantities.units import PERCENTAGES, Kind, is_same_currency
+from ltmm.quantities.units import MONEY, PERCENTAGES, Kind, is_same_currency
 
 _SMALLEST_FRACTION, _LARGEST_PERCENTAGE, _LARGEST_RATIO = 0.0005, 5, 500
 # A share this small comes from figures whose scales were mixed up.
 _NO_PERCENTAGE = 1e-7
 _IN_POINTS = re.compile(r"\b(?:percent|basis) points\b")
+MISREAD = "a grave sign of a misreading"
+# Each is nearly always right, and too rare to be given a fair weight of its own.
+_GRAVE = (
+    "a change of a change",
+    "an unasked sum of companies",
+    "an unasked average over time",
+    "a pure ratio for `per`",
+    "no money for a price",
+    "money for a count",
+    "a plural left over",
+    "`not` left over",
+    "`per` left over",
+    "names left in a caption",
+    "negative revenue",
+)
+_A_PRICE = re.compile(r"\b(?:price|salary|wage|fee|cost) (?:per|of an?)\b")
 _WANTS_A_FRACTION = re.compile(
     rf"\b(?:{cues.SHARE}|points|times|multiple)\b(?! of @p)|(?:margin|ratio|rate)\b"
 )
@@ -61,7 +78,7 @@ def is_other_sort(plan: Plan, question: Question) -> bool:
     return bool(wants_share) and is_amount and not isinstance(plan.value, str)
 
 
-def doubts(plan: Plan, question: Question) -> dict[str, float]:
+def _signs(plan: Plan, question: Question) -> dict[str, float]:
     brief, result, flags = question.brief, plan.result, plan.support.flags
     kind, is_number = result.unit.kind, not isinstance(plan.value, str)
     is_share = any(flag.startswith("share") for flag in flags) and "operation value" in flags
@@ -109,5 +126,13 @@ def doubts(plan: Plan, question: Question) -> dict[str, float]:
         "bare number": is_number and kind == Kind.NUMBER,
         "long question": min(len(question.text) / 300, 1.5),
         **dict.fromkeys(brief.flags, 1.0),
+        "a pure ratio for `per`": bool(PER.search(asked)) and kind == Kind.RATIO,
+        "no money for a price": is_number and bool(_A_PRICE.search(brief.core)) and kind not in MONEY,
         **left_over(plan, question),
+        **unasked(plan, question),
     }
+
+
+def doubts(plan: Plan, question: Question) -> dict[str, float]:
+    signs = _signs(plan, question)
+    return signs | {MISREAD: any(signs.get(name) for name in _GRAVE)}

@@ -33,6 +33,7 @@ _DEED = re.compile(
 )
 _EXCLUDING = re.compile(r"\b(?:excluding|without|strip\w*|(?:add\w* (?:\S+ ){0,4}back)|the rest)\b")
 _OF_AN_EXCLUSION = frozenset(stems_of("excluding without before"))
+_A_PLURAL = re.compile(r"\b(?:their|they|the (?:two|three|pair)|both)\b")
 _MOST_COUNTED = 3
 
 
@@ -75,6 +76,11 @@ class _Account:
 
     def is_known(self, word: str) -> bool:
         return any(index.knows(stem(word)) for index in self.indexes)
+
+    def only_near(self, words: list[str]) -> set[str]:
+        """Those that count as found, though they stand only in the text around a figure's table."""
+        found = (word for word in words if stem(word) in self.support.explained)
+        return {word for word in found if not self._is_named(frozenset([stem(word)]))}
 
     def unexplained_terms(self, text: str) -> int:
         """Those of whose words some stand with no figure."""
@@ -140,6 +146,7 @@ def left_over(plan: Plan, question: Question) -> dict[str, float]:
     periods = [phrase for phrase in periods if not phrase.instant]
     operators = {step.operator for step in in_order(plan.result)}
     telling = [word for word in unjoined(core.split()) if stem(word) and word not in ORDINARY]
+    names_before = account.unused_names(" ".join(brief.before))
     counts = {
         "terms left over": account.unexplained_terms(brief.core),
         "terms left in asides": account.unexplained_terms(" ".join(brief.hints)),
@@ -157,18 +164,30 @@ def left_over(plan: Plan, question: Question) -> dict[str, float]:
         "an exclusion left over": bool(_EXCLUDING.search(instructions))
         and not operators & {"add", "subtract"}
         and account.support.explained.isdisjoint(_OF_AN_EXCLUSION),
+        "names left in the background": names_before,
+        "a plural left over": bool(names_before and _A_PLURAL.search(brief.core))
+        and "add" not in operators
+        and len(numbers_of(" ".join(brief.sentences), "c")) < 2,
+        "`not` left over": "not" in brief.core.split()
+        and "subtract" not in operators
+        and "not" not in explained,
         "`since` left over": "since" in question.text.lower().split() and not plan.result.operator,
         "`per` left over": bool(PER.search(brief.core)) and not _is_a_rate(plan, account),
         "a sort of growth left over": bool(_OWN_GROWTH.search(brief.core))
         and plan.result.operator == "divide",
     }
     if plan.name is None:  # The words of a `which` also say what is chosen from.
+        only_near = account.only_near(telling)
         counts |= {
             "words left over": len(words),
             "last word left over": bool(telling) and telling[-1] in words,
             "unknown words left over": sum(not account.is_known(word) for word in words),
             "names left over": sum(word in marks.proper or stem(word) in PLACES for word in words),
             "a row's name left over": any(not explained.issuperset(label - NEUTRAL) for label in labels),
+            "words left in a caption": len(only_near),
+            "names left in a caption": sum(
+                word in marks.proper or stem(word) in PLACES for word in only_near
+            ),
             "rows' phrases left over": account.unused_phrases(brief.core),
             "names left in instructions": account.unused_names(instructions),
         }

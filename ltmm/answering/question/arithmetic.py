@@ -140,7 +140,7 @@ def listed(name: Name) -> list[Name]:
     """The items of `A, B and C`, each able to borrow from the others. Empty if it is no list."""
     parts: list[str] = []
     for part in _LIST.split(" ".join(name.tokens)):
-        if parts and not (has_content(part) and has_content(parts[-1])):
+        if parts and not all(has_content(one) or one == "cash" for one in (parts[-1], part)):
             parts[-1] += f" {part}"
         else:
             parts.append(part)

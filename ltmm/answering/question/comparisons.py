@@ -41,6 +41,11 @@ _ENOUGH = re.compile(r"\b(?:enough|sufficient(?:ly)?|fully|comfortably|able)\b")
 _SIGNS = re.compile(
     r"\b(?:(?P<above>positive|in the black)|negative|in the red|(?:at )?a loss|lose money|unprofitable)\b"
 )
+_IN_PROFIT_OR_LOSS = re.compile(
+    r"\b(?:had|made|posted|reported|recorded|ran|turned|was|were)(?: at)? (?:an? \w*(?:loss|profit)|"
+    r"(?:un)?profitable|negative)\b|\b(?:lost|made) money\b"
+)
+_ANY = re.compile(r"\bany\b")
 _JUDGING = re.compile(r"\b(?:best|worst)\b")
 _UNWELCOME = re.compile(r"\b(?:churn|attrition|burn|dso|refunds?|cac|costs?|expenses?)\b")
 _PROFIT = re.compile(
@@ -180,6 +185,9 @@ def yes_or_no(text: str, reader: RequestReader) -> Iterator[Comparison]:
         rest = cues.without(text, _SIGNS, _PROFIT)
         for request in reader.requests(rest if "_" in rest or sign.re is _SIGNS else f"{rest} profit"):
             yield Comparison("greater", request, Number(0), is_below)
+    elif _ANY.search(text) and not any(cue.search(text) for cue in (cues.RISE, cues.FALL, cues.CHANGE)):
+        for request in reader.requests(cues.without(text, _ANY)):
+            yield Comparison("greater", request, Number(0))
     else:
         is_fall = bool(cues.FALL.search(text) or _is_below(text)) and not cues.RISE.search(text)
         is_comparative = cues.MORE.search(text) or cues.LESS.search(text)
@@ -206,18 +214,20 @@ def asks_which(text: str) -> bool:
     is_listed = any(pattern.search(text) for pattern in _ALTERNATIVES)
     return bool(
         _SUPERLATIVE_SORT.search(text)
-        or (cues.WHICH.search(text) and (ranks or moves))
+        or (cues.WHICH.search(text) and (ranks or moves or _IN_PROFIT_OR_LOSS.search(text)))
         or (is_listed and ranks and not re.search(r"\bhow (?:much|many)\b", text))
     )
 
 
 def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
+    text = re.sub(r"\blost money\b|\b(?:was|were) unprofitable\b", "had an operating_loss", text)
+    text = re.sub(r"\bmade money\b|\b(?:was|were) profitable\b", "had an operating_profit", text)
     ordinal = _RANK.search(text)
     rank, text = (_RANKS[ordinal[0]], text.replace(ordinal[0], " ", 1)) if ordinal else (1, text)
     lowest = bool(cues.LOWEST.search(text) or _is_below(text))
     # The worst churn is the highest.
     lowest ^= bool(_JUDGING.search(text) and _UNWELCOME.search(text.replace("_", " ")))
-    falls = bool(cues.FALL.search(text) or re.search(r"loss\b", text))
+    falls = bool(cues.FALL.search(text) or re.search(r"loss\b|\bnegative\b", text))
     only_one = not any(cue.search(text) for cue in (cues.HIGHEST, cues.LOWEST, cues.MORE, cues.LESS))
     listed = next(filter(None, (pattern.search(text) for pattern in _ALTERNATIVES)), None)
     # In `which chain closed the most stores`, the stores are what is measured.
@@ -255,7 +265,12 @@ def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
     as_rate = " in percent" if re.search(r"\b(?:fast|slow|quick)(?:er|est)\b", text) else ""
     text = re.sub(r"\b(?:in )?percent terms\b", "in percent", text)
     rest = cues.without(
-        text, cues.HIGHEST, cues.LOWEST, cues.MORE, cues.LESS, re.compile(r"\b(?:among|between|or)\b")
+        text,
+        cues.HIGHEST,
+        cues.LOWEST,
+        cues.MORE,
+        cues.LESS,
+        re.compile(r"\b(?:among|between|or|negative)\b"),
     )
     # Among parts, the largest share is the largest amount.
     rest = re.sub(rf"\bby (?:{cues.SHARE}) of\b", "by", rest)

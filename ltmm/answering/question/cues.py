@@ -77,7 +77,7 @@ PHRASAL = re.compile(
 REFERS_BACK = _any("that, it, this, those, they, them")
 VERBS = (
     r"give|calculate|compute|tell|show|report|state|express|add|sum|work out|find|get|pull|derive|"
-    r"take(?! rate)|provide|determine|estimate|divide|back into|look up|check|fill|run(?= it)"
+    r"take(?! rate)|provide|determine|estimate|divide|back into|back out(?= @p)|look up|check|fill|run(?= it)"
 )
 REQUEST = re.compile(
     rf"(?:^|[,:] |\b(?:and|then|please|you) )(?:{VERBS})\b|\b(?:needs?|wants?|asks for|like to know)\b"
@@ -86,7 +86,8 @@ ASKING = re.compile(r"(?:^|[,:] )(?:by )?(?:what|how|which(?! (?:is|are|we|i|the
 ASKS = _any("what, whats, how, which, who, whose, when, where")
 WHICH = re.compile(
     r"(?:^|[,:] |\b(?:in|of|for|tell me|know) )"
-    r"(?:where (?=was|were|is|did).*(?:best|worst|est\b)|(?<=, )where(?= did)|who|whose|when"
+    r"(?:where (?=was|were|is|did).*(?:best|worst|est\b)|who|whose|when"
+    r"|(?<=, )where(?= did)(?!.* (?:stand|land|end|come))"
     r"|which(?! for \w+ is\b)"
     r"|what (?=(?:fiscal )?(?:year|quarter|month)\b))"
 )

@@ -51,12 +51,13 @@ _EXPLAINING = re.compile(
 _COMMENT = re.compile(
     r" (?:with [^,]*(?:left (?:in|out)|included|excluded)|rather than|instead of|with no|to (?:get|"
     r"give|arrive)|"
-    r"as (?:they|it|shown)|and (?:the \w+ are|without|round|give|tell|answer|express|show|make|report))\b.*"
+    r"as (?:they|it|shown|the|our|my)|"
+    r"and (?:the \w+ are|without|round|give|tell|answer|express|show|make|report))\b.*"
     r"|, and subtract the @p.*"
 )
 _GOES_ON = re.compile(
     r"(?:(?:and|then|also|all|both|the|net|total) )*"
-    r"(?:[-+*/(]|add|divid|subtract|deduct|remove|multipl|less|minus|plus|over|times|"
+    r"(?:[-+*/(]|add(?! backs)|divid|subtract|deduct|remove|multipl|less|minus|plus|over|times|"
     r"as an? (?:percent|share) of)"
 )
 _STEP_FOLLOWS = re.compile(r"^[^,]* by |, (?:and |then )*divided? by ")
@@ -66,6 +67,7 @@ _LEAD_IN = re.compile(
     r"percent of) "
 )
 _PARENTHESIS = re.compile(r"(?:leav|ignor|exclud)\w+|not?\b|both\b|all\b")
+_INCLUDING = re.compile(r"(?<=debt) , including (?:the |its |any )?current (?:portion|maturities)(?= ,|$)")
 
 
 _LONGEST_NAME = 3
@@ -92,6 +94,7 @@ class Definition:
 
 def _split_off_comment(text: str, marks: Marks) -> tuple[str, str]:
     """A formula ends at the first clause that is neither a further step nor a further item of a list."""
+    text = _INCLUDING.sub(" plus current_portion_of_long_term_debt", text)
     first, *clauses = text.strip(" ?:,").split(" , ")
     formula = first
     for clause, following in pairwise([*clauses, ""]):
@@ -155,7 +158,9 @@ def take_named(sentence: str, marks: Marks) -> tuple[str, list[Definition]]:
     """What is left of a sentence without the definitions that say what they define, and those."""
     first, *further = _FURTHER.split(sentence)
     later = [_named(clause, marks, _WITH_AS) for clause in further]
-    if not all(later):
+    # In `debt as A plus B and equity as C`, the last only says which line is meant.
+    is_a_pointer = [_WITH_AS.match(clause) and _WITH_A_VERB.match(first) for clause in further]
+    if not all(found or points for found, points in zip(later, is_a_pointer, strict=True)):
         first, later = sentence, []
     rest, definition = _named(first, marks) or (first, None)
     # `With margin taken as A over B, by how much did it rise?` asks in what follows the definition.

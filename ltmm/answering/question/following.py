@@ -14,16 +14,18 @@ from ltmm.answering.question.requests import Operation, Request
 def with_owner(request: Request, earlier: Request, marks: Marks) -> Request:
     """`And its profit?` is that of the part which the earlier question named."""
     first = next(names(earlier.measure), None) if earlier.measure else None
-    if not (first and isinstance(request.measure, Name)):
+    is_of_one_part = isinstance(request.measure, Name) or "any margin" in request.flags
+    if not (first and request.measure and is_of_one_part):
         return request
-    text, own = " ".join(first.tokens), request.measure.tokens
+    text = " ".join(first.tokens)
     labelled = {token for start, end in marks.labels_in(text) for token in first.tokens[start:end]}
     owner = [
         token
         for token in first.tokens
         if (token in marks.proper or token in labelled) and has_content(token) and not marks.is_term(token)
     ]
-    return replace(request, measure=replace(request.measure, tokens=(*owner, *own)))
+    owned = with_names(request.measure, lambda name: replace(name, tokens=(*owner, *name.tokens)))
+    return replace(request, measure=owned)
 
 
 def _completed(name: Name, earlier: Formula) -> Formula:

@@ -23,6 +23,7 @@ _TERMS_AFTER = re.compile(
 _KINDS_AFTER = re.compile(
     rf"{_WHEN} , (?:both )?(?P<first>[a-z]+) (?:and|plus) (?P<second>[a-z]+){_TOGETHER}(?: ,|$)"
 )
+_BOTH_KINDS = re.compile(r"\b([a-z]+ of) both ([a-z]+) and ([a-z]+) (?!(?:in|for|at|and)\b)([a-z]+)")
 _BEFORE_A_NOUN = STOP | {*_ENDS_A_NOUN.split("|"), "total", "all", "add", "up", "take", "count", "use"}
 _LONGEST_NOUN = 4
 
@@ -63,4 +64,4 @@ def with_lists_written_out(text: str, is_a_name: Callable[[str], bool]) -> str:
     )
     if after := _TERMS_AFTER.search(text) or next(kinds, None):
         text = _with_noun_repeated(text, after)
-    return _TERMS_FIRST.sub(_as_two_lines, text)
+    return _TERMS_FIRST.sub(_as_two_lines, _BOTH_KINDS.sub(r"\1 \2 \4 and \1 \3 \4", text))

@@ -56,6 +56,9 @@ class Marks:
             for alias in company.aliases:
                 if tuple(found[position : position + len(alias)]) != alias:
                     continue
+                # In `Acme's digital assets`, the name ends before the assets.
+                if len(alias) > 1 and re.search(rf"['’]s {re.escape(alias[-1])}", written):
+                    continue
                 is_plain = token in self.common or token in ORDINARY or token in STOP or len(token) < 3
                 is_term = self.glossary.named(token) is not None
                 as_name = re.search(
@@ -219,6 +222,10 @@ class Marks:
                     break
             start += 1
         return spans
+
+    def is_in_a_label(self, text: str) -> bool:
+        words = frozenset(stems(unjoined(text.split())))
+        return any(words <= label for company in self.companies for label in company.indexes[0].label_stems)
 
     def is_term(self, token: str) -> bool:
         return self.glossary.named(token.replace("_", " ")) is not None

@@ -19,11 +19,16 @@ _WHAT_SHARE = re.compile(rf"\b(?:(?:{cues.SHARE}) )+of\b|\bhow much of\b")
 _FRONTED = re.compile(
     rf"^(?:out of|of|within|inside) (.+?) , (?:what (?:{cues.SHARE})|how much)\b(?! of)(.+)$"
 )
-_THE_REST = re.compile(r"(?:(?:came|comes?|from|was|were|is|are) )*(?:outside(?: of)?|other than) (.+)")
+_THE_REST = re.compile(
+    r"(?:(?:came|comes?|from|was|were|is|are) )*"
+    r"(?:outside(?: of)?|other than|not(?: comes?)?(?: from| in)?|(?:any|every)thing but) (.+)"
+)
 _LINK = re.compile(
     r"\b(?:is|are|was|were|did|do|does|came|comes?|went|goes|from|sits?|sat|consist\w*|belong\w*|"
     r"relat\w+|(?=that|they)|in|into|towards?)\b"
 )
+# The part has begun by then, and no later link ends the whole.
+_HAS_ITS_VERB = re.compile(r"\b(?:is|are|was|were|did|does) (?:not\b|.* and\b)")
 _SPENT_ON = re.compile(r"\b(?:on|in)\b")
 _BARE_SHARE = re.compile(r"\b(?:(?<!market )(?<!per )share|mix|proportion|penetration|as an? percent)\b")
 _IN_PERCENT = re.compile(
@@ -98,6 +103,8 @@ def _shares(text: str) -> Iterator[Measure]:
             cues.without(side, cues.IN_PERCENT) for side in (plain[: asking.start()], plain[asking.end() :])
         )
         for link in list(_SPENT_ON.finditer(rest) if "spen" in before else _LINK.finditer(rest))[:4]:
+            if _HAS_ITS_VERB.search(rest[: link.start()]):
+                break
             if _refers_to_something(part := rest[link.end() :]) or (
                 "@p" in part and "@p" in rest[: link.start()]
             ):

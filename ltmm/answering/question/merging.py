@@ -3,6 +3,7 @@
 import re
 
 from ltmm.answering.question import cues
+from ltmm.answering.question.marking import has_content
 
 _DEPENDENCE = re.compile(
     r"how (?:concentrated|dependent|reliant|exposed) (?:is|was|are|were) .*? (?:in|on|to) (?P<part>.+?) \?$"
@@ -56,10 +57,22 @@ def _of_two_companies(text: str) -> str | None:
     return f"{asked.replace(who[0], ' ')} {subject} {own} than {other} ?"
 
 
+def _with_own_periods(text: str) -> str | None:
+    """`Compare A's 2024 with B's 2023. By how much does A's margin exceed B's?`"""
+    pair = _TWO_COMPANIES.match(text)
+    if not pair or "@p" in pair["asked"] or has_content(f"{pair['subject']} {pair['more']}"):
+        return None
+    dated = {side.split()[0]: side for side in pair.group("first", "second")}
+    if not all(company in pair["asked"].split() for company in dated):
+        return None
+    return " ".join([*(dated.get(token, token) for token in pair["asked"].split()), "?"])
+
+
 def merged(sentences: list[str]) -> list[str]:
     for count in 1, 2:
         for start in range(len(sentences) - count + 1):
             text = " ".join(sentences[start : start + count])
-            if one := _as_a_share(text) or _of_parts_combined(text) or _of_two_companies(text):
+            ways = _as_a_share, _of_parts_combined, _with_own_periods, _of_two_companies
+            if one := next(filter(None, (way(text) for way in ways)), None):
                 return [*sentences[:start], " ".join(one.split()), *sentences[start + count :]]
     return sentences

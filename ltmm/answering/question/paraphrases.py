@@ -2,6 +2,8 @@
 
 import re
 
+from ltmm.answering.question import cues
+
 _PERIOD = r"(?:the |its )?(?:@p\d+(?: ended)?|half|quarter|year)(?: (?:numbers?|figures?|columns?|totals?))?"
 _DERIVING = r"(?:work(?:ing)?|back(?:ing)?|deriv(?:e|ed|ing)|going)(?: (?:it|that|this))?(?: back| out)?"
 _CHANGE = r"(?:change|drop|decline|decrease|fall|increase|rise)"
@@ -12,7 +14,11 @@ _REMARKS = [
     rf"^back {_PERIOD} out of {_PERIOD} [:,]",
     rf", {_PERIOD} (?:less|minus) the @p\d+(?= \?|$)",
     r"\b(?:over|between|across|at|of|from) the two balance sheets?(?: dates)?",
-    r"(?:, )?\b(?:with|and|make) no (?:other |further |currency |foreign exchange )+adjustments?\b",
+    r"(?:, )?\b(?:with|and|make) no (?:other |further |currency |foreign exchange )*adjustments?\b"
+    r"(?: for \w+)?",
+    r"(?:, )?\b(?:excluding|before|without) (?:any )?restricted cash\b(?: ,)?",
+    r"(?:, )?\bafter (?:noncontrolling|minority)_interests?\b",
+    r"(?<=interest_expense) before (?:any )?interest_income\b",
     r"(?:, )?\b(?:at actual (?:exchange )?rates|(?:computed |calculated )?(?:from|in) reported dollars)\b",
     r"(?:, )?\b(?:per|in|from) (?:these|those|the|their) two (?:filing|reports)\b",
     r"(?<= )(?:that )?each (?:filing|report) covers\b|\b(?:for|in) the same (?:quarter|year|period)(?= \?|$)",
@@ -41,7 +47,8 @@ _ORDERS = {
     r"([^,]+?) (?:was|is|were) ([^,?]+)": r"what was \2 as a multiple of \1 ",
     r"\bhow many years of ([^,]+?) (?:does|did) ([^,]+?) (?:represent|cover)\b": r"\2 as a multiple of \1",
     r"(.* divide.*?) (?:, )?(?:in )?dollars per \w+": r"\1",
-    r"^using (?:only )?([^?]+ (?:plus|less|minus) [^?]+?) , ((?:what|how) [^,?]+)": r"\2 : \1 ",
+    r"^(?:using|taking(?![^,]* as )) (?:only )?([^?]+ (?:plus|less|minus) [^?]+?) , "
+    r"((?:what|how|where) [^,?]+)": r"\2 : \1 ",
     r"^(using [^,]+) , (?=(?!with|and|both)[^,]+ and [^,]+ , (?:what|how) )": r"\1 and ",
     r"^(?:excluding|without) ([^,]+) , ([^?]+?)(?= , in | \?|$)": r"\2 excluding \1",
     r"^after (?:paying |deducting )?([^,]+) , ((?:how much|what) [^,]+?) (?:was|is) left\b": r"\2 less \1",
@@ -54,9 +61,35 @@ _ORDERS = {
     r"^(?:call|let) (.+?) (?:be |(?=the sum of ))": r"define \1 as ",
     r"\bcombined (.+?) (?:of|for) (@c\d+ (?:in|for) @p\d+) and (@c\d+ (?:in|for) @p\d+)": r"\1 \2 plus \1 \3",
     r" , (?=or )": " ",
+    r"\badds? up to\b": "come to combined",
+    r"\benough to (?:pay(?: for)?|finance|meet|service)\b": "cover",
+    rf"^(by how \w+ .*){cues.EXCEEDS.pattern}(?= the same (?:period|quarter|half)| @p\d+(?: \?)?$)": (
+        r"\1 change versus"
+    ),
+    r"^(@c\d+) (?:versus|and) (@c\d+) [,:] (.*)\b(?:gap|difference|spread) (?:in|of) ([^?]+)": (
+        r"\3 difference in \4 between \1 and \2 "
+    ),
+    r"\bif (?:i|we|you) (?:count|use|take) (?:only |just )?(.+ plus .+?) (?:against|over) ": (
+        r": \1 divided by "
+    ),
+    r"^(?!.*\b(?:what|how|which|is|was|were|are|did|does)\b)(?=.* (?:positive|negative)\b.*\?$)": "was ",
+}
+_EXTREME = f"(?:{cues.HIGHEST.pattern}|{cues.LOWEST.pattern})"
+_OPENING = r"^(?:(?:what|which) (?:is|was) )?(?:the |its |@c\d+ )?"
+# Choices that lack their `which`.
+_CHOICES = {
+    rf"{_OPENING}((?:\w+ )?\w+) with (the (?:second |third )?{_EXTREME})": r"which \1 had \2",
+    rf"{_OPENING}({_EXTREME}) (year|quarter) (?:for|by) ": r"which \2 had the \1 ",
+    rf"{_OPENING}(top|best|worst) selling (?!general|and|price)(\w+)": r"which \2 had the \1 revenue",
+    rf"{_OPENING}({_EXTREME}) (\S*margin|growth|earning) (?!in\b|of\b|rate\b)([a-z]+)(?= in @| @| \?|$)": (
+        r"which \3 had the \1 \2"
+    ),
+    rf"^({_EXTREME} .+?) by (\w+)\b(.*?)(?: [-,:])? which one\b": r"which \2 had the \1\3",
+    r"^((?:of|among) [^,]+) , (?=[^,]+ (?:and|or) [^,]+ , which)": r"\1 or ",
 }
 _PARAPHRASES = {
-    re.compile(wording): usual for wording, usual in (dict.fromkeys(_REMARKS, " ") | _ORDERS).items()
+    re.compile(wording): usual
+    for wording, usual in (dict.fromkeys(_REMARKS, " ") | _ORDERS | _CHOICES).items()
 }
 
 

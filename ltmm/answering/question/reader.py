@@ -35,6 +35,7 @@ from ltmm.reports.books.scenarios import Scenario
 MAX_QUESTION_CHARACTERS = 1000
 _MOST_READINGS = 24
 _EXTREME = re.compile(rf"(?:{cues.HIGHEST.pattern}|{cues.LOWEST.pattern})(?! recent| estimate)")
+_OWNED = re.compile(r"^(?:its|their) |\b(?:was|were|is|are) its |\b(?:did|does) it ")
 _CONTINUES = re.compile(
     r"^(?:(?:ok|okay|so|now|then|thanks|great|and|,) )*"
     r"(?:and|(?:what|how) about|same(?: thing| question)?|ok|now(?: do)?)\b"
@@ -182,7 +183,7 @@ def _with_weeks(reading: Reading, weeks: Weeks | None) -> Reading:
 
 def _following(reading: Reading, earlier: Reading, core: str, marks: Marks) -> Reading:
     request = request_of(reading)
-    if re.match(r"(?:its|their) ", core):
+    if _OWNED.search(core) and (marks.names_a_term(core) or core.startswith(("its", "their"))):
         request = with_owner(request, request_of(earlier), marks)
     followed = inherit(request, request_of(earlier))
     followed = replace(followed, flags=followed.flags | {"follow-up"})

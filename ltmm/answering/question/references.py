@@ -14,6 +14,8 @@ _DEMONSTRATIVE = re.compile(r"(?:(?:total|sum|of|the) )*(?:(?:that|those|these)(
 _SAME_PART = re.compile(r"(?:own|that) (?:total )?(?:segment|business|division|region) (?P<what>.+)")
 # Such an `and` is never inside one row's name.
 _ANOTHER_ITEM = re.compile(r" (?:, )?and (?=(?:all|those|that|these) )")
+# No row's name has its head twice, as `cost of products and cost of services` does.
+_ONE_HEAD = re.compile(r"(?:the )?((\w+) of .+) and (\2 of .+)")
 _BOTH_TERMS = re.compile(r"(.*\bcurrent[ _](.+)) and (noncurrent[ _].+)")
 
 
@@ -26,7 +28,8 @@ def _marks(name: Name) -> list[str]:
 
 
 def _as_a_sum(name: Name) -> Formula:
-    both = _BOTH_TERMS.match(text := " ".join(name.tokens))
+    text = " ".join(name.tokens)
+    both = _BOTH_TERMS.match(text) or _ONE_HEAD.match(text)
     items = both.group(1, 3) if both else _ANOTHER_ITEM.split(text)
     if not all(map(has_content, items)):
         return name

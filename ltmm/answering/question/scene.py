@@ -39,6 +39,17 @@ def _principal(definitions: list[Definition]) -> Definition | None:
     return min(unused, key=lambda one: (one.is_pointer, bool(one.name)), default=None)
 
 
+def _metric_of_the_definitions(brief: Brief, marks: Marks) -> str:
+    """`We watch debt to EBITDA. Take debt as ... Where does it land?` defines only the metric's operands."""
+    defined = {marks.glossary.named(one.name.replace("_", " ")) for one in brief.definitions}
+    if not defined or marks.names_a_term(brief.core):
+        return ""
+    terms = (
+        (token, marks.glossary.named(token.replace("_", " "))) for token in " ".join(brief.before).split()
+    )
+    return next((token for token, term in terms if term and defined <= marks.glossary.operands(term)), "")
+
+
 def _own_part(core: str, marks: Marks) -> list[str]:
     """The segment or product that the question names. In `TAC rate`, the name is that of the metric."""
     part = marks.parts_in(re.sub(r"\S+ (?:rate|ratio)\b", " ", core))
@@ -223,6 +234,9 @@ class Scene:
         request = replace(request, operation=self._operation(request))
         if self.brief.adjustment:
             yield from self._adjusted(request, self.brief.adjustment)
+            return
+        if metric := _metric_of_the_definitions(self.brief, self.marks):
+            yield replace(request, measure=Name((metric,)))
             return
         if _names_only_companies(request.measure) and request.measure:
             yield replace(request, measure=with_names(request.measure, self._of_the_subject))

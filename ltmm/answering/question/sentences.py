@@ -5,17 +5,22 @@ from collections.abc import Iterator
 
 from ltmm.answering.question import cues
 from ltmm.answering.question.adjusting import without_adjustment
+from ltmm.answering.question.antecedents import with_antecedents
 from ltmm.answering.question.arithmetic import OPERATORS
 from ltmm.answering.question.brief import Brief
 from ltmm.answering.question.clauses import EXCLUSION, SOURCE, ClauseReader
-from ltmm.answering.question.defining import take_named, unnamed
+from ltmm.answering.question.defining import Definition, take_named, unnamed
 from ltmm.answering.question.marking import Marks, has_content, numbers_of
 from ltmm.answering.question.merging import merged
 from ltmm.answering.question.paraphrases import paraphrased
 
 _CLOSING = re.compile(r"\b(?:ending|closing|period end)\b")
 _AVERAGED = re.compile(r"(?<!\bnot )(?<!\bnot the )(?<!rather than )(?<!instead of )averag")
-_TAKES_IT_FURTHER = re.compile(rf"\b(?:that|this|it) as an? (?:{cues.SHARE}|multiple) of\b")
+_TAKES_IT_FURTHER = re.compile(
+    rf"\b(?:that|this|it|they) (?:as an? (?:{cues.SHARE}|multiple) of\b|{cues.EXCEEDS.pattern}|\w+ than\b)"
+)
+# Such a sentence says why the question is asked.
+_A_PURPOSE = re.compile(r"\b(?:needs?|wants?|like) to (?!know|see|check|find|confirm|get|understand)")
 _NAMES_ITS_FORM = re.compile(rf"(?:{cues.SHARE}) (?:of|change|increase|decrease|growth)\b")
 _ASKING_AGAIN = re.compile(
     r" (?:(?:,|:|and|then) )+(?=(?:what|how|by how|give|tell|show|express|report|state|take the)\b)"
@@ -69,7 +74,9 @@ class _Reader:
         if sentence in self.steps:
             return 0.0
         asks = sentence.endswith("?") or bool(cues.ASKING.search(sentence))
-        is_request = bool(cues.REQUEST.search(sentence) or _NAMES_ITS_FORM.match(sentence))
+        is_request = bool(
+            cues.REQUEST.search(_A_PURPOSE.sub("to ", sentence)) or _NAMES_ITS_FORM.match(sentence)
+        )
         has_subject = self.marks.names_a_term(sentence) or any(
             d.name and d.name in sentence for d in self.brief.definitions
         )
@@ -88,6 +95,10 @@ class _Reader:
             + 0.1 * has_content(sentence)
         )
 
+    def _is_a_head(self, found: Definition) -> bool:
+        """What `take net debt as ...` leaves behind points at no line."""
+        return found.is_pointer and any(one.name == found.text for one in self.brief.definitions)
+
     def read(self, sentences: list[str]) -> Brief:
         brief, parts = self.brief, list(self._parts(sentences)) or [""]
         position = max(reversed(range(len(parts))), key=lambda i: self._urgency(parts[i]))
@@ -95,10 +106,11 @@ class _Reader:
         for part in brief.background:
             defines_nothing = EXCLUSION.match(part) or cues.YES_OR_NO.match(part)
             if not defines_nothing and (found := unnamed(SOURCE.sub(" ", part), self.marks)):
-                brief.definitions.append(found)
+                brief.definitions += [found] * (not self._is_a_head(found))
             elif OPERATORS.search(f" {part}"):
                 brief.flags.add("unread arithmetic")
         brief.core = self.clauses.core(parts[position])
+        brief.core = with_antecedents(brief, self.marks)
         whole = " ".join(sentences)
         ends = (self.marks.periods[number] for number in numbers_of(whole, "p"))
         if (
