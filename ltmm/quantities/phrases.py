@@ -33,6 +33,7 @@ _DAY = rf"(?:3[01]|[12]\d|0?[1-9]){_WHOLE}"
 _LONE_YEAR = rf"{_YEAR}(?!(?:/20|[/–-])[23]\d(?![\d/-]))"
 _SHORT_YEAR = rf"(?:[ -]?['’]?(?P<year>{_LONE_YEAR}|\d\d{_WHOLE}(?![- ](?:week|month)|/[23]\d\b))[aebfp]?)"
 _MAY = rf"may(?=,? (?:{_YEAR}|quarter|ytd|fy)|$| ?(?:[-–]|to) ?{MONTH})|(?<=in |of |to )may|(?<=through )may"
+_MAY += rf"|(?<=(?:{'|'.join(_MONTH_NUMBERS)})[-–])may"
 _ENDED = r"(?=,?[ -](?:periods? )?end(?:ed|ing|s)\b)"
 _TO_A_DATE = rf"(?= to (?:{_DAY}(?:st|nd|rd|th)? )?{MONTH})"
 # The first that fits is taken. Each has the fields of `Phrase` that its groups do not give.

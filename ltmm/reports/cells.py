@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from ltmm.quantities.amounts import is_amount, is_year
-from ltmm.quantities.phrases import MONTHS
+from ltmm.quantities.phrases import MONTH, MONTHS
 from ltmm.quantities.units import CURRENCY
 from ltmm.reports.books.preamble import with_one_timeline, with_settings_as_titles
 from ltmm.reports.books.unit_column import with_units_in_names
@@ -18,7 +18,7 @@ _OPENS = re.compile(rf"(?:{CURRENCY}|\(| ){{1,4}}")
 _CLOSES = re.compile(r"[)% ]{1,4}|\)? ?(?:bps?|p?pts?\.?|x|¢)|[*†‡]{1,3}|\([a-z]\)")
 _COUNTS_MONTHS = re.compile(r"(?i)(?:fiscal )?(?:month|period)")
 _COUNTS_WEEKS = re.compile(r"(?i)(?:week|wk)(?: (?:no\.?|number|#))?")
-_LETTERED_PERIOD = re.compile(r"(.*(?:\d\d|Q[1-4])) ?\(([ABEFP])\)")
+_LETTERED_PERIOD = re.compile(rf"(.*(?:\d\d|Q[1-4])|(?i:{MONTH})) ?\(([ABEFP])\)")
 _SERIAL_TITLE = re.compile(r"(?i)(?:s[rl]?\.? ?)?no\.?|s[rl]\.?|#|ref\.?")
 _SERIAL = re.compile(r"\(?(?:\d\d?|[A-Za-z]|[IVXivx]{2,4})[.)]?")
 _CODE = re.compile(r"[A-Z]{0,4}[ -]?\d[\d.-]*")
@@ -80,7 +80,9 @@ def _with_scenario_letters(rows: list[Row]) -> list[Row]:
         ):
             return row
         return [
-            cell._replace(text=match[1] + match[2]) if match and DATED.search(match[1]) else cell
+            cell._replace(text=f"{match[1]}{' ' * match[1].isalpha()}{match[2]}")
+            if match and (DATED.search(match[1]) or re.match(MONTH, match[1].lower()))
+            else cell
             for match, cell in zip(matches, row, strict=True)
         ]
 

@@ -87,7 +87,7 @@ def column_qualifiers(levels: list[str]) -> tuple[str, ...]:
     return tuple(found)
 
 
-def _without_common_currency(qualifiers: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+def without_common_currency(qualifiers: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
     """A `$` over every column sets none apart."""
     signs = {
         text
@@ -150,7 +150,7 @@ def add_figures(draft: Draft) -> None:
         any(amount.percent for amount in amounts),
     )
     table.column_names = [" ".join(filter(None, map(_name_part, levels))) for levels in parts.levels]
-    qualifiers = _without_common_currency([column_qualifiers(levels) for levels in parts.levels])
+    qualifiers = without_common_currency([column_qualifiers(levels) for levels in parts.levels])
     lines = [line for line in parts.lines if any(line.cells)]
     rows = zip(
         table.rows,

@@ -10,11 +10,23 @@ DECEMBER = Calendar()
 CORPUS = {
     (2024, None, None): [
         *("2024", "FY24", "FY 2024", "FY'24", "fiscal 2024", "fiscal year 2024", "2023/24", "2023-24"),
-        *("FY23/24", "2024A", "FY24E", "’24", "in 2024?"),
+        *("FY23/24", "23/24", "2023/2024", "FY2023-2024", "2024A", "FY24E", "’24", "in 2024?"),
     ],
     (None, 6, 3): ["Q2", "fiscal Q2", "second quarter", "second-quarter", "2nd quarter", "the June quarter"],
     (2025, 6, 3): [
-        *("Q2 25", "Q2'25", "2Q25", "Q2 2025", "Q2 FY25", "Q2FY25", "2025 Q2", "FY25Q2", "2025-Q2"),
+        *(
+            "Q2 25",
+            "Q2'25",
+            "2Q25",
+            "Q2 2025",
+            "Q2 FY25",
+            "Q2FY25",
+            "2025 Q2",
+            "FY25Q2",
+            "25Q2",
+            "Q2 24/25",
+            "2025-Q2",
+        ),
         *("second quarter of fiscal 2025", "second fiscal quarter of 2025", "June 2025 quarter"),
         *("three months ended June 30, 2025", "13 weeks ended June 28, 2025", "quarter ended 30 June 2025"),
         *("three-month period ended June 30, 2025", "Fiscal Second Quarter Ended July 2, 2025"),
@@ -29,8 +41,10 @@ CORPUS = {
     (2023, 12, 12): [
         *("full year 2023", "year ended December 31, 2023", "twelve months ended Dec. 31, 2023"),
         *("52 weeks ended December 30, 2023", "53 weeks ended January 2, 2024", "year to 31 December 2023"),
-        "Year-ended 31 December 2023",
+        *("Year-ended 31 December 2023", "12 months to 31 December 2023", "year to December 2023"),
+        "52 weeks to 30 December 2023",
     ],
+    (None, 12, 3): ["final quarter", "the last quarter of the year"],
     (None, None, YEAR_TO_DATE): ["year to date", "YTD", "year-to-date"],
     (None, 12, 0): ["December 31", "year end", "year-end"],
     (None, 6, 0): ["end of June", "June 30th", "end of Q2"],

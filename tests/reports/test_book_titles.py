@@ -196,3 +196,40 @@ def test_the_timeline_of_a_model(read, header):
     document = read(f"Model;;{header};;Sales|100|120|170")
     expected = "January 2025/Actual|February 2025/Actual|March 2025/Forecast"
     assert meanings(document, document.tables[0].figures) == expected
+
+
+@pytest.mark.parametrize(
+    ("sheet", "last_month"),
+    [
+        ("2025;|Jul|Aug|Sep|YTD;Sales|10|20|30|60", 6),
+        ("2025;|Jul|Aug|Sep|YTD;Sales|10|20|30|150", 12),
+        ("Trading 2025-26;|Apr|May|Jun;Sales|10|20|30", 3),
+        ("Trading FY26;|Apr-25|May-25|Jun-25;Sales|10|20|30", 3),
+        ("Trading FY25;|Apr-25|May-25|Jun-25;Sales|10|20|30", 12),
+        ("Trading 2025/26;September 2025;|Month|YTD;Sales|10|70", 3),
+    ],
+)
+def test_a_fiscal_year_that_is_only_implied(read, sheet, last_month):
+    assert read(sheet).calendar.last_month == last_month
+
+
+def test_a_sheet_or_a_block_of_last_year(read):
+    this, last = "|Jan|Feb;Sales|130|140;Rent|10|11", "|Jan|Feb;Sales|100|110;Rent|8|9"
+    for sheets in {"TY": f"Mill 2025;{this}", "LY": last}, f"Mill 2025;;{this};;Prior year{last}":
+        assert [table.figures[0].period.year for table in read(sheets).tables] == [2025, 2024]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "2025;|Apr A|May A|Jun F",
+        "2025;|Apr (A)|May (A)|Jun (F)",
+        "2025;Jan-May actual, then forecast;|Apr|May|Jun",
+    ],
+)
+def test_where_the_actuals_end(read, header):
+    document = read(f"{header};Sales|100|120|170")
+    assert (
+        meanings(document, document.tables[0].figures)
+        == "April 2025/Actual|May 2025/Actual|June 2025/Forecast"
+    )

@@ -1,13 +1,16 @@
 """The fiscal year of a workbook, as its titles state it or its months show it."""
 
+import math
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
 from itertools import filterfalse, pairwise
 
 from ltmm.quantities.periods import Calendar
 from ltmm.quantities.phrases import Phrase
-from ltmm.reports.books.labels import Label
+from ltmm.reports.books.labels import Label, Reach
 from ltmm.reports.books.months import respelled, sheet_phrases
+from ltmm.reports.books.sheet_table import SheetTable
 from ltmm.reports.books.timeline import finest_length, period_of
 from ltmm.reports.books.titles import Titles, title_phrases
 
@@ -18,7 +21,10 @@ _ENDS = re.compile(
 _STARTS = re.compile(r"(?i)\b(?:year|fy ?\d*) (?:starts|starting|begins|beginning)\b(?: on| in)?\W*")
 _ROLLS = re.compile(r"(?i)\b(?:rolling|trailing|last|next|past|[tl]tm)\b")
 _COUNTS_MONTHS = re.compile(r"(?i)\bmonths (?:to|end)")
+_SPLIT_YEAR = re.compile(r"(?<![\d/.-])(?:20)?[1-4]\d[/–-](?:20)?[1-4]\d(?![\d/.-])")
 _FIRST_DAYS = 7
+_MARCH = 3
+_TOLERANCE = 0.002
 _SHORTEST_YEAR_SO_FAR = 4
 
 
@@ -46,7 +52,7 @@ def _stated(title: str) -> Calendar | None:
     return Calendar(_before(start.month)) if start and start.month else None
 
 
-def numbered_by_titles(titles: Titles) -> Calendar | None:
+def _numbered_by_titles(titles: Titles) -> Calendar | None:
     """As `Q2` in one title and `30 September` in another show."""
     found = [phrase for text in titles.all for phrase in title_phrases(text)]
     numbers = {phrase.fiscal_month for phrase in found if phrase.fiscal_month}
@@ -56,7 +62,7 @@ def numbered_by_titles(titles: Titles) -> Calendar | None:
     return Calendar(_before(months.pop(), numbers.pop()))
 
 
-def spanned_by_titles(titles: Titles, has_timeline: bool) -> Calendar | None:
+def _spanned_by_titles(titles: Titles, has_timeline: bool) -> Calendar | None:
     """`8 months to 30 November` is the year so far. Columns of months may be any run of them."""
     for text in filterfalse(_ROLLS.search, titles.all):
         for phrase in title_phrases(text):
@@ -65,6 +71,40 @@ def spanned_by_titles(titles: Titles, has_timeline: bool) -> Calendar | None:
                 is_counted = bool(_COUNTS_MONTHS.search(text)) and last % 3 == 0
                 if is_counted or (phrase.length == 12 and not has_timeline):
                     return Calendar(last)
+    return None
+
+
+def _adds_up_to_date(sheet: SheetTable) -> bool:
+    """Whether a year to date is the sum of the months that come before it, in the first line of figures."""
+    rows = [row.amounts for row in sheet.table.rows]
+    amounts = [row[0] for row in rows] if sheet.runs_down else rows[0]
+    sums: dict[Hashable, float] = defaultdict(float)
+    for label, amount in zip(sheet.along, amounts, strict=True):
+        value, key = float(amount.digits) if amount else 0.0, (label.scenario, label.series)
+        if label.reach is Reach.YEAR_TO_DATE:
+            return bool(value) and math.isclose(sums[key], value, rel_tol=_TOLERANCE)
+        sums[key] += value * (label.length == 1)
+    return False
+
+
+def _opened_by_months(sheet: SheetTable) -> Calendar | None:
+    """The first month opens a year that they add up to, or whose name shows that it is not the calendar's."""
+    dated = [label.phrase for label in sheet.along if label.phrase and label.length == 1]
+    months = [phrase.month for phrase in dated if phrase.month]
+    if len(set(months)) < 2 or any((later - earlier) % 12 > 1 for earlier, later in pairwise(months)):
+        return None
+    name = sheet.year.year if sheet.year and sheet.year.fiscal else None
+    is_split = name and (any(map(_SPLIT_YEAR.search, sheet.titles.all)) or dated[0].year == name - 1)
+    return Calendar(_before(months[0])) if is_split or _adds_up_to_date(sheet) else None
+
+
+def _split_by_titles(titles: Titles) -> Calendar | None:
+    """`September 2025` lies in `2025/26`, so that is no calendar year. Most such years end in March."""
+    split = (phrase for text in filter(_SPLIT_YEAR.search, titles.all) for phrase in title_phrases(text))
+    names = {phrase.year for phrase in split if phrase.fiscal}
+    for phrase in (phrase for text in titles.all for phrase in title_phrases(text)):
+        if (phrase.month or 0) > _MARCH and phrase.year and phrase.year + (not phrase.fiscal) in names:
+            return Calendar(_MARCH)
     return None
 
 
@@ -109,8 +149,18 @@ def _is_named_by_start(calendar: Calendar, labels: list[Label], year: Phrase | N
     return {name - 1 for name in by_end} == names if len(names) == len(by_end) > 0 else None
 
 
-def find_fiscal_year(texts: list[str], sides: list[tuple[list[Label], Phrase | None]]) -> Calendar | None:
-    """`sides` are the labels of each table's columns and rows, with the year of its titles."""
+def _hinted(sheets: list[SheetTable]) -> Iterator[Calendar | None]:
+    """The surest hints first."""
+    yield from (_numbered_by_titles(sheet.titles) for sheet in sheets)
+    yield from map(_opened_by_months, sheets)
+    spanned = {_spanned_by_titles(sheet.titles, sheet.has_timeline) for sheet in sheets} - {None}
+    if len(spanned) == 1:
+        yield from spanned
+    yield from (_split_by_titles(sheet.titles) for sheet in sheets)
+
+
+def find_fiscal_year(texts: list[str], sheets: list[SheetTable]) -> Calendar | None:
+    sides = [(sheet.along, sheet.year) for sheet in sheets]
     stated = list(filter(None, map(_stated, texts)))
     shown = (
         Calendar(month)
@@ -121,4 +171,4 @@ def find_fiscal_year(texts: list[str], sides: list[tuple[list[Label], Phrase | N
     if calendar and calendar.last_month != 12 and not calendar.named_by_start:
         by_start = any(_is_named_by_start(calendar, labels, year) for labels, year in sides)
         return calendar._replace(named_by_start=by_start)
-    return calendar
+    return calendar or next(filter(None, _hinted(sheets)), None)

@@ -113,6 +113,12 @@ def without_earlier_time(text: str) -> str:
     return text if CHANGE.search(text) else _MONTHS_BACK[12].sub("", text).strip(" ,-–")
 
 
+def names_last_year(text: str) -> bool:
+    """And nothing else, but that its figures are actuals."""
+    scenario, rest = split_scenario(text.strip())
+    return scenario in (None, Scenario.ACTUAL) and bool(_MONTHS_BACK[12].fullmatch(rest))
+
+
 def _blanked(text: str, phrase: Phrase) -> str:
     return text[: phrase.start] + " " * (phrase.end - phrase.start) + text[phrase.end :]
 

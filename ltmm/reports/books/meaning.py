@@ -8,13 +8,13 @@ from collections import defaultdict
 
 from ltmm.quantities.periods import FOUR_WEEKS, Period
 from ltmm.quantities.phrases import YEAR_TO_DATE
-from ltmm.reports.books.fiscal import find_fiscal_year, numbered_by_titles, spanned_by_titles
+from ltmm.reports.books.fiscal import find_fiscal_year
 from ltmm.reports.books.labels import Reach, read_labels, says_nothing_else
 from ltmm.reports.books.months import has_four_week_periods
 from ltmm.reports.books.scenarios import Scenario
 from ltmm.reports.books.sheet_table import SheetTable
 from ltmm.reports.books.timeline import Timeline, finest_length, period_of, reaching
-from ltmm.reports.books.titles import find_titles, title_phrases
+from ltmm.reports.books.titles import find_titles, is_of_last_year, title_phrases
 from ltmm.reports.cover import is_reported, latest_period
 from ltmm.reports.figures import Document, Figure, Statement
 from ltmm.reports.layout import LONGEST_LABEL
@@ -53,14 +53,13 @@ def sheet_tables(drafts: list[Draft], document: Document) -> list[SheetTable]:
     if len(years) == 1:
         for sheet in sheets:
             sheet.year = sheet.year or next(iter(years))
+    for sheet in sheets:
+        if sheet.year and sheet.year.year and is_of_last_year(sheet.titles):
+            sheet.year = sheet.year._replace(year=sheet.year.year - 1)
     if sheets or document.records:
         texts = [sentence.text for sentence in document.sentences[:_MOST_TEXTS]]
         texts += [sheet.table.header[0] for sheet in sheets] + [records.title for records in document.records]
-        sides = [(sheet.along, sheet.year) for sheet in sheets]
-        numbered = filter(None, (numbered_by_titles(sheet.titles) for sheet in sheets))
-        spanned = {spanned_by_titles(sheet.titles, sheet.has_timeline) for sheet in sheets} - {None}
-        agreed = spanned.pop() if len(spanned) == 1 else None
-        document.calendar = find_fiscal_year(texts, sides) or next(numbered, agreed) or document.calendar
+        document.calendar = find_fiscal_year(texts, sheets) or document.calendar
     return sheets
 
 

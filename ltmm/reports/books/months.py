@@ -45,6 +45,7 @@ _MOST_YEARS = 10
 _SHORTEST_MONTH = 28
 _NUMBERED = re.compile(r"(?i)\b(?:p|m|per\.? ?|period |month )(\d\d?)\b")
 _NUMBERED_TO_DATE = re.compile(r"(?i)\b[pm]0?1 ?(?:[-–]|to) ?[pm]?(\d\d?)\b(?<!1-[2-9]\d)")
+_OF_A_TIMELINE = re.compile(r"(?i)\b(?:ytd|year[- ]to[- ]date|full[- ]year|q[1-4]|week)\b")
 _THIRTEENTH = re.compile(r"(?i)\b(?:p|per\.? ?|period )13\b")
 _ADJUSTS = re.compile(r"(?i)\badj|\baudit|\bclosing\b")
 _FOUR_WEEKLY = re.compile(r"(?i)\b(?:4|four)[- ]week(?:ly| periods)\b|\b(?:13|thirteen)[- ]periods?\b")
@@ -168,6 +169,7 @@ def numbers_months(texts: list[str]) -> bool:
     numbers = {int(match[1]) for match in matches}
     is_plain = any(len(match[0]) > len("P1") for match in matches)
     is_plain = is_plain or any(map(_NUMBERED_TO_DATE.search, texts))
+    is_plain = is_plain or (len(numbers) > 1 and any(map(_OF_A_TIMELINE.search, texts)))
     least = _LEAST_RUN if all(match[0][0] in "Mm" for match in matches) else 2 * _LEAST_RUN
     return bool(numbers) and numbers <= set(range(1, 14)) and (is_plain or len(numbers) > least)
 

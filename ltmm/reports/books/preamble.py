@@ -16,8 +16,8 @@ _SETTING = re.compile(
     r"|version|basis|department|cost cent\w+|prepared (?:by|on)):?"
 )
 _OF_THE_TIMELINE = re.compile(
-    rf"(?i){_WHEN}(?: (?:start\w*|begin\w*|end\w*|#|no\.?|number|index|counter|type))?|(?:start|end)(?: date)?"
-    r"|status|scenario|type"
+    rf"(?i){_WHEN}(?: (?:start\w*|begin\w*|end\w*|#|no\.?|number|index|counter|type))?"
+    r"|(?:start|end)(?: date)?|status|scenario|type"
 )
 _START = re.compile(r"(?i)\b(?:start|begin)")
 _LEAST_PERIODS = 3

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterable
 from enum import StrEnum
 
-from ltmm.quantities.phrases import without_periods
+from ltmm.quantities.phrases import MONTH, without_periods
 from ltmm.reports.wording import without_units
 
 
@@ -30,6 +30,7 @@ _DOUBTFUL = {
 }
 _LETTERS = {"A": Scenario.ACTUAL, "B": Scenario.BUDGET} | dict.fromkeys("EFP", Scenario.FORECAST)
 _LETTER = re.compile(r"(?:(?<=\d\d)|(?<=Q[1-4])) ?\(?([ABEFP]|(?<=\d)[abefp])\)?$")
+_LETTERED_MONTH = re.compile(rf"((?i:{MONTH})) ([ABEFP])")
 _WITH_SHORT_YEAR = re.compile(r"([A-Za-z]{2,9}) ?'?((?:20)?[1-4]\d)")
 # What may stand beside a scenario's name without making it the name of something else.
 _VERSION = re.compile(
@@ -71,6 +72,8 @@ def split_scenario(text: str, items: Container[str] = ()) -> tuple[Scenario | No
 
     `Sales target` is a budget if `sales` is among the `items` beside it.
     """
+    if month := _LETTERED_MONTH.fullmatch(text):
+        return _LETTERS[month[2]], month[1]
     if letter := _LETTER.search(text):
         rest = _cut(text, letter)
         if without_periods(rest) != rest:

@@ -14,8 +14,10 @@ from ltmm.reports.books.timeline import Timeline, Values, finest_length, period_
 from ltmm.reports.books.titles import Titles, actuals_until, title_phrases, title_scenario, title_year
 from ltmm.reports.books.weeks import find_weeks, months_in, without_weeks, year_of_weeks, years_earlier
 from ltmm.reports.figures import Figure, Statement
-from ltmm.reports.tables import Draft, column_qualifiers
+from ltmm.reports.tables import Draft, column_qualifiers, without_common_currency
 
+# It names no period, but shows that `P1` beside it is one.
+_ONLY_A_WEEK = "(week)"
 _SEASON = re.compile(r"(?i)\b(?:spring|summer|autumn|fall|winter|term|semester)\b")
 
 
@@ -53,7 +55,7 @@ class SheetTable:
                 for own, week in zip(levels, self.weeks_across, strict=True)
             ]
         rows = [
-            replace(row, name="", headings=()) if week else row
+            replace(row, name=_ONLY_A_WEEK, headings=()) if week else row
             for row, week in zip_longest(self.table.rows, self.weeks_down)
         ]
         self.columns, self.rows = column_labels(levels, four_weekly), row_labels(rows, four_weekly)
@@ -240,7 +242,7 @@ class SheetTable:
             # In `Month | Wages | Spend | Plan`, the plan is that of the spend.
             follows_item = self.runs_down and found and label.scenario and not own
             found.append(found[-1] if follows_item and not self.columns[0].scenario else own)
-        return found
+        return without_common_currency(found)
 
     def running_on(self) -> set[Figure]:
         """The figures of totals that end after the last month with figures, and so are not yet actuals."""

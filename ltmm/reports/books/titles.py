@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ltmm.quantities.phrases import YEAR_TO_DATE, Phrase
+from ltmm.reports.books.labels import names_last_year
 from ltmm.reports.books.months import numbers_months, respelled, sheet_phrases
 from ltmm.reports.books.scenarios import Scenario, named_scenarios
 from ltmm.reports.figures import Sentence
@@ -18,6 +19,7 @@ _SO_FAR = re.compile(r"(?i)\b(?:through|thru|(?:actuals?|up) to)\W*$")
 _OF_THE_FILE = re.compile(
     r"(?i)\b(?:updated|printed|prepared|approved|exported|created|run|issued)\W+(?:\w+ )?$"
 )
+_CLAUSE_END = re.compile(r"[;:()|]|,(?! \d)| [-–—+/] (?![A-Z][a-z]{2}\b)|\b(?:and|then)\b")
 _GLUED_NUMBER = re.compile(r"(?<=[a-z]{3})(?=\d)")
 
 
@@ -96,7 +98,18 @@ def title_scenario(titles: Titles) -> Scenario | None:
 
 
 def actuals_until(titles: Titles) -> Phrase | None:
-    """The month in a title such as `Actuals to December, forecast after`."""
+    """The month in a title such as `Actuals to December, forecast after` or `Jan-May actual`."""
     both = {Scenario.ACTUAL, Scenario.FORECAST}
-    found = (phrase for text in titles.all if named_scenarios(text) == both for phrase in title_phrases(text))
-    return next((phrase for phrase in found if phrase.length == YEAR_TO_DATE and phrase.month), None)
+    clauses = (one for text in titles.all if named_scenarios(text) == both for one in _CLAUSE_END.split(text))
+    found = (p for one in clauses if Scenario.ACTUAL in named_scenarios(one) for p in title_phrases(one))
+    return next((phrase for phrase in found if phrase.length and phrase.month), None)
+
+
+def is_of_last_year(titles: Titles) -> bool:
+    """Whether a title such as `Prior year` is nearer than any that gives a year."""
+    for rank in titles.ranks:
+        if any(phrase.year for text in rank for phrase in title_phrases(text)):
+            return False
+        if any(names_last_year(clause) for text in rank for clause in _CLAUSE_END.split(text)):
+            return True
+    return False
