@@ -414,7 +414,6 @@ def test_what_a_list_cannot_say_is_refused(name, question, reason):
         ("sales", "How much did Oakum squander on desks?"),
         ("sales", "What were sales of lamsp?"),
         ("sales", "I am preparing a memo for Oakum. What were sales?"),
-        ("shop", "What were sales?"),
         ("lines", "What were total expenses?"),
         ("claims", "What is the total of all claims in EUR?"),
         ("marked", "How much did we pay in January?"),

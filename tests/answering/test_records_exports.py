@@ -70,6 +70,69 @@ Bill date,Site,kWh,Unit rate (p),Total ex VAT
 2025-04-14,Mill,2000,20.5,435.5
 2025-04-15,Wharf,500,21.5,132.5
 """,
+    "placements": """\
+Placements register. USD ex GST
+
+Ref,Start date,Client,Sector,Desk,Base salary,Fee %,Fee,Days to fill
+P101,2025-01-13,Alder,Retail,Technology,100000,20%,20000,30
+P102,2025-03-14,Birch,Mining,Technology,80000,25%,20000,50
+P103,2025-03-17,Cedar,Retail,Legal,50000,20%,10000,70
+P104,2025-04-18,Alder,Retail,Legal,60000,10%,6000,60
+""",
+    "box_office": """\
+Date,Production,Slot,Capacity,Paid tickets,Box office ($)
+2025-03-13,Tides,Matinee,100,40,400
+2025-03-13,Tides,Evening,100,80,1400
+2025-03-14,Embers,Evening,200,100,1500
+""",
+    "timesheet": """\
+Entry,Date,Consultant,Client,Hours,Billable,Value ($),Receipt attached
+E101,2025-03-13,Ann Bell,Alder,6,Yes,600,Y
+E102,2025-03-14,Ann Bell,Birch,2,No,0,N
+E103,2025-03-17,Cy Dunn,Birch,5,Yes,700,Y
+""",
+    "sales_ledger": """\
+Doc no,Date,Doc type,Customer,Product,Net,VAT,Gross
+S101,2025-03-13,Invoice,Alder,Milk,100,20,120
+S102,2025-03-14,Invoice,Birch,Eggs,200,40,240
+S103,2025-03-15,Invoice,Birch,Rice,400,80,480
+S104,2025-03-16,Invoice,Alder,Rice,800,160,960
+C105,2025-03-17,Credit note,Alder,Milk,-10,-2,-12
+""",
+    "tills": """\
+Date,Store,Transactions,Net sales,Labour hours,Labour cost
+2025-05-13,Mill,10,200.5,4,50.5
+2025-05-19,Mill,30,399.5,6,69.5
+2025-05-20,Wharf,20,100.5,5,70.5
+2025-05-26,Wharf,20,300,5,80
+""",
+    "lessons": """\
+Lesson,Date,Student,Fee,Paid?
+L101,2025-03-13,Ann Bell,40,Yes
+L102,2025-03-14,Ann Bell,50,No
+L103,2025-03-15,Cy Dunn,60,No
+""",
+    "coded": """\
+Date,GL code,Vendor,Amount
+2025-03-13,6210,Alder,10
+2025-03-14,6220,Alder,20
+2025-03-15,6230,Birch,40
+2025-03-16,6310,Birch,80
+""",
+    "by_year": """\
+Customer,Segment,FY24 Sales,FY25 Sales,Credit limit
+Alder,Retail,100,150,50
+Birch,Retail,200,180,60
+Cedar,Trade,400,440,70
+""",
+    "categories": """\
+"Category results, H1 2025. Stock as at 28 June 2025"
+
+Category,Net sales $k,COGS $k,Stock at cost $k
+Coats,100,40,25
+Hats,200,120,30
+Boots,300,150,35
+""",
     "plan": """\
 Month,Version,Line,Amount
 2025-01,Actual,Revenue,110
@@ -96,6 +159,10 @@ SURE = {
         "How many jobs were there between 2 and 9 March inclusive?": 2,
         "What margin did we make on Birch after fuel costs?": 0.7,
         "How many jobs lost money?": 1,
+        "How much have we billed since the start of April?": 1900,
+        "How much had we billed to the end of April?": 2400,
+        "How much did we bill in the last three weeks of April?": 300,
+        "How much do we bill Cedar a month?": 1600 / 3,
         "What proportion of our jobs go by sea?": 0.4,
         "Out of all the road jobs, how many were late?": 2,
         "Which mode type is most popular?": "Road",
@@ -104,6 +171,9 @@ SURE = {
         "How many jobs were on weekends?": 1,
         "On how many days did Ann Bell drive?": 3,
         "Who handled the most jobs?": "Ann Bell",
+        "How many tonnes went by sea?": 6.5,
+        "What was the weight of job J102?": 4000,
+        "What was the total weight we moved for Birch?": 2500,
     },
     "repairs": {
         "How many jobs were completed late?": 1,
@@ -112,12 +182,14 @@ SURE = {
         "What is the average turnaround at Mill?": 7,
         "How many days late was W2?": 3,
         "How many minutes were spent at Wharf?": 105,
+        "How many hours were spent at Wharf?": 1.75,
         "Was the parts cost more than 50% of the labour cost?": "no",
     },
     "grain_intake": {
         "How many tonnes of barley came in?": 25,
         "How much barley did Hill Farm deliver?": 20,
         "What is the VAT rate?": 0.2,
+        "How much of the net for barley is still unpaid?": 3600,
         "What is the rejection rate?": 0.2,
         "Which farmer has the most unpaid tickets?": "Oak Farm",
         "How many loads were more than nine tonnes?": 2,
@@ -128,6 +200,67 @@ SURE = {
         "What share of sales was export?": 0.75,
         "What was the average entry for Clear Glass?": 150,
         "Which customer bought the most?": "Nordic Imports",
+    },
+    "placements": {
+        "What did we bill in March?": 30000,
+        "How many placements started in March?": 2,
+        "How long did P103 take to fill?": 70,
+        "What is the time to fill for the Technology team?": 40,
+        "Which desk is slowest to fill?": "Legal",
+        "Which desk fills roles fastest?": "Technology",
+        "How many roles were filled within 50 days?": 2,
+        "What were fees from Alder, ex GST?": 26000,
+        "What rate did we charge on P102?": 0.25,
+        "Which client type paid the most fees?": "Retail",
+        "By value, what share of fees is from Birch?": 20 / 56,
+    },
+    "box_office": {
+        "How many tickets did we sell for evening shows?": 180,
+        "How many matinees were there?": 1,
+        "What was the average ticket price for Tides?": 15,
+        "What percentage of capacity did we sell for Embers?": 0.5,
+        "Which production had the highest occupancy?": "Tides",
+    },
+    "timesheet": {
+        "What is Ann's utilisation?": 0.75,
+        "Who put in the most hours?": "Ann Bell",
+        "How many people worked on Birch?": 2,
+        "What was the effective hourly rate on Birch?": 100,
+        "How many entries are missing a receipt?": 1,
+    },
+    "sales_ledger": {
+        "How many credit notes were raised against Alder?": 1,
+        "What were total sales inc VAT?": 1788,
+        "Net sales of eggs plus rice plus milk to Birch?": 600,
+        "Which customer bought the most in dollar terms?": "Alder",
+        "What is the gap in net sales between our best and worst customer?": 290,
+        "Did any customer have net sales over 850?": "yes",
+        "Did any customer have net sales over 900?": "no",
+        "How many times bigger are net sales of rice than eggs?": 6,
+        "What were net sales in the first half of March?": 700,
+        "What were net sales in the second half of March?": 790,
+        "What were net sales up to and including 14 March?": 300,
+        "How far ahead of Birch is Alder on net sales?": 290,
+    },
+    "tills": {
+        "What is the average transaction value at Mill?": 15,
+        "Average spend per transaction at Mill?": 15,
+        "What is the hourly labour cost at Mill?": 12,
+        "Labour as a percent of net sales at Mill?": 0.2,
+        "What were net sales in the week commencing 19 May?": 500,
+        "What were net sales in the week ending 19 May?": 600,
+    },
+    "lessons": {"How much does Ann owe?": 50},
+    "coded": {"What did we spend on 6210 to 6230?": 70},
+    "by_year": {
+        "What were Retail sales in FY24?": 300,
+        "What were Retail sales?": 330,
+        "By what percent did Retail sales grow from FY24 to FY25?": 0.1,
+        "What is the total credit limit for Retail?": 110,
+    },
+    "categories": {
+        "What is the gross margin on coats?": 0.6,
+        "How many categories had net sales over $150,000 in H1 2025?": 2,
     },
     "trips": {"What did we bill for trip T2?": 900},
     "contracts": {
@@ -159,18 +292,22 @@ SURE = {
     },
 }
 UNSURE = [
+    ("placements", "What were tech fees?", 40000),
+    ("sales_ledger", "Net sales of staples, eggs plus rice, to Birch?", 600),
     ("extract", "Which supplier billed us the most?", "Clear Glass"),
     ("haulage_jobs", "How much did we bill for road movers?", 1500),
     ("repairs", "What was the total cost at Mill?", 360),
 ]
 REFUSED = [
+    ("placements", "What were salaries in March?"),
+    ("placements", "How many Legal teams are there?"),
+    ("categories", "How many categories had net sales over $150,000 in 2024?"),
     ("haulage_jobs", "How much did we bill for rail freight?"),
     ("haulage_jobs", "How much freight insurance did we pay?"),
     ("haulage_jobs", "How many shipments were damaged?"),
-    ("haulage_jobs", "How many tonnes went by sea?"),
+    ("haulage_jobs", "How many litres went by sea?"),
     ("haulage_jobs", "How many Alder complaints were there?"),
     ("haulage_jobs", "How many patients were there?"),
-    ("repairs", "How many hours were spent at Wharf?"),
     ("plan", "Was there rent in January?"),
 ]
 
@@ -210,6 +347,12 @@ def test_numbered_weeks_down_the_side_are_no_list(tmp_path):
     rows = [f"Wk {n},2025-10-{6 + 7 * n},{'Actual' if n < 3 else 'Forecast'},{10 * n},{n}" for n in (1, 2, 3)]
     (path := tmp_path / "cash.csv").write_text("\n".join(["Week,Week ending,Basis,Receipts,Payments", *rows]))
     assert not ltmm.read_report(path).records
+
+
+def test_headers_that_repeat_under_bands_are_no_list(tmp_path):
+    rows = [f"Site {n},2025-10-1{n},{10 * n},{n},{20 * n},{2 * n}" for n in (1, 2, 3)]
+    (path := tmp_path / "trade.csv").write_text("\n".join(["Site,Date,Shop,,Web,", ",,TY,LY,TY,LY", *rows]))
+    assert not any("TY" in one.frame for one in ltmm.read_report(path).records)
 
 
 def test_twelve_months_from_april_are_the_fiscal_year_that_a_question_names():

@@ -4,18 +4,15 @@ import re
 from dataclasses import replace
 from itertools import dropwhile, takewhile
 
-import numpy as np
-
 from ltmm.answering.question import cues
 from ltmm.answering.records.columns import Amounts, Labels
 from ltmm.answering.records.conditions import Newest, OneOf, Top, any_of
-from ltmm.answering.records.derived import with_tax
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.legend import MARK, PERIOD, Legend, dropping, marks
 from ltmm.answering.records.names import is_of_side
 from ltmm.answering.records.patterns import BY_A_MEASURE, COUNTING, IS_SHARE, MOVES, RANKING, RUN, number_of
 from ltmm.answering.records.queries import Group
-from ltmm.answering.records.senses import Aggregate, Flow, Noun, TimeUnit
+from ltmm.answering.records.senses import Aggregate, Noun, TimeUnit
 from ltmm.answering.records.subject import Unread
 from ltmm.answering.records.words import FLOWS, NOUNS, key
 
@@ -34,8 +31,6 @@ _AGAINST_A_BUDGET = re.compile(
 _USED_UP = re.compile(rf"{IS_SHARE.pattern}.*\bB\b.* (?:used?|using|achieved?|reach(?:ed)?|hit|F\d+)\b")
 _VARIANCE = re.compile(r"\b(?:variance|overspen[dt]|(?P<below>underspen[dt]|shortfall))\b")
 _FRONTED = re.compile(r"(?:in|for|within|at|during) (?P<place>[^,]+?)(?: ,)? (?=what $|$)")
-_RATE = re.compile(r"\b(?P<part>[VN]\d+)(?: [RD]\d+| through)? rate\b")
-_ASKING = ("what", "is", "was", "the", "our")
 _BEFORE_THE_PART = re.compile(r"\b(?P<whole>R\d+) (?:(?:used?|by|with) )*(?=V\d+$)")
 _VERB_OF_A_SHARE = re.compile(r"\b(?:is|are|was|were|did|do|does|came|comes?|went|goes)\b")
 
@@ -90,6 +85,9 @@ class Aggregates:
             self.head(run) or marks(run, "NF") or self.counts_rows(run) or ledger.people
         )
         if not (is_goods and ledger.quantity) or values[-1].column.says("status"):
+            return ""
+        # Only a product comes in cases, and `matinees` are no tickets.
+        if ledger.quantity.says("things") and not values[-1].column.says("thing"):
             return ""
         return self.legend.mark(ledger.quantity)
 
@@ -163,7 +161,8 @@ class Aggregates:
         if quantity := self.quantity_of(run):
             return f"how many {more} {quantity} {run}"
         are_plural = all(self.legend.said(mark).endswith("s") for mark in columns)
-        if not marks(run) or not (head or are_plural):
+        # `Different freelancers` are not the rows of the account `Freelancers`.
+        if not marks(run) or not (head or (are_plural and "distinct" not in run)):
             raise Unread("the question does not say what is to be counted")
         return f"{more} {self.count_of(run)}"
 
@@ -187,9 +186,10 @@ class Aggregates:
             rest = dropping(text.replace(per[0], " ".join(marks(per[0], "V"))), *spans)
             return _AVERAGE.sub(self.mark(how), rest)
         is_per = per and (per["mark"][0] != "V" or self.is_kind_of_row(per["mark"]))
-        if per and is_per and (average or per["word"] == "per"):
+        is_said = per and (per["word"] == "per" or (per["word"] == "a" and per["mark"][0] == "S"))
+        if per and is_per and (average or is_said):
             mark, rest = per["mark"], text.replace(per[0], " ".join(marks(per[0], "V")))
-        elif average and spans:
+        elif average and spans and not self.legend.said(spans[0]).endswith("s"):
             mark, rest = spans[0], dropping(text, spans[0])
         else:
             return _AVERAGE.sub(self.mark(how), text)
@@ -233,36 +233,6 @@ class Aggregates:
             if not (word := self.legend.said(each["mark"])).endswith("s"):
                 raise Unread(f"an answer is one number or name, and not one for each {word}")
         return dropping(text, "distinct", *marks(text, "D"))
-
-    def _base_of(self, part: Amounts) -> Amounts | None:
-        """Conversions are some of the clicks, and those some of the impressions."""
-        if not part.may_be_counted:
-            return self.ledger.main
-        counts = (one for one in self.ledger.amounts if one.may_be_counted and not one.is_rate)
-        larger = [one for one in counts if np.nansum(one.values) > np.nansum(part.values)]
-        if self.ledger.quantity in larger:
-            return self.ledger.quantity
-        return min(larger, key=lambda one: np.nansum(one.values), default=None)
-
-    def as_rate(self, text: str) -> str:
-        """The `cancellation rate` is a share of the rows, and the `scrap rate` one of what was made."""
-        if "price" in text.split() and self.ledger.quantity:
-            money = Flow("in", "sales") if self.ledger.side == "in" else Flow("any", "amount")
-            rest = dropping(text, "price", *_ASKING)
-            return f"{self.legend.mark(money)} per {self.legend.mark(self.ledger.quantity)} {rest}"
-        if not (rate := _RATE.search(text)):
-            return text
-        part, ledger = self.legend[rate["part"]], self.ledger
-        rest = " ".join(token for token in text.replace(rate[0], " ").split() if token not in _ASKING)
-        if isinstance(part, OneOf):
-            decided = part.column.meaning("decided")
-            among = self.legend.mark(OneOf(part.column, decided)) if part.codes < decided else ""
-            whole = f"count {among} {self.legend.mark(Noun(), 'rows')}"
-        elif isinstance(part, Amounts) and (base := self._base_of(part)):
-            whole = self.legend.mark(with_tax(ledger, part, is_gross=False) if part.says("tax") else base)
-        else:
-            return text
-        return " ".join(f"{rate['part']} as a percent of {whole} {rest}".split())
 
     def as_share(self, text: str) -> str:
         """A share of `invoices` is of their number. `In` parts it from its whole only where no verb does."""

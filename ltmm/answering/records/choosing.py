@@ -15,9 +15,10 @@ from ltmm.answering.records.patterns import (
     RANKING,
     RANKS,
     RUN,
+    SUPERLATIVE,
     WANTS_AN_AMOUNT,
 )
-from ltmm.answering.records.queries import Alternatives, Detail, Group, Pick
+from ltmm.answering.records.queries import Alternatives, Detail, Group, Pick, Spread
 from ltmm.answering.records.requesting import Requester
 from ltmm.answering.records.senses import Flow, TimeUnit
 from ltmm.answering.records.subject import Unread
@@ -32,6 +33,12 @@ _OPTION = r"(?:[VN]\d+|@p\d+)"
 LISTED = re.compile(
     rf"(?:{_OPTION}(?: [CF]\d+)? (?:, )?)+(?:or|versus) "
     rf"(?:(?:the|in|on|for|with) )*{_OPTION}(?= ?$| ,| [a-z@CFN])"
+)
+_SPREAD = re.compile(
+    rf"\b(?:gap|spread|difference|range)(?: (?:in|of))?(?P<measure>(?: [NF]\d+)*) "
+    rf""
+    rf"between(?: the| our)? (?P<first>{SUPERLATIVE})(?: [CS]\d+)? "
+    rf"and(?: the| our)? (?P<second>{SUPERLATIVE}){RUN}"
 )
 _OF_THEIR_SUM = re.compile(r"\b(?:how much|how many|total|sum|together|combined|average)\b")
 _AS_A_RATE = re.compile(r"\b(?:fast|slow|quick)(?:er|est)\b")
@@ -220,6 +227,17 @@ class WhichReader:
             gives_value = True
         group = self.aggregates.group(head)
         return Pick(self._choice(dropping(text.replace(f"per {head}", ""), head), group), group, gives_value)
+
+    def spread(self, text: str) -> Spread | None:
+        """`The gap between our best and worst month`."""
+        found = _SPREAD.search(text)
+        head = self.aggregates.head(found["run"]) if found else ""
+        if not (found and head) or head[0] == "R":
+            return None
+        group = self.aggregates.group(head)
+        rest = found["run"] + found["measure"]
+        ends = (text.replace(found[0], found[end] + rest) for end in ("first", "second"))
+        return Spread(*(Pick(self._choice(dropping(one, head), group), group, True) for one in ends))
 
     def claim(self, text: str) -> Pick | None:
         """`Was Acme our largest customer?`"""

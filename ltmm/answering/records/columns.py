@@ -20,6 +20,7 @@ _MOST_INDEXED = 5000
 FEW = 40
 _NOT_ALPHANUMERIC = re.compile(r"[^\w\n]|_")
 _ASIDE = re.compile(r"\(.*?\)|\[.*?\]")
+_SCALE = re.compile(r"k|m|mm|bn|'?000s?|thousands?|millions?")
 _SAMPLE = 200
 # Amounts that are each rounded to a cent may be this far from adding up.
 CENT = 0.011
@@ -41,6 +42,11 @@ def currency_in(text: str) -> str:
     return next((found for found in map(currency_of, tokens(text)) if found in CURRENCIES), "")
 
 
+def without_unit(name: str) -> list[str]:
+    """The tokens of `Net sales $k` or `Cost EUR '000` that say what it is."""
+    return [token for token in tokens(name) if not (currency_in(token) or _SCALE.fullmatch(token))]
+
+
 @dataclass(eq=False)
 class ListColumn:
     name: str
@@ -52,8 +58,7 @@ class ListColumn:
     @cached_property
     def key(self) -> Key:
         """Without its unit."""
-        found = tokens(spelt_out(_ASIDE.sub(" ", self.name)))
-        return key_of(token for token in found if not currency_in(token)) or self.full_key
+        return key_of(without_unit(spelt_out(_ASIDE.sub(" ", self.name)))) or self.full_key
 
     def says(self, role: str) -> bool:
         return HEADERS[role].within(self.full_key)
@@ -89,6 +94,11 @@ class Labels(ListColumn):
     @property
     def is_indexed(self) -> bool:
         return len(self.values) <= _MOST_INDEXED
+
+    def determines(self, other: "Labels") -> bool:
+        """Whether each of its values goes with only one of the other column's."""
+        pairs = np.unique(self.codes * (len(other.values) + 1) + other.codes)
+        return len(pairs) == len(self.values) >= len(other.values) > 1
 
     def where(self, test: Callable[[Key], bool]) -> Codes:
         """The values whose keys pass a test."""
@@ -152,12 +162,16 @@ class Amounts(ListColumn):
     @cached_property
     def names_money(self) -> bool:
         roles = (HEADERS[role] for role in ("main", "part", "deduction", "salary", "owed", "signed"))
-        return any(words.within(self.full_key) for words in roles) and "total" not in self.key[:-1]
+        is_of_things = self.key[-1:] in HEADERS["things"]
+        return any(words.within(self.full_key) for words in roles) and not (
+            is_of_things or "total" in self.key[:-1]
+        )
 
     @cached_property
     def is_quantity(self) -> bool:
         """Whether its header names what it counts or measures."""
-        is_measured = self.says("unit of measure") and not self.names_money and self.unit.kind not in MONEY
+        is_measured = self.says("unit of measure") or self.says("things")
+        is_measured &= not self.names_money and self.unit.kind not in MONEY
         return (self.says("quantity") or is_measured) and not self.is_rate
 
     @property
@@ -172,8 +186,12 @@ class Amounts(ListColumn):
         if self.unit.kind in (*PERCENTAGES, Kind.RATIO, Kind.PER_SHARE):
             return True
         words = ("price", "each") if self.unit.kind == Kind.MONEY else ("rate",)
-        is_extended = self.is_derived or self.says("extended")
-        return any(map(self.says, words)) and not is_extended
+        is_extended = self.is_derived or self.says("extended") or self.key in HEADERS["days"]
+        return any(map(self.says, words)) and not (is_extended or self._is_a_margin_in_money)
+
+    @cached_property
+    def _is_a_margin_in_money(self) -> bool:
+        return self.key[-1:] == key("margin") and bool((self.values > 100).any())
 
     @property
     def is_price(self) -> bool:

@@ -1,5 +1,6 @@
 """Columns of numbers that follow from others."""
 
+from collections.abc import Iterator
 from functools import reduce
 from itertools import permutations
 
@@ -8,6 +9,8 @@ import numpy as np
 from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.records.columns import CENT, Amounts
 from ltmm.answering.records.ledger import Ledger
+from ltmm.answering.records.words import CONVERSIONS, Key
+from ltmm.quantities.units import Kind, Unit
 
 # The share of rows in which a net amount and its tax must make the gross one.
 _NEARLY_ALL = 0.9
@@ -22,6 +25,17 @@ def combined(first: Amounts, sign: str, second: Amounts) -> Amounts:
     values = np.nan_to_num(first.values) + (1 if sign == "+" else -1) * np.nan_to_num(second.values)
     values[np.isnan(first.values) & np.isnan(second.values)] = np.nan
     return Amounts(f"{first.name} {sign} {second.name}", values, first.unit, is_derived=True)
+
+
+def converted(ledger: Ledger, unit: Key) -> Iterator[Amounts]:
+    """Kilograms as tonnes, or minutes as hours, unless a column has that unit."""
+    for wanted, printed, factor in CONVERSIONS:
+        if unit in wanted and not any(wanted.within(column.full_key) for column in ledger.amounts):
+            columns = (one for one in ledger.amounts if printed.within(one.full_key) and not one.is_rate)
+            for one in columns:
+                yield Amounts(
+                    f"{one.name} ÷ {factor:,}", one.values / factor, Unit(Kind.COUNT), is_derived=True
+                )
 
 
 def _less(amounts: Amounts, deduction: Amounts) -> Amounts:

@@ -21,7 +21,10 @@ def check_dates(text: str, summaries: Sequence[Summary]) -> None:
         if not (summary.when and timeline) or summary.when[0].is_instant or marks(text, "D"):
             continue
         is_cost = summary.subject.direction == "out" or summary.amounts in ledger.flowing("out")
-        if timeline.says("since") or (ledger.is_register and not is_cost):
+        is_start = timeline.says("since") and (
+            timeline.says("personal") or ledger.is_standing(summary.amounts)
+        )
+        if is_start or (ledger.is_register and not is_cost):
             raise NotFound(f"the list's dates are those of {timeline.name}, which the question does not name")
 
 

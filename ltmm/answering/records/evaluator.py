@@ -1,6 +1,7 @@
 """A request's value from a list: its names as subjects, and the rest by the one executor."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from ltmm.answering import calculation
 from ltmm.answering.calculation import FRACTIONS, Quantity, apply, as_result
@@ -9,6 +10,7 @@ from ltmm.answering.plans.operations import contribution
 from ltmm.answering.plans.resolver import of_number
 from ltmm.answering.question.requests import CHANGES, Operation, Request
 from ltmm.answering.question.timing import Timing
+from ltmm.answering.records.columns import Amounts
 from ltmm.answering.records.legend import Legend
 from ltmm.answering.records.subject import Subject, Unread, measure_of, shared, subject_of
 from ltmm.answering.records.tally import Tally
@@ -25,6 +27,17 @@ def check_different(first: Quantity, second: Quantity) -> None:
     tallies = [side.figure for side in (first, second) if isinstance(side.figure, Tally)]
     if len(tallies) == 2 and len({(tally.what, frozenset(tally.filters)) for tally in tallies}) == 1:
         raise Unread("the question's two names lead to the same rows")
+
+
+def _are_unlike(part: Subject, whole: Subject) -> bool:
+    own, other = (next(iter(one.measures), None) for one in (part, whole))
+    return (
+        isinstance(own, Amounts)
+        and isinstance(other, Amounts)
+        and own.is_quantity
+        and other.names_money
+        and not other.is_quantity
+    )
 
 
 def _own_periods(name: Name) -> list[str]:
@@ -52,10 +65,16 @@ class ListEvaluator:
         first, *others = found
         is_share = any(flag.startswith("share") for flag in request.flags)
         is_per = any(flag.startswith("ratio by") for flag in request.flags)
-        for other in others:
+        # What the last name lends to the first reaches those between them on a second round.
+        for other in others + others[:-1]:
+            # An `amount per hour` is money.
+            if is_per and found[first].flows and not any(measure_of(found[first], self.ledger)):
+                found[first] = replace(found[first], measures=tuple(filter(None, [self.ledger.main])))
             sides = found[first], found[other]
             if is_per and not all(one.aggregate or any(measure_of(one, self.ledger)) for one in sides):
                 raise Unread("the question does not say what is to be divided by")
+            if is_share and _are_unlike(*sides):
+                raise Unread("a quantity is no share of an amount of money")
             differ = not is_share and _own_periods(first) != _own_periods(other)
             found[first], found[other] = shared(found[first], found[other], self.ledger, is_share, differ)
         return found

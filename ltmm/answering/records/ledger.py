@@ -14,7 +14,7 @@ from ltmm.answering.records.dating import timelines
 from ltmm.answering.records.names import is_stock, term_of, unit_named
 from ltmm.answering.records.stacking import AS_AT, SHEET
 from ltmm.answering.records.timeline import Timeline
-from ltmm.answering.records.words import FLOWS, HEADERS, SIDES, TRADES, VALUES, WEEKDAYS, Key, key
+from ltmm.answering.records.words import FLOWS, HEADERS, SIDES, TRADES, VALUES, WEEKDAYS, Key, holds, key
 from ltmm.quantities.phrases import without_periods
 from ltmm.quantities.units import Kind, Unit
 from ltmm.reports.figures import Records, Table
@@ -55,7 +55,9 @@ class Ledger:
             timeline.happened = happened if happened.any() else None
         if (settled := self.settled) is None:
             return
-        taken, late = ("Days to pay", "Paid late") if settled.says("paid") else ("Days taken", "Late")
+        # Where a list has quantities, it is goods that are `received`.
+        is_payment = settled.says("paid") and not (settled.says("done") and self.quantity)
+        taken, late = ("Days to pay", "Paid late") if is_payment else ("Days taken", "Late")
         if settled is not timeline and not any(column.says("days") for column in self.amounts):
             days = (settled.ends - timeline.ends) / np.timedelta64(1, "D")
             self.amounts.append(Amounts(taken, days, Unit(Kind.DAYS)))
@@ -82,7 +84,7 @@ class Ledger:
     def weekdays(self) -> Labels | None:
         if self.timeline is None or self.timeline.step:
             return None
-        days = pd.DatetimeIndex(self.timeline.ends).dayofweek.fillna(-1)
+        days = pd.DatetimeIndex(self.timeline.ends).day_of_week.fillna(-1)
         return Labels("Day of the week", days.to_numpy(int), list(WEEKDAYS))
 
     def __len__(self) -> int:
@@ -108,6 +110,10 @@ class Ledger:
     def quantity(self) -> Amounts | None:
         found = (column for column in self.amounts if column.is_quantity)
         return min(found, key=lambda column: not column.says("quantity"), default=None)
+
+    @property
+    def hours(self) -> Amounts | None:
+        return next((column for column in self.amounts if column.is_quantity and column.says("time")), None)
 
     @cached_property
     def timeline(self) -> Timeline | None:
@@ -145,6 +151,18 @@ class Ledger:
         """Whether it lists assets by the day on which they were acquired."""
         is_acquired = self.timeline and self.timeline.says("acquired")
         return bool(is_acquired or self.amount_saying("accumulated")) and not self.is_periodic
+
+    def is_standing(self, amounts: Amounts | None) -> bool:
+        """Whether an amount, or a row, holds on after its date, as a salary does and a fee does not."""
+        if amounts is None:
+            return bool(self.people or len(self.timelines) > 1) or any(
+                one.meaning("ended") for one in self.statuses
+            )
+        return (
+            amounts is not self.main
+            or not (amounts.says("charged") or amounts.says("trade"))
+            or amounts.says("standing")
+        )
 
     @cached_property
     def is_periodic(self) -> bool:
@@ -204,6 +222,13 @@ class Ledger:
         return tuple(stem for own in kept for stem in own if stem not in PLACES)
 
     @cached_property
+    def is_before_tax(self) -> bool:
+        """Whether it has no tax, and its title or its main header says that none is included."""
+        said = key(f"{self.records.title} {self.main.name if self.main else ''}")
+        is_said = any(holds(said, key("excluding") + tax) for tax in HEADERS["tax"].keys)
+        return is_said and self.amount_saying("tax") in (None, self.main)
+
+    @cached_property
     def jargon(self) -> set[Key]:
         """The words for rows of the trades that the title or the headers show."""
         found: set[Key] = set()
@@ -248,8 +273,8 @@ class Ledger:
         """Whether each of its values is only ever income, or only ever an expense."""
         if self.kinds is None or column.says("category"):
             return self.kinds is not None
-        pairs = np.unique(column.codes * (len(self.kinds.values) + 1) + self.kinds.codes)
-        return len(pairs) == len(column.values) <= FEW and not (column.is_unique or column.says("party"))
+        is_few = len(column.values) <= FEW and not (column.is_unique or column.says("party"))
+        return is_few and column.determines(self.kinds)
 
     @cached_property
     def each_row(self) -> Labels:
@@ -399,7 +424,14 @@ class Ledger:
         """The column that a question means if it names none."""
 
         sizes = {column: np.nansum(abs(column.values)) for column in self.money}
+        if self.saying("trading party") and self.amount_saying("charged"):
+            # A recruiter's fee is its own money, and the salary beside it is its client's.
+            sizes = {
+                one: size for one, size in sizes.items() if one.says("charged") or not one.says("salary")
+            }
         largest = max((size for one, size in sizes.items() if one.says("main")), default=0)
+        # Sales are after discounts.
+        is_discounted = all(map(self.amount_saying, ("discount", "net"))) and not self.amount_saying("tax")
 
         def rank(column: Amounts) -> tuple[bool, int]:
             ranks = (n for n, word in enumerate(HEADERS["main"].keys) if word[0] in column.key)
@@ -409,17 +441,23 @@ class Ledger:
             )
             is_part = column.says("owed") or column.says("budget") or (column.says("part") and not is_largest)
             is_minor = sizes[column] < _SOME * largest and not column.says("version")
+            is_minor |= column.says("gross") and is_discounted
             is_whole = column.says("gross") or column.says("net")
             return (is_part and not is_whole) or is_minor, next(ranks, len(HEADERS["main"].keys))
 
         if self.owed and (self.ageing or HEADERS["open items"].within(self.title)):
             return self.owed
-        return min(self.money, key=rank, default=self.amounts[0] if len(self.amounts) == 1 else None)
+        # Bare whole numbers may count something.
+        ordered = sorted(sizes, key=lambda column: column.may_be_counted)
+        return min(ordered, key=rank, default=self.amounts[0] if len(self.amounts) == 1 else None)
 
     @cached_property
     def side(self) -> str | None:
         """`in` for a list of income, and `out` for one of spending. The title goes before the headers."""
-        headers = tuple(stem for column in self.columns for stem in column.key)
+        own = (
+            one for one in self.columns if one is self.main or one not in self.money or not one.says("salary")
+        )
+        headers = tuple(stem for column in own for stem in column.key)
         for words in self.title, headers:
             if len(found := [side for side in SIDES if SIDES[side].within(words)]) == 1:
                 return found[0]

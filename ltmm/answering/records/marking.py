@@ -34,7 +34,7 @@ from ltmm.quantities.amounts import SCALE, Amount, prose_amounts
 from ltmm.quantities.phrases import Phrase, phrases
 from ltmm.quantities.units import scale_of
 
-_LONGEST_NAME, _MOST_READINGS, _SHORTEST_MISSPELLING = 8, 48, 5
+_LONGEST_NAME, _MOST_READINGS, _SHORTEST_MISSPELLING, _SHORTEST_CLIPPING = 8, 48, 5, 4
 # As the priors of `senses`: a word of operations, an idle one, a word of the title, and that as a row's noun.
 _USUAL, _IDLE, _OF_THE_TITLE, _A_ROW = 1.05, 0.5, 0.48, 0.38
 # Factors for a value: with a capital, an everyday word with a capital, a word for money without one.
@@ -58,6 +58,10 @@ class Marked(NamedTuple):
 
 def _as_is(words: str, prior: float = 1.0) -> Piece:
     return Piece(words, [Meaning(words, prior)])
+
+
+def _is_clipped(short: str, long: str) -> bool:
+    return len(long) - 3 > len(short) >= _SHORTEST_CLIPPING and long.startswith(short)
 
 
 class Marker:
@@ -145,7 +149,8 @@ class Marker:
             yield Meaning(word, _IDLE)
         elif any(holds(self.ledger.title, own) for own in (key(word), *alike(key(word), SYNONYMS))):
             yield Meaning("", _OF_THE_TITLE)
-            yield Meaning(Noun(), _A_ROW)
+            if not word.endswith("ed"):
+                yield Meaning(Noun(), _A_ROW)
 
     def _weighted(self, option: Meaning, words: Sequence[str], others: list[Meaning]) -> Meaning:
         """A capital speaks for a value, and its lack against one that is also an everyday word."""
@@ -182,16 +187,23 @@ class Marker:
         return [*options, Meaning(" ".join(words), _IDLE)] if options and IDLE.issuperset(words) else options
 
     def _respelt(self, word: str) -> list[Meaning]:
-        """The options of the one word of the list that an unknown word is a letter away from."""
+        """The options of the one word of the list that an unknown word is short for, or nearly is."""
         if word.endswith("s") and word in self.capitals and (options := self._options([word[:-1]])):
             return options  # `POs`, whose plural no stemmer knows.
-        if len(word) < _SHORTEST_MISSPELLING or not word.isalpha() or word in self.common or word in ORDINARY:
+        if len(word) < _SHORTEST_CLIPPING or not word.isalpha() or word in ORDINARY:
             return []
-        known = {own for column in self.ledger.labels for own in column.by_stem if own[0] == word[0]}
-        known |= {own for column in self.ledger.columns for own in column.key if own[0] == word[0]}
-        near = process.extract(stem(word), sorted(known), scorer=OSA.distance, score_cutoff=1)
-        options = self._options([near[0][0]]) if len(near) == 1 else []
-        return [option._replace(doubt=f"“{word}” was read as a misspelling") for option in options]
+        headers = {own for column in self.ledger.columns for own in column.key if own[0] == word[0]}
+        known = headers | {
+            own for column in self.ledger.labels for own in column.by_stem if own[0] == word[0]
+        }
+        # A question says `tech` for a value's `Technology`, and a header has `Comps` for `complimentary`.
+        near = {own for own in known if _is_clipped(word, own)}
+        near |= {own for own in headers if own not in self.common and _is_clipped(own, word)}
+        if len(word) >= _SHORTEST_MISSPELLING and word not in self.common:
+            found = process.extract(stem(word), sorted(known), scorer=OSA.distance, score_cutoff=1)
+            near = {own for own, *_ in found} or near
+        options = self._options(list(near)) if len(near) == 1 else []
+        return [option._replace(doubt=f"“{word}” was read as another spelling") for option in options]
 
     def _pieces(self, words: list[str]) -> Iterator[Piece]:
         """From the left, each as long as it can be."""

@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 
 from ltmm.answering.plans.plan import NotFound
-from ltmm.answering.records.columns import Amounts, Labels
+from ltmm.answering.records.columns import Amounts, Codes, Labels
 from ltmm.answering.records.conditions import Beyond, OneOf, undated
 from ltmm.answering.records.derived import combined, with_tax
 from ltmm.answering.records.ledger import Ledger
@@ -30,6 +30,10 @@ class Measured:
     """Whether the sign is turned if the rows come to less than nothing, as a net credit does."""
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+
+
+def _settled(column: Labels) -> Codes:
+    return column.meaning("settled") or column.meaning("affirmative")
 
 
 class _Measurer:
@@ -95,8 +99,8 @@ class _Measurer:
         return main
 
     def _unsettled(self) -> OneOf | None:
-        for column in self.ledger.statuses:
-            if settled := column.meaning("settled"):
+        for column in [*self.ledger.statuses, *self.ledger.saying("settled")]:
+            if settled := _settled(column):
                 return OneOf(column, frozenset(range(len(column.values))) - settled - column.meaning("void"))
         return None
 
@@ -269,7 +273,7 @@ class _Measurer:
             return cost
         self._check_side()
         if is_paid and (unsettled := self._unsettled()) and unsettled.column not in self.spoken:
-            self._require(OneOf(unsettled.column, unsettled.column.meaning("settled")))
+            self._require(OneOf(unsettled.column, _settled(unsettled.column)))
         elif is_paid and not unsettled and HEADERS["promised"].within(ledger.title):
             self.found.doubts.append("the list does not say what has been paid")
         tax = ledger.amount_saying("tax")
@@ -279,9 +283,7 @@ class _Measurer:
         is_revenue = direction == "in" and self.flow.is_firm
         if tax and is_revenue and main.says("gross") and ledger.amount_saying("net"):
             return with_tax(ledger, tax, is_gross=False)
-        # Revenue is after discounts.
-        is_discounted = is_revenue and main.says("gross") and ledger.amount_saying("discount")
-        return next((one for one in ledger.money if is_discounted and one.key == key("net")), main)
+        return main
 
     def _of_balance(self, direction: str) -> Amounts | None:
         """A balance that a column holds. None if it may yet be a metric's, or what is owed."""

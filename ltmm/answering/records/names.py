@@ -2,7 +2,7 @@
 
 from ltmm.answering.language.glossary import Glossary, Term
 from ltmm.answering.language.words import tokens
-from ltmm.answering.records.columns import currency_in
+from ltmm.answering.records.columns import currency_in, without_unit
 from ltmm.answering.records.words import FLOWS, HEADERS, VALUES, key
 from ltmm.quantities.units import Kind, Unit, scale_of
 from ltmm.reports.figures import Statement
@@ -10,7 +10,7 @@ from ltmm.reports.figures import Statement
 
 def term_of(name: str, glossary: Glossary) -> Term | None:
     """What a header or a value names: `Ending cash` is cash."""
-    found = [token for token in tokens(name) if token[0].isalnum() and not currency_in(token)]
+    found = [token for token in without_unit(name) if token[0].isalnum()]
     plain = [token for token in found if key(token) not in HEADERS["closing"] and token != "percent"]
     for words in found, plain:
         if whole := [one for one in glossary.occurrences(words) if one.end - one.start == len(words)]:

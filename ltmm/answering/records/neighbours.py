@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ltmm.answering.records.columns import Amounts, Labels, ListColumn
 from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.ledger import Ledger
-from ltmm.answering.records.patterns import COMPARING, MOVES
+from ltmm.answering.records.patterns import COMPARING, IS_SHARE, MOVES
 from ltmm.answering.records.senses import Flow, Meaning, Noun, Sense
 from ltmm.answering.records.timeline import Timeline
 from ltmm.answering.records.words import HARMLESS, HEADERS, key
@@ -49,7 +49,7 @@ class Mood(NamedTuple):
 
 def _of_status(before: Piece, piece: Piece, after: Piece, mood: Mood) -> float:
     """In `how much have we paid`, and in `total unpaid`, part payments count too."""
-    if before.words in _LABELLING:
+    if before.words in _LABELLING or after.words in ("plus", "+"):
         return _DECISIVE
     if after.has(Noun) or before.has(Noun) or mood.is_of_rows or (before.words == "on" and after.has(OneOf)):
         return _LIKELY
@@ -97,19 +97,23 @@ def _passed_over(before: Piece, piece: Piece, after: Piece) -> Piece:
     return piece
 
 
+def _is_a_classifier(before: Piece, piece: Piece, mood: Mood) -> bool:
+    """`GL line` and `the Structures team` say no more than their first words do."""
+    found = key(piece.words)
+    if before.options and isinstance(before.options[0].sense, Labels):
+        return found in HEADERS["sort"] and not (piece.has(Labels) or piece.has(OneOf))
+    is_counted = mood.is_of_rows and piece.words.endswith("s")
+    return not (piece.options or is_counted) and before.has(OneOf) and found in HEADERS["classifier"]
+
+
 def in_context(before: Piece, piece: Piece, after: Piece, ledger: Ledger, mood: Mood) -> Piece:
     """With each sense once, the likeliest first."""
-    if not piece.options and before.has(Labels) and key(piece.words) in HEADERS["sort"]:
+    if _is_a_classifier(before, piece, mood):
         return piece._replace(options=[Meaning("", 1.0)])
     if piece.options and piece.options[0].is_passed_over:
         return _passed_over(before, piece, after)
     # The pallets that `we moved` did not change.
-    if (
-        before.words in _PRONOUNS
-        and piece.words in HARMLESS
-        and MOVES.fullmatch(piece.words)
-        and mood.is_of_rows
-    ):
+    if before.words in _PRONOUNS and piece.words in HARMLESS and MOVES.fullmatch(piece.words):
         return piece._replace(options=[Meaning("", 1.0)])
 
     def weight(sense: Sense) -> float:
@@ -125,6 +129,11 @@ def in_context(before: Piece, piece: Piece, after: Piece, ledger: Ledger, mood: 
             # Under `Costs recovered`, `recover` is no rise.
             case str() if MOVES.fullmatch(sense) and piece.has(Amounts):
                 return _A_HEADERS_WORD
+            # The `weight of` a load is no share.
+            case str() if (
+                sense not in ("percent", "share") and IS_SHARE.fullmatch(sense) and piece.has(Amounts)
+            ):
+                return _UNLIKELY
             case Timeline() if mood.is_dated and _leads_to_a_period(piece, after):
                 return _DECISIVE
             case Timeline():

@@ -24,7 +24,7 @@ COUNTING = re.compile(
 )
 IS_SHARE = re.compile(rf"\b(?:{cues.SHARE}|how much of)\b")
 COMPARING = re.compile(rf"(?:{cues.MORE.pattern}|{cues.LESS.pattern}|than|exceed\w*|least|most|between)$")
-BY_A_MEASURE = re.compile(r"\bby [NF]\d")
+BY_A_MEASURE = re.compile(r"\bby (?P<mark>[NF]\d+)")
 WANTS_AN_AMOUNT = re.compile(r"\bhow (?:much|many|big|large|high|low)\b")
 
 

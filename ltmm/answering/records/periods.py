@@ -28,7 +28,7 @@ _GROUPING = re.compile(
 )
 _RECENT = re.compile(
     r"\b(?:last|past|latest|this|current)(?: full)? "
-    rf"(?:(?:(?P<count>{NUMBER}) )?(?P<unit>month|week|day)s?\b|{_PERIOD})"
+    rf"(?:(?:(?P<count>{NUMBER}) )?(?P<unit>month|week|day)s?\b(?: of (?P<within>@p\d+))?|{_PERIOD})"
 )
 _CURRENT = re.compile(r"\b(?P<word>last|this|current|latest) (?:fiscal |financial )?(?P<unit>year|quarter)\b")
 _SET_AGAINST = re.compile(
@@ -37,7 +37,8 @@ _SET_AGAINST = re.compile(
 _SO_FAR = re.compile(r"(?P<period>@p\d+)(?P<rest>.*) so_far|so_far (?:in|for) (?P<later>@p\d+)")
 _AS_OF = re.compile(rf"\b(?:(?P<as>as of|as at)|at) {_PERIOD}")
 _BOUND = re.compile(
-    r"\b(?P<word>before|after|since|until|through|thru|by|from|excluding)(?: in)? "
+    r"\b(?P<word>before|after|since|until|through|thru|by|from|to|excluding)"
+    r"(?: in| the (?:start|beginning) of)? "
     rf"{_PERIOD}(?P<onwards> onwards?\b| on$)?"
 )
 _OF_A_TIME = re.compile(r"@p\d|\b(?:S\d+|when|latest|earliest|last|first)\b")
@@ -83,22 +84,34 @@ class TimeWords(Rewriter):
         return f"{self.legend.mark(TimeUnit('quarter'), 'quarter')} in {year}"
 
     def _recent(self, match: re.Match[str]) -> str:
-        """`Last month` and `the last 30 days` end where the list does."""
+        """`Last month` and `the last 30 days` end where the list does, or the period that they are of."""
         count, unit = number_of(match["count"] or "1"), match["unit"]
         if match["period"]:
             phrase = self.legend[match["period"]]
             if not phrase.length or phrase._replace(start=0, end=0, length=None) != Phrase():
                 return match[0]
             count, unit = phrase.length, "month"
-        timeline = self._almanac.timeline
+        timeline, within = self._almanac.timeline, match["within"]
+        last = self._almanac.named(Timing((self.legend[within],)))[0].last if within else None
         if unit == "month":
-            end = as_date(timeline.latest)
+            end = as_date(last or timeline.latest)
             return self.legend.period(
                 Phrase(year=end.year, month=end.month, length=count if count > 1 else None)
             )
-        last = np.nanmax(timeline.ends)
+        last = last or np.nanmax(timeline.ends)
         first = last + 1 - count * _DAYS_IN[unit]
         return self.legend.mark(During(Window(first, last, f"{day_name(first)} to {day_name(last)}")))
+
+    def _week(self, match: re.Match[str]) -> str:
+        """The seven days that start or end on a day."""
+        phrase = self.legend[match["period"]]
+        day = self._almanac.named(Timing((phrase,)))[0].last
+        if not phrase.day or day is None:
+            raise Unread("the question does not say on which day its week starts or ends")
+        ends = map(as_date, (day - 6, day) if match["word"] == "to" else (day, day + 6))
+        return " to ".join(
+            self.legend.period(Phrase(year=one.year, month=one.month, day=one.day)) for one in ends
+        )
 
     def _current(self, match: re.Match[str]) -> str:
         """`Last year` is a period of its own, unless another is set against it."""
@@ -144,6 +157,16 @@ class TimeWords(Rewriter):
         if not (phrase.year == last.year == first.year + 1 and last.month == first.month - 1):
             return match[0]
         return self.legend.period(Phrase(year=last.year, month=last.month, length=12))
+
+    def _of_the_title(self, match: re.Match[str]) -> str:
+        """A list without dates is all of the period that its title names."""
+        records = self.ledger.records
+        asked, stated = self.legend[match["period"]], phrases(records.title) or phrases(records.sheet)
+        if not stated or any(one.day is None for one in stated[1:]) or any(map(phrases, records.units)):
+            return match[0]
+        parts = ("year", "month", "day", "fiscal_month", "length")
+        fits = all(getattr(asked, part) in (None, getattr(stated[0], part)) for part in parts)
+        return " " if fits and asked.is_bare_year == stated[0].is_bare_year else match[0]
 
     def _to_date(self) -> None:
         """`Year to date through March` is one period, and so is `LTM at Q2`."""
@@ -214,7 +237,10 @@ class TimeWords(Rewriter):
         follows_a_period = re.search(r"@p\d+ $", self.text[: match.start()])
         is_range = follows_a_period and word in ("until", "through", "thru", "by")
         is_base = word == "since" and MOVES.search(self.text)
-        if is_range or is_base or (word == "from" and not match["onwards"]):
+        # `Sales to the end of May` are those up to then.
+        is_an_end = self.legend[match["period"]].instant and not MOVES.search(self.text)
+        is_open = is_an_end and len(PERIOD.findall(self.text)) == 1
+        if is_range or is_base or (word == "from" and not match["onwards"]) or (word == "to" and not is_open):
             return match[0]
         window = self._almanac.named(Timing((self.legend[match["period"]],)))[0]
         assert window.last is not None
@@ -255,8 +281,12 @@ class TimeWords(Rewriter):
         self.rewrite(r"\bS\d+", self._span)
         self.rewrite(PERIOD, self._quarter_of)
         self.rewrite(PERIOD, self._fiscal_year)
+        is_undated = not self.ledger.timeline and all(one.is_sheet for one in self.ledger.twins)
+        if is_undated and len(PERIOD.findall(self.text)) == 1 and not MOVES.search(self.text):
+            self.rewrite(_PERIOD, self._of_the_title)
         if self.ledger.is_register and self.ledger.timeline:
             self._own_year()
+        self.rewrite(rf"\bweek_(?P<word>to|from) (?:on )?{_PERIOD}", self._week)
         self.rewrite(_RECENT, self._recent)
         self.rewrite(_CURRENT, self._current)
         if "overdue" in self.text.split():

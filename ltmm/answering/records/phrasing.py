@@ -11,7 +11,7 @@ from ltmm.answering.records.columns import Amounts, Labels
 from ltmm.answering.records.conditions import Beyond, During, OneOf, any_of
 from ltmm.answering.records.derived import around_deductions, with_tax
 from ltmm.answering.records.legend import marks
-from ltmm.answering.records.patterns import IS_SHARE, NUMBER, number_of
+from ltmm.answering.records.patterns import IS_SHARE, MOVES, NUMBER, number_of
 from ltmm.answering.records.periods import TimeWords
 from ltmm.answering.records.rewriting import Rewriter
 from ltmm.answering.records.senses import Flow
@@ -28,8 +28,8 @@ _HAVING = re.compile(r"\b(?:with|ha[sd]|have|used?|using|carry) (?:an?|any) (?P<
 # What was `lost to refunds` did not fall.
 _LOST_TO = re.compile(r"\blos[et]\b(?P<what>(?:(?!from ).)*?) (?:to|through) (?=[VN]\d)")
 _EXCLUSION = re.compile(
-    r"\b(?P<word>excluding|not|before|including|netting|after)"
-    r"(?: (?:the|any|all|in|for|from|to|been|be|yet|of|C\d+))*"
+    r"\b(?P<word>excluding|not|lacking|before|including|netting|after)"
+    r"(?: (?:the|an?|any|all|in|for|from|to|been|be|yet|of|C\d+))*"
     r" (?P<marks>[VN]\d+(?:(?: [CR]\d+)?(?: (?:,|and|or|the))+ [VN]\d+)*)(?: (?P<next>V\d+))?"
 )
 
@@ -66,13 +66,39 @@ class Phrasing(Rewriter):
         column = self.legend[match["mark"]]
         return self.legend.mark(any_of(column)) if (column.codes < 0).any() else match[0]
 
+    def _against(self, match: re.Match[str]) -> str:
+        """Credit notes `against` a customer are not compared with it, as only two of a kind can be."""
+        value, earlier = self.legend[match["mark"]], self.legend.found(self.text[: match.start()], OneOf)
+        if not isinstance(value, OneOf) or value.column in (self.ledger.scenario, self.ledger.metric):
+            return match[0]
+        is_compared = any(one.column is value.column for one in earlier.values())
+        return match[0] if is_compared else f"for {match['mark']}"
+
+    def _added(self, match: re.Match[str]) -> str:
+        """Values of one column that are added are one filter, so that the other filters hold for each."""
+        columns = [getattr(self.legend[mark], "column", None) for mark in (match["first"], match["second"])]
+        is_one = columns[0] is columns[1] is not self.ledger.metric
+        return f"{match['first']} and " if is_one else match[0]
+
+    def _range(self, match: re.Match[str]) -> str:
+        """`Accounts 6210 to 6230` are all those between."""
+        ends = list(self.legend.found(match[0], OneOf).values())
+        if len(ends) < 2 or ends[0].column is not ends[1].column or MOVES.search(self.text):
+            return match[0]
+        column = ends[0].column
+        low, high = (column.values[min(end.codes)] for end in ends)
+        if not (low[0].isdigit() and high[0].isdigit() and low < high) or "ratio" in self.text:
+            return match[0]
+        codes = frozenset(code for code, value in enumerate(column.values) if low <= value <= high)
+        return self.legend.mark(OneOf(column, codes))
+
     def _headcount(self, match: re.Match[str]) -> str:
         return f"count {match[0]}" if self.legend.said(match[0]) == "headcount" else match[0]
 
     def _of_columns(self, word: str, found: list[str]) -> str | None:
         """`Before VAT` and `after fees` are other columns, and `pay excluding bonuses` is a difference."""
         columns, words = [self.legend[mark] for mark in found], self.legend.said(found[0])
-        if word == "not" or not all(isinstance(column, Amounts) for column in columns):
+        if word in ("not", "lacking") or not all(isinstance(column, Amounts) for column in columns):
             return f"minus {found[0]}" if word == "excluding" and len(found) == 1 else None
         if len(columns) == 1 and columns[0].says("tax"):
             is_gross = word == "including" or (word == "after" and self.ledger.side == "out")
@@ -102,6 +128,8 @@ class Phrasing(Rewriter):
     def _including(self, found: list[str]) -> str:
         """A total may hold them already."""
         others = [one for mark, one in self.legend.found(self.text, Amounts).items() if mark not in found]
+        if not others and marks(self.text, "F") and self.ledger.main:
+            others = [self.ledger.main]
         if len(others) != 1 or others[0].says("version"):
             raise Unread(f"the list does not say which amounts include “{self.legend.said(found[0])}”")
         return " ".join(f"plus {mark}" for mark in found)
@@ -138,7 +166,7 @@ class Phrasing(Rewriter):
 
     def _of_rows(self, word: str, found: list[str]) -> str | None:
         senses = [self.legend[mark] for mark in found]
-        if word in ("excluding", "not", "before"):
+        if word in ("excluding", "not", "lacking", "before"):
             if not all(isinstance(sense, OneOf | Beyond | During) for sense in senses):
                 return None
             return " ".join(self.legend.mark(sense.negated(), word) for sense in senses)
@@ -148,6 +176,15 @@ class Phrasing(Rewriter):
             return None
         return " ".join(self.legend.mark(replace(sense, is_optional=True), word) for sense in senses)
 
+    def _asks_for_money(self) -> bool:
+        """`How much of` something is unpaid or overdue, and `how much of that`, are no shares."""
+        is_owed = any(flow.direction == "owed" for flow in self.legend.found(self.text, Flow).values())
+        values = self.legend.found(self.text, OneOf).values()
+        is_a_state = (
+            is_owed or self.ledger.ageing or any(one.column in self.ledger.statuses for one in values)
+        )
+        return bool(is_a_state or "how much of that" in self.text) and "percent" not in self.text
+
     def rewritten(self) -> str:
         self.rewrite(cues.PHRASAL, " ")
         self.rewrite(_LOST_TO, r"\g<what> for ")
@@ -155,13 +192,17 @@ class Phrasing(Rewriter):
         self.rewrite(r"\bboth (?=[CS]\d)", "all ")
         self.rewrite(_ALL_OF, self._all_of)
         self.rewrite(r"\bF\d+", self._link)
-        if ageing := self.ledger.ageing:
-            # How much of a balance is overdue is asked in money, and what percent is overdue is of the total.
+        if self._asks_for_money():
             self.rewrite("how much of", "how much")
+        if ageing := self.ledger.ageing:
+            # What percent is overdue is of the total.
             self.rewrite(rf"\b({cues.SHARE}) (?=is|was)", rf"\1 of {self.legend.mark(ageing.total)} ")
         self.text = TimeWords(self.text, self.legend, self.ledger).rewritten()
         self.text = Thresholds(self.text, self.legend, self.ledger).rewritten()
         self.rewrite(r"\bC\d+", self._side)
+        self.rewrite(r"\bagainst (?:(?:the|our|[CR]\d+) )*(?P<mark>V\d+)", self._against)
+        self.rewrite(r"\b(?P<first>V\d+) (?:plus|\+) (?=(?P<second>V\d+))", self._added)
+        self.rewrite(r"\bV\d+ (?:to|through) V\d+", self._range)
         self.rewrite(_WHATEVER, self._whatever)
         self.rewrite(_HAVING, self._having)
         self.rewrite(_LACKING, self._lacking)

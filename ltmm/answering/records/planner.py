@@ -16,7 +16,16 @@ from ltmm.answering.records.columns import Labels
 from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.evaluator import ListEvaluator, Subjects, check_different
 from ltmm.answering.records.groups import Groups
-from ltmm.answering.records.queries import Alternatives, Census, Detail, Equality, Existence, ListQuery, Pick
+from ltmm.answering.records.queries import (
+    Alternatives,
+    Census,
+    Detail,
+    Equality,
+    Existence,
+    ListQuery,
+    Pick,
+    Spread,
+)
 from ltmm.answering.records.senses import Aggregate
 from ltmm.answering.records.subject import Subject, Unread, shared
 from ltmm.answering.records.timeline import day_name
@@ -148,8 +157,12 @@ class ListPlanner:
                 return Plan(self._request(query), Support())
             case Comparison():
                 return Plan(self._comparison(query), Support())
-            case Existence(request):
-                return Plan(apply("greater", self._request(request), constant(0)), Support())
+            case Existence(count):
+                found = self.plan(count)
+                return replace(found, result=apply("greater", found.result, constant(0)))
+            case Spread(first, second):
+                gap = apply("subtract", self._pick(first).result, self._pick(second).result)
+                return Plan(gap, Support())
             case Equality(difference):
                 gap = calculation.size(self._comparison(difference))
                 return Plan(apply("greater", constant(_HALF_A_CENT), gap), Support())

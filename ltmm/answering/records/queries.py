@@ -51,7 +51,15 @@ class Detail:
 class Existence:
     """Whether a count is above nothing."""
 
-    request: Request
+    count: Request | Census
+
+
+@dataclass(frozen=True)
+class Spread:
+    """How far the figure of the best is from that of the worst."""
+
+    first: Pick
+    second: Pick
 
 
 @dataclass(frozen=True)
@@ -61,4 +69,4 @@ class Equality:
     difference: Comparison
 
 
-ListQuery = Request | Comparison | Pick | Alternatives | Census | Detail | Existence | Equality
+ListQuery = Request | Comparison | Pick | Alternatives | Census | Detail | Existence | Equality | Spread

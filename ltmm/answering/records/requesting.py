@@ -10,6 +10,7 @@ from ltmm.answering.question.requests import Comparison, Request, RequestReader
 from ltmm.answering.records.aggregates import Aggregates
 from ltmm.answering.records.legend import marks
 from ltmm.answering.records.patterns import IS_SHARE, MOVES
+from ltmm.answering.records.rates import Rates
 from ltmm.answering.records.senses import Flow
 from ltmm.answering.records.subject import Unread
 
@@ -36,7 +37,8 @@ class Requester:
         return text if marks(text) else f"{text} {self.aggregates.legend.mark(Flow('any', 'amount'))}"
 
     def request(self, text: str) -> Request:
-        text = self.aggregates.as_share(self.aggregates.marked(self.aggregates.as_rate(text)))
+        text = Rates(text, self.aggregates.legend, self.aggregates.ledger).rewritten()
+        text = self.aggregates.as_share(self.aggregates.marked(text))
         text = self.with_amount(text) if cues.TOTAL.search(text) else text
         text = text if MOVES.search(text) else re.sub(r"\bover\b(?! @p)", "for", text)
         for request in self.reader.requests(text):

@@ -1,6 +1,7 @@
 """From a question to the plans that a report's lists of records have for it."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from weakref import WeakKeyDictionary
@@ -31,6 +32,7 @@ from ltmm.answering.records.stacking import stacked
 from ltmm.answering.records.subject import Unknown, Unread
 from ltmm.answering.records.tally import WHOLE_LIST, RecordsPlan
 from ltmm.answering.records.valuer import Valuer
+from ltmm.answering.records.words import paraphrased
 from ltmm.quantities.amounts import Amount
 from ltmm.reports.figures import Report, Table
 
@@ -112,7 +114,7 @@ class _ListReader:
 
         is_idle = any(set(one.mentions) - {value.column for value in one.chosen} for one in planner.subjects)
         is_empty = not any(summary.selection.undated.any() for summary in summaries)
-        is_narrowed = any(subject.conditions or subject.aggregate for subject in planner.subjects)
+        is_narrowed = any(one.conditions or one.aggregate or one.noun for one in planner.subjects)
         holding = {
             "from records": True,
             f"records: {type(query).__name__.lower()}": True,
@@ -132,7 +134,19 @@ class _ListReader:
         return Outcome(weight, Context(ledger, text, legend, planner.winner), found)
 
     def outcomes(self, text: str) -> list[Outcome]:
-        """Those that make sense, best first. Raises Unread if none does."""
+        """Those that make sense, best first, as it is worded or else in other words. Raises Unread."""
+        try:
+            return self._as_worded(text)
+        except Unread:
+            for other, guessed in paraphrased(text):
+                with suppress(Unread):
+                    found = self._as_worded(other)
+                    for plan in filter(None, (one.plan for one in found if guessed)):
+                        plan.doubt(f"the sense of “{guessed}” is a guess")
+                    return found
+            raise
+
+    def _as_worded(self, text: str) -> list[Outcome]:
         pieces = pieces_of(text, Marker(self.lexicon, self.legend, self.common))
         if unknown := [piece.words for piece in pieces if not piece.options]:
             raise Unknown(unknown)

@@ -104,8 +104,12 @@ class Selector:
 
     def _defaults(self, is_dated: bool) -> None:
         ledger, spoken = self.ledger, {one.column for one in self.subject.chosen}
+        # A subscription that was cancelled later did start.
+        is_of_starts = (
+            is_dated and self.timeline and self.timeline.says("since") and len(ledger.timelines) > 1
+        )
         for column in dict.fromkeys([*ledger.statuses, *ledger.saying("type")]):
-            if column is not self.by:
+            if column is not self.by and not (is_of_starts and ledger.is_standing(ledger.main)):
                 self._leave_out(column, column.meaning("void"), "as the question does not ask for them")
                 self._refused(column)
         for column in [] if is_dated else ledger.statuses:
@@ -245,7 +249,8 @@ class Selector:
         timeline = self.timeline
         if timeline is None:
             return
-        if self.ledger.metric and not (when or bounds or is_level):
+        is_yearly = self.ledger.is_periodic and timeline.step == 12 and not self.subject.how("count")
+        if (self.ledger.metric or is_yearly) and not (when or bounds or is_level):
             when = self._unnamed(timeline)
         for window in (*when, *(bound.window for bound in bounds)):
             self._check(window, timeline)

@@ -10,7 +10,7 @@ from ltmm.answering.language.glossary import Glossary, Term
 from ltmm.answering.language.words import STOP
 from ltmm.answering.records.columns import Amounts, Labels, ListColumn, currency_named, squashed
 from ltmm.answering.records.conditions import Beyond, Condition, OneOf
-from ltmm.answering.records.derived import combined
+from ltmm.answering.records.derived import combined, converted
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.names import term_of
 from ltmm.answering.records.timeline import Timeline
@@ -102,7 +102,9 @@ class Meaning(NamedTuple):
 def _is_a_verb_for(word: str, sense: Sense) -> bool:
     """`Invoiced` and `funding` have the stems of `Invoice` and `Fund`, and name neither."""
     if isinstance(sense, Labels):
-        return word.endswith("ing") and word not in sense.name.lower()
+        return (
+            word.endswith(("ing", "ed")) and word not in sense.name.lower() and key(word)[0] in sense.full_key
+        )
     return isinstance(sense, Noun) and word.endswith("ed")
 
 
@@ -209,7 +211,7 @@ class Lexicon:
         if isinstance(column, Timeline):
             return found != key("date") or column is ledger.timeline
         if isinstance(column, Labels):
-            return not {"in", "out"}.intersection(directions)
+            return not {"in", "out"}.intersection(directions) or bool(column.meaning("affirmative"))
         assert isinstance(column, Amounts)
         term, own = self.glossary.named(" ".join(found)), term_of(column.name, self.glossary)
         if (term and own and term is not own) or currency_named(found):
@@ -227,6 +229,8 @@ class Lexicon:
 
     def _columns(self, found: Key) -> Iterator[Meaning]:
         others = alike(found, SYNONYMS) + narrower(found)
+        # The `time to fill` is in `Days to fill`.
+        others += [unit + found[1:] for unit in narrower(key("duration")) if found[:2] == key("time to")]
         two_ways = {column.name for column in self.ledger.directions.values()}
         for column in self.ledger.columns:
             # `Units` are no `Unit price`, `overdue` is no number of days, and `paid` is in or out.
@@ -345,6 +349,15 @@ class Lexicon:
             if found in HEADERS[f"money {side}"] and found[0] not in STOP:
                 yield Meaning(Flow(side, said, found in FLOWS[side]["firm"]), _NOUN)
 
+    def _classes_of(self, found: Key) -> Iterator[Labels]:
+        """A `customer type` is the column, such as `Sector`, of which each customer has one value."""
+        labels = self.ledger.labels
+        if any(holds(one.key, found) and (one.says("type") or one.says("class")) for one in labels):
+            return
+        for named in (one for one in labels if one.key == found and not one.is_unique):
+            coarser = (one for one in labels if len(one.values) < len(named.values) and not one.says("place"))
+            yield from filter(named.determines, coarser)
+
     def _implied(self, words: Sequence[str]) -> Iterator[Meaning]:
         """Conditions that no value spells out."""
         found, ledger = key_of(words), self.ledger
@@ -360,8 +373,20 @@ class Lexicon:
         for side, amounts in zip(("debit", "credit"), ledger.sides or (), strict=False):
             if found in HEADERS[side]:
                 yield Meaning(amounts, _NOUN)
+        if found[1:] in HEADERS["tax"] and found[:1] == key("excluding") and ledger.is_before_tax:
+            yield Meaning("", _HEADER)
+        if found[1:] in HEADERS["class"] or found[1:] in HEADERS["type"]:
+            yield from (Meaning(column, _SYNONYM) for column in self._classes_of(found[:1]))
+        # In `filled within 30 days`, the verb is that of `Days to fill`.
+        if not any(self._flows(words)) and any(one.key[1:] == ("to", *found) for one in ledger.amounts):
+            yield Meaning("took", _IN_A_DESCRIPTION)
+        if found == key("volume") and ledger.quantity:
+            yield Meaning(ledger.quantity, _PART_OF_A_VALUE * _LESSER)
         if found == key("rate"):
             yield Meaning("rate", _IN_A_DESCRIPTION)
+            percentages = (column for column in ledger.amounts if column.unit.kind == Kind.PERCENT)
+            yield from (Meaning(column, _IN_A_DESCRIPTION * _LESSER) for column in percentages)
+        yield from (Meaning(column, _SYNONYM * _LESSER**2) for column in converted(ledger, found))
         is_priced = ledger.quantity and ledger.main and not any(one.is_price for one in ledger.amounts)
         if is_priced and found in HEADERS["unit price"]:
             yield Meaning("price", _IN_A_DESCRIPTION)
@@ -382,8 +407,8 @@ class Lexicon:
         yield from (Meaning(TimeUnit(name), _SPAN) for name, listed in SPANS.items() if found in listed)
         if ledger.running_balance and found in NOUNS["account"]:
             yield Meaning("", _SYNONYM)
-        if ledger.people and found in PEOPLE:
-            yield Meaning(ledger.people, _NOUN)
+        if found in PEOPLE and (people := ledger.people or next(iter(ledger.saying("staff")), None)):
+            yield Meaning(people, _NOUN if ledger.people else _FLOW)
         if found in NOUNS["row"] or found in NOUNS["any"]:
             yield Meaning(Noun(is_row=found in NOUNS["row"]), _FLOW)
         elif any(found in NOUNS[side] for side in ("in", "out") if ledger.side in (side, None)):
@@ -394,7 +419,7 @@ class Lexicon:
 
     def lacks(self, words: Sequence[str]) -> bool:
         """Whether they name a profit or a metric, so that `net income` is not taken for any `income`."""
-        if len(words) < 2 or words[0] in JOINING or words[-1] in JOINING:
+        if len(words) < 2 or words[0] in JOINING or words[-1] in JOINING or {"for", "by", "we"} & set(words):
             return False
         term = None if STOP & {words[0], words[-1]} else self.glossary.named(" ".join(words))
         is_telling = key_of(words) in TELLING and not re.search("[^s]s$", words[-1])

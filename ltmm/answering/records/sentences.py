@@ -18,6 +18,7 @@ _EMPTY = re.compile(r"(?:what|how much) is (?:it|that)\W*", re.IGNORECASE)
 _OPENER = re.compile(r"^[^\d:]{1,40}: (?=wh|how|did|is|was)", re.IGNORECASE)
 _AUXILIARIES = ("did", "do", "does", "has", "have")
 _BEFORE_A_VALUE = ("the", "our", "at", "in", "from", "to", "by", "for", "on")
+_JOINING = ("and", "plus", "+", "less", "minus", "/")
 _RESTRICTING = frozenset(["excluding", "not", "only", "just", "including", "netting", "use", "using"])
 _POINTS_BACK = re.compile(r"\b(?:it|its|they|them|their|that|those|there|then)\b", re.IGNORECASE)
 
@@ -65,16 +66,30 @@ def _is_a_class(before: list[Piece], word: str, after: list[Piece]) -> bool:
     return is_measured and is_governed and before[-1].has(OneOf)
 
 
+def _is_explained(after: list[Piece]) -> bool:
+    """In `travel costs, airfare plus taxis`, the question says itself what it means."""
+    words = [piece.words for piece in after]
+    if "namely" in words[:3]:
+        return True
+    start = next((n for n, word in enumerate(words[:3]) if word in (",", "(", ":")), len(words))
+    return any(
+        word in _JOINING and all(one.has(OneOf) or one.has(Amounts) for one in (after[n - 1], after[n + 1]))
+        for n, word in enumerate(words[:-1])
+        if n > start
+    )
+
+
 def _with_a_guess(pieces: list[Piece], marker: Marker) -> list[Piece]:
     """One unknown word leaves a guess, if it is no name and stands where no measure or filter does."""
     unknown = [position for position, piece in enumerate(pieces) if not piece.options]
-    if len(unknown) != 1 or unknown[0] == 0:
+    if len(unknown) != 1:
         return pieces
     before, piece, after = pieces[: unknown[0]], pieces[unknown[0]], pieces[unknown[0] + 1 :]
     word = piece.words
     if not word.isalpha() or word in marker.capitals or marker.lexicon.glossary.named(word):
         return pieces
-    if not (_is_a_verb(before, word, after) or _is_a_class(before, word, after)):
+    is_spare = before and (_is_a_verb(before, word, after) or _is_a_class(before, word, after))
+    if not (is_spare or _is_explained(after)):
         return pieces
     return [*before, piece._replace(options=[Meaning("", 1.0, f"“{word}” was not understood")]), *after]
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import pandas as pd
 
+from ltmm.answering.records.unpivoting import unpivoted
 from ltmm.answering.records.words import HEADERS, VALUES, key
 from ltmm.quantities.phrases import phrases, without_periods
 from ltmm.reports.figures import Records
@@ -29,7 +30,10 @@ def _position_on(records: Records) -> pd.Timestamp | None:
     words = key(f"{records.title} {records.sheet}")
     is_position = HEADERS["open items"].within(words) or HEADERS["position"].within(words)
     is_of_a_span = re.search(r"(?i)\b(?:ended|ending|from|\d{4} (?:to|[-–]) \d)", records.title)
-    return stated_day(records) if is_position and not is_of_a_span and AS_AT not in records.frame else None
+    # A title may date only the stock that stands beside a period's sales.
+    has_sales = any(HEADERS["trade"].within(key(name)) for name in records.units)
+    is_position &= not (is_of_a_span or has_sales or AS_AT in records.frame)
+    return stated_day(records) if is_position else None
 
 
 def _are_in_sequence(lists: list[Records]) -> bool:
@@ -77,7 +81,7 @@ def _of_one_layout(lists: list[Records]) -> list[Records]:
 
 def stacked(lists: list[Records]) -> list[Records]:
     alike: dict[object, list[Records]] = defaultdict(list)
-    for records in lists:
+    for records in map(unpivoted, lists):
         layout = tuple(zip(records.frame, map(str, records.frame.dtypes), strict=True))
         alike[records.document, layout, tuple(records.units.items())].append(records)
     return [records for own in alike.values() for records in _of_one_layout(own)]

@@ -106,6 +106,12 @@ def _measures(found: list[Amounts | Term], are_added: bool, ledger: Ledger) -> t
         vague = {ledger.main, *plain} - {ledger.running_balance}
         if ledger.main in found and ledger.main and WORTH.within(ledger.main.key):
             vague = {one for one in ledger.amounts if one.is_quantity and one in found} or vague
+        # `Scrapped units` are those of the other column.
+        if (
+            all(isinstance(one, Amounts) and one.may_be_counted for one in found)
+            and found[-1] is ledger.quantity
+        ):
+            vague = {ledger.quantity}
         found = [one for one in found if one not in vague]
     if len(found) > 1 and not are_added:
         raise Unread(f"the question names both “{found[0].name}” and “{found[1].name}”")
@@ -229,6 +235,10 @@ def shared(
     # In `what share of bills are unpaid`, the part's measure is all that sets it apart.
     is_set_apart = not first.conditions and (second.aggregate or second.flows)
     keeps_its_own = is_share and (is_set_apart or (ledger.ageing and ledger.ageing.is_an_age(first.measures)))
+    # What was sold of a capacity is a number of things.
+    is_of_things = any(isinstance(one, Amounts) and one.may_be_counted for one in second.measures)
+    if is_share and is_of_things and first.direction and not first.measures and ledger.quantity:
+        first = replace(first, measures=(ledger.quantity,))
     first = _with_measure(first, second, ledger)
     second = second if keeps_its_own else _with_measure(second, first, ledger)
     differ |= measure_of(first, ledger) != measure_of(second, ledger) or first.aggregate != second.aggregate

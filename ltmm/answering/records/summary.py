@@ -39,6 +39,11 @@ class Summary:
         self.selection = Selector(self.measured, ledger, timeline, by).select(when)
         self.rows = self.selection.rows
         self.how = subject.aggregate.name if subject.aggregate else "sum"
+        # A supplier's `lead time` is its usual one.
+        if self.how == "sum" and self.amounts and self.amounts.is_rate and not subject.is_total:
+            self.how = (
+                "mean" if self.amounts.unit.kind == Kind.DAYS and not self.amounts.says("late") else "sum"
+            )
         if self.how == "count" and self.amounts:
             self.rows = self.rows[self.amounts.values[self.rows] != 0]
             self.selection.filters.append(f"{self.amounts.name} ≠ 0")

@@ -1,7 +1,7 @@
 """The lists of `words.yaml`, as keys by which headers, values and questions are compared."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,6 +13,7 @@ Key = tuple[str, ...]
 _LISTS = yaml.load(Path(__file__).with_name("words.yaml").read_bytes(), yaml.CSafeLoader)
 _UNSTEMMED = frozenset(_LISTS["unstemmed"].split())
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 JOINING = frozenset(["and", "the", "of"])
 
 
@@ -65,9 +66,17 @@ PHRASES: dict[tuple[str, ...], str] = {
     for variant in variants.split(",")
 }
 _REWORDINGS, _ABBREVIATIONS = (
-    {re.compile(pattern, re.IGNORECASE): usual for pattern, usual in _LISTS[name].items()}
+    {
+        re.compile(pattern.replace("<month>", _MONTH), re.IGNORECASE): usual
+        for pattern, usual in _LISTS[name].items()
+    }
     for name in ("rewordings", "abbreviations")
 )
+_PARAPHRASES, _GUESSES = (
+    {re.compile(pattern, re.IGNORECASE): others.split(",") for pattern, others in _LISTS[name].items()}
+    for name in ("paraphrases", "guesses")
+)
+CONVERSIONS = [(Words(wanted), Words(own), factor) for wanted, (own, factor) in _LISTS["conversions"].items()]
 DAYS = {key(day): frozenset([number]) for number, day in enumerate(WEEKDAYS)}
 """The days of the week that some words choose. With none, they ask which."""
 DAYS |= {
@@ -90,6 +99,14 @@ def _replaced(text: str, patterns: dict[re.Pattern[str], str]) -> str:
 
 def reworded(question: str) -> str:
     return _replaced(_replaced(question, _ABBREVIATIONS), _REWORDINGS)
+
+
+def paraphrased(question: str) -> Iterator[tuple[str, str]]:
+    """The question in other words, each with the words that were only guessed at."""
+    for pattern, others in (_PARAPHRASES | _GUESSES).items():
+        if found := pattern.search(question):
+            guessed = found[0].strip() * (pattern in _GUESSES)
+            yield from ((pattern.sub(other.strip(), question), guessed) for other in others)
 
 
 def spelt_out(header: str) -> str:

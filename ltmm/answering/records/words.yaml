@@ -6,7 +6,11 @@ headers:
   identifier: number, no, nr, id, ref, reference, code, sku
   line: line
   # These may follow any header in a question.
-  sort: type, kind, name
+  sort: type, kind, name, line, heading
+  # These may follow any value.
+  classifier: >-
+    team, desk, department, division, category, segment, sector, line, range, account, role, job, service, activity, trade,
+    project, site, location, branch, office, operation, channel, area, market, product, goods, section, customer, client
   party: >-
     customer, client, buyer, tenant, donor, member, subscriber, borrower, debtor, patient, vendor, supplier, payee,
     merchant, creditor, contractor, counterparty, employee, staff, person, name, rep, salesperson, owner, manager,
@@ -46,7 +50,11 @@ headers:
   acquired: acquired, acquisition, in service, capitalized
   # Dates from which something holds, and not on which it happened.
   since: last, origination, originated, hire, join, start, birth, signup, sign up
+  # Of those, the ones on which no row's amount arose.
+  personal: last, birth, hire, join
   # Columns of numbers.
+  standing: annual, monthly, yearly, recurring, subscription, per, premium
+  trade: sales, revenue, turnover, cogs
   debit: debit, dr
   credit: credit, cr
   limit: limit, note, memo, card
@@ -62,6 +70,7 @@ headers:
   gross: gross, total, including
   converted: base, reporting, home, functional, group, converted, equivalent
   discount: discount
+  settled: paid, settled
   paid: paid, received, settled, collected
   owed: balance, outstanding, owed, owing, unpaid, open, due, remaining
   late: overdue, past due, late, arrears
@@ -73,11 +82,15 @@ headers:
   budget: budget, plan, target, forecast, quota, quote, estimate
   probability: probability, likelihood
   actual: actual
-  quantity: quantity, qty, units, volume, hours, hrs, seats, nights, pieces
+  quantity: quantity, qty, units, items sold, volume, hours, hrs, seats, nights, pieces
+  time: hours, hrs
+  of time: billable, chargeable
   # Of goods or distance.
   unit of measure: >-
     litres, liters, gallons, tonnes, tons, kg, kilos, lbs, weight, kwh, mwh, km, miles, mileage, distance, metres,
     meters, sqm, sq ft, area, hectares, acres, pallets, cartons, bags, barrels
+  # What is sold by the piece.
+  things: tickets, cases, boxes, bottles, covers, passengers, admissions, copies, meals, parcels, sessions, lessons
   threshold: reorder, minimum, min, safety, level, par
   # What is only a part of an amount, and what may be a loss.
   part: tax, vat, gst, paye, overtime, bonus, tip, discount, paid, shipping, freight, commission, depreciation, deduction, refund
@@ -90,7 +103,7 @@ headers:
   unit price: price, selling price, unit price, sale price
   each: per, average
   ratio: percent, rate, ratio, margin, average, per, price, score, nps, days, arpu
-  extended: total, extended, purchase price, sale price
+  extended: total, extended, purchase price, sale price, days worked, days billed, days absent, days off, sick days, leave days
   # What does not add up over time, unless it is a `movement`.
   stock: >-
     balance, ending, closing, opening, beginning, end of, eop, headcount, fte, employees, staff, inventory, on hand,
@@ -109,7 +122,7 @@ headers:
   # The column that a question means if it names none, likeliest first.
   main: >-
     actual, amount, revenue, sales, total, gross, value, spend, net, salary, billed, invoiced, income, premium, fare, fee,
-    charge, cost, rent, mrr, arr, balance, payable, claimed
+    charge, cost, rent, mrr, arr, balance, payable, claimed, incurred
   # These only say which version of an amount it is.
   version: total, net, gross, actual, amount, value
   # What the company charges, in a list that also has what it costs.
@@ -166,6 +179,9 @@ synonyms:
   - cause, reason, peril
   - country, market, destination
   - route, lane
+  - channel, source, platform, marketplace
+  - received, arrive
+  - delivered, arrive
   - method, payment method, tender, payment type
   - employee, people, person, staff, staff member, worker, headcount, head, emp, claimant, team member
   - rep, sales rep, salesperson, salespeople, seller, account manager, owner, agent
@@ -213,7 +229,7 @@ synonyms:
   - cost, original cost, historical cost, purchase cost
   - currency, ccy
   - hire, join, start, joiner
-  - start, sign, begin, began
+  - start, sign, signup, begin, began
   - acquisition, acquire, purchase, bought, buy, in service, addition
   - termination, leave, left, exit, leaver, quit
   - payment, pay, paid, settled
@@ -221,7 +237,7 @@ synonyms:
 # A general word, and the headers that it may stand for. Those never stand for one another.
 narrower:
   customer, client: shipper, guest, patient, tenant, member, subscriber, student
-  duration, length, length of stay: minutes, mins, hours, hrs, nights, days taken
+  duration, length, length of stay: minutes, mins, hours, hrs, nights, days
   weight, weigh: kg, kilos, lbs, tonnes, tons, weight
   volume: litres, liters, gallons, barrels
   distance, length: km, miles, mileage
@@ -253,19 +269,24 @@ trades:
   - payroll, payslip, pay slip, paycheck, pay run
   - rental, hire, lease, booking
   - loan, lending, borrower, principal
+  - placement, candidate, hire, role, job, vacancy, search, people, recruitment
   - harvest, grain, crop, load, delivery, weighbridge
-  - box office, performance, screening, show, venue
+  - box office, performance, screening, show, venue, night
 
 # Values that mean the same.
 equivalents:
   - credit note, credit memo, credit, refund, return
-  - cancelled, canceled, cancellation
-  - rejected, declined, refused, denied, turned down
+  - cancelled, canceled, cancellation, churned
+  - rejected, declined, refused, denied, turned down, knocked back
   - overdue, past due, late
   - partially paid, partly paid, part paid, partial
   - slow, slow moving
   - paid, settled, fully paid, paid in full
-  - pending, awaiting approval, pending approval
+  - pending, awaiting approval, pending approval, waiting for approval
+  - written off, write off, wrote off
+  - flight, airfare, air fare, air travel, airline
+  - hotel, lodging, accommodation
+  - online, web, website, web shop, webshop, ecommerce
   - won, closed won, win
   - lost, closed lost, lose
   - budget, plan, target, bud
@@ -327,7 +348,7 @@ flows:
   net:
     firm: net cash flow, net movement, net flow, net inflow, net outflow, net activity, cash flow, surplus, net cash movement
   owed:
-    firm: owe, owed, owing, outstanding, unpaid, open, unsettled, left to pay, still to pay, remaining, receivable, payable, accounts receivable, accounts payable
+    firm: owe, owed, owing, outstanding, unpaid, uncollected, open, unsettled, left to pay, still to pay, debtor balance, creditor balance, remaining, receivable, payable, accounts receivable, accounts payable
   balance:
     firm: balance, closing balance, ending balance, bank balance, cash balance
     loose: cash
@@ -340,10 +361,10 @@ flows:
 worth: value, worth
 
 # Whoever does these works for the company.
-working: work, log, record, sell, sold, handle, close, book, process, drive, drove, treat, complete, win, won, bill
+working: hours, work, log, record, sell, sold, handle, close, book, process, drive, drove, treat, complete, win, won, bill
 
 # These mean what was settled, and not all that was billed.
-paying: pay, paid, pay out, collect, receive
+paying: pay, paid, pay out, paid out, collect, receive
 
 # What shows a list to be of the company's income, or of its spending.
 sides:
@@ -392,14 +413,14 @@ abbreviations:
   '\b(?:rcvd|recd)\b\.?': received
   '\bchg\b\.?(?= for)|(?<=depreciation )chg\b\.?': charge
 
-# Patterns in a question as it is written, and what they are read as.
+# Patterns in a question as it is written, and what they are read as. `<month>` is the name of any.
 rewordings:
   '\b(what|who|when|where)[''’]?s\b': '\1 is'
   '^for (?:the|my|our|an?) (?:\S+ ){0,2}(?:pack|deck|meeting|audit|auditors|board|review|close|slides?)[,:]': ''
   '^[^,]{0,40}\b(?:wants?|needs?|would like|asked for|asking for)(?: to know)? (?=the|our|total|what|how)': 'what is '
   '\b(?:over|above|ahead of)(?: or |/)(?:under|below|behind)\b': versus
   '\b(?:beat|exceed(?:ed)?|miss(?:ed)?)(?: or |/)(?:beat|exceed(?:ed)?|miss(?:ed)?)\b': versus
-  '\blongest\b(?! overdue| outstanding)': highest length
+  '\blongest\b(?! overdue| outstanding| to| on average to)': highest length
   '\bshortest\b(?! of)': lowest length
   '\bheaviest\b': highest weight
   '\blightest\b': lowest weight
@@ -411,7 +432,7 @@ rewordings:
   '\b(?:needs?|due for|to be) (?:to be )?re-?order(?:ing|ed)?': at or below reorder level
   '\b(?:lost money|made a loss|ran at a loss|were (?:loss[- ]making|unprofitable))': had negative profit
   '\bthe (?:whole|entire) year\b(?! \d)': the year
-  '\b(between|from) (\d\d?)(?:st|nd|rd|th)? (and|to) (\d\d?(?:st|nd|rd|th)?) ((?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*)': '\1 \2 \5 \3 \4 \5'
+  '\b(between|from) (\d\d?)(?:st|nd|rd|th)? (and|to) (\d\d?(?:st|nd|rd|th)?) (<month>)': '\1 \2 \5 \3 \4 \5'
   '\b(?:counting|including) (?=only |[^,]* only\W*$)': 'for '
   '\b(20\d\d[/-]\d\d) (?:financial|fiscal) year': 'FY\1'
   '^(?:out )?of (?:all )?(?:the |our )?([^,]+), how many (?=(?:were|are|have|had|did)\b)': 'how many \1 '
@@ -421,7 +442,19 @@ rewordings:
   '\b(?:rise or fall|fall or rise|(?:go )?up or down|increase or decrease)\b': change
   '\b(?:falls?|fell|falling) due': due
   '\bthe half\b(?![- ]year| of)': the half-year
-  '\bhow (?:many days|long)\b(.*?) (?:it )?takes?\b(.*?) to (?:pay|get paid|collect)\b': 'what \1 \2 days to pay'
+  '(\b(?:takes?|time|days|slowest|fastest|quickest)\b.*)\bto (?:get paid|collect)\b': '\1to pay'
+  '\bhow (?:many days|long)\b(.*?) (?:it )?takes?\b(.*?) to (\w+)': 'what \1 \2 time to \3'
+  '\b(?:slowest|(?:takes?|took) (?:the )?longest)(?: on average)? to\b': highest average time to
+  '\b(?:fastest|quickest)(?: on average)? to\b': lowest average time to
+  '\bhow heavy (is|was)\b': what \1 the weight of
+  '\b(were|was|are) paid (?:with|by|via|using)\b': \1 by
+  '\bwhat(?: is| was|[''’]s) (?:our|the) (best|top|worst)[- ]seller\b': what is the \1 product
+  '\beffective (?:hourly rate|rate per hour)': amount per hour
+  '\binc\b\.?(?= (?:vat|gst|tax))': including
+  '\bin (\w+) terms\b': 'in \1'
+  '^(by \w+), (.*?)\W*$': '\2 \1?'
+  '\b(?:(?:waiting|yet) to be paid|awaiting payment)': unpaid
+  '\b(?:at )?what rate (?=did we (?:charge|pay|bill))': 'what is the rate '
   '\bout-?s(?:ell|old)': sales exceed
   '\bout-?spen[dt]': spend exceed
   '\bout-?earn(?:ed)?': earn exceed
@@ -439,11 +472,22 @@ rewordings:
   '\bfully (?:depreciated|written down) (\w+s)\b': '\1 with no net book value'
   '\bfully (?:depreciated|written down)': with no net book value
   '\bdepreciated(?: to date| so far)?|\bdepreciation (?:to date|so far)': accumulated depreciation
-  '\b((?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*(?: 20\d\d)?)(?:[''’]s)? month[- ]end\b': the end of \1
+  '\b(<month>(?: 20\d\d)?)(?:[''’]s)? month[- ]end\b': the end of \1
   '\b(?:left|leave) (?=(?:the|our|my) (?:\w+ )?(?:account|bank)\b)': 'went out '
   '\bhow much (?:money |cash )?(?:is|was|d(?:o|id) (?:we|i) have) (?:there |left )?in (?:the|our|my) (?:bank account|account)\b(?! \d)': what was the balance
   '\bhow much (?:money |cash )?(?:is|was|d(?:o|id) (?:we|i) have) (?:there |left )?in the bank\b': what was the bank balance
   '\bhow much (?:of (?:the|its|our) )?budget (?:is|was) (?:left|remaining|unspent)\b': how much under budget
+  '\b(?:a|one) (thousand|million)\b': 1 \1
+  '\bi\.?e\b\.?,?': namely
+  '\bturn(?:ed)? over\b': sell
+  '\bhow many times (?:bigger|larger|higher|greater|more)\b(.*) than\b': what \1 divided by
+  '\b(?:the )?first week of (<month>)': 1 \1 to 7 \1
+  '\b(?:the )?first (?:two weeks|fortnight) of (<month>)': 1 \1 to 14 \1
+  '\b(?:the )?first half of (<month>)': 1 \1 to 15 \1
+  '\b(?:the )?(?:second|last) half of (<month>(?: 20\d\d)?)': \1 after 15 \1
+  '\bsign(?:ed)? up (?=in|during|since|before|after|between)': 'signed '
+  '\bwithin (?=\d+ (?:days|hours|minutes))': 'at most '
+  '(?<!last )\bweek of (?=(?:the )?\d\d?(?:st|nd|rd|th)? |<month> \d\d?\b)': 'week commencing '
   '\bonce\b': 1 times
   '\btwice\b': 2 times
   ' ?>= ?': ' at least '
@@ -451,6 +495,45 @@ rewordings:
   ' ?> ?(?=[$€£\d])': ' above '
   ' ?< ?(?=[$€£\d])': ' below '
 
+# Where a list can make nothing of a question, a pattern is read as each of these in turn.
+paraphrases:
+  '\butili[sz]ation(?: rate)?(?: ?[,(] ?billable [^,)?]*[,)]?)?': billable rate
+  '\badr\b|\baverage (?:daily|nightly|room) rate': revenue per night
+  '\bmark-?up\b': profit divided by cost in percent
+  '\bmargin ?(?:%|percent\w*)': margin divided by sales in percent
+  '\boccupancy(?: rate)?|\bload factor': tickets as a percent of capacity, passengers as a percent of capacity
+  '\broas\b|\breturn on ad(?:vertising)? spend': revenue divided by spend
+  '\bctr\b': clicks as a percent of impressions
+  '\bcpc\b': spend per click
+  '\b(?:cpa|cost per acquisition)\b': spend per conversion
+  '\bfee (?:income|revenue)': revenue
+  '\b(?:unbilled )?(?:wip|work in progress)\b': unbilled
+  '\b(?:charge[- ]out|billing) rate': rate
+  '\b(vat|gst|tax) (?:is )?(?:due|payable)': \1
+  '\bnational insurance': NI, NIC
+  '\bfood (?:and|&) (?:beverage|drink)s?': F&B
+  '\b(pension|ni|super) contributions?': \1
+  '\bearner\b': pay
+  '\bspender\b': spend
+  '\bfree (shipping|delivery)': no \1
+  '\bnight of the week': day of the week
+  '^how (?:far|much) (ahead of|behind|above|below) (.+?) (is|was|are|were) (.+?)\W*$': how much \3 \4 \1 \2?
+  '\b(invoices|bills|orders) (?:went|go) out': \1 were issued
+  '\b(?:the )?(?:fastest|quickest)\W*$': lowest average duration
+  '\b(?:the )?slowest\W*$': highest average duration
+  '\bhow far\b': what distance
+  '\b(?:lost money|made a loss)': had a profit below 0
+  '\b(?:loss[- ]making|unprofitable) (\w+s)\b': \1 with negative profit
+  '\b(?:not|\w+n[''’]t) (?:yet |been )*(?:shipped|dispatched|sent out)': unfulfilled, unshipped
+  '^which \w+(?=.*, .* or )': which
+# So are these, for an unsure answer.
+guesses:
+  '(?<!average )\b(?:daily|weekly|monthly)\b': average \g<0>
+  '\b(?:each|every) (day|week|month)\b': per \1
+# A unit, the one that a list may have for it, and how many of that make one.
+conversions:
+  tonnes, metric tons: ["kg, kilos, kilograms", 1000]
+  hours, hrs: ["minutes, mins", 60]
 # Each is read as the words before the colon.
 phrases:
   excluding: >-
@@ -468,6 +551,9 @@ phrases:
   lowest: cheapest
   highest: priciest, dearest, furthest, farthest
   most count: busiest, most often, most frequent, most frequently, most common, most popular, most used
+  fewest count: quietest, least often
+  week_to: week ending, week ended, week to, w/e
+  week_from: week commencing, week starting, week beginning, w/c
   mom: month over month, month on month
   prior month: previous month, preceding month, month before, month earlier
   together: in total, in all, all told, put together, between them, add up to, adds up to, added up to, all in
@@ -479,7 +565,7 @@ phrases:
   some_held: in stock
   by_count: by count, by number, by volume of transactions
   so_far: so far, to date, thus far
-  until: up to, up until, till, up through
+  until: up to and including, up to, up until, till, up through
   before: prior to, earlier than
   at_least: at least, no less than, at or above, at or over
   at_most: at most, no more than, at or below, at or under
@@ -526,7 +612,7 @@ idle: >-
   use used using work works worked working based located employ employed perform performed performing receive received
   ordered summed reach reached one ones single either each any anything some inc ltd llc corp co plc gmbh limited
   thanks thank hi hey ok okay quick quickly question end level side wise so_far including distinct respectively really
-  just kindly mean inclusive
+  just kindly mean inclusive namely numbered called named someone somebody
 
 # Verbs and fillers that are passed over where nothing in the list explains them. They make an answer less sure.
 harmless: >-

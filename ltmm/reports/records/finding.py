@@ -35,7 +35,7 @@ _RESULT = re.compile(
 # An aged list may have no header over its names.
 _AGED = re.compile(r"(?i)\bag(?:ed|e?ing)\b")
 _AGE = re.compile(r"(?i)^\d\d? ?[-–] ?\d{2,3}\b")
-_WEEK = re.compile(r"(?i)(?:week|wk)\W*(?:no|number)?\.?")
+_WEEK = re.compile(r"(?i)(?:week|wk)\W*(?:no|number)?\.?|(?:week|wk)\W*\d\d?")
 _FEWEST_AGES = 2
 # A roll-forward repeats the names of its movements from year to year.
 _ROLLS_FORWARD = re.compile(r"(?i)(?:opening|beginning|closing|ending) balance|balances?\b.*\b(?:at|as of)\b")
@@ -153,7 +153,7 @@ def _is_weekly(headers: list[str], columns: list[list[object]]) -> bool:
     rest = [
         column
         for header, column in zip(headers, columns, strict=True)
-        if not (_WEEK.fullmatch(header) and len(set(column)) == len(column))
+        if len(set(column)) < len(column) or not any(map(_WEEK.fullmatch, [header, text_of(column[0])]))
     ]
     return len(rest) < len(columns) and all(len(set(column)) <= 2 for column in rest)
 
@@ -161,6 +161,10 @@ def _is_weekly(headers: list[str], columns: list[list[object]]) -> bool:
 def _are_records(headers: list[str], rows: list[RawRow], count: int, title: str) -> bool:
     body = [row for row in rows if not any(TOTAL.search(text_of(value)) for value in row[:2])]
     if len(body) < _FEWEST_RECORDS:
+        return False
+    # Headers that repeat stand under bands, as `Actual` and `Budget` do under each department.
+    repeated = [name for name, times in Counter(filter(None, headers)).items() if times > 1]
+    if len(repeated) > 1 and not all(headers) and count <= LONGEST_STATEMENT:
         return False
     columns = [[value for row in body if (value := _at(row, c)) is not None] for c in range(len(headers))]
     kinds = [column_holds(header, column) for header, column in zip(headers, columns, strict=True)]
