@@ -22,6 +22,7 @@ from ltmm.answering.books.words import (
 from ltmm.answering.finder.lines import Stems, content
 from ltmm.answering.language.glossary import standard_glossary
 from ltmm.answering.language.words import NEUTRAL
+from ltmm.quantities.units import Kind
 from ltmm.reports.figures import Table
 
 _CENTRE, _MARGIN = content("centre center"), content("margin")
@@ -111,7 +112,7 @@ def lists_of(book: Book, sort: Stems, measure: Stems) -> Iterator[Listed]:
         if one.is_income
     )
     if (sort & SORTS_OF_INCOME or is_its_trade or is_within_a_part) and measure.isdisjoint(
-        book.name_words - INCOME | COSTS
+        (book.name_words - INCOME - EVERYDAY) | COSTS
     ):
         labels = list(dict.fromkeys(one.label for one in _leaves(book) if one.is_income and not one.is_cost))
         yield from [Listed(labels, are_accounts=True)] * (len(labels) > 1)
@@ -134,7 +135,8 @@ def _rows_of_that_sort(book: Book, sort: Stems, measure: Stems) -> list[str]:
     """Those of tables that say what their rows are, as `Revenue by segment` does. Any row is a `line`."""
     leaves = [one for one in _leaves(book) if not is_elimination(one.label) and not one.name <= WHOLES]
     if sort and sort <= SORTS_OF_ACCOUNTS:
-        rows = leaves if measure.isdisjoint(book.name_words) else []
+        accounts = [one for one in leaves if one.line.first.unit.kind is not Kind.COUNT] or leaves
+        rows = accounts if measure.isdisjoint(book.name_words) else []
     else:
         titled = [one for one in leaves if sort & SORTS_OF_PARTS & one.line.title]
         unknown = measure - INCOME - NEUTRAL - EVERYDAY

@@ -69,6 +69,8 @@ class BookLookUp(LookUp):
 
     def _value(self, query: Query, series: Series, period: Period | None) -> Found:
         scenarios = self._scenarios(query, series, period)
+        if query.scenario == Scenario.ACTUAL and series.has_unlike_actuals:
+            raise NotFound("no figure")
         if query.weeks:
             # A forecast starts from the actuals.
             before = [Scenario.ACTUAL] * (scenarios == [Scenario.FORECAST])

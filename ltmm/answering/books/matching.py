@@ -5,26 +5,20 @@ each that the series has besides counts against it.
 """
 
 import math
-import re
 from typing import NamedTuple
 
 from ltmm.answering.books.rolling import Nature, nature_of
+from ltmm.answering.books.ruling_out import is_only_qualified, is_ruled_out
 from ltmm.answering.books.series import Book, Series
 from ltmm.answering.books.words import (
     CASES,
     CHARGES,
     COSTS,
-    COSTS_OF_A_TEAM,
-    DEEDS,
-    EVERYDAY,
     IDLE,
     INCOME,
     LEVELS,
-    NEGATING,
-    OWING,
     PAYING,
     PLANNING,
-    PROFITS,
     SECTIONS_OF_COSTS,
     SORTS_OF_PARTS,
     VOLUMES,
@@ -34,15 +28,13 @@ from ltmm.answering.finder.features import RowNames
 from ltmm.answering.finder.lines import Stems, content
 from ltmm.answering.finder.query import Query
 from ltmm.answering.language.words import NEUTRAL
-from ltmm.quantities.units import MONEY, PERCENTAGES, Kind
+from ltmm.quantities.units import PERCENTAGES, Kind
 from ltmm.reports.books.scenarios import Scenario
 from ltmm.reports.figures import Statement
 
 _TOTAL = content("total")
-_QUALIFIER = re.compile(r"(?i) (?:before|after|excluding|excl|net of)\b")
-_PER, _BALANCE = content("per"), content("balance")
+_BALANCE = content("balance")
 _ANY_PROFIT, _SOLD = content("profit surplus loss"), content("sold")
-_RATE, _SPEEDS = content("rate"), content("burn run")
 _MAKING = content("make made earn")
 _BASE_CASE = content("base")
 _ANY_CASE = content("case scenario version")
@@ -81,64 +73,6 @@ class Fit(NamedTuple):
     @property
     def probability(self) -> float:
         return 1 / (1 + math.exp(2 * (self.penalty - _EVEN)))
-
-
-def _fits_kind(query: Query, series: Series) -> bool:
-    wanted, kind = query.kind or (query.term.kind if query.term else None), series.line.first.unit.kind
-    said = query.words | query.loose | (query.said | query.hints if query.hints & COSTS else frozenset())
-    if wanted in MONEY and kind in (Kind.COUNT, Kind.DAYS):
-        return False
-    # With a scale it is money, or else a count that took its table's.
-    is_income = series.summed_in & INCOME or (series.term and series.term.statement == Statement.INCOME)
-    is_money = series.line.first.unit.scale > 1 or series.is_cost or is_income
-    if wanted is Kind.COUNT and kind is Kind.MONEY and series.name.isdisjoint(said):
-        return False
-    if kind is Kind.COUNT and said & COSTS and series.name.isdisjoint(COSTS):
-        return False
-    if query.kind is Kind.COUNT and kind is not Kind.COUNT and is_money:
-        return False
-    return wanted in (None, Kind.RATIO) or (wanted in PERCENTAGES) == (kind in PERCENTAGES)
-
-
-def _fits_nature(query: Query, series: Series) -> bool:
-    """`Bank charges` are no bank balance, and a plain amount is not one per anything."""
-    nature, said = nature_of(series), query.words | query.loose | query.hints | query.said
-    if said & _PER and not series.name & _PER and nature is not Nature.RATE:
-        return False
-    is_an_amount = series.is_income or series.is_cost or series.is_total or series.term
-    if said & _RATE - series.name and not (nature is Nature.RATE or is_an_amount or said & _SPEEDS):
-        return False
-    if nature is Nature.LEVEL and said & DEEDS - series.name and not query.at_end:
-        return False
-    is_bare = not (query.words or query.loose or query.hints & PAYING)
-    is_a_balance = is_bare and query.term and query.term.statement == Statement.BALANCE_SHEET
-    return nature is not Nature.FLOW or not (is_a_balance or said & OWING - series.name)
-
-
-def _is_the_opposite(query: Query, series: Series) -> bool:
-    """`Cost of sales` is no revenue, and `Teaching` is not `non-teaching`."""
-    asked = (query.words | query.loose | query.said) - series.part_words - NEUTRAL
-    is_spent = series.name & COSTS_OF_A_TEAM or (series.is_cost and (series.name & COSTS or series.term))
-    if asked and asked <= INCOME and is_spent and not series.summed_in & INCOME:
-        return True
-    if asked & PROFITS and series.name.isdisjoint(PROFITS) and (series.is_cost or series.is_income):
-        return True
-    return asked >= NEGATING and not series.name | series.above >= NEGATING
-
-
-def _passes_over_an_account(query: Query, series: Series, book: Book) -> bool:
-    """A total is not meant by words that, with those taken for idle, name one of the other accounts."""
-    asked = query.words | query.loose | query.hints
-    if not series.is_total or asked & WHOLES:
-        return False
-    passed = query.hints - series.name - series.part_words - COSTS - INCOME - IDLE - NEUTRAL - SORTS_OF_PARTS
-    names = (one.name - NEUTRAL for word in passed for one in book.by_word.get(word, ()))
-    return any(name <= passed and (len(name) > 1 or name - EVERYDAY) for name in names)
-
-
-def _before_a_qualifier(series: Series) -> Stems:
-    """`Profit before drawings` is a profit, and not the drawings."""
-    return content(_QUALIFIER.split(series.label)[0]) or series.name
 
 
 def _is_all_of_its_sort(query: Query, series: Series) -> bool:
@@ -192,7 +126,7 @@ def _term_fit(query: Query, series: Series, known: RowNames, book: Book) -> tupl
 
 def _fit(query: Query, series: Series, known: RowNames, book: Book) -> Fit | None:
     of_term = _term_fit(query, series, known, book) if query.term else (0.0, frozenset[str]())
-    if of_term is None or not _fits_kind(query, series) or not _fits_nature(query, series):
+    if of_term is None or is_ruled_out(query, series, book):
         return None
     penalty, named = of_term
     own = series.name | series.line.aside | series.part_words
@@ -207,8 +141,6 @@ def _fit(query: Query, series: Series, known: RowNames, book: Book) -> Fit | Non
     general |= CHARGES if series.is_income and is_named else frozenset()
     general |= book.versions if query.scenario not in (None, Scenario.BUDGET) else frozenset()
     general |= WHOLES if book.parts and not series.part else frozenset()
-    if _is_the_opposite(query, series) or _passes_over_an_account(query, series, book):
-        return None
     if query.words - own - around - general:
         return None
     if any(word in book.name_words for word in query.loose - own - around - general):
@@ -224,7 +156,7 @@ def _fit(query: Query, series: Series, known: RowNames, book: Book) -> Fit | Non
     penalty += _PENALTIES.word_of_another * any(
         one.name <= said and not one.name <= SORTS_OF_PARTS for one in rivals
     )
-    if not series.name.isdisjoint(said - NEUTRAL) and _before_a_qualifier(series).isdisjoint(said):
+    if is_only_qualified(series, said):
         return None
     extra = frozenset(word for word in series.name - said - NEUTRAL - PLANNING if not word.isdigit())
     of_its_sort = (
@@ -275,7 +207,8 @@ def _as_an_account(query: Query, book: Book) -> Query:
         is_a_count = query.term and query.term.kind is Kind.COUNT and query.kind is not Kind.COUNT
         is_of_money = (query.words | query.loose | query.hints) & (COSTS | INCOME | CHARGES | PAYING)
         names = (one.name - COSTS - CHARGES - NEUTRAL for one in own if one.is_cost or one.is_income)
-        is_an_account = bool(is_a_count and is_of_money) and query.said in names
+        is_budgeted = query.scenario and not any(one.line.first.unit.kind is Kind.COUNT for one in own)
+        is_an_account = bool(is_a_count and (is_of_money or is_budgeted)) and query.said in names
     return (
         query._replace(term=None, words=query.words | query.said, said=frozenset())
         if is_an_account
@@ -298,7 +231,9 @@ def fits(query: Query, book: Book, known: RowNames) -> list[Fit]:
     near.update(
         one
         for one in book.series
-        if one.line.aside & words or (one.name == _TOTAL and one.line.title & words)
+        if one.line.aside & words
+        or (one.name == _TOTAL and one.line.title & words)
+        or (query.term and one.term is query.term)
     )
     found = (
         _fit(query, series, known, book)

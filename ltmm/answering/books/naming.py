@@ -41,6 +41,8 @@ _BALANCES = {
 }
 
 _ASIDE = re.compile(r" ?\([^()]*\)")
+# `Stock at cost` is no cost.
+_AT_COST = re.compile(r"(?i),? at cost$")
 _ENUMERATOR = re.compile(r"^\(?(?:[A-Za-z]|[IVX]+|\d+)[.)] +")
 _MOVEMENTS = {"receipts": re.compile(r"(?i)\bcash in\b"), "payments": re.compile(r"(?i)\bcash out\b")}
 
@@ -170,6 +172,7 @@ def _of_table(table: Table, lines: list[Line], of_blocks: dict[Line, str]) -> It
     is_of_cash = any((line.title | line.caption) & _CASH for line in lines)
     for line in lines:
         label, own_part = _account_and_part(line, has_parts_down, remarks)
+        label = _AT_COST.sub("", label)
         label, band = bands.get(label, (label, ""))
         label, scenario = _with_scenario(line, " ".join(label.split()), accounts)
         of_block = of_blocks.get(line, "")

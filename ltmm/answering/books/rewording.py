@@ -2,25 +2,22 @@
 
 import re
 
+from ltmm.answering.books.dating import in_own_periods
 from ltmm.answering.books.firsts import as_a_count
 from ltmm.answering.books.naming import as_cash, as_movement
 from ltmm.answering.books.series import Book
 from ltmm.answering.books.spans import Spans, with_calendar_years
 from ltmm.answering.books.vocabulary import in_own_words
-from ltmm.answering.books.week_periods import year_of
 from ltmm.answering.books.words import CASES, SORTS_OF_PARTS, UNASSIGNED, WORDINGS
 from ltmm.answering.companies import Company
 from ltmm.answering.finder.lines import content
 from ltmm.answering.question import cues
 from ltmm.quantities.periods import Period
-from ltmm.quantities.phrases import MONTH, MONTHS, phrases
+from ltmm.quantities.phrases import MONTHS
 from ltmm.quantities.units import SCALE
 from ltmm.reports.books.scenarios import Scenario
 
 _NUMBERED_MONTH = re.compile(r"(?i)\b(?:p|period |month )(0?[1-9]|1[0-2])\b(?! months)")
-_SHORT_YEAR = re.compile(rf"(?i)\b({MONTH}) (?P<year>[12]\d)\b(?!,? \d)")
-_WEEK_ENDING = re.compile(r"(?i)\b(?:week (?:end\w+|to)|w/?e) $")
-_THIS_YEARS_PLAN = re.compile(r"(?i)\bthis year['’]s(?= (?:forecast|budget|plan))")
 _UNASSIGNED = re.compile(
     r"(?i)\b(?:(?:had|has|have|with) no|without an?) (?:class|department|cost cent(?:re|er)|location)"
     r"(?: assigned)?|\bun(?:assigned|allocated|classified|classed|specified)\b"
@@ -47,28 +44,6 @@ def _with_trailing_part(text: str, book: Book) -> str:
     return f"{before} for{last}" if comma and is_a_part and is_alone else text
 
 
-def _with_short_years(text: str, book: Book) -> str:
-    """`Nov 24` is a month of 2024, if the workbook has that month and no days."""
-    months = {book.calendar.month_of(one) for own in book.periods.values() for one in own}
-
-    def dated(match: re.Match[str]) -> str:
-        year, month = 2000 + int(match["year"]), [one[:3] for one in MONTHS].index(match[0][:3].lower()) + 1
-        return f"{match[1]} {year}" if (year, month) in months else match[0]
-
-    return text if book.weeks else _SHORT_YEAR.sub(dated, text)
-
-
-def _with_earlier_weeks(text: str, book: Book) -> str:
-    """Only the last year's weeks are found by date, so another year's is named by its number."""
-    for phrase in reversed(phrases(text)):
-        lead, day = _WEEK_ENDING.search(text, 0, phrase.start), (phrase.year, phrase.month, phrase.day)
-        for week in book.all_weeks[: -len(book.weeks)] if lead else ():
-            if lead and week.last_day and week.last_day.timetuple()[:3] == day:
-                when = f"week {week.number} of {year_of([week], book.calendar)}"
-                text = f"{text[: lead.start()]}{when}{text[phrase.end :]}"
-    return text
-
-
 def reworded(text: str, company: Company) -> str:
     book = company.book
     if not book:
@@ -86,15 +61,13 @@ def reworded(text: str, company: Company) -> str:
     for wording, usual in WORDINGS.items():
         text = re.sub(wording, usual, text, flags=re.IGNORECASE)
     text = as_a_count(text, book)
-    text = _with_earlier_weeks(_with_short_years(text, book), book)
+    text = in_own_periods(text, book, company.latest)
     text = with_calendar_years(_with_trailing_part(text, book), company.calendar)
     if company.latest and book.step < 12:
         shown = {one for one in book.periods.get(Scenario.ACTUAL, ()) if one.length == book.step}
         spans = Spans(company.calendar, company.latest, book.step, len(shown) * book.step)
         is_printed = any(words <= book.by_word.keys() for words in _RUN_RATE)
         text = spans.plain(text if is_printed else spans.as_run_rate(text))
-    if company.latest and any(phrase.year for phrase in phrases(text)):
-        text = _THIS_YEARS_PLAN.sub(f"the FY{company.latest.year}", text)
     if any(series.label == "Closing cash" for series in book.series):
         text = as_cash(text)
     if any(one.line.label.lower().endswith(("cash in", "cash out")) for one in book.series):

@@ -11,7 +11,8 @@ def so_far_and_whole(period: Period | None, timing: Timing, latest: Period | Non
         raise NotFound("the workbook does not say how far its actuals go")
     is_named = any(phrase.length != YEAR_TO_DATE for phrase in timing.phrases) or 0 < timing.length < 12
     is_of_the_year = timing.is_ahead or timing.is_annual or timing.is_to_date or not is_named
-    whole = Period(period.year) if is_of_the_year else period
+    is_this_year = timing.is_annual and not (timing.months_back or any(one.year for one in timing.phrases))
+    whole = Period(latest.year if is_this_year else period.year) if is_of_the_year else period
     end = period if timing.is_to_date else latest
     to_come = max(whole.months_after(end), 0)
     if to_come >= whole.length:

@@ -38,6 +38,7 @@ _PAYMENTS, _INCOME = content("payments"), content("income")
 # These have the stem of a `bill`.
 _BILLED = re.compile(r"(?i)\bbill(?:ed|ings?)\b")
 _OWED, _LOANS = content("liabilities creditors payables"), content("loans borrowings overdraft")
+_UNLIKE = 10_000
 _TAX = content("tax taxation")
 _BALANCING = content("net assets change movement")
 _ASIDE = re.compile(r"\([^()]*\)?")
@@ -109,9 +110,21 @@ class Series:
         )
 
     @cached_property
+    def _is_the_total_of_sales(self) -> bool:
+        """A bare `Total`, in a table that says it is of sales and of nothing else."""
+        is_bare = self.name == _TOTAL and not (self.line.heading or self.band)
+        return (
+            is_bare
+            and self.line.first.unit.kind is Kind.MONEY
+            and _is_revenue(self.line.title | self.line.caption)
+        )
+
+    @cached_property
     def term(self) -> Term | None:
         """`Staff, period end` is the headcount, but `Staff` in pounds is not."""
         named, is_a_count = standard_glossary().named, self.line.first.unit.kind is Kind.COUNT
+        if self._is_the_total_of_sales:
+            return named("revenue")
         spelled = ABBREVIATIONS.get(self.label.lower(), self.label.lower())
         telling = " ".join(token for token in tokens(self.label) if stem(token) not in IDLE)
         return (named(spelled) or named(spelled.replace("result", "profit"))) or (
@@ -200,6 +213,13 @@ class Series:
             and figure.unit.kind not in PERCENTAGES
         )
         return of_figure(figure, -figure.value if is_negated else None)
+
+    @cached_property
+    def has_unlike_actuals(self) -> bool:
+        """Whether they are of another measure, as a team's heads are beside its sales target."""
+        actual, budget = (self.figures.get(one, {}) for one in (Scenario.ACTUAL, Scenario.BUDGET))
+        both = (period for period in actual if period in budget and actual[period].value)
+        return min((abs(budget[one].value / actual[one].value) for one in both), default=0) > _UNLIKE
 
     def takes(self, line: Line, scenario: Scenario) -> bool:
         """Whether a line only adds to the series, and contradicts none of its figures."""

@@ -4,21 +4,17 @@ import re
 import unicodedata
 from itertools import islice
 
+from ltmm.answering.books.measures import with_own_measures
 from ltmm.answering.books.series import Book
 from ltmm.answering.books.shortening import WORD, with_short_forms
 from ltmm.answering.books.words import (
     ABBREVIATIONS,
-    BUYERS,
     COSTS,
-    COSTS_OF_A_TEAM,
     CURRENCY_NAMES,
     HEADS_OF_PARTS,
     INCOME,
-    NEGATING,
-    NOT_ALL_INCOME,
     PARTICIPLES,
     PLANNING,
-    PROFITS,
     SYNONYMS,
     VERSIONS,
     VOLUMES,
@@ -27,29 +23,15 @@ from ltmm.answering.finder.lines import Stems, content
 from ltmm.answering.language.glossary import standard_glossary
 from ltmm.answering.language.words import NEUTRAL, ORDINARY, stem, tokens
 from ltmm.answering.question import cues
-from ltmm.quantities.units import CURRENCIES, LOCAL_SIGNS, PERCENTAGES, SCALE
+from ltmm.quantities.units import CURRENCIES, LOCAL_SIGNS, SCALE
 from ltmm.reports.figures import Table
 
-_INCOME, _PER = content("income"), content("per average")
-_OF_A_SALE = content("aov atv")
-_AVERAGE_SALE = re.compile(r"(?i)\b(?:average|avg) (order|transaction|booking|visit) (?:value|size)\b")
-_AVERAGE_PER = re.compile(
-    r"(?i)\b(?:average|avg) (?P<what>[a-z]+(?: [a-z]+)?) "
-    r"per (?!day|week|month|quarter|year)(?P<of>[a-z]+)"
-)
-_BARE_INCOME = re.compile(
-    r"(?i)\b(?:total )?income\b(?! (?:tax|statement|line|stream|source|categor|and exp))"
-)
 _ENDS_IN_A_MOVE = re.compile(r"(?i)\b\w+-(?:up|down|over|under)\b")
 _CAPITALISED = re.compile(r"(?<=[a-z] )[A-Z][a-z]+\b(?! [A-Z])")
-_IN_PERCENT = re.compile(
-    r"(?i)(?<! in)(?<! a)(?<!what) (?:percent(?:age)?|%|ratio)(?= (?:in|for|at|ytd|this|last)\b|\W*$)"
-)
 _COUNTED_OR_RANKED = re.compile(
     r"(?i)(?P<lead>\b(?:how many(?: of (?:the|our))?|[a-z]+est|top|worst) )(?P<noun>[a-z]+)\b"
 )
 _VERSION = re.compile(r"(?i)\b(\w+) (?=plan\b|budget\b|forecast\b)")
-_NEGATED = re.compile(r"(?i)\bnon[- ](\w+) ((?:operating |total )?\w+)")
 # Shorter stems start unrelated words.
 _SHORTEST_ROOT = 5
 _ENDING = re.compile(r"i?|a[ln]t?|e?r|or|anc[iy]?|enc[iy]?")
@@ -140,16 +122,6 @@ def _without_own_currency(text: str, book: Book) -> str:
     return re.sub(rf"(?i)\bin {own}s?(?: terms)?(?=\W*$|,)", "in absolute terms", text)
 
 
-def _with_contribution(text: str, book: Book) -> str:
-    """Alone, the word asks for a share, unless the workbook has such a profit."""
-    labels = {
-        one.label for one in book.series if one.label.lower().endswith(" contribution") and one.is_total
-    }
-    if len(labels) != 1 or (label := labels.pop()).lower() in text.lower():
-        return text
-    return re.sub(r"(?i)\bcontribution\b(?! to\b)", label.lower(), text)
-
-
 def _without_only_version(text: str, book: Book) -> str:
     """`The initial plan` is the plan, if the workbook calls it so and has no other."""
     if not _VERSION.search(text):
@@ -160,28 +132,6 @@ def _without_only_version(text: str, book: Book) -> str:
     titles = frozenset().union(*{content(one.item.title) for one in lines if isinstance(one.item, Table)})
     idle = (VERSIONS & titles).difference(*map(content, book.parts))
     return _VERSION.sub(lambda match: "" if stem(match[1].lower()) in idle else match[0], text)
-
-
-def _with_exclusions(text: str, book: Book) -> str:
-    """`Non-staff costs` are the costs without the staff's, unless the workbook has them by that name."""
-
-    def excluding(match: re.Match[str]) -> str:
-        is_a_sort = content(match[2]) & (COSTS | INCOME) and content(match[1]) <= book.name_words
-        return f"total {match[2]} excluding {match[1]}" if is_a_sort else match[0]
-
-    return text if NEGATING & book.by_word.keys() else _NEGATED.sub(excluding, text)
-
-
-def _with_income(text: str, book: Book) -> str:
-    """Beside one of the revenue's accounts, or under a `Total income`, the word alone means no profit."""
-    asked = content(text)
-    earned = (one for one in book.series if one.is_income)
-    if not any(one.name >= _INCOME if one.is_total else one.name <= asked for one in earned):
-        return text
-    others = {one.name - _INCOME - NEUTRAL for one in book.series if one.name >= _INCOME} - {frozenset()}
-    if asked & (NOT_ALL_INCOME | PROFITS) or any(name & asked for name in others):
-        return text
-    return _BARE_INCOME.sub("revenue", text)
 
 
 def _without_planning(text: str, book: Book) -> str:
@@ -209,29 +159,6 @@ def _with_whole_names(text: str, book: Book) -> str:
     return text
 
 
-def _with_cost_ratios(text: str, book: Book) -> str:
-    """The `food cost percentage` is that cost's share of the revenue, unless a row prints it."""
-    match = _IN_PERCENT.search(text)
-    if not match or any(cue.search(text.lower()) for cue in (cues.RISE, cues.FALL, cues.CHANGE, cues.GROWTH)):
-        return text
-    before = content(" ".join(text[: match.start()].split()[-2:])) - NEUTRAL
-    named = [one for one in book.series if (before - COSTS) & one.name and not one.is_a_variance]
-    are_amounts = all(one.line.first.unit.kind not in PERCENTAGES for one in named)
-    is_a_cost = any(one.is_cost or one.name & COSTS_OF_A_TEAM for one in named)
-    return _IN_PERCENT.sub(" as a percent of revenue", text, count=1) if are_amounts and is_a_cost else text
-
-
-def _with_plain_quotients(text: str, book: Book) -> str:
-    """The `average spend per cover` is the revenue over the covers, unless a row prints it."""
-    if not any(one.name & _PER or one.name & _OF_A_SALE for one in book.series):
-        text = _AVERAGE_SALE.sub(r"revenue per \1", text)
-    match = _AVERAGE_PER.search(text)
-    if not match or any(content(match["of"]) <= one.name and one.name & _PER for one in book.series):
-        return text
-    is_takings = match["what"].lower() == "spend" and content(match["of"]) & BUYERS
-    return text.replace(match[0], f"{'revenue' if is_takings else match['what']} per {match['of']}")
-
-
 def _with_sites(text: str, book: Book) -> str:
     """The readers know few words for a workbook's parts, and `site` stands for the others."""
 
@@ -248,14 +175,10 @@ def in_own_words(text: str, book: Book) -> str:
         with_short_forms,
         _with_synonyms,
         _with_word_forms,
-        _with_contribution,
-        _with_income,
-        _with_cost_ratios,
-        _with_plain_quotients,
+        with_own_measures,
         _with_sites,
         _without_planning,
         _with_whole_names,
-        _with_exclusions,
         _without_only_version,
     ):
         text = reword(text, book)

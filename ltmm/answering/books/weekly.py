@@ -96,7 +96,9 @@ def over_weeks(request: Request, book: Book, measure: Measure) -> Found:
     if operation in _OF_EACH:
         found = list(_singly(spans, request, book, measure).values())
     elif operation in CHANGES:
-        ends = spans if len(spans) == 2 else [(weeks[0],), (weeks[-1],)]
+        # One week alone changes from the week before.
+        first = book.all_weeks[max(book.all_weeks.index(weeks[0]) - (len(weeks) == 1), 0)]
+        ends = spans if len(spans) == 2 else [(first,), (weeks[-1],)]
         if (
             len(spans) > 2
             or ends[0] == ends[1]

@@ -49,7 +49,7 @@ not_all_income: net operating before after pretax comprehensive
 planning: plan planned expected projected target
 revised: revised amended adjusted latest current working final
 # A `which` of these, with no measure, is of the accounts that make up the revenue.
-sorts_of_income: product service stream
+sorts_of_income: product service stream channel
 # A column of just these counts whatever its row is.
 volumes: units volume qty quantity sold number
 # Under a title with one of these, every row is a level.
@@ -229,6 +229,19 @@ wordings:
   '^((?:what|how much) (?:did|has|have) (?:we|(?-i:[A-Z])\w+(?: (?-i:[A-Z])\w+)?)) bill(?:ed)?(?= (?:in|for|during|this|last|so far)\b|\W*$)': '\1 bring in'
   '\bcompared (?:to|with) last (month|quarter)\b': 'change versus the previous \1'
   '\b(than last year) ((?:in|for) \w+(?: \d{4})?)(?=\W*$)': '\2 \1'
+  '^((?:are|were|is|was) .*\b)on (?:track (?:for|against|with|to (?:hit|meet)) (?:the |our )?)?(budget|target|plan)\b': '\1ahead of \2'
+  '(budget\b.*\b(?:is|has)) (?:gone|been eaten up)\b': '\1 used'
+  '\bhow much (?:headroom|room) (?:is there|do we have|is left)(?: left)? (?:in|on)\b': 'how much is left of'
+  '\b(?:overshoot|overshot|blow|blew|bust)\b(?=.*\b(?:budget|plan|target))': 'exceed'
+  '\bthe remaining (?:\d+|two|three|four|five|six|seven|eight|nine|ten) months(?: of the year)?\b': 'the rest of the year'
+  '\b(?:is |are )?still to come(?: this year)?\b': 'is forecast for the rest of the year'
+  '^where (?:are|were|did|have) we (over|under)-?spen\w+(?: the)?(?: most)?\b': 'which cost line was most \1 budget'
+  '^(?:what|where)(?: was| is|.s) (?:our|the) (?:biggest|largest|worst) (?:adverse|unfavou?rable) variance\b': 'which line had the worst variance'
+  '^(?:what|where)(?: was| is|.s) (?:our|the) (?:biggest|largest|best) favou?rable variance\b': 'which line had the best variance'
+  '\bshortfall (?:on|in)\b(?!.*\b(?:budget|plan|target|forecast|than|versus|vs|against))': 'variance on'
+  '^(?:what (?:is|are|was|were) )?(.* as (?:an? )?(?:%|percent\w*|share) of [\w ]+?) in the (budget|forecast)\b': '\2 \1'
+  '\b(?:week[- ](?:on|over)[- ]week|wow)(?: change)?\b|\b(?:versus|vs\.?|against|from|on) the (?:previous week|prior week|week before)\b': 'change'
+  ',? at cost\b(?! cent)': ''
   '\bb ?v ?a\b': 'against budget'
   '\b(?:total )?(\w+),? \(?(?:both )?(?:short|current)(?:[- ]term|-)? (?:and|plus) (?:long[- ]term|non-?current)(?: together| combined)?(?:[,)]|(?= at| as| in|\W*$))': 'short-term \1 plus long-term \1'
   '\b((?:more|less) than|over|under|above|below) (\d[\d.]*%) (\w+ed)\b': '\3 \1 \2'
@@ -245,5 +258,5 @@ wordings:
   '\b(up|down) on(?= (?:last|the prior|the previous|the same) )': '\1 versus'
   '\bmonth[- ](?:on|over|to)[- ]month\b|\bm/m\b': 'MoM'
   '^(?=(?:best|worst|strongest|weakest|highest|lowest) (?:month|quarter|week) )': 'what was the '
-  '\b(?:what|which)(?: was| is| has been|.s) (?:our|the|(\w[\w ]*?)[''’]s?) (highest|lowest|biggest|best|worst|strongest|weakest) (month|quarter|week) (?:for|by|on|in terms of)\b': 'which \3 had the \2 \1'
+  '\b(?:what|which)(?: was| is| has been|.s) (?:our|the|(\w[\w ]*?)[''’]s?) (highest|lowest|biggest|peak|top|best|worst|strongest|weakest) (month|quarter|week) (?:for|by|on|in terms of)\b': 'which \3 had the \2 \1'
   '\b(?:cumulative|ytd|year[- ]to[- ]date) (.+?) (?:up )?(?:to|through|by|as at|at) the end of(?= (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))': '\1 through'

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ltmm.answering.books.series import Book
 from ltmm.answering.calculation import CannotCalculate
 from ltmm.answering.companies import Company
-from ltmm.answering.language.formula import Name
+from ltmm.answering.language.formula import Function, Name
 from ltmm.answering.plans.plan import A_LEVEL, Found, NotFound
 from ltmm.answering.plans.scope import Periods
 from ltmm.answering.question import cues
@@ -177,6 +177,14 @@ class Diary:
         elif not timing.phrases and len(run := self._shown_up_to_the_meant()) > 1:
             yield Alternative(run, _ALL_SHOWN)
 
+    def _has_more_than_its_ends(self, book: Book) -> bool:
+        """An average is of every month that the workbook has, and not of an opening and a closing balance."""
+        measure = self.request.measure
+        if not (isinstance(measure, Function) and measure.name == "average"):
+            return False
+        operand = Diary(replace(self.request, measure=measure.operand), self.company, self.evaluate)
+        return len(operand.within(book.step)) > 2
+
     def alternatives(self, brief: Brief) -> Iterator[Alternative]:
         """Likeliest first."""
         timing, operation, latest = self.timing, self.request.operation, self.company.latest
@@ -190,5 +198,5 @@ class Diary:
             yield from self._of_a_change(brief)
         elif operation != Operation.VALUE:
             yield from self._of_several()
-        elif not (timing.step and self.company.book):
+        elif not (self.company.book and (timing.step or self._has_more_than_its_ends(self.company.book))):
             yield from self._of_a_value(brief)

@@ -101,3 +101,56 @@ def test_the_terms_of_a_roll_forward_add_up(check):
         Closing ARR|112|127|141""",
         {"Expansion ARR in Q1?": 10},
     )
+
+
+def test_ratios_by_their_everyday_names(check):
+    check(
+        "2025;|Jan|Feb|Mar;Sales|200|240|300;Food cost|60|66|75;Covers|10|15|12;Orders|4|6|5",
+        {
+            "Food cost percentage in March?": 0.25,
+            "Average spend per cover in March?": 25,
+            "Average order value in March?": 60,
+        },
+    )
+
+
+def test_measures_with_their_own_units_across(check):
+    check(
+        """Results, January to March 2025;Scheme|Bed spaces|Occupancy|Move-ons
+        Foundry|64|97.2%|7;Canal|48|95.5%|4;Orchard|29|98.1%|9;;
+        |Jan 2025|Feb 2025|Mar 2025;Rent|10|11|13""",
+        {"Which scheme has the lowest occupancy?": "Canal"},
+    )
+
+
+def test_everyday_words_for_variances(check):
+    check(
+        """Six months to 30 June 2025;|YTD Actual|YTD Budget|Full year budget;Sales|480|500|1100
+        Rent|60|62|124;Travel|45|30|60;Total costs|105|92|184""",
+        {
+            "What is the travel budget for the whole year?": 60,
+            "What percent of the annual travel budget is gone?": 0.75,
+            "How much headroom is there in the travel budget?": 15,
+            "Are we on budget for rent?": "yes",
+            "Where are we overspending most?": "Travel",
+        },
+    )
+
+
+def test_an_average_level_is_of_every_month(check):
+    check(
+        "2025;|Jan|Feb|Mar|Apr|May|Jun;Sales|5|6|7|8|9|11;Headcount|10|11|12|20|23|14",
+        {"Average headcount in Q2?": 19},
+    )
+
+
+def test_accounts_across_under_a_band(check):
+    check(
+        """Takings 2025;|Sales by department|||Statistics;Month|Plants|Gifts|All departments|Footfall
+        Jan|30|10|40|500;Feb|35|12|47|520;Mar|50|9|59|610""",
+        {"Gift sales in February?": 12, "Which department had the lowest sales in March?": "Gifts"},
+    )
+    check(
+        "Sales 2025;Month|Shop|Web|All channels;Jan|£30|£10|£40;Feb|£35|£12|£47;Mar|£50|£9|£59",
+        {"Revenue in February?": 47},
+    )

@@ -20,6 +20,8 @@ def test_weeks_of_a_year_or_a_quarter(check):
         {"2024": weekly(date(2024, 1, 7), 100), "2025": weekly(date(2025, 1, 5), 130)},
         {
             "Sales in week 3?": 132,
+            "Sales last week?": 155,
+            "Week-on-week change in visitors in week 5?": -3,
             "Sales in week 3 of 2024?": 102,
             "Sales in week 3 of 2023?": None,
             "Sales in the week ending 14 January 2024?": 101,

@@ -1,0 +1,60 @@
+"""Words of time that only the periods and weeks of one workbook can settle."""
+
+import re
+
+from ltmm.answering.books.series import Book
+from ltmm.answering.books.week_periods import year_of
+from ltmm.quantities.periods import Period
+from ltmm.quantities.phrases import MONTH, MONTHS, phrases
+from ltmm.reports.books.scenarios import Scenario
+
+_SHORT_YEAR = re.compile(rf"(?i)\b({MONTH}) (?P<year>[12]\d)\b(?!,? \d)")
+_WEEK_ENDING = re.compile(r"(?i)\b(?:week (?:end\w+|to)|w/?e) $")
+_THIS_YEARS_PLAN = re.compile(r"(?i)\bthis year['’]s(?= (?:forecast|budget|plan))")
+_LATEST_WEEK = re.compile(r"(?i)\b(?:(?<!the )(?:last|this)|the (?:latest|most recent)) week\b(?! of)")
+_PLANNED_YEARS = re.compile(
+    r"(?i)\b(?:over|across|for) the (?:whole |entire )?"
+    r"(?:forecast|plan|projection) (?:period|horizon|years)\b"
+)
+
+
+def _with_short_years(text: str, book: Book) -> str:
+    """`Nov 24` is a month of 2024, if the workbook has that month and no days."""
+    months = {book.calendar.month_of(one) for own in book.periods.values() for one in own}
+
+    def dated(match: re.Match[str]) -> str:
+        year, month = 2000 + int(match["year"]), [one[:3] for one in MONTHS].index(match[0][:3].lower()) + 1
+        return f"{match[1]} {year}" if (year, month) in months else match[0]
+
+    return text if book.weeks else _SHORT_YEAR.sub(dated, text)
+
+
+def _with_earlier_weeks(text: str, book: Book) -> str:
+    """Only the last year's weeks are found by date, so another year's is named by its number."""
+    for phrase in reversed(phrases(text)):
+        lead, day = _WEEK_ENDING.search(text, 0, phrase.start), (phrase.year, phrase.month, phrase.day)
+        for week in book.all_weeks[: -len(book.weeks)] if lead else ():
+            if lead and week.last_day and week.last_day.timetuple()[:3] == day:
+                when = f"week {week.number} of {year_of([week], book.calendar)}"
+                text = f"{text[: lead.start()]}{when}{text[phrase.end :]}"
+    return text
+
+
+def _with_latest_week(text: str, book: Book) -> str:
+    actual = {key for one in book.series for key in one.weeks.get(Scenario.ACTUAL, ())}
+    numbers = [week.number for week in book.weeks if week.key in actual]
+    return _LATEST_WEEK.sub(f"in week {numbers[-1]}", text) if numbers else text
+
+
+def _with_planned_years(text: str, book: Book) -> str:
+    last = max((one.year for one in book.periods.get(Scenario.ACTUAL, ())), default=0)
+    years = sorted({one.year for own in book.periods.values() for one in own if one.year > last})
+    return _PLANNED_YEARS.sub(f"from FY{years[0]} to FY{years[-1]}", text) if len(years) > 1 else text
+
+
+def in_own_periods(text: str, book: Book, latest: Period | None) -> str:
+    if latest and any(phrase.year for phrase in phrases(text)):
+        text = _THIS_YEARS_PLAN.sub(f"the FY{latest.year}", text)
+    for reword in _with_short_years, _with_earlier_weeks, _with_latest_week, _with_planned_years:
+        text = reword(text, book)
+    return text
