@@ -196,7 +196,8 @@ class Builder:
         """With nothing but a page break or a date above it, a table may be more of the one before."""
         same_columns = table.header[1:] == above.header[1:]
         same_rows = table.rows[0].name == above.rows[0].name or above.statement is Statement.EQUITY
-        if is_part or same_columns or same_rows:
+        has_own_name = table.is_sheet and table.header[0] not in ("", above.header[0])
+        if (is_part or same_columns or same_rows) and not has_own_name:
             table.statement = table.statement or above.statement
             table.title, table.headings = above.title, above.headings
         if not any(is_aside(line.text) for line in self.lead):

@@ -25,6 +25,7 @@ _CODE = re.compile(r"[A-Z]{0,4}[ -]?\d[\d.-]*")
 _LEAST_MONTHS = 3
 _INITIALS = "".join(month[0] for month in MONTHS).upper()
 _BUDGET_YEAR = re.compile(r"20[0-6]\dB")
+_DOTTED_MONTH = re.compile(r"(0?[1-9]|1[0-2])\.(20[0-6]\d)")
 _SPACED_YEAR = re.compile(r"(?:1 9|2 0) \d \d")
 
 
@@ -37,7 +38,9 @@ def _closed_up(row: Row) -> Row:
 
 
 def _with_month_numbers(row: Row) -> Row:
-    """A header of months may look like figures: `202501 | 202502`, or `Month | 1 | 2 | 3`."""
+    """A header of months may look like figures: `202501 | 202502`, `01.2025`, or `Month | 1 | 2 | 3`."""
+    if sum(bool(_DOTTED_MONTH.fullmatch(cell.text)) for cell in row) >= max(_LEAST_MONTHS, len(row) / 2):
+        return [cell._replace(text=_DOTTED_MONTH.sub(r"\1/\2", cell.text)) for cell in row]
     numbers = [int(cell.text) for cell in row if cell.text.isdecimal() and len(cell.text) <= len("202501")]
     if len(numbers) < _LEAST_MONTHS:
         return row

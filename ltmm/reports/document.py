@@ -98,7 +98,9 @@ def _lay_out(blocks: list[Block], document: Document) -> tuple[Builder, list[int
     document.problems = [block.text for block in blocks if isinstance(block, Problem)] + bad_tables
     if bad_tables and not builder.drafts and not document.records:
         raise LtmmError(bad_tables[0])
-    if not document.items and not document.records:
+    sheets = {block.sheet for block in blocks if isinstance(block, Grid)}
+    is_empty = all(isinstance(item, Sentence) and item.text in sheets for item in document.items)
+    if is_empty and not document.records:
         raise LtmmError(next(iter(document.problems + document.left_out), "holds no text or table"))
     return builder, sheet_starts
 

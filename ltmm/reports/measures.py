@@ -15,13 +15,15 @@ from ltmm.reports.wording import Label, Stated, is_only_units, read_label
 
 _AVERAGE = re.compile(r"(?i)\b(?:average|avg|price|rate|arpu|arpa|aov|adr|revpar|cac)\b")
 _PRICE = re.compile(
-    r"(?i)(?:\bprice|\b(?:arp[aud]\w*|aov|atv|asp|adr|t?revpar|cac|cp[ail])"
+    r"(?i)(?:(?<!purchase )(?<!acquisition )(?<!transaction )\bprice|\b(?:arp[aud]\w*|aov|atv|asp|adr|t?revpar|cac|cp[ail])"
     r"|\b(?:day|daily|hourly|room) rate"
     r"|\b(?:average|avg\.?) (?:\w+ )?(?:order|transaction|basket|spend|fare|bill|check)(?: value| size)?)$"
 )
 _PLAIN_NUMBER = re.compile(
     r"(?i)\((?:months|weeks|mins?|minutes)\)$|\b(?:e?nps|csat|score|dscr|(?:stock|inventory) turn"
-    r"|(?:interest|dividend) cover|(?:fx|exchange) rate)$"
+    r"|(?:interest|dividend) cover"
+    r"|(?<!run)(?<!run )(?<!run-)rate|occupancy|gearing|leverage|utili[sz]ation)$"
+    r"|(?: ?/ ?| to )(?:ebitda|ebit|equity)$"
 )
 
 
@@ -64,7 +66,8 @@ def _as_counting(label: Label, counts: bool) -> Label:
 def _with_own_scale(name: str, is_summed: bool = False) -> Label:
     """Prices and scores are not in thousands. `Average salary (£)` names its currency for that reason."""
     label = read_label(name)
-    if _PLAIN_NUMBER.search(name) and not (label.kind or is_summed):
+    is_money = label.stated.currency or _PRICE.search(name)
+    if _PLAIN_NUMBER.search(name) and not (label.kind or is_summed or is_money):
         return label._replace(kind=Kind.NUMBER)
     names_currency = label.stated.currency and (label.per_thing or _AVERAGE.search(name))
     is_in_ones = not label.stated.scale and (names_currency or (_PRICE.search(name) and not is_summed))

@@ -156,6 +156,15 @@ def _with_name_column(rows: list[Row]) -> list[Row]:
     return [*rows[:-1], [Cell("", start - 1, start), *figures]]
 
 
+def _with_title_first(section: list[Row]) -> list[Row]:
+    """A line on units that has a gap above it and a title right below it is of that title's table."""
+    first = next((i for i, row in enumerate(section) if row), 0)
+    pair = section[first : first + 2]
+    if first and list(map(len, pair)) == [1, 1] and is_only_units(pair[0][0].text):
+        return [*reversed(pair), *section[first + 2 :]]
+    return section
+
+
 def _read_section(section: list[Row]) -> Iterator[Paragraph | Parts]:
     filled = _with_name_column(_turned(_names_first([row for row in section if row])))
     last = max((i for i, row in enumerate(filled) if len(row) > 1), default=-1)
@@ -185,6 +194,6 @@ def find_tables(grid: Grid) -> Iterator[Paragraph | Parts | Problem]:
     for side in _side_by_side(mended(grid.rows, grid.is_sheet)):
         for section in _sections(side):
             try:
-                yield from _read_section(section)
+                yield from _read_section(_with_title_first(section))
             except LtmmError as error:
                 yield Problem(f"{grid.place}: {error}")

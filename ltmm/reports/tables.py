@@ -22,7 +22,6 @@ _LEFT_OF_A_PERIOD = re.compile(
 )
 # More than nearly any company has.
 _MOST_SHARES = 2.5e10
-_DECIMALS_OF_A_PRICE, _LARGEST_PRICE = 4, 1000
 _EXACT_COUNT = 10**5
 _NOTE_NUMBERS = re.compile(r"(?i)notes?|pages?(?: no\.?| number)?")
 # These differ from one year's column to the next, and do not make it another measure.
@@ -120,15 +119,6 @@ def _unscale_counts(table: Table, borrowed: bool) -> None:
             figure.value = value_of(amount, figure.unit)
 
 
-def _could_be_prices(row: Row) -> bool:
-    """In a sheet, any formula leaves decimals. They only set apart a row of small figures with few."""
-    amounts = (amount for amount in row.amounts if amount and float(amount.digits))
-    return all(
-        0 < one.decimals <= _DECIMALS_OF_A_PRICE and abs(float(one.digits)) < _LARGEST_PRICE
-        for one in amounts
-    )
-
-
 def _is_an_index(table: Table) -> bool:
     """Of exhibits or of pages, whose numbers measure nothing."""
     is_named = _INDEX_TITLE.search(table.title) or any(map(_INDEX_HEADER.search, table.header))
@@ -163,10 +153,10 @@ def add_figures(draft: Draft) -> None:
     for r, (row, line, periods, in_percent) in enumerate(rows):
         headings = [heading_labels[heading] for heading in reversed(row.headings)]
         row.figures = [None] * len(columns)
-        is_computed = table.is_sheet and not _could_be_prices(row)
         for c, (amount, cell) in enumerate(zip(row.amounts, line.cells, strict=True)):
             if amount and cell and not (is_index or _NOTE_NUMBERS.fullmatch(table.header[c + 1])):
-                own = whole._replace(decimals=amount.decimals) if is_computed else whole
+                # In a sheet any formula leaves decimals, so they set no figure apart.
+                own = whole._replace(decimals=amount.decimals) if table.is_sheet else whole
                 # A workbook's cell has its own format, and owes nothing to the one above.
                 continues_run = in_percent[c] and not (cell.stored and table.sheet)
                 unit = cell_unit(amount, Setting(row_labels[r], columns[c], headings, own, continues_run))

@@ -24,7 +24,7 @@ _THINGS = re.compile(
 _ABOUT_THINGS = re.compile(
     r"(?i) (?:on|of|by|for|with|and|in) |\b(?:hedg|currency|equity|stock|tax|related|volume)"
 )
-_MEAN = re.compile(r"(?i)\b(?:average|ftes?|equivalents)\b")
+_MEAN = re.compile(r"(?i)\b(?:average|ftes?|equivalents|headcount|staff|employees|people)\b")
 _ASIDE = re.compile(r" ?\([^()]*\)")
 
 
@@ -91,7 +91,7 @@ def _scale_of_headings(row: Row) -> int:
 def _scale_of_fractions(row: Row, label: Label, stated: Stated) -> int:
     """Whole things are printed with decimals only in thousands or millions."""
     is_mean = label.per_thing or _MEAN.search(row.name)
-    if is_mean or not any(amount and amount.decimals and not amount.percent for amount in row.amounts):
+    if is_mean or not any(one and float(one.digits) % 1 and not one.percent for one in row.amounts):
         return 0
     if stated.share_scale > 1:
         return stated.share_scale

@@ -44,7 +44,7 @@ _TIMES_A_THOUSAND = re.compile(
 _CRORE = re.compile(r"(?i)((?:₹|\brs\b\.?|\binr\b) ?(?:in )?)crs?\b")
 _BARE_UNITS = re.compile(rf"\(?(?:(?i:in) )?(?<![A-Za-z])(?:{CURRENCY}) ?(?:(?i:in) )?{_SIZE}(?![\w&-])\)?")
 _OPENS_UNITS = re.compile(
-    r"(?i)\W*(?:all |unaudited\W+)?(?:in |amounts|dollars|[mb]illions|thousands|[$€£]|usd"
+    r"(?i)\W*(?:all |unaudited\W+)?(?:in |amounts|dollars|[mb]illions|thousands|000|[$€£]|usd"
     r"|u\.?s\.? ?(?:\$|dollars))|\(\w+ in |shares in \w+[,;] "
 )
 _UNITS = re.compile(

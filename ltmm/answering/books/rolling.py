@@ -44,6 +44,7 @@ _IN_OR_OUT = re.compile(r"(?i)\b(?:cash|money)[ -](?:in|out)\W*$")
 # These have the stems of `opening` and `closing`.
 _OPEN = re.compile(r"(?i)\bopen\b")
 _OPENING = re.compile(r"(?i)(?:opening|beginning)\b")
+_UNKNOWN = re.compile(r"(?i)#.{3,7}|n/?a|tb[acd]|\?+|error|err:\d+|pending|missing")
 _DONE = re.compile(r"(?i)\b(?:opened|closed|openings|closings|starters|starts)\b")
 
 
@@ -216,6 +217,17 @@ def _with_later(series: Series, scenario: Scenario) -> Figures:
     return actuals | series.figures.get(scenario, {})
 
 
+def _check_for_unknowns(series: Series, figures: Figures) -> None:
+    """A month that says `#REF!` or `tbc` is not one in which nothing happened."""
+    for figure in figures.values():
+        if isinstance(table := figure.item, Table):
+            r, c = figure.position
+            row = table.rows[r]
+            texts = [one.texts[c] for one in table.rows] if row.is_period else row.texts
+            if unknown := next(filter(_UNKNOWN.fullmatch, texts), None):
+                raise NotFound(f"{series.label} has “{unknown}” in place of a figure")
+
+
 def _sum(series: Series, scenario: Scenario, period: Period, book: Book) -> Quantity | None:
     """A month that the other accounts have, and that is empty for this one, adds nothing."""
     figures, known = _with_later(series, scenario), book.periods[scenario]
@@ -230,6 +242,7 @@ def _sum(series: Series, scenario: Scenario, period: Period, book: Book) -> Quan
         gap = period.earlier(left - step)._replace(length=step)
         if not (left and step and gap in known and first.year <= gap.year <= last.year):
             break
+        _check_for_unknowns(series, figures)
         left -= step
     if found and left > 0:
         raise Incomplete(period.earlier(left)._replace(length=period.length - left))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
+from itertools import takewhile
 
 from ltmm.answering.books.naming import name_lines
 from ltmm.answering.books.wholes import is_elimination, is_subtotal
@@ -14,6 +15,7 @@ from ltmm.answering.books.words import (
     COSTS,
     IDLE,
     INCOME,
+    LEVELS,
     NOT_ALL_INCOME,
     PROFITS,
     SORTS_OF_PARTS,
@@ -159,11 +161,15 @@ class Series:
             return self.term.sign == "cost"
         if self.line.first.unit.kind is Kind.COUNT and not self.name & COSTS:
             return False
-        if self.is_income and self.name & COSTS <= _PAYMENTS and not self._is_printed_negative:
+        if self.is_income and self.name & COSTS <= _PAYMENTS and not self._negative_scenarios:
             return False
         # Whatever stands in brackets on the way to a profit is a cost.
         is_earned = self.name & (INCOME | PROFITS) and self.name.isdisjoint(_TAX)
-        if self.summed_in & PROFITS and not is_earned and self._is_always_negative:
+        if (
+            not is_earned
+            and self._is_always_negative
+            and (self.summed_in & PROFITS or self._is_under_revenue)
+        ):
             return True
         line = self.line
         # The totals further down say nothing of a sum that is no term of theirs.
@@ -179,18 +185,25 @@ class Series:
         return bool(telling & COSTS)
 
     @cached_property
-    def _values(self) -> list[float]:
-        dated = (one for key, own in self.figures.items() if key != Scenario.VARIANCE for one in own.values())
-        weekly = (one for key, own in self.weeks.items() if key != Scenario.VARIANCE for one in own.values())
-        return [figure.value for figure in (*dated, *weekly)]
+    def _is_under_revenue(self) -> bool:
+        """Whether it is an account below the sales, with no total between them."""
+        table, row = self.line.item, self.line.row
+        if not (isinstance(table, Table) and row) or self.name & (LEVELS | _BALANCING):
+            return False
+        above = takewhile(lambda one: not one.is_total, reversed(table.rows[: self.line.first.position[0]]))
+        return any(_is_revenue(content(one.name)) for one in above)
 
     @cached_property
-    def _is_printed_negative(self) -> bool:
-        return sum(self._values) < 0
+    def _negative_scenarios(self) -> list[set[Figure]]:
+        """The figures of each that is printed negative, as actuals may be beside a positive budget."""
+        scenarios = self.figures.keys() - {Scenario.VARIANCE}
+        own = ({*self.figures[one].values(), *self.weeks.get(one, {}).values()} for one in scenarios)
+        return [figures for figures in own if sum(figure.value for figure in figures) < 0]
 
     @cached_property
     def _is_always_negative(self) -> bool:
-        return self._is_printed_negative and max(self._values) <= 0 and not self.is_total
+        is_throughout = (all(one.value <= 0 for one in figures) for figures in self._negative_scenarios)
+        return any(is_throughout) and not self.is_total
 
     @cached_property
     def is_a_variance(self) -> bool:
@@ -209,7 +222,7 @@ class Series:
             return counted(self.line, figure, self.term)
         is_negated = (
             (self.is_cost or self._is_a_deduction)
-            and self._is_printed_negative
+            and any(figure in figures for figures in self._negative_scenarios)
             and figure.unit.kind not in PERCENTAGES
         )
         return of_figure(figure, -figure.value if is_negated else None)

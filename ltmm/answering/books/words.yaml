@@ -4,7 +4,7 @@
 levels: >-
   balance closing ending end outstanding headcount heads fte employees mrr arr backlog pipeline cash bank debt loan
   borrowings overdraft inventory stock receivables debtors payables creditors assets liabilities equity reserves
-  customers members subscribers users accounts clients stores seats runway active mau wau dau arrears unbilled
+  customers members subscribers users accounts clients stores seats runway active mau wau dau arrears unbilled wip
 # These make a level of it whatever it stands under.
 balances: balance closing ending end outstanding headcount mrr arr backlog carried
 # These are levels where they are counted.

@@ -12,7 +12,7 @@ def is_another_item(line: Line, sought: Sought, glossary: Glossary) -> bool:
     """A standard item's row means just that item: `Accounts receivable` is not the allowance on them."""
     names = (line.label, *line.row.headings[-1:]) if line.row else ()
     bare = (" ".join(token for token in tokens(name) if stem(token) not in NEUTRAL) for name in names)
-    term = next(filter(None, map(glossary.named, (*names, *bare))), None)
+    term = next((term for name in (*names, *bare) if (term := glossary.named(name))), None)
     if term is None:
         return False
     if sought.terms and term not in sought.terms:

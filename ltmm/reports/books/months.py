@@ -33,7 +33,8 @@ _ALONE = r"(?<![\d/.-])(?:{})(?![\d/-]|\.\d)"
 _YEAR_FIRST = re.compile(_ALONE.format(rf"{_YEAR}(?:[-/._]| ?[Mm]|){_NUMBER}"))
 _MONTH_FIRST = re.compile(_ALONE.format(rf"(?<![A-Za-z])(?<![A-Z]0)(?P<month>0?[1-9]|1[0-2])[-/.]{_YEAR}"))
 _NUMERIC_DATE = re.compile(r"(?<![\d/.-])(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?![\d/-])")
-_TIME_OF_DAY = re.compile(r"[ T]\d\d?:\d\d(?::\d\d)?\b")
+_TIME_OF_DAY = re.compile(r"[ T]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?\b")
+_GLUED_DATE = re.compile(rf"(?i)\b(\d\d?)({MONTH})(\d{{4}})\b")
 _WHOLE_MONTH = re.compile(rf"(?i)\b({MONTH}) 1 ?[-–] ?(?:2[89]|3[01])\b")
 _TWO_DIGITS = re.compile(
     rf"(?i)(?<![a-z\d])(?<!\d[ -])(?P<name>{MONTH})[ /_]?(?P<number>\d\d?)(?![\d,]| \d{{4}}|[a-z]{{2}})"
@@ -155,6 +156,7 @@ def respelled_dates(texts: list[str]) -> list[str]:
 
 def respelled(texts: list[str]) -> list[str]:
     """The labels of one row or column, with their months in words that `phrases` reads."""
+    texts = [_GLUED_DATE.sub(r"\1 \2 \3", text) for text in texts]
     texts = [_OWN_NUMBER.sub(r"\2", text) for text in texts] if _are_numbered(texts) else texts
     texts = [_GLUED_YEAR.sub(r"\1 ", _WHOLE_MONTH.sub(r"\1", _TIME_OF_DAY.sub("", text))) for text in texts]
     steps = _in_english, _with_ordered_dates, with_usual_numbering, _with_numbered_months, _with_short_years
