@@ -228,6 +228,7 @@ ANSWERS = {
         "How much did we pocket from Cedar after fees?": 485,
     },
     "shop": {
+        "What were sales?": 620,
         "What were net sales on order #1202?": 180,
         "What were sales after discounts?": 730,
         "What were sales before discounts and returns?": 780,

@@ -124,3 +124,54 @@ def test_only_what_is_needed_is_imported(tmp_path, text, unloaded):
     )
     code = f"import sys, ltmm; ltmm.ask({str(path)!r}, {question!r}); assert {unloaded!r} not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("How far over target is Legal?", 50),
+        ("Did Audit hit its target?", "no"),
+        ("Fees per adviser on the Audit desk?", 125),
+        ("What percent of its target has Audit reached?", 0.5),
+        ("How far over target was Legal in March?", None),
+        ("How far over target is Legal with Alder?", None),
+    ],
+)
+def test_a_list_is_set_against_a_table_of_its_values(tmp_path, question, value):
+    fees = pd.DataFrame(
+        {
+            "Date": pd.to_datetime(["2025-03-13", "2025-04-14", "2025-04-15", "2025-05-16", "2025-05-17"]),
+            "Client": ["Alder", "Birch", "Alder", "Birch", "Birch"],
+            "Desk": ["Legal", "Legal", "Audit", "Audit", "Tax"],
+            "Fee": [100, 250, 200, 300, 80],
+        }
+    )
+    targets = pd.DataFrame(
+        {"Desk": ["Audit", "Legal", "Tax"], "Advisers": [4, 2, 1], "Target": [1000, 300, 90]}
+    )
+    with pd.ExcelWriter(path := tmp_path / "desks.xlsx") as writer:
+        fees.to_excel(writer, sheet_name="Fees", index=False)
+        targets.to_excel(writer, sheet_name="Desks", index=False)
+    answer = ltmm.ask(path, question)
+    assert (None if answer.is_doubtful else answer.value) == value
+
+
+def test_only_a_list_answers_for_its_rows_and_names(tmp_path):
+    bills = pd.DataFrame(
+        {
+            "Date": pd.to_datetime(["2025-01-13", "2025-02-14", "2025-02-15", "2025-03-16"]),
+            "Vendor": ["Alder", "Birch", "Alder", "Birch"],
+            "Amount": [100, 250, 200, 300],
+        }
+    )
+    lines = {"Revenue": [900, 950, 990], "Wages": [400, 410, 420], "Total expenses": [500, 860, 720]}
+    accounts = pd.DataFrame.from_dict(lines, orient="index", columns=["Jan 2025", "Feb 2025", "Mar 2025"])
+    with pd.ExcelWriter(path := tmp_path / "books.xlsx") as writer:
+        accounts.to_excel(writer, sheet_name="Profit and loss")
+        bills.to_excel(writer, sheet_name="Bills", index=False)
+    questions = [
+        "How many bills were over $150?",
+        "What is the total of all bills?",
+        "Which vendor cost the most?",
+    ]
+    assert [answer.value for answer in ltmm.ask(path, questions)] == [3, 850, "Birch"]

@@ -1,6 +1,6 @@
 """Questions about lists of records: ledgers, exports and long-format data. `route` is the way in.
 
-    The list      `stacking` joins sheets and `unpivoting` periods; `ledger` says what the `columns` and each
+    The list      `stacking`, `unpivoting` and `joining` shape it; `ledger` says what the `columns` and each
                   `timeline` are for, with `dating`, `names`, `ageing` and `derived`, by `words.yaml`
     The words     `sentences` and `marking` give each its `senses`, weighed by its `neighbours`, as the
                   marks of a `legend`. A word without any leaves no answer

@@ -90,7 +90,10 @@ class _Measurer:
             and main.key[-1:] not in HEADERS["version"]
         ):
             raise NotFound("no column of the list says what this is worth")
-        if len(ledger.money) > 1 and not (main.says("main") or main.is_derived):
+        has_rivals = any(
+            one is not main and one.may_be_counted <= main.may_be_counted for one in ledger.money
+        )
+        if has_rivals and not (main.says("main") or main.is_derived):
             self.found.doubts.append(f"the question names no column, and “{main.name}” is only the first")
         local = [one for one in ledger.money if ledger.takes_row_units(one) and one.says("main")]
         asked = self.found.subject.currency

@@ -18,6 +18,7 @@ from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.doubts import check_dates, doubts
 from ltmm.answering.records.evaluator import ListEvaluator
 from ltmm.answering.records.following import Follower
+from ltmm.answering.records.joining import JoinedLedger, joined
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.legend import Legend
 from ltmm.answering.records.marking import Marked, Marker, markings
@@ -32,7 +33,7 @@ from ltmm.answering.records.stacking import stacked
 from ltmm.answering.records.subject import Unknown, Unread
 from ltmm.answering.records.tally import WHOLE_LIST, RecordsPlan
 from ltmm.answering.records.valuer import Valuer
-from ltmm.answering.records.words import paraphrased
+from ltmm.answering.records.words import holds, key, paraphrased
 from ltmm.quantities.amounts import Amount
 from ltmm.reports.figures import Report, Table
 
@@ -46,6 +47,7 @@ _IDLE_COLUMN, _NO_ROWS = 0.75, 0.6
 _NAMED = 2
 # What a list counts for against another if it can only give an unsure answer.
 _DOUBTFUL = 0.8
+_OF_ROWS = "records: of single rows"
 _SEQUENTIAL = re.compile(r"\b(?:mom|qoq|sequential(?:ly)?)\b|\b(?:the )?prior month\b")
 
 
@@ -111,6 +113,8 @@ class _ListReader:
         plan = planner.plan(query)
         summaries = list(valuer.summaries.values())
         check_dates(text, summaries)
+        if isinstance(ledger, JoinedLedger):
+            ledger.check(summaries)
 
         is_idle = any(set(one.mentions) - {value.column for value in one.chosen} for one in planner.subjects)
         is_empty = not any(summary.selection.undated.any() for summary in summaries)
@@ -120,6 +124,7 @@ class _ListReader:
             f"records: {type(query).__name__.lower()}": True,
             "records: an idle column": is_idle,
             "records: no rows": is_empty,
+            _OF_ROWS: any(one.noun or one.has_a_threshold for one in planner.subjects),
             WHOLE_LIST: not (is_narrowed or plan.name),
         }
         flags = flags | {flag for flag, holds in holding.items() if holds}
@@ -178,9 +183,8 @@ def _lexicons(report: Report, glossary: Glossary) -> list[Lexicon]:
     """Made once for as long as the report is kept."""
     known = _KNOWN.setdefault(report, {})
     if glossary not in known:
-        known[glossary] = [
-            Lexicon(Ledger(records, glossary), glossary) for records in stacked(report.records)
-        ]
+        ledgers = [Ledger(records, glossary) for records in stacked(report.records)]
+        known[glossary] = [Lexicon(one, glossary) for one in (*ledgers, *filter(None, map(joined, ledgers)))]
     return known[glossary]
 
 
@@ -221,12 +225,26 @@ def _verdict(lexicons: list[Lexicon], text: str, common: frozenset[str], earlier
     return Verdict([best.plan], context=best.context, is_understood=True)
 
 
+def _outranked(verdict: Verdict, report: Report) -> list[Table]:
+    """A workbook's other sheets have no single invoices, and no name that only its list has."""
+    tables = [table for table in report.tables if table.is_sheet]
+    if not (verdict.plans and verdict.context) or verdict.plans[0].yields_to_a_statement:
+        return []
+    plan, winner = verdict.plans[0], verdict.context.winner
+    names = (name for one in tables for name in (one.sheet, *one.header, *(row.name for row in one.rows)))
+    is_only_listed = winner and plan.name and not any(holds(key(name), key(plan.name)) for name in names)
+    return tables if _OF_ROWS in plan.support.flags or is_only_listed else []
+
+
 def ask_records(
     report: Report, text: str, glossary: Glossary, common: frozenset[str], earlier: Context | None
 ) -> Verdict:
     """`common` are the words that are no misspellings."""
-    lexicons = _lexicons(report, glossary)
+    wider = [one for one in _lexicons(report, glossary) if isinstance(one.ledger, JoinedLedger)]
+    lexicons = [one for one in _lexicons(report, glossary) if one not in wider]
     verdict = _verdict(lexicons, text, common, earlier)
+    if wider and not verdict.is_understood and (other := _verdict(wider, text, common, earlier)).plans:
+        verdict = other
     knows_the_words = not isinstance(verdict.failure, Unknown)
     claimed = (one.ledger.twins if verdict.plans else one.ledger.claimed(knows_the_words) for one in lexicons)
-    return replace(verdict, claimed=frozenset(chain.from_iterable(claimed)))
+    return replace(verdict, claimed=frozenset(chain(*claimed, _outranked(verdict, report))))

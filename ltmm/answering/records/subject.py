@@ -9,7 +9,7 @@ from ltmm.answering.language.formula import Name
 from ltmm.answering.language.glossary import Term
 from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.records.columns import Amounts, Labels
-from ltmm.answering.records.conditions import Condition, OneOf
+from ltmm.answering.records.conditions import Beyond, Condition, OneOf
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.legend import MARK, Legend
 from ltmm.answering.records.names import is_of_the_balance_sheet
@@ -77,6 +77,10 @@ class Subject:
 
     def how(self, *names: str) -> bool:
         return bool(self.aggregate and self.aggregate.name in names)
+
+    @property
+    def has_a_threshold(self) -> bool:
+        return any(isinstance(one, Beyond) for one in self.conditions)
 
     @property
     def term(self) -> Term | None:

@@ -368,7 +368,7 @@ paying: pay, paid, pay out, paid out, collect, receive
 
 # What shows a list to be of the company's income, or of its spending.
 sides:
-  in: customer, client, sales, revenue, receivable, debtor, tenant, donor, donation, subscription, channel, rep, deal, booking
+  in: customer, client, sales, revenue, receivable, debtor, tenant, donor, donation, subscription, channel, rep, deal, booking, box office, takings
   out: vendor, supplier, payee, merchant, expense, purchase, payable, creditor, bill, payroll, salary, spend, claim, card, cost center, cost centre
 
 # What a row may be called.

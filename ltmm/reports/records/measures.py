@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from ltmm.quantities.units import Kind, Unit, currency_of
+from ltmm.quantities.units import Kind, Unit, currency_of, is_same_currency
 from ltmm.reports.records.columns import ParsedAmounts
 from ltmm.reports.records.kinds import STOCK_LEVEL, words_of
 from ltmm.reports.wording import Stated, read_label
@@ -42,6 +42,9 @@ def _unit(header: str, currencies: set[str], stated: Stated) -> Unit:
             of_shares = stated.share_scale if label.shares else 0
             return Unit(Kind.COUNT, scale=own.share_scale or own.scale or of_shares or 1)
     currency = "" if len(currencies) > 1 else next(iter(currencies), own.currency or stated.currency)
+    # A title says which dollars a format's `$` are.
+    if currency and stated.currency and is_same_currency(currency, stated.currency):
+        currency = stated.currency
     if label.per_share:
         return Unit(Kind.PER_SHARE, currency)
     of_list = 0 if label.per_thing or _PRICE.search(words) else stated.scale
