@@ -15,7 +15,8 @@ from ltmm.reports.wording import Label, Stated, is_only_units, read_label
 
 _AVERAGE = re.compile(r"(?i)\b(?:average|avg|price|rate|arpu|arpa|aov|adr|revpar|cac)\b")
 _PRICE = re.compile(
-    r"(?i)(?:(?<!purchase )(?<!acquisition )(?<!transaction )\bprice|\b(?:arp[aud]\w*|aov|atv|asp|adr|t?revpar|cac|cp[ail])"
+    r"(?i)(?:(?<!purchase )(?<!acquisition )(?<!transaction )\bprice"
+    r"|\b(?:arp[aud]\w*|aov|atv|asp|adr|t?revpar|cac|cp[ail])"
     r"|\b(?:day|daily|hourly|room) rate"
     r"|\b(?:average|avg\.?) (?:\w+ )?(?:order|transaction|basket|spend|fare|bill|check)(?: value| size)?)$"
 )
@@ -23,7 +24,7 @@ _PLAIN_NUMBER = re.compile(
     r"(?i)\((?:months|weeks|mins?|minutes)\)$|\b(?:e?nps|csat|score|dscr|(?:stock|inventory) turn"
     r"|(?:interest|dividend) cover"
     r"|(?<!run)(?<!run )(?<!run-)rate|occupancy|gearing|leverage|utili[sz]ation)$"
-    r"|(?: ?/ ?| to )(?:ebitda|ebit|equity)$"
+    r"|\bdebt(?: ?/ ?|[ -]to[ -])(?:ebitda|ebit|equity)$"
 )
 
 
