@@ -264,6 +264,11 @@ def test_terse_and_roundabout_wordings(check, annual, question, value):
         ("We like Sensors and Robotics. What were their combined sales in 2024?", 4250e6),
         ("Robotics is new. What was that segment's operating income in 2023?", 72e6),
         ("We class R&D and interest expense as fixed costs. What did they total in 2024?", 450e6),
+        ("I worry about R&D and SG&A. What were they in total in 2024?", 1000e6),
+        ("We like Robotics and Services. What did those two segments earn in 2024?", 450e6),
+        ("Europe has been weak. What were sales in the region in 2024?", 1250e6),
+        ("I'm building a model of Robotics. What were sales in 2024?", 1500e6),
+        ("Goodwill worries me. What percentage of total assets is it in 2024?", 0.25),
     ],
 )
 def test_a_pronoun_stands_for_what_was_named_before(check, annual, question, value):
@@ -313,8 +318,61 @@ def test_two_companies_that_are_set_against_each_other_are_not_added(check, both
         ("What was the average net income in 2024?", "an unasked average over time"),
         ("We like Sensors, and also Robotics. What were their sales?", "a plural left over"),
         ("What was R&D per sale in 2024?", "a pure ratio for `per`"),
+        ("What was 2024 interest coverage on an EBITDA basis?", "a metric's basis left over"),
+        ("What was 2024 net debt, ignoring short-term debt?", "a metric's basis left over"),
+        ("What was the two-year increase in net income through 2024?", "a span of years left over"),
     ],
 )
 def test_a_rare_sign_of_a_misreading_counts_with_the_others(annual, question, sign):
     plans = ltmm.Analyst().attempt(annual, question).plans
     assert any(plan.features[sign] and plan.features[MISREAD] for plan in plans)
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("What was revenue in 2024? Sensors only.", 2750e6),
+        ("Just Robotics. What was operating income in 2024?", 225e6),
+        ("What was revenue in 2024? Exclude Services.", 4250e6),
+        ("What was revenue in 2024 (excluding Services)?", 4250e6),
+        ("What was R&D in 2024? As a percentage of sales, please.", 0.08),
+        ("What was total debt at the end of 2024, net of cash?", 600e6),
+        ("What was 2024 operating income, before R&D?", 1400e6),
+        ("What was the 2024 gross margin in dollars?", 2000e6),
+    ],
+)
+def test_an_afterthought_is_part_of_the_question(check, annual, question, value):
+    check(annual, question, value)
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("Did sales growth accelerate in 2024?", "no"),
+        ("Did net income growth slow in 2024?", "no"),
+        ("How much more did revenue grow in 2024 than in 2023, in dollars?", 200e6),
+        ("How did the Robotics share of sales change in 2024?", 0.075),
+        ("Did SG&A as a share of sales improve in 2024?", "yes"),
+        ("Did net income double between 2022 and 2024?", "yes"),
+        ("Was more than half of 2024 revenue from Sensors?", "yes"),
+        ("By how much did 2024 revenue exceed $4.5 billion?", 500e6),
+        ("How far was the 2024 gross margin above 35%?", 0.05),
+    ],
+)
+def test_moves_of_rates_and_thresholds(check, annual, question, value):
+    check(annual, question, value)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Did both Europe and Japan grow in 2024?",
+        "Is Robotics the most profitable segment?",
+        "What was the operating margin of the fastest-growing segment in 2024?",
+        "What was the interest rate on long-term debt?",
+        "What was the market value of equity in 2024?",
+        "What was the inventory write-off in 2024?",
+    ],
+)
+def test_a_simpler_question_is_not_answered_instead(annual, question):
+    assert ltmm.ask(annual, question).value is None

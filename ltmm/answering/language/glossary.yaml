@@ -132,6 +132,7 @@ items:
       income from continuing operations before income taxes
     statement: income
     sign: profit
+    verbs: pretax
     formulas: [net income + income tax]
     concepts: >-
       IncomeLossFromContinuingOperationsBeforeIncomeTaxesExtraordinaryItemsNoncontrollingInterest
@@ -277,6 +278,14 @@ items:
     names: assets, asset base, balance sheet total
     statement: balance
     concepts: Assets
+  noncurrent assets:
+    names: total noncurrent assets
+    statement: balance
+    formulas: [total assets - current assets]
+  noncurrent liabilities:
+    names: total noncurrent liabilities
+    statement: balance
+    formulas: [total liabilities - current liabilities]
   accounts payable:
     names: payables, trade payables, trade creditors, trade and other payables, trade accounts payable
     statement: balance
@@ -745,6 +754,10 @@ metrics:
     names: fcf per share
     unit: per share
     formulas: [free cash flow / diluted shares]
+  operating cash flow per share:
+    names: cash flow per share
+    unit: per share
+    formulas: [operating cash flow / diluted shares]
   average repurchase price:
     names: >-
       average price paid per share, average price per share, average repurchase price per share,

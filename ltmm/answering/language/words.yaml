@@ -86,6 +86,8 @@ spellings:
   work in process: wip, work in progress
   number: "#, num"
   commercial paper: cp
+  writeoff: write off, write offs, writeoffs, written off, wrote off
+  fair value: market value, fair market value
   finished goods: finished products
   noncontrolling interests: minorities
   comparable: comp store, same store, like for like
@@ -128,11 +130,19 @@ rewordings:
   '\bdue within a year\b': 'due within one year'
   '\bas a return on\b': 'as a percent of'
   '\b(?:cash )?(did .+? )return(?: to \w+)? (?:through|via|in) (?=dividends|(?:share |stock )?(?:buy|repurchase))': '\1spend on '
+  '\b(was|were|is|are|did|does)n[''’]t (?=from|in\b|come)': '\1 not '
+  '\b(more than|over) half of\b': '\1 50 percent of'
+  '\b(more than|over) (?:a|one)[- ]third of\b': '\1 33.33 percent of'
+  '\b(more than|over) two[- ]thirds of\b': '\1 66.67 percent of'
+  '\b(?:all|every) (?:segment|region|business)(?:e?s)? (?:other than|except|but)\b': 'the company excluding'
+  '\b(?:start|begin|enter) ((?:fiscal |FY ?)?\d+|the (?:year|quarter)) with\b': 'have at the start of \1'
+  '^how much (?:debt )?did ((?:\S+ ){1,3})borrow(?= in | during )': 'what was \1debt issued'
   '\bwhat happened to\b': 'what was the change in'
   '\bbetween them\b': 'combined'
   ' for me\b': ''
   '\bmake or lose\b': 'earn'
   '\bboth (?:slices|pieces|portions|parts) of\b': 'all'
+  '\b(?:per|for each|for every) dollar of ([^,?]+), how much ([^?]+)': 'what was \2 divided by \1'
   '\b(?:per|for each|for every) dollar of\b': 'per'
   '\bfirst two quarters\b': 'first half'
   '\b(?:january|april|july|october|jan|apr|jul|oct)(?:[-–]| to )(\w+ quarter)\b': '\1'

@@ -15,7 +15,7 @@ from ltmm.quantities.units import MONEY, PERCENTAGES, Kind, is_same_currency
 _SMALLEST_FRACTION, _LARGEST_PERCENTAGE, _LARGEST_RATIO = 0.0005, 5, 500
 # A share this small comes from figures whose scales were mixed up.
 _NO_PERCENTAGE = 1e-7
-_IN_POINTS = re.compile(r"\b(?:percent|basis) points\b")
+_IN_POINTS = re.compile(r"\b(?:percent|basis|in) points\b")
 MISREAD = "a grave sign of a misreading"
 # Each is nearly always right, and too rare to be given a fair weight of its own.
 _GRAVE = (
@@ -25,11 +25,23 @@ _GRAVE = (
     "a pure ratio for `per`",
     "no money for a price",
     "money for a count",
+    "a metric's basis left over",
+    "another set fits",
+    "a balance for a deed",
+    "a span of years left over",
     "a plural left over",
     "`not` left over",
     "`per` left over",
     "names left in a caption",
     "negative revenue",
+)
+_OF_THE_WINNER = re.compile(
+    r"(?:what (?:was|were|is|are) (?!the name).+ (?:of|for)|how (?:much|many) .*) the "
+    rf"(?:{cues.HIGHEST.pattern}|{cues.LOWEST.pattern})"
+)
+_A_RATE = re.compile(
+    r"what (?:was|is) (?:the |its |@\w+ |implied |average )*(?:interest|tax|growth|discount)[ _]rate"
+    r"(?= on| of| for| in| at| @|$)"
 )
 _A_PRICE = re.compile(r"\b(?:price|salary|wage|fee|cost) (?:per|of an?)\b")
 _WANTS_A_FRACTION = re.compile(
@@ -54,6 +66,10 @@ def is_other_sort(plan: Plan, question: Question) -> bool:
     """An amount never answers `what percentage`, a number `which`, or a sum `what were A and B`."""
     core, is_amount = question.brief.core, plan.result.unit.kind in (Kind.MONEY, Kind.COUNT)
     if cues.WHICH.match(core) and not core.startswith("when") and not isinstance(plan.value, str):
+        return True
+    if plan.result.unit.kind == Kind.MONEY and _A_RATE.search(core):
+        return True
+    if plan.name and _OF_THE_WINNER.match(core):
         return True
     if plan.result.unit.kind == Kind.PERCENT and 0 < abs(plan.result.value) < _NO_PERCENTAGE:
         return True
@@ -126,7 +142,9 @@ def _signs(plan: Plan, question: Question) -> dict[str, float]:
         "bare number": is_number and kind == Kind.NUMBER,
         "long question": min(len(question.text) / 300, 1.5),
         **dict.fromkeys(brief.flags, 1.0),
-        "a pure ratio for `per`": bool(PER.search(asked)) and kind == Kind.RATIO,
+        "a pure ratio for `per`": bool(PER.search(asked))
+        and kind == Kind.RATIO
+        and "dollar" not in question.text,
         "no money for a price": is_number and bool(_A_PRICE.search(brief.core)) and kind not in MONEY,
         **left_over(plan, question),
         **unasked(plan, question),
@@ -135,4 +153,4 @@ def _signs(plan: Plan, question: Question) -> dict[str, float]:
 
 def doubts(plan: Plan, question: Question) -> dict[str, float]:
     signs = _signs(plan, question)
-    return signs | {MISREAD: any(signs.get(name) for name in _GRAVE)}
+    return signs | {MISREAD: any(signs.get(name) or name in plan.support.flags for name in _GRAVE)}

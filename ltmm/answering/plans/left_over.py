@@ -34,6 +34,14 @@ _DEED = re.compile(
 _EXCLUDING = re.compile(r"\b(?:excluding|without|strip\w*|(?:add\w* (?:\S+ ){0,4}back)|the rest)\b")
 _OF_AN_EXCLUSION = frozenset(stems_of("excluding without before"))
 _A_PLURAL = re.compile(r"\b(?:their|they|the (?:two|three|pair)|both)\b")
+_OVER_YEARS = re.compile(
+    r"\b(?:two|three|four|five|[2-5]) year (?:increase|decrease|change|growth|rise|cagr)"
+)
+_BASIS = re.compile(
+    r"\b(?:(?P<narrows>using only|ignoring|excluding|leaving out)|using|based on|on an?|including) "
+    r"(?:the |its |@\w+ |average )*(?P<what>\S+)"
+)
+_OWN_WAYS = frozenset(["own formula", "own definition", "`excluding` subtracts", "adjusted margin"])
 _MOST_COUNTED = 3
 
 
@@ -113,6 +121,19 @@ class _Account:
         known = {name for name in names if any(index.knows(name) for index in self.indexes)}
         return sum(not self._is_named(frozenset([name])) for name in known - self.support.explained)
 
+    def has_another_basis(self, text: str) -> bool:
+        """Whether the text wants a formula with a term that the plan lacks, or with fewer than it has."""
+        for basis in _BASIS.finditer(text):
+            term = self.marks.glossary.named(basis["what"].replace("_", " "))
+            if term and (term.name in self.support.terms) == bool(basis["narrows"]):
+                return True
+        return False
+
+    def years(self) -> int:
+        """From that of the earliest figure to that of the latest, both counted."""
+        used = [figure.period.year for figure in self.figures if figure.period]
+        return max(used) - min(used) + 1 if used else 0
+
     def unused_years(self, text: str) -> bool:
         """Whether the text names a year that none of the figures is of, or closes."""
         calendar = self.marks.companies[0].calendar
@@ -171,6 +192,10 @@ def left_over(plan: Plan, question: Question) -> dict[str, float]:
         "`not` left over": "not" in brief.core.split()
         and "subtract" not in operators
         and "not" not in explained,
+        "a span of years left over": bool(_OVER_YEARS.search(brief.core)) and account.years() == 2,
+        "a metric's basis left over": "metric" in flags
+        and not flags & _OWN_WAYS
+        and account.has_another_basis(" , ".join(brief.instructing)),
         "`since` left over": "since" in question.text.lower().split() and not plan.result.operator,
         "`per` left over": bool(PER.search(brief.core)) and not _is_a_rate(plan, account),
         "a sort of growth left over": bool(_OWN_GROWTH.search(brief.core))

@@ -22,6 +22,7 @@ _NARROWING = {"from", "in", "for", "of", "by", "at", "on", "to", "per", "excludi
 # Each of these changes which figure is meant, or what is to be done with it.
 _NEVER_IDLE = frozenset(
     tokens("not outside half double twice third originally previously restated")
+    + tokens("fair markup guidance competitor competitors peer peers industry")
     + tokens("day month week monthly weekly daily")
 )
 _POSSESSIVE = {"its", "their", "own", "segment"}
@@ -51,6 +52,10 @@ def _namings(query: Query, found: Sequence[str]) -> list[list[str]]:
 
 def _may_be_a_noun(token: str) -> bool:
     return bool(stem(token)) and token not in ORDINARY and not token.endswith(("ed", "ly", "ing"))
+
+
+def _is_of_a_profit(options: Sequence[Option]) -> bool:
+    return all(query.term and query.term.sign == "profit" for query, _, _ in options)
 
 
 class Queries:
@@ -124,6 +129,12 @@ class Queries:
         payments = (self.glossary.named(f"{' '.join(said)} paid") for said in _namings(query, found))
         return next(filter(None, payments), None)
 
+    def _as_operating(self, queries: list[Query], found: Sequence[str]) -> Iterator[Query]:
+        """A segment's `earnings` or `profit` is whichever of the two the company reports for it."""
+        for query in queries:
+            if query.term is self.glossary.named("net income") and query.words and not self._has_term(found):
+                yield query._replace(term=self.glossary.named("operating income"))
+
     def _strict(self, found: Sequence[str], everyday: set[str]) -> Iterator[Option]:
         with_term = list(readings(found, self.glossary, everyday))
         # A case called `Client loss` names no loss.
@@ -132,10 +143,7 @@ class Queries:
         for query in with_term:
             is_an_expense = self._payment_of(query, found) not in (None, query.term)
             yield Option(query, 1.0, "an expense for a payment" * is_an_expense)
-        # A segment's `earnings` or `profit` is whichever of the two the company reports for it.
-        for query in with_term:
-            if query.term is self.glossary.named("net income") and query.words and not self._has_term(found):
-                yield Option(query._replace(term=self.glossary.named("operating income")), 0.9)
+        yield from (Option(query, 0.9) for query in self._as_operating(with_term, found))
         plain = of_words(None, found, everyday)
         is_term_alone = any(not (query.words or query.loose) for query in with_term)
         is_part = bool(plain.words) and plain.words | plain.loose <= self.part_words and not with_term
@@ -267,7 +275,7 @@ class Queries:
         head = [token for token in lent if stem(token)][-1:]
         if not self._has_term(found) and (term := self.glossary.named(" ".join([*found, *head]))):
             yield Option(Query(term), 2.0)
-        for lender in lenders:
+        for lender in [*lenders, *self._as_operating(lenders, lent)]:
             if not self._has_term(found) and not self._is_one_term(found):
                 yield from self._completing(found, lender)
                 continue
@@ -308,6 +316,8 @@ class Queries:
             if of_the_part and _POSSESSIVE.intersection(variant) and self._has_term(variant):
                 options += [option._replace(flag="") for option in of_the_part]
                 continue
+            if leans and _is_of_a_profit(borrowing):
+                own = [option for option in own if option.flag != "assumes revenue"]
             options += [
                 option._replace(prior=option.prior * (0.4 if leans else 1)) for option in own
             ] + borrowing

@@ -49,9 +49,18 @@ _BESIDE_A_FORMULA = re.compile(
     rf"@\w+|percent(?= change)|{cues.AVERAGE.pattern}|{cues.CHANGE.pattern}|{cues.GROWTH.pattern}"
 )
 _LEAVING_OUT = re.compile(r"(?:(?:leaving|stripping) out|ignoring)\b")
+_WITHOUT = re.compile(r"(?:excluding|without|leav\w+ out|not counting) (.+)")
 _TWO_PARTS = re.compile(r"(?P<first>[^,]+) (?:minus|less) (?P<second>[^,]+)")
 _COMPARES_OPERANDS = re.compile(rf"{OPERATORS.pattern}|\bas an? (?:{cues.SHARE}|multiple) of\b|\) to \w")
 _BRACKETS = re.compile(r"([^(]*)\(([^()]*)\)")
+_OPERATING_COSTS = {
+    "research and development",
+    "restructuring",
+    "goodwill impairment",
+    "depreciation and amortization",
+    "amortization",
+    "stock based compensation",
+}
 _COUNTING_AS = re.compile(r"(?:counting|treating) .+ as \w+$")
 
 
@@ -81,6 +90,8 @@ class ClauseReader:
         """Without the brackets that follow a word and hold no arithmetic."""
 
         def replaced(match: re.Match[str]) -> str:
+            if (left_out := _WITHOUT.fullmatch(match[1].strip())) and self.marks.parts_in(left_out[1]):
+                return f" excluding {left_out[1]} "
             is_remark = not OPERATORS.search(f" {match[1]}")
             if is_remark and _CONDITION.match(match[1].strip()):
                 self.brief.flags.add("ignored a condition")
@@ -127,6 +138,8 @@ class ClauseReader:
         is_subordinate = _RELATIVE.match(clause) or clause.startswith("as a ")
         if cues.ASKS.search(clause) and not (is_subordinate and others_ask):
             return False
+        if clause.startswith(("of ", "among ")) and cues.WHICH.search(others):  # It opens a list.
+            return False
         if _ASIDE.match(clause) and not _NEED.match(clause):
             return True
         is_bare = not (
@@ -140,6 +153,13 @@ class ClauseReader:
             or _PERIODS.search(clause)
         )
         return is_bare and not is_short_place and others_ask and not cues.REQUEST.search(clause)
+
+    def _is_within_a_profit(self, item: str, others: str) -> bool:
+        """Whether it is an operating cost, and a profit is asked for."""
+        glossary = self.marks.glossary
+        cost = glossary.named(item.replace("_", " "))
+        asked = [one.term for one in glossary.occurrences(unjoined(others.split())) if not one.is_verb]
+        return bool(cost and cost.name in _OPERATING_COSTS and [one.sign for one in asked] == ["profit"])
 
     def _clause(self, clause: str, others: str) -> str:
         """What the question keeps of one of its clauses."""
@@ -172,6 +192,8 @@ class ClauseReader:
             self.brief.flags.add("ignored a condition")
         if EXCLUSION.match(clause) or (only_periods and "@p" in others):
             return ""
+        if clause.startswith("before ") and self._is_within_a_profit(clause.removeprefix("before "), others):
+            return clause
         if _CONDITION.match(clause) and (self.marks.names_a_term(others) or cues.ASKS.search(others)):
             self.brief.flags.add("ignored a condition")
             return self._aside(clause, "@p" not in others)

@@ -8,7 +8,7 @@ from ltmm.answering.language.formula import Name, Number
 from ltmm.answering.question import cues
 from ltmm.answering.question.arithmetic import lending
 from ltmm.answering.question.following import inherit
-from ltmm.answering.question.marking import has_content, numbers_of
+from ltmm.answering.question.marking import has_content, numbers_of, unjoined
 from ltmm.answering.question.requests import (
     CHANGES,
     Choice,
@@ -21,6 +21,7 @@ from ltmm.answering.question.requests import (
 from ltmm.answering.question.timing import COUNT, MONTHS_OF, count_of, read_timing
 from ltmm.quantities.amounts import SCALE
 from ltmm.quantities.units import Kind, scale_of
+from ltmm.reports.figures import Statement
 
 _BETWEEN = re.compile(r"\b(?:difference|gap|spread) (?:(?:in|of) (.+?) )?between (.+) and (.+)")
 _OF_TWO_COMPANIES = re.compile(r"(?P<first>.*(@c\d+) .*) (?:minus|less) (?P<second>(?!.*\2).*@c\d+.*)")
@@ -45,6 +46,16 @@ _IN_PROFIT_OR_LOSS = re.compile(
     r"\b(?:had|made|posted|reported|recorded|ran|turned|was|were)(?: at)? (?:an? \w*(?:loss|profit)|"
     r"(?:un)?profitable|negative)\b|\b(?:lost|made) money\b"
 )
+# One comparison cannot answer for several things, or say whether one of them ranks first.
+_OF_EACH = re.compile(
+    rf"^\w+ (?:both|every|each|all (?:of )?(?:the |its )?{COUNT})\b|\bin (?:both|each of|every)\b"
+    rf"|\bthe (?:{cues.HIGHEST.pattern}|{cues.LOWEST.pattern})(?! recent| line)(?!.*\bthan\b)"
+)
+_BETTER_OR_WORSE = re.compile(r"\b(?:improve|worsen|deteriorate)d?\b")
+_OF_TWO_MOVES = re.compile(
+    r"\bhow much (?:more|less) did .* (?:grow|rise|fall|increase|decline) .*@p.* than "
+)
+_HOW_FAR = re.compile(r"\bhow far\b|\bby how\b|\bpoints\b|\bhow much (?:more|less|higher|lower)\b")
 _ANY = re.compile(r"\bany\b")
 _JUDGING = re.compile(r"\b(?:best|worst)\b")
 _UNWELCOME = re.compile(r"\b(?:churn|attrition|burn|dso|refunds?|cac|costs?|expenses?)\b")
@@ -98,7 +109,7 @@ def _sides(text: str) -> tuple[str, str, bool] | None:
     if match := _OF_TWO_COMPANIES.match(text):
         return match["first"], match["second"], False
     before, than, after = text.partition(" than ")
-    if than and not before.endswith("rather"):
+    if than and not before.endswith(("rather", "other")):
         return cues.without(before, cues.MORE, cues.LESS), after, _is_below(before)
     exceeding = cues.EXCEEDS.search(text)
     match = exceeding or re.search(
@@ -150,9 +161,20 @@ def _names_another(text: str, reader: RequestReader) -> bool:
 def differences(text: str, reader: RequestReader) -> Iterator[Comparison]:
     """`How much larger was A than B?`"""
     sides = _sides(text)
-    if not sides or not _names_another(sides[1], reader) or re.search(r"\bhow many times\b", text):
+    if not sides or re.search(r"\bhow many times\b", text):
         return
     left, right = (cues.without(side, cues.IN_POINTS, cues.HOW_MANY) for side in sides[:2])
+    if threshold := _threshold(right):
+        if not _HOW_FAR.search(text):
+            return
+        wanted = [*re.sub(r"\bf[ae]ll\b", "", left).split(), *re.findall(r"@\w+", right)]
+        yield from (
+            Comparison("subtract", one, threshold, sides[2]) for one in reader.requests(" ".join(wanted))
+        )
+        return
+    if not (_names_another(sides[1], reader) or _OF_TWO_MOVES.search(text)):
+        return
+    left += " in dollars" * ("in dollars" in right)
     in_percent = bool(re.search(r"\bpercent\b(?! of| points?)", text))
     if in_percent:
         left, right = (re.sub(r"\bpercent\b(?! of)", " ", side) for side in (left, right))
@@ -160,9 +182,15 @@ def differences(text: str, reader: RequestReader) -> Iterator[Comparison]:
         yield Comparison("growth" if in_percent else "subtract", first, second, sides[2])
 
 
+def _is_a_cost(text: str, reader: RequestReader) -> bool:
+    first = next(reader.marks.glossary.occurrences(unjoined(text.split())), None)
+    is_an_expense = first and first.term.sign == "cost" and first.term.statement == Statement.INCOME
+    return bool(is_an_expense or _UNWELCOME.search(text.replace("_", " ")))
+
+
 def yes_or_no(text: str, reader: RequestReader) -> Iterator[Comparison]:
     text = cues.without(text, _ENOUGH)
-    if cues.NEGATION.search(text):
+    if cues.NEGATION.search(text) or _OF_EACH.search(text):
         return
     text = _THRESHOLD_FIRST.sub(r"\g<what> \g<verb> \g<amount>", text)
     if _EVER.search(text):
@@ -190,6 +218,7 @@ def yes_or_no(text: str, reader: RequestReader) -> Iterator[Comparison]:
             yield Comparison("greater", request, Number(0))
     else:
         is_fall = bool(cues.FALL.search(text) or _is_below(text)) and not cues.RISE.search(text)
+        is_fall ^= bool(_BETTER_OR_WORSE.search(text)) and _is_a_cost(text, reader)
         is_comparative = cues.MORE.search(text) or cues.LESS.search(text)
         for request in reader.requests(f"{text} change" if is_comparative else text):
             if request.operation in CHANGES:

@@ -22,6 +22,7 @@ FALL = _any(
     "(?<=margin )contract, step(?= down), w?ent away, go away, "
     "compress(?:ed|ion)?, narrow(?:ed)?, ero(?:ded?|sion), slip(?:ped)?, slid, slide, dip(?:ped)?, "
     "deteriorat(?:ed?|ion), worsen(?:ed)?, lose, lost, g[ai]ve up, tumbled?, plunged?, slump(?:ed)?, "
+    "slow(?:ed)?(?! moving), decelerated?, "
     "sank, sink, dr[ae]wn? down, disappear(?:ed)?, burn(?:ed|t)?(?: through)?, shed"
 )
 CHANGE = _any(

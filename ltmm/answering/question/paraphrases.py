@@ -7,6 +7,7 @@ from ltmm.answering.question import cues
 _PERIOD = r"(?:the |its )?(?:@p\d+(?: ended)?|half|quarter|year)(?: (?:numbers?|figures?|columns?|totals?))?"
 _DERIVING = r"(?:work(?:ing)?|back(?:ing)?|deriv(?:e|ed|ing)|going)(?: (?:it|that|this))?(?: back| out)?"
 _CHANGE = r"(?:change|drop|decline|decrease|fall|increase|rise)"
+_OVER = r"(?:more than|over|above)"
 # Each says how to find the answer, and nothing about which is wanted.
 _REMARKS = [
     r"(?<=change )between the two\b(?! \w)",
@@ -61,6 +62,23 @@ _ORDERS = {
     r"^(?:call|let) (.+?) (?:be |(?=the sum of ))": r"define \1 as ",
     r"\bcombined (.+?) (?:of|for) (@c\d+ (?:in|for) @p\d+) and (@c\d+ (?:in|for) @p\d+)": r"\1 \2 plus \1 \3",
     r" , (?=or )": " ",
+    r"(?<!net_)(debt\b[^,]*?)(?: ,)? net of (?=cash)": r"\1 less ",
+    r"\bhow many cents of (?:each|every) (?:(\S+) dollar|dollar of (\S+)) "
+    r"(?:went|goes|go) (?:to|on|into) ([^?]+)": (r"what is \3 as a percent of \1\2 "),
+    r"\bbetween (basic|diluted) and ((?:basic|diluted)_(\S+))": r"between \1_\3 and \2",
+    r"\bin a (net_cash_position)\b": r"\1 positive",
+    r"^(did .+?) (?:more than )?double\b([^?]*)": r"\1 increase \2 more than 100 percent ",
+    rf"^(?:was|is|did|does) {_OVER} ([\d.]+) percent of ([^,]+?) (?:come )?from ([^?]+)": (
+        r"was \3 as a percent of \2 more than \1 percent "
+    ),
+    rf"^(?:was|is|did|does) ([^,]+?) (?:account for |make up |represent )?{_OVER} "
+    r"([\d.]+) percent of ([^?]+)": (r"was \1 as a percent of \3 more than \2 percent "),
+    r"\b(gross|operating|net)_margin\b(?=[^?]* in dollars)": r"\1_profit",
+    r"\bwhich segment_(margin|profit|income)\b": r"which segment operating_\1",
+    r"\b(?:of|on|out of|from) (?:each|every) dollar of\b": "as a percent of",
+    rf"^what (?:was|is) the {_CHANGE} in (.+) as an? (?:percent|share) of the ({_CHANGE} in [^?]+)": (
+        r"what percent of the \2 was \1 "
+    ),
     r"\badds? up to\b": "come to combined",
     r"\benough to (?:pay(?: for)?|finance|meet|service)\b": "cover",
     rf"^(by how \w+ .*){cues.EXCEEDS.pattern}(?= the same (?:period|quarter|half)| @p\d+(?: \?)?$)": (
@@ -85,7 +103,6 @@ _CHOICES = {
         r"which \3 had the \1 \2"
     ),
     rf"^({_EXTREME} .+?) by (\w+)\b(.*?)(?: [-,:])? which one\b": r"which \2 had the \1\3",
-    r"^((?:of|among) [^,]+) , (?=[^,]+ (?:and|or) [^,]+ , which)": r"\1 or ",
 }
 _PARAPHRASES = {
     re.compile(wording): usual

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from ltmm.answering.language.formula import Formula, Name, Number, names, with_names
+from ltmm.answering.language.formula import Formula, Function, Name, Number, names, with_names
 from ltmm.answering.question import cues
 from ltmm.answering.question.adjusting import adjusted_margins
 from ltmm.answering.question.arithmetic import OPERATORS
@@ -36,6 +36,11 @@ class Operation(StrEnum):
 _CONTRIBUTION = re.compile(
     rf"(?<!as a )\b(?:{cues.SHARE}|how much) of "
     rf"(?:\S+ ){{0,5}}?(?P<move>growth|increase|decline|decrease|change)\b(?! from| between)"
+)
+_HOW_IT_MOVED = re.compile(r"(?:by )?how (?:much |many \w+ (?:points )?)?(?:did|has|have)\b|did\b")
+_OF_GROWTH = re.compile(
+    r"\bgrowth(?: rate)? (?=change\b|accelerate|decelerate|slow|improve)"
+    r"|(?<=change in )(?P<what>(?:\S+ ){1,3})growth(?: rate)?\b"
 )
 _IN_ALL = re.compile(rf"{cues.TOTAL.pattern}|\btotal_|\bacross\b")
 _ACROSS = re.compile(rf"\bacross (?:the )?@p|@p\d+ (?:{cues.SUM.pattern})")
@@ -170,7 +175,7 @@ class RequestReader:
             or cues.MORE.search(text.replace("over", ""))
             or cues.LESS.search(text)
         )
-        if contribution := _CONTRIBUTION.search(text):
+        if (contribution := _CONTRIBUTION.search(text)) and not _HOW_IT_MOVED.match(text):
             yield (
                 Operation.CONTRIBUTION,
                 cues.without(
@@ -258,6 +263,17 @@ class RequestReader:
         return "any margin" in measure.flags and bool(is_a_part)
 
     def requests(self, text: str) -> Iterator[Request]:
+        """In `did sales growth slow?`, what changes is the growth."""
+        plain, is_of_growth = _OF_GROWTH.subn(r"\g<what> ", text)
+        for request in self._requests(plain):
+            if not is_of_growth:
+                yield request
+            elif request.measure:
+                yield replace(
+                    request, measure=Function("growth", request.measure), operation=Operation.CHANGE
+                )
+
+    def _requests(self, text: str) -> Iterator[Request]:
         timing, untimed = read_timing(text, self.marks.periods)
         for operation, rest in self._operations(
             f"{untimed} change" if _SINCE.search(text) else untimed, timing

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ltmm.answering.question import cues
 from ltmm.answering.question.adjusting import without_adjustment
-from ltmm.answering.question.antecedents import with_antecedents
+from ltmm.answering.question.antecedents import take_afterthoughts, with_antecedents
 from ltmm.answering.question.arithmetic import OPERATORS
 from ltmm.answering.question.brief import Brief
 from ltmm.answering.question.clauses import EXCLUSION, SOURCE, ClauseReader
@@ -111,6 +111,7 @@ class _Reader:
                 brief.flags.add("unread arithmetic")
         brief.core = self.clauses.core(parts[position])
         brief.core = with_antecedents(brief, self.marks)
+        take_afterthoughts(brief, self.marks)
         whole = " ".join(sentences)
         ends = (self.marks.periods[number] for number in numbers_of(whole, "p"))
         if (
