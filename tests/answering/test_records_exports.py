@@ -172,6 +172,7 @@ SURE = {
         "On how many days did Ann Bell drive?": 3,
         "Who handled the most jobs?": "Ann Bell",
         "How many tonnes went by sea?": 6.5,
+        "What was the rate per kg for Cedar?": 0.64,
         "What was the weight of job J102?": 4000,
         "What was the total weight we moved for Birch?": 2500,
     },
@@ -299,6 +300,8 @@ UNSURE = [
     ("repairs", "What was the total cost at Mill?", 360),
 ]
 REFUSED = [
+    ("sales_ledger", "Which customer type is the biggest?"),
+    ("haulage_jobs", "How much did billing change from March to the end of May?"),
     ("placements", "What were salaries in March?"),
     ("placements", "How many Legal teams are there?"),
     ("categories", "How many categories had net sales over $150,000 in 2024?"),

@@ -7,6 +7,7 @@ from ltmm.answering import calculation
 from ltmm.answering.calculation import FRACTIONS, Quantity, apply, as_result
 from ltmm.answering.language.formula import Arithmetic, Formula, Name, Number, names
 from ltmm.answering.plans.operations import contribution
+from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.plans.resolver import of_number
 from ltmm.answering.question.requests import CHANGES, Operation, Request
 from ltmm.answering.question.timing import Timing
@@ -85,6 +86,9 @@ class ListEvaluator:
             return [self.when(request.timing)]
         from_opening = not self.is_yearly and all(map(self.valuer.is_level, self.subjects(request).values()))
         pair = Almanac.of(self.timeline).pair(request.timing, self.is_sequential, from_opening)
+        is_mixed = pair[0].is_instant != pair[1].is_instant
+        if is_mixed and not all(map(self.valuer.is_level, self.subjects(request).values())):
+            raise NotFound("the question sets a period against a day")
         return [(window,) for window in pair]
 
     def check_covered(self, windows: Iterable[Window]) -> None:

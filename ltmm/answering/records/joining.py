@@ -57,8 +57,11 @@ class JoinedLedger(Ledger):
         self.side = plain.side
         self.main = next((one for one in self.amounts if plain.main and one.name == plain.main.name), None)
 
-    def check(self, summaries: Sequence[Summary]) -> None:
-        """The table alone answers for its own figures, and has none for some of a value's rows."""
+    def own(self, summaries: Sequence[Summary]) -> list[Summary]:
+        """Those of the list's own columns.
+
+        Raises Unread if the table alone would do, or if one of its figures is for more rows than are chosen.
+        """
         joined = [one for one in summaries if one.amounts and one.amounts.name in self.joined]
         if len(joined) in (0, len(summaries)):
             raise Unread("the question does not set the list against the table")
@@ -70,6 +73,7 @@ class JoinedLedger(Ledger):
             is_parted = by is not None and not np.array_equal(by.codes, codes)
             if summary.how != "sum" or is_parted or whole.sum() != len(summary.rows):
                 raise Unread(f"“{summary.amounts.name}” is not given for just these rows")
+        return [one for one in summaries if one not in joined]
 
 
 def joined(ledger: Ledger) -> JoinedLedger | None:

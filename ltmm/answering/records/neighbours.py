@@ -108,6 +108,9 @@ def _is_a_classifier(before: Piece, piece: Piece, mood: Mood) -> bool:
 
 def in_context(before: Piece, piece: Piece, after: Piece, ledger: Ledger, mood: Mood) -> Piece:
     """With each sense once, the likeliest first."""
+    # A `customer type` is neither a customer nor a type of document.
+    if key(before.words) in HEADERS["trading party"] and piece.words == "type":
+        return piece._replace(options=[])
     if _is_a_classifier(before, piece, mood):
         return piece._replace(options=[Meaning("", 1.0)])
     if piece.options and piece.options[0].is_passed_over:

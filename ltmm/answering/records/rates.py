@@ -38,6 +38,11 @@ class Rates(Rewriter):
         is_theirs = word == "spend" and self.ledger.side == "in" and "we" not in self.text.split()
         return self._per(unit) if is_theirs and isinstance(unit, Amounts) else match[0]
 
+    def _charged(self, match: re.Match[str]) -> str:
+        """The `rate per kg` is money."""
+        unit = self.legend[match["unit"]]
+        return self._per(unit) if isinstance(unit, Amounts) else match[0]
+
     def _hourly(self, match: re.Match[str]) -> str:
         hours, amounts = self.ledger.hours, self.legend[match["mark"]]
         if not hours or getattr(amounts, "is_rate", False):
@@ -84,6 +89,7 @@ class Rates(Rewriter):
             return self._price(self.ledger.quantity)
         self.rewrite(r"\baverage (?P<unit>N\d+) (?P<flow>F\d+)", self._value_of_one)
         self.rewrite(r"\b(?P<flow>F\d+) per (?P<unit>N\d+)", self._spent_by_customers)
+        self.rewrite(r"\brate per (?P<unit>N\d+)", self._charged)
         self.rewrite(r"\bhourly (?P<mark>[NF]\d+)", self._hourly)
         rate = _RATE.search(self.text)
         return self._share(rate) if rate else self.text

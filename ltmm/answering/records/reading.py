@@ -20,7 +20,7 @@ from ltmm.quantities.amounts import Amount
 
 _YES_OR_NO = re.compile(r"(?:^(?:and |so |ok )?|^[^,]* , )(?:is|are|was|were|did|does|has|have|had|do)\b")
 _FOR_A_NAME = re.compile(r"(?:\w+ )?(?:which|who|whose|when|where)\b")
-_ANY = re.compile(r"\w+(?: there)? any(?: of(?: the| our)?)?(?: single)? (?=(?:V\d+ )?[CS]\d)")
+_ANY = re.compile(r"\w+(?: there)? any(?: of(?: the| our)?)?(?: single)? (?P<some>(?:V\d+ )?[CS]\d+)")
 _SIGN = re.compile(r"\b(?:positive|negative)\b")
 _EQUAL = re.compile(r"\b(?:equal|match|agree)s?(?: to| with)?\b|\bthe same as\b")
 # The executor's comparison is strict, so `at least` starts just below its number.
@@ -92,7 +92,9 @@ class QueryReader:
     def _yes_or_no(self, text: str) -> ListQuery | None:
         thresholds = list(self.legend.found(text, Beyond).items())
         # `Did any customer spend over $10,000?` is of each one's total.
-        if (some := _ANY.match(text)) and (census := self._census(f"how many {text[some.end() :]}")):
+        if (some := _ANY.match(text)) and (
+            census := self._census(f"how many {some['some']} had{text[some.end() :]}")
+        ):
             return Existence(census)
         if len(thresholds) == 1 and not self._is_of_rows(text, thresholds[0][0]):
             return self._above(text, *thresholds[0])

@@ -112,9 +112,7 @@ class _ListReader:
         planner = ListPlanner(evaluator)
         plan = planner.plan(query)
         summaries = list(valuer.summaries.values())
-        check_dates(text, summaries)
-        if isinstance(ledger, JoinedLedger):
-            ledger.check(summaries)
+        check_dates(text, ledger.own(summaries) if isinstance(ledger, JoinedLedger) else summaries)
 
         is_idle = any(set(one.mentions) - {value.column for value in one.chosen} for one in planner.subjects)
         is_empty = not any(summary.selection.undated.any() for summary in summaries)

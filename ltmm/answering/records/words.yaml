@@ -10,7 +10,7 @@ headers:
   # These may follow any value.
   classifier: >-
     team, desk, department, division, category, segment, sector, line, range, account, role, job, service, activity, trade,
-    project, site, location, branch, office, operation, channel, area, market, product, goods, section, customer, client
+    project, site, location, branch, office, operation, channel, product, goods, section, customer, client
   party: >-
     customer, client, buyer, tenant, donor, member, subscriber, borrower, debtor, patient, vendor, supplier, payee,
     merchant, creditor, contractor, counterparty, employee, staff, person, name, rep, salesperson, owner, manager,
@@ -488,6 +488,7 @@ rewordings:
   '\bsign(?:ed)? up (?=in|during|since|before|after|between)': 'signed '
   '\bwithin (?=\d+ (?:days|hours|minutes))': 'at most '
   '(?<!last )\bweek of (?=(?:the )?\d\d?(?:st|nd|rd|th)? |<month> \d\d?\b)': 'week commencing '
+  '^((?:did|does) any \w+) (?:bill|invoice)\b': \1 billed
   '\bonce\b': 1 times
   '\btwice\b': 2 times
   ' ?>= ?': ' at least '
