@@ -317,6 +317,7 @@ def test_two_companies_that_are_set_against_each_other_are_not_added(check, both
     [
         ("What was the average net income in 2024?", "an unasked average over time"),
         ("We like Sensors, and also Robotics. What were their sales?", "a plural left over"),
+        ("Gross margin rose in 2024. What was it in dollars?", "the sentence that asks left over"),
         ("What was R&D per sale in 2024?", "a pure ratio for `per`"),
         ("What was 2024 interest coverage on an EBITDA basis?", "a metric's basis left over"),
         ("What was 2024 net debt, ignoring short-term debt?", "a metric's basis left over"),
@@ -325,7 +326,7 @@ def test_two_companies_that_are_set_against_each_other_are_not_added(check, both
 )
 def test_a_rare_sign_of_a_misreading_counts_with_the_others(annual, question, sign):
     plans = ltmm.Analyst().attempt(annual, question).plans
-    assert any(plan.features[sign] and plan.features[MISREAD] for plan in plans)
+    assert any(plan.features.get(sign) and plan.features[MISREAD] for plan in plans)
 
 
 @pytest.mark.parametrize(

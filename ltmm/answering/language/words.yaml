@@ -88,7 +88,7 @@ spellings:
   commercial paper: cp
   writeoff: write off, write offs, writeoffs, written off, wrote off
   fair value: market value, fair market value
-  finished goods: finished products
+  finished goods: finished products, finished product
   noncontrolling interests: minorities
   comparable: comp store, same store, like for like
 

@@ -27,6 +27,7 @@ _GRAVE = (
     "money for a count",
     "a metric's basis left over",
     "another set fits",
+    "the sentence that asks left over",
     "a balance for a deed",
     "a span of years left over",
     "a plural left over",

@@ -207,7 +207,7 @@ class Queries:
                 yield Option(
                     query._replace(words=query.words | parts, hints=query.hints - parts), 1.3 * prior
                 )
-        # So do two that follow each other in a row's name: `finished products`.
+        # So do two that follow each other in a row's name: `finished goods`.
         paired = (pair for pair in pairwise(map(stem, found)) if pair in self.index.label_pairs)
         in_phrases = frozenset().union(*paired) - NEUTRAL
         for query, prior, _ in strict:

@@ -103,6 +103,8 @@ class _Reader:
         brief, parts = self.brief, list(self._parts(sentences)) or [""]
         position = max(reversed(range(len(parts))), key=lambda i: self._urgency(parts[i]))
         brief.before, brief.after = parts[:position], parts[position + 1 :]
+        if not _instructs(parts[position]) and any(part.endswith("?") for part in brief.background):
+            brief.flags.add("the sentence that asks left over")
         for part in brief.background:
             defines_nothing = EXCLUSION.match(part) or cues.YES_OR_NO.match(part)
             if not defines_nothing and (found := unnamed(SOURCE.sub(" ", part), self.marks)):
