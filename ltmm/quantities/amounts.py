@@ -22,12 +22,14 @@ _BASIS_POINTS = r"(?i:bps?|basis[ -]points?)\b"
 _POINTS = r"(?i:p?pts?\b\.?|pp\b|(?:percentage[ -])?points?\b)"
 _MINUS = "[-−–‒]"
 _DIGITS = r"\d{1,3}(?:[ '’]\d{3}){1,6}(?:[.,]\d{1,20})?|\d{0,20}(?:[.,]\d{1,20}){1,7}|\d{1,20}\.?"
+# Without a point or a bracket before it, the `p` of `2025p` is a plan's.
+_CENTS = r"(?:¢|(?:(?<=\.\d)|(?<=\.\d\d)|(?<=\)))p\b)"
 _SUPERSCRIPT = "[*†‡⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾]"
 _NOTE = rf"(?: ?(?:{_SUPERSCRIPT}|\((?:[a-zA-Z]|\d{{1,2}}|\d(?:,\d)+)\)|\[\w{{1,2}}\]),?)"
 _SIGN = rf"(?:(?:{SCALED_CURRENCY}|{CURRENCY}|{_MINUS}|[(+]) ?){{0,3}}"
 _AMOUNT = re.compile(
     rf"(?P<before>{_SIGN})(?:(?P<digits>{_DIGITS})(?:[eE](?P<power>[-+]?\d\d?))?|[-−–‒—]{{1,3}}|(?i:nil))"
-    rf"(?P<after>(?: ?(?:{SCALED_CURRENCY}|{CURRENCY}|[%)x¢]|{_MINUS}(?![a-zA-Z])|{_SCALE})){{0,3}})"
+    rf"(?P<after>(?: ?(?:{SCALED_CURRENCY}|{CURRENCY}|[%)x]|{_CENTS}|{_MINUS}(?![a-zA-Z])|{_SCALE})){{0,3}})"
     rf"(?: ?(?:(?P<basis>{_BASIS_POINTS})|(?P<points>{_POINTS}))\)?)?"
     rf"{_NOTE}{{0,4}}"
 )
@@ -43,7 +45,8 @@ _IN_PROSE = re.compile(
     rf"(?:(?P<scaled> ?{SCALED_CURRENCY})(?! ?\d)|(?P<scale> ?(?:{_SCALE}|(?i:cr)\b)))?"
     rf"(?:[ -]?(?:(?P<basis>{_BASIS_POINTS})|(?P<points>{_POINTS})))?"
 )
-_TRAILING_NOTES = re.compile(rf"(?<=[^\s(]){_NOTE}{{1,4}}(?=:?$)")
+# `(p)` after an amount per share says that it is in pence.
+_TRAILING_NOTES = re.compile(rf"(?<=[^\s(])(?!(?:(?<=share)|(?<=PS)) ?\([pc]\)$){_NOTE}{{1,4}}(?=:?$)")
 _YEAR = re.compile(r"(?:19[5-9]|20[0-6])\d")
 _YEAR_WITH_UNITS = re.compile(
     rf"{_YEAR.pattern} (?:%|(?:{CURRENCY}) ?{_SCALE}|{_SCALE} ?(?:{CURRENCY})|{SCALED_CURRENCY})"
@@ -64,6 +67,7 @@ class Amount(NamedTuple):
     """That of its own scale word."""
     points: int = 0
     """How many of it make a whole: 100 for percentage points, 10,000 for basis points, and else 0."""
+    in_cents: bool = False
 
     @property
     def decimals(self) -> int:
@@ -145,7 +149,8 @@ def read_amount(text: str, usual_mark: str = ".") -> Amount | None:
     else:
         currency = currency_of(found[0]) if (found := re.search(CURRENCY, around)) else ""
         scale = scale_of(re.sub(rf"{CURRENCY}|[^a-zA-Z]", "", match["after"]))
-    return Amount(("-" if negative else "") + digits, "%" in around, currency, scale, _points(match))
+    in_cents = match["after"].rstrip(") ").endswith(("p", "¢"))
+    return Amount("-" * bool(negative) + digits, "%" in around, currency, scale, _points(match), in_cents)
 
 
 def _prose_units(match: re.Match[str]) -> tuple[str, int]:

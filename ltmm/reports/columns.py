@@ -97,6 +97,11 @@ def _spread(row: Row, columns: list[Span], below: list[str]) -> list[str]:
     texts = _texts_over(row, columns)
     if not any(below) or all(heads_one_column(cell.text, below) for cell in row):
         return texts
+    # A year does not spread to the columns that have a year of their own.
+    if all(is_year(cell.text) for cell in row) and all(
+        bool(text) != is_year(under.partition(" ")[0]) for text, under in zip(texts, below, strict=True)
+    ):
+        return texts
     size, uneven = divmod(len(columns), len(row))
     by_group = [] if uneven else [row[i // size].text for i in range(len(columns))]
     # Where the headers below repeat once for each cell, they show the groups better than the cells' places.

@@ -20,6 +20,7 @@ _TELLING_DIGITS = 3
 _SHORT_LINE = 100
 _LARGEST_MULTIPLE = 3
 _LEAST_BARE_AMOUNTS = 30
+_ACCOUNT = re.compile(r"(?i)\b(?:revenues?|turnover|profit|ebitda?|assets|liabilities|equity|debt|cash)\b")
 _MARKED_NOTE = re.compile(r"\(\w\)")
 _INDEXED = re.compile(r"\$100\b(?![.,]\d| [mb]illion)")
 LEAST_TABLES_OF_A_FILING = 10
@@ -97,7 +98,7 @@ def with_scales(drafts: list[Draft], document: Document) -> list[Draft]:
     usual = _usual(drafts, document)
     sizes = [_largest(draft.table) * draft.stated.scale for draft in scaled if draft.table.statement]
     # Salaries in dollars would be far more than anything in the statements.
-    too_large = _LARGEST_MULTIPLE * max(sizes, default=math.inf)
+    too_large = _LARGEST_MULTIPLE * max(filter(None, sizes), default=math.inf)
     quoted = _quoted_money(document)
 
     def settled(draft: Draft) -> Draft:
@@ -113,7 +114,11 @@ def with_scales(drafts: list[Draft], document: Document) -> list[Draft]:
             return draft._replace(stated=stated.filled_from(Stated(scale)))
         if not usual.scale and (scale := _scale_in_prose(table, quoted)) > 1:
             return draft._replace(stated=stated.filled_from(Stated(scale)), borrowed=True)
-        if printed_currency(table) and _largest(table) * usual.scale < too_large:
+        has_accounts = len(drafts) < LEAST_TABLES_OF_A_FILING and any(
+            _ACCOUNT.search(row.name) for row in table.rows
+        )
+        is_money = printed_currency(table) or table.statement or has_accounts
+        if is_money and _largest(table) * usual.scale < too_large:
             return draft._replace(stated=stated.filled_from(usual), borrowed=True)
         return draft
 

@@ -39,6 +39,7 @@ _NOT_THE_COMPANYS = re.compile(
     r"|variable interest|effects? o[fn]|impact|location|recognized|included|reported|classification)\b"
 )
 _FORMAL = re.compile(r"(?i)statement|sheet")
+_OF_THE_GROUP, _OF_THE_PARENT = re.compile(r"(?i)consolidated|group"), re.compile(r"(?i)company (?:bal|stat)")
 _REVENUE = re.compile(r"(?i)\b(?:revenues?|sales|turnover)\b")
 # How far apart two of a filing's statements may be.
 _MOST_TABLES_APART = 4
@@ -95,7 +96,10 @@ def settle_statements(tables: list[Table]) -> None:
     kinds of statement is the real one, and the others are summaries, or those of a parent or an investee.
     """
     formal = {table.statement for table in tables if _FORMAL.search(table.title)}
+    of_the_group = {table.statement for table in tables if _OF_THE_GROUP.search(table.title)}
     for table in tables:
+        if table.statement in of_the_group and _OF_THE_PARENT.match(table.title):
+            table.statement = None
         only_discusses = table.statement in formal and not _FORMAL.search(table.title) and not table.sheet
         if table.statement and (only_discusses or _is_common_size(table)):
             table.statement = None

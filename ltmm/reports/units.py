@@ -105,6 +105,8 @@ def cell_unit(amount: Amount, setting: Setting) -> Unit:
         return Unit(Kind.PERCENT)
     if amount.points:
         return Unit(Kind.POINTS)
+    if amount.in_cents:
+        return Unit(Kind.PER_SHARE)
     table = setting.table.stated
     near = [label.stated for label in (setting.row, setting.column.label, *setting.headings)]
     own_scale = amount.scale if amount.scale > 1 else next((s.scale for s in near if s.scale), 0)

@@ -97,3 +97,11 @@ def test_a_numbered_note_ends_the_one_before_and_outlasts_its_own_headings(table
 @pytest.mark.parametrize("stale", [bold("Small print", 8), bold("Documents Incorporated by Reference", 14)])
 def test_a_smaller_heading_and_a_cover_give_way(tables, stale):
     assert tables(stale, TEXT, bold("Review", 12), TABLE)[0].headings == ("Review",)
+
+
+def test_the_parents_balance_sheet_is_not_the_groups(read):
+    titles = "Consolidated balance sheet", "Company balance sheet"
+    text = "".join(
+        f"## {title}\n\n| | 2024 | 2023 |\n|--|--|--|\n| Debtors | 83 | 90 |\n\n" for title in titles
+    )
+    assert [bool(table.statement) for table in read("report.md", text).tables] == [True, False]

@@ -83,3 +83,9 @@ def test_a_bridge_starts_and_ends_in_a_year(read):
     rows = "| | Amount |\n|-|-|\n|2023 sales|$50|\n|Prices|5|\n|2024 sales|$55|\n|2030 notes|$9|"
     [table] = read("a.md", rows).tables
     assert [figure.period and figure.period.year for figure in table.figures] == [2023, None, 2024, None]
+
+
+def test_a_year_does_not_spread_over_another(read):
+    rows = "<tr><td><td>2024<td><tr><td><td>£000<td>2023 £000<tr><td>Depreciation<td>1,900<td>1,800"
+    [table] = read("report.html", f"<meta charset=utf-8><table>{rows}</table>").tables
+    assert [figure.period.year for figure in table.figures] == [2024, 2023]

@@ -133,3 +133,23 @@ def test_statistics_are_not_in_the_money_of_their_table(read, name, rows, value,
     [table] = read(name, f"($ in millions)\n\n\t2024\t2023\nRevenue\t$5,200\t$4,900\n{rows}").tables
     figure = table.rows[-1].figures[0]
     assert (figure.value, figure.unit.kind) == (value, kind)
+
+
+def test_a_note_on_all_amounts_reaches_each_table_of_accounts(read):
+    tables = {
+        "Consolidated income statement": "Revenue | 2,450 | 2,210",
+        "Consolidated balance sheet": "Total assets | 1,700 | 1,530",
+        "Marine segment": "Revenue | 1,500 | 1,400",
+        "Fleet": "Tugs | 14 | 12",
+    }
+    text = "".join(
+        f"## {title}\n\n| | 2024 | 2023 |\n|--|--|--|\n| {row} |\n\n" for title, row in tables.items()
+    )
+    report = read("report.md", f"All amounts in EUR million unless otherwise stated.\n\n{text}")
+    assert [table.rows[0].figures[0].value for table in report.tables] == [2450e6, 1700e6, 1500e6, 14]
+
+
+@pytest.mark.parametrize("row", ["Earnings per share (p),17.5,(8.8)", "Earnings per share,17.5p,(8.8)p"])
+def test_pence_are_not_pounds(read, row):
+    [table] = read("results.csv", f"£m,2023,2024\nRevenue,220,250\n{row}").tables
+    assert [(one.value, one.unit.currency) for one in table.rows[1].figures] == [(17.5, ""), (-8.8, "")]
