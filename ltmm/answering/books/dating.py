@@ -4,6 +4,7 @@ import re
 
 from ltmm.answering.books.series import Book
 from ltmm.answering.books.week_periods import year_of
+from ltmm.answering.finder.lines import content
 from ltmm.quantities.periods import Period
 from ltmm.quantities.phrases import MONTH, MONTHS, phrases
 from ltmm.reports.books.scenarios import Scenario
@@ -16,6 +17,16 @@ _PLANNED_YEARS = re.compile(
     r"(?i)\b(?:over|across|for) the (?:whole |entire )?"
     r"(?:forecast|plan|projection) (?:period|horizon|years)\b"
 )
+_INCEPTION = re.compile(
+    r"(?i)\b(?:since (?:its |our |the )?(?:inception|launch|founding|day one"
+    r"|we (?:started|began|launched|opened))|(?:inception|life)[- ]to[- ]date|itd|lifetime(?! value))\b"
+)
+_ALL_SHOWN = re.compile(
+    r"(?i)\b(?:(?:of |for |over )?all[- ]time|since the (?:very )?(?:start|beginning)(?! of)"
+    r"|(?:over|across|for|in) (?:the (?:whole|entire|full) period|all (?:the )?(?:months|quarters|periods))"
+    r"(?: shown)?(?! of| in| from| to))\b"
+)
+_CUMULATIVE = re.compile(r"(?i)\bcumulative ")
 
 
 def _with_short_years(text: str, book: Book) -> str:
@@ -52,9 +63,43 @@ def _with_planned_years(text: str, book: Book) -> str:
     return _PLANNED_YEARS.sub(f"from FY{years[0]} to FY{years[-1]}", text) if len(years) > 1 else text
 
 
+def _with_all_shown(text: str, book: Book) -> str:
+    """One year's accounts seldom start with the business, so `since inception` takes more than that."""
+    shown = sorted(one for one in book.periods.get(Scenario.ACTUAL, ()) if one.length == book.step)
+    said = _INCEPTION.search(text) or _ALL_SHOWN.search(text)
+    if not said or len(shown) < 2 or phrases(text.replace(said[0], "")):
+        return text
+    if said.re is _INCEPTION:
+        if any(content(said[0]) & one.columns.union(one.name) for one in book.series):
+            return text
+        if shown[0].year == shown[-1].year:
+            return text.replace(said[0], "since inception")
+    ends = shown[0].earlier(book.step - 1), shown[-1]
+    first, last = (book.calendar.name(end._replace(length=1)) for end in ends)
+    return _CUMULATIVE.sub("", text.replace(said[0], f"from {first} to {last}"))
+
+
+def _with_coming_month(text: str, book: Book, latest: Period) -> str:
+    """A month's name means the forecast one, if the workbook lacks that of a year earlier."""
+    found = phrases(text)
+    if len(found) != 1 or not found[0].month or found[0].year or found[0].day or not latest.year:
+        return text
+    month = Period(latest.year, book.calendar.mention(found[0]).month or 12, 1)
+    is_coming = month > latest and month in book.periods.get(Scenario.FORECAST, ())
+    if not is_coming or month.earlier(12) in book.periods.get(Scenario.ACTUAL, ()) or " last " in text:
+        return text
+    return f"{text[: found[0].end]} {book.calendar.month_of(month)[0]}{text[found[0].end :]}"
+
+
 def in_own_periods(text: str, book: Book, latest: Period | None) -> str:
     if latest and any(phrase.year for phrase in phrases(text)):
         text = _THIS_YEARS_PLAN.sub(f"the FY{latest.year}", text)
-    for reword in _with_short_years, _with_earlier_weeks, _with_latest_week, _with_planned_years:
+    for reword in (
+        _with_short_years,
+        _with_earlier_weeks,
+        _with_latest_week,
+        _with_planned_years,
+        _with_all_shown,
+    ):
         text = reword(text, book)
-    return text
+    return _with_coming_month(text, book, latest) if latest else text

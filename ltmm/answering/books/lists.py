@@ -45,7 +45,8 @@ def _is_in(series: Series, sections: list[Stems]) -> bool:
 
 
 def _leaves(book: Book) -> list[Series]:
-    return [one for one in book.series if not one.is_total and nature_of(one) is not Nature.RATE]
+    amounts = (one for one in book.series if nature_of(one) is not Nature.RATE)
+    return [one for one in amounts if not (one.is_total or one.is_a_variance)]
 
 
 def _accounts(book: Book, words: Stems) -> list[Series]:
@@ -89,7 +90,8 @@ def lists_of(book: Book, sort: Stems, measure: Stems) -> Iterator[Listed]:
     headed = [one for one in _leaves(book) if (head := _head(one)) and head <= sort - SORTS_OF_ACCOUNTS]
     is_listed = bool(headed)
     labels = list(dict.fromkeys(one.label for one in headed if one.label == one.line.label))
-    if len(labels) > 1 and (measure - EVERYDAY - COSTS).isdisjoint(
+    titles = frozenset().union(*(one.line.title for one in headed)) - COSTS - INCOME
+    if len(labels) > 1 and (measure - EVERYDAY - COSTS - titles).isdisjoint(
         book.account_words.union(*map(content, book.parts))
     ):
         yield Listed(labels, are_accounts=True)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ltmm.answering.books.matching import EQUAL, Fit, fits
-from ltmm.answering.books.rolling import Incomplete, Nature, in_weeks, nature_of, rolled_up
+from ltmm.answering.books.rolling import A_RATE, Incomplete, Nature, in_weeks, nature_of, rolled_up
 from ltmm.answering.books.series import Book, Series
 from ltmm.answering.books.summing import namesakes, summed, wants_all_costs
 from ltmm.answering.books.wholes import are_alternatives, is_a_case, may_hold_the_others
@@ -106,7 +106,8 @@ class BookLookUp(LookUp):
         rivals = self._rivals(query, found, addends, periods[-1], quantities[-1])
         flags = {
             FROM_A_BOOK: True,
-            A_COST: best.series.is_cost,
+            A_COST: best.series.is_unwelcome,
+            A_RATE: nature_of(best.series) is Nature.RATE,
             A_LEVEL: nature_of(best.series) is Nature.LEVEL,
             how: bool(how),
             "row says more": bool(best.extra) and not how,

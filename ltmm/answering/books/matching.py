@@ -33,7 +33,7 @@ from ltmm.reports.books.scenarios import Scenario
 from ltmm.reports.figures import Statement
 
 _TOTAL = content("total")
-_BALANCE = content("balance")
+_BALANCE, _CLOSING = content("balance"), content("closing balance")
 _ANY_PROFIT, _SOLD = content("profit surplus loss"), content("sold")
 _MAKING = content("make made earn")
 _BASE_CASE = content("base")
@@ -160,7 +160,9 @@ def _fit(query: Query, series: Series, known: RowNames, book: Book) -> Fit | Non
         return None
     extra = frozenset(word for word in series.name - said - NEUTRAL - PLANNING if not word.isdigit())
     of_its_sort = (
-        COSTS if series.name & COSTS else COSTS | INCOME | (CHARGES if series.is_cost else frozenset())
+        COSTS
+        if series.name & COSTS
+        else COSTS | INCOME | (CHARGES if series.is_cost or series.is_income else frozenset())
     )
     idle = extra & (IDLE | of_its_sort | (SORTS_OF_PARTS if series.is_total else frozenset()))
     if query.loose - own - around - general and series.name.isdisjoint(said - NEUTRAL - COSTS) and not named:
@@ -199,6 +201,11 @@ def _fit(query: Query, series: Series, known: RowNames, book: Book) -> Fit | Non
 def _as_an_account(query: Query, book: Book) -> Query:
     """A dentist's `Associate fees` are not its employees, and `Barrels sold` are not its revenue."""
     own = [one for word in query.said for one in book.by_word.get(word, ())]
+    # `Net take rate` is a row, though `take` alone would mean the revenue.
+    names = (one.name for one in own if not one.term and not one.is_total)
+    longer = [name for name in names if query.said < name <= query.said | query.hints and len(name) > 2]
+    if longer and not (query.words or query.loose):
+        return query._replace(term=None, words=max(longer, key=len), said=frozenset())
     if query.said == _SOLD:
         is_an_account = any(
             one.name | one.line.aside > query.words and query.words and one.name >= _SOLD for one in own
@@ -232,7 +239,7 @@ def fits(query: Query, book: Book, known: RowNames) -> list[Fit]:
         one
         for one in book.series
         if one.line.aside & words
-        or (one.name == _TOTAL and one.line.title & words)
+        or (one.name in (_TOTAL, _CLOSING) and one.line.title & words)
         or (query.term and one.term is query.term)
     )
     found = (

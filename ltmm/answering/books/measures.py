@@ -5,8 +5,10 @@ import re
 from ltmm.answering.books.series import Book
 from ltmm.answering.books.words import (
     BUYERS,
+    CHARGES,
     COSTS,
     COSTS_OF_A_TEAM,
+    FLOWS,
     INCOME,
     NEGATING,
     NOT_ALL_INCOME,
@@ -18,6 +20,7 @@ from ltmm.answering.question import cues
 from ltmm.quantities.units import PERCENTAGES
 
 _INCOME, _PER = content("income"), content("per average")
+_GROSS_VALUES = content("gmv tpv ttv gtv")
 _OF_A_SALE = content("aov atv")
 _AVERAGE_SALE = re.compile(r"(?i)\b(?:average|avg) (order|transaction|booking|visit) (?:value|size)\b")
 _AVERAGE_PER = re.compile(
@@ -29,6 +32,10 @@ _BARE_INCOME = re.compile(
 )
 _IN_PERCENT = re.compile(
     r"(?i)(?<! in)(?<! a)(?<!what) (?:percent(?:age)?|%|ratio)(?= (?:in|for|at|ytd|this|last)\b|\W*$)"
+)
+_CASH = content("cash")
+_CASH_GENERATED = re.compile(
+    r"(?i)^how much cash (?:did|has|have) (?:we |([\w ]+?) )(?:generated?|add(?:ed)?)\b"
 )
 _NEGATED = re.compile(r"(?i)\bnon[- ](\w+) ((?:operating |total )?\w+)")
 
@@ -57,7 +64,10 @@ def _with_income(text: str, book: Book) -> str:
     """Beside one of the revenue's accounts, or under a `Total income`, the word alone means no profit."""
     asked = content(text)
     earned = (one for one in book.series if one.is_income)
-    if not any(one.name >= _INCOME if one.is_total else one.name <= asked for one in earned):
+    if not any(
+        one.name >= _INCOME if one.is_total else one.name - CHARGES <= asked and one.name & asked
+        for one in earned
+    ):
         return text
     others = {one.name - _INCOME - NEUTRAL for one in book.series if one.name >= _INCOME} - {frozenset()}
     if asked & (NOT_ALL_INCOME | PROFITS) or any(name & asked for name in others):
@@ -80,12 +90,20 @@ def _with_cost_ratios(text: str, book: Book) -> str:
 def _with_plain_quotients(text: str, book: Book) -> str:
     """The `average spend per cover` is the revenue over the covers, unless a row prints it."""
     if not any(one.name & _PER or one.name & _OF_A_SALE for one in book.series):
-        text = _AVERAGE_SALE.sub(r"revenue per \1", text)
+        # What passes through a platform is not its revenue.
+        gross = next((one.label.lower() for one in book.series if one.name & _GROSS_VALUES), "revenue")
+        text = _AVERAGE_SALE.sub(lambda match: f"{gross} per {match[1]}", text)
     match = _AVERAGE_PER.search(text)
     if not match or any(content(match["of"]) <= one.name and one.name & _PER for one in book.series):
         return text
     is_takings = match["what"].lower() == "spend" and content(match["of"]) & BUYERS
     return text.replace(match[0], f"{'revenue' if is_takings else match['what']} per {match['of']}")
+
+
+def _with_cash_generated(text: str, book: Book) -> str:
+    """What was generated is no balance, but its change, unless a row prints that."""
+    is_printed = any(one.name >= _CASH and one.name & FLOWS for one in book.series)
+    return text if is_printed else _CASH_GENERATED.sub(r"what was the change in cash for \1", text)
 
 
 def with_own_measures(text: str, book: Book) -> str:
@@ -95,6 +113,7 @@ def with_own_measures(text: str, book: Book) -> str:
         _with_cost_ratios,
         _with_plain_quotients,
         _with_exclusions,
+        _with_cash_generated,
     ):
         text = reword(text, book)
     return text

@@ -54,10 +54,10 @@ class Naming(NamedTuple):
     band: str = ""
 
 
-def as_cash(text: str) -> str:
-    """In a cash flow, `Balance c/f` is the closing cash."""
+def as_balance(text: str, of_cash: bool) -> str:
+    """`Balance c/f` is the closing balance, and in a cash flow the closing cash."""
     for word, wording in _BALANCES.items():
-        text = wording.sub(f"{word} cash", text)
+        text = wording.sub(f"{word} {'cash' if of_cash else 'balance'}", text)
     return text
 
 
@@ -184,8 +184,8 @@ def _of_table(table: Table, lines: list[Line], of_blocks: dict[Line, str]) -> It
             label = "Total"
         if content(label) == _TOTAL and not of_block and line.heading & (COSTS | INCOME) and line.row:
             label = f"Total {_ENUMERATOR.sub('', line.row.headings[-1])}"
-        if is_of_cash and any(wording.fullmatch(label) for wording in _BALANCES.values()):
-            label = as_cash(label)
+        if any(wording.fullmatch(label) for wording in _BALANCES.values()):
+            label = as_balance(label, is_of_cash)
         if label.lower().endswith((" in", " out")):
             label = as_movement(label)
         yield Naming(label, scenario, part if content(part) - SCENARIO_WORDS else "", band)

@@ -4,7 +4,8 @@ import re
 
 from ltmm.answering.books.dating import in_own_periods
 from ltmm.answering.books.firsts import as_a_count
-from ltmm.answering.books.naming import as_cash, as_movement
+from ltmm.answering.books.naming import as_balance, as_movement
+from ltmm.answering.books.quantifying import as_a_count_of_parts
 from ltmm.answering.books.series import Book
 from ltmm.answering.books.spans import Spans, with_calendar_years
 from ltmm.answering.books.vocabulary import in_own_words
@@ -60,7 +61,7 @@ def reworded(text: str, company: Company) -> str:
 
     for wording, usual in WORDINGS.items():
         text = re.sub(wording, usual, text, flags=re.IGNORECASE)
-    text = as_a_count(text, book)
+    text = as_a_count_of_parts(as_a_count(text, book), book)
     text = in_own_periods(text, book, company.latest)
     text = with_calendar_years(_with_trailing_part(text, book), company.calendar)
     if company.latest and book.step < 12:
@@ -68,8 +69,8 @@ def reworded(text: str, company: Company) -> str:
         spans = Spans(company.calendar, company.latest, book.step, len(shown) * book.step)
         is_printed = any(words <= book.by_word.keys() for words in _RUN_RATE)
         text = spans.plain(text if is_printed else spans.as_run_rate(text))
-    if any(series.label == "Closing cash" for series in book.series):
-        text = as_cash(text)
+    if closings := {series.label for series in book.series} & {"Closing cash", "Closing balance"}:
+        text = as_balance(text, "Closing cash" in closings)
     if any(one.line.label.lower().endswith(("cash in", "cash out")) for one in book.series):
         text = _IN_OR_OUT.sub(lambda match: as_movement(match[0]), text)
     text = _OUTSIDE.sub(lambda match: "excluding " if book.parts_named(content(match[1])) else match[0], text)

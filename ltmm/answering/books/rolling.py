@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import lru_cache
-from itertools import permutations
+from itertools import pairwise, permutations
 
 from ltmm.answering.books.series import Book, Figures, Series
 from ltmm.answering.books.words import (
@@ -36,6 +36,8 @@ from ltmm.reports.books.scenarios import Scenario
 from ltmm.reports.figures import Figure, Statement, Table
 from ltmm.reports.wording import read_label
 
+A_RATE = "a rate"
+"""A flag of what was found."""
 # A ratio's terms are looked for among so many of its table's series, and must give it in so many periods.
 _MOST_TERMS, _LEAST_PERIODS = 80, 3
 _NEARLY = 0.005
@@ -43,7 +45,8 @@ _BALANCE_SHEET, _TOTAL = content("balance sheet"), content("total")
 _IN_OR_OUT = re.compile(r"(?i)\b(?:cash|money)[ -](?:in|out)\W*$")
 # These have the stems of `opening` and `closing`.
 _OPEN = re.compile(r"(?i)\bopen\b")
-_OPENING = re.compile(r"(?i)(?:opening|beginning)\b")
+_OPENING = re.compile(r"(?i)^(?:opening|beginning)\b|\b(?:b/?f(?:wd)?|brought forward)\b")
+_CLOSING = re.compile(r"(?i)^(?:closing|ending)\b|\b(?:c/?f(?:wd)?|carried forward)\b")
 _UNKNOWN = re.compile(r"(?i)#.{3,7}|n/?a|tb[acd]|\?+|error|err:\d+|pending|missing")
 _DONE = re.compile(r"(?i)\b(?:opened|closed|openings|closings|starters|starts)\b")
 
@@ -117,9 +120,17 @@ def _is_a_movement(series: Series) -> bool:
 def _is_rolled_forward(series: Series) -> bool:
     """Whether it stands between an opening balance and the closing one, as `Expansion ARR` does."""
     table, row = series.line.item, series.line.row
-    if not (isinstance(table, Table) and row and row.total) or series.name & OPENINGS:
+    if not (isinstance(table, Table) and row) or series.name & OPENINGS or _CLOSING.search(row.name):
         return False
-    return any(one.total is row.total and _OPENING.match(one.name) for one in table.rows)
+    if row.total and any(one.total is row.total and _OPENING.search(one.name) for one in table.rows):
+        return True
+    position = series.line.first.position[0]
+    edges = [
+        (n > position, bool(_CLOSING.search(one.name)))
+        for n, one in enumerate(table.rows)
+        if one.headings == row.headings and (_OPENING.search(one.name) or _CLOSING.search(one.name))
+    ]
+    return ((False, False), (True, True)) in pairwise(edges) and series.name.isdisjoint(BALANCES)
 
 
 def _is_a_flow_all_the_same(series: Series, shown: Nature | None) -> bool:

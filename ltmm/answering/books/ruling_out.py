@@ -15,6 +15,7 @@ from ltmm.answering.books.words import (
     OWING,
     PAYING,
     PROFITS,
+    RATES,
     SORTS_OF_PARTS,
     WHOLES,
 )
@@ -26,6 +27,7 @@ from ltmm.reports.figures import Statement
 
 _QUALIFIER = re.compile(r"(?i) (?:before|after|excluding|excl|net of)\b")
 _PER = content("per")
+_DONE = content("earned paid received")
 _RATE, _SPEEDS = content("rate"), content("burn run")
 
 
@@ -33,7 +35,8 @@ def _fits_kind(query: Query, series: Series) -> bool:
     wanted, kind = query.kind or (query.term.kind if query.term else None), series.line.first.unit.kind
     said = query.words | query.loose | (query.said | query.hints if query.hints & COSTS else frozenset())
     if wanted in MONEY and kind in (Kind.COUNT, Kind.DAYS):
-        return False
+        # `Paid hours` are no payment.
+        return not query.term and bool(series.name & PAYING) and series.name <= said
     # With a scale it is money, or else a count that took its table's.
     is_income = series.summed_in & INCOME or (series.term and series.term.statement == Statement.INCOME)
     is_money = series.line.first.unit.scale > 1 or series.is_cost or is_income
@@ -50,6 +53,8 @@ def _fits_nature(query: Query, series: Series) -> bool:
     """`Bank charges` are no bank balance, and a plain amount is not one per anything."""
     nature, said = nature_of(series), query.words | query.loose | query.hints | query.said
     if said & _PER and not series.name & _PER and nature is not Nature.RATE:
+        return False
+    if series.name & _PER and query.said & (INCOME | COSTS) - series.name and said.isdisjoint(RATES):
         return False
     is_an_amount = series.is_income or series.is_cost or series.is_total or series.term
     if said & _RATE - series.name and not (nature is Nature.RATE or is_an_amount or said & _SPEEDS):
@@ -73,12 +78,15 @@ def _is_the_opposite(query: Query, series: Series) -> bool:
 
 
 def _passes_over_an_account(query: Query, series: Series, book: Book) -> bool:
-    """A total is not meant by words that, with those taken for idle, name one of the other accounts."""
+    """A series is not meant if words that were taken for idle name one of the other accounts."""
     asked = query.words | query.loose | query.hints
-    if not series.is_total or asked & WHOLES:
+    if asked & WHOLES or (not series.is_total and (query.term or nature_of(series) is Nature.RATE)):
         return False
     passed = query.hints - series.name - series.part_words - COSTS - INCOME - IDLE - NEUTRAL - SORTS_OF_PARTS
-    names = (one.name - NEUTRAL for word in passed for one in book.by_word.get(word, ()))
+    if not series.is_total:
+        passed -= series.above | series.line.title | series.line.aside | query.said
+    others = (one for word in passed for one in book.by_word.get(word, ()))
+    names = (one.name - NEUTRAL - _DONE for one in others)
     return any(name <= passed and (len(name) > 1 or name - EVERYDAY) for name in names)
 
 

@@ -20,6 +20,8 @@ from ltmm.answering.books.words import (
     PROFITS,
     SORTS_OF_PARTS,
     UNASSIGNED,
+    UNWELCOME,
+    USUAL_COSTS,
     VERSIONS,
 )
 from ltmm.answering.calculation import Quantity, of_figure
@@ -33,6 +35,7 @@ from ltmm.quantities.periods import Calendar, Period, Week
 from ltmm.quantities.units import PERCENTAGES, Kind
 from ltmm.reports.books.scenarios import Scenario, is_only_scenarios
 from ltmm.reports.figures import Figure, Row, Statement, Table
+from ltmm.reports.wording import read_label
 
 Figures = dict[Period | None, Figure]
 _TOTAL = content("total")
@@ -40,6 +43,7 @@ _PAYMENTS, _INCOME = content("payments"), content("income")
 # These have the stem of a `bill`.
 _BILLED = re.compile(r"(?i)\bbill(?:ed|ings?)\b")
 _OWED, _LOANS = content("liabilities creditors payables"), content("loans borrowings overdraft")
+_DEBTORS = content("debtors receivables stock inventory")
 _UNLIKE = 10_000
 _TAX = content("tax taxation")
 _BALANCING = content("net assets change movement")
@@ -90,7 +94,7 @@ class Series:
         """Of the next totals below, only those that it is known to be in, if any is."""
         row = self.line.row
         if not (row and row.total):
-            return self.line.totals
+            return frozenset() if row and read_label(row.name).per_thing else self.line.totals
         return self.line.totals & content(
             f"{row.total.name} {row.total.total.name if row.total.total else ''}"
         )
@@ -182,7 +186,13 @@ class Series:
             *(words - self.part_words for words in around),
         )
         telling = next((words for words in nearest_first if words & (COSTS | INCOME | PROFITS)), frozenset())
-        return bool(telling & COSTS)
+        return bool(telling & COSTS if telling else self.name and self.name <= USUAL_COSTS)
+
+    @cached_property
+    def is_unwelcome(self) -> bool:
+        """Whether less of it is better."""
+        is_owed = self.line.first.unit.kind is Kind.DAYS and self.name & _DEBTORS
+        return self.is_cost or bool((self.name & UNWELCOME or is_owed) and self.name.isdisjoint(PROFITS))
 
     @cached_property
     def _is_under_revenue(self) -> bool:
@@ -236,18 +246,20 @@ class Series:
 
     def takes(self, line: Line, scenario: Scenario) -> bool:
         """Whether a line only adds to the series, and contradicts none of its figures."""
-        if week := line.first.week:
-            return agree(self.weeks.get(scenario, {}).get(week.key, line.first), line.first)
-        own = self.figures.get(scenario, {})
-        return all(agree(own[period], figure) for period, figure in line.figures.items() if period in own)
+        own, weeks = self.figures.get(scenario, {}), self.weeks.get(scenario, {})
+        return all(
+            agree(weeks.get(one.week.key, one) if one.week else own.get(period, one), one)
+            for period, one in line.figures.items()
+        )
 
     def add(self, line: Line, scenario: Scenario) -> None:
-        """A week's figure has no period, and so is a line of its own."""
-        own = self.figures.get(scenario, {})
+        """A week's figure has no period, so a line has one week at most, beside any months."""
         self.columns |= line.column
-        if week := line.first.week:
-            self.weeks.setdefault(scenario, {}).setdefault(week.key, line.first)
-        self.figures[scenario] = own if week else line.figures | own
+        for figure in line.figures.values():
+            if figure.week:
+                self.weeks.setdefault(scenario, {}).setdefault(figure.week.key, figure)
+        dated = {period: figure for period, figure in line.figures.items() if not figure.week}
+        self.figures[scenario] = dated | self.figures.get(scenario, {})
 
 
 def _series(tables: dict[Table, list[Line]]) -> Iterator[Series]:

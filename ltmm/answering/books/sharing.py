@@ -11,6 +11,7 @@ from ltmm.answering.language.words import NEUTRAL, ORDINARY, stems
 from ltmm.answering.question.marking import unjoined
 
 _OF_THE_WHOLE = WHOLES - content("total") | GROUPS
+_HAVING = content("contribute generate produce provide deliver represent")
 _GENERAL = COSTS | INCOME | PROFITS
 
 
@@ -40,7 +41,7 @@ def _subject(name: Name, book: Book) -> Stems:
 def _is_only_a_part(name: Name, book: Book) -> bool:
     parts = _parts(name, book)
     telling = _words([token for token in unjoined(name.tokens) if token not in ORDINARY])
-    is_all = len(parts) == 1 and telling - SORTS_OF_PARTS - book.common_to_parts <= parts[0]
+    is_all = len(parts) == 1 and telling - _HAVING - SORTS_OF_PARTS - book.common_to_parts <= parts[0]
     return is_all and not _accounts(name, book)
 
 
@@ -68,7 +69,7 @@ def completed(name: Name, book: Book) -> Name:
         return replace(name, borrowed=tuple(token for token in name.borrowed if _words([token]) <= kept))
     if not _is_only_a_part(name, book) or not _accounts(lender, book):
         return name
-    of_lender = frozenset().union(*_parts(lender, book))
+    of_lender = (_OF_THE_WHOLE - book.name_words).union(*_parts(lender, book))
     lent = (
         token for token in unjoined(name.borrowed) if token[0].isalnum() and not _words([token]) & of_lender
     )
@@ -112,7 +113,11 @@ def sides_sharing(formula: Arithmetic, book: Book) -> Arithmetic:
         right = with_names(right, lambda name: _as_a_whole(name, top, book))
         if part := _only_part(list(names(right)), book):
             return replace(formula, left=with_names(left, lambda name: _given(name, part, book)), right=right)
-    if formula.operator != "exclude":
+    if formula.operator == "exclude":
+        # `Leeds costs other than wages` are less its own wages.
+        part = _only_part(list(names(left)), book)
+        right = with_names(right, lambda name: _given(name, part, book))
+    else:
         found = [*names(left), *names(right)]
         shared = dict(zip(found, items_sharing(found, book), strict=True))
         left, right = (with_names(side, shared.__getitem__) for side in (left, right))

@@ -87,6 +87,10 @@ def _with_word_forms(text: str, book: Book) -> str:
     own = {stem(token): token for one in book.series for token in tokens(f"{one.label} {one.part}")}
     unaccented = {_unaccented(token): token for token in own.values() if not token.isascii()}
 
+    def is_asked_with(done: str) -> bool:
+        rests = (one.name - content(done) - NEUTRAL for one in book.by_word.get(stem(done), ()))
+        return any(rest and rest <= asked for rest in rests)
+
     def in_own_form(match: re.Match[str]) -> str:
         word = match[0].lower()
         if stem(word) in book.by_word:
@@ -95,9 +99,8 @@ def _with_word_forms(text: str, book: Book) -> str:
             return unaccented[word]
         if word in ("sell", "sold") and any(one.name <= VOLUMES & asked and one.name for one in book.series):
             return "had"  # The units that were sold are no revenue.
-        if done := PARTICIPLES.get(word):
-            rests = (one.name - content(done) - NEUTRAL for one in book.by_word.get(stem(done), ()))
-            return done if any(rest and rest <= asked for rest in rests) else match[0]
+        if word in PARTICIPLES:
+            return next(filter(is_asked_with, PARTICIPLES[word].split()), match[0])
         if word in ORDINARY or word in cues.WORDS or word in standard_glossary().vocabulary:
             return match[0]
         related = [form for root, form in own.items() if _are_related(root, stem(word))]

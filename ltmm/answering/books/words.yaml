@@ -21,9 +21,9 @@ flows: >-
   paid received repaid repayment drawn drawdown interest fees charges cost costs expense spend purchases change movement
   increase decrease sales revenue income bad compensation acquisition collected collections disbursements
   raised raise issued issuance proceeds injection generated
-  sold takings used
+  sold takings used refunds
 # So do these, at the end of a name: `Store visits`, but not `Order backlog`.
-events: visits orders transactions calls tickets sessions admissions hours nights
+events: visits orders transactions calls tickets sessions admissions hours nights weeks trips
 # It neither adds up nor closes.
 rates: >-
   average per rate ratio margin price yield score nps index cac ltv arpu arpa acv aov dso dpo dio days multiple adr
@@ -31,6 +31,12 @@ rates: >-
 costs: cost costs expense expenses expenditure spend spending spent overheads opex cogs outgoings bill disbursements outflows payments
 # These are only some of the costs, where a workbook has a section of that name.
 sections_of_costs: overheads opex cogs
+# These are costs where nothing around them says otherwise.
+usual_costs: rent wages salaries payroll utilities insurance travel marketing advertising freight fuel repairs
+# Less of these is better, as it is of a cost.
+unwelcome: >-
+  complaints cancellations churn churned leavers attrition arrears overdue refunds chargebacks fraud waste wastage scrap
+  shrinkage defects errors incidents accidents falls downtime sickness absence voids vacancy wait delays burn
 income: revenue sales turnover income takings receipts
 profits: profit margin contribution ebitda ebit surplus result earnings
 # They leave a name as it is: `Closing cash`, `Members at month end`.
@@ -107,6 +113,7 @@ synonyms:
   - disbursements, outflows, payments, outgoings
   - joiners, people joined, members joined, new members
   - leavers, people left, members left
+  - cancellations, people cancelled, members cancelled, customers cancelled
   - overheads, opex, operating expenses
   - profit, surplus
   - drinks, beverage, beverages, wet
@@ -124,9 +131,14 @@ synonyms:
   - customers lost, lost customers, churned customers, customers churned, logos lost, churned logos, lost logos
   - new customers, customers won, new logos, logos won, new clients, clients won, customers added
   - cash burn, net burn, cash used in operations
-  - no-shows, failed to attend, did not attend, missed appointments
+  - no-shows, dnas, failed to attend, did not attend, missed appointments
   - punctuality, on-time running, on-time performance, on-time delivery
   - refunds, returns
+  - dscr, debt service cover ratio, debt service coverage ratio, debt service coverage, debt service cover
+  - deferred income, deferred revenue, unearned revenue, fees received in advance, fees in advance, prepaid fees
+  - tpv, total payment volume, payment volume, payments volume, processed volume
+  - gmv, gross merchandise value, gross merchandise volume
+  - output, generation, production
   - rent, rental
   - telephone, phone, telecoms, telephony
   - motor, vehicle
@@ -158,11 +170,12 @@ abbreviations:
   mktg: marketing, depn: depreciation, hc: headcount, km: kilometre, kg: kilogram, bbl: barrel, sqm: square metre,
   sqft: square foot, hrs: hours, mgmt: management, svcs: services, qty: quantity, txns: transactions, maint: maintenance,
   admin: administration, prof: professional, subs: subscriptions, equip: equipment, acct: accounting,
-  bbq: barbecue, conv: conversion, accom: accommodation, util: utilisation, dev: development}
+  bbq: barbecue, conv: conversion, accom: accommodation, util: utilisation, dev: development,
+  appts: appointments, rcpts: receipts, pmts: payments, cust: customers, pax: passengers}
 
 # A question has the verb, and an account's name what was done: `Rooms sold`.
 participles:
-  {sell: sold, pay: paid, repay: repaid, spend: spent, buy: bought, win: won, lose: lost, build: built, make: made,
+  {sell: sold, pay: paid, repay: repaid, spend: spent, buy: bought, win: won added, lose: lost churned, build: built, make: made,
   draw: drawn, drive: driven, fly: flown, hold: held, send: sent, lend: lent, write: written, see: seen, teach: taught}
 
 # These say which currency is meant only where the workbook has that one.
@@ -192,9 +205,27 @@ wordings:
   '\b(?:forecast|projected|expected) outturn\b': 'forecast'
   '\b(budget|plan|actuals?|spent|spend) to date\b': '\1 year to date'
   '\b(?:heaviest|busiest|dearest|costliest|priciest|most expensive)\b': 'highest'
-  '\b(?:lightest|quietest|cheapest|least expensive)\b': 'lowest'
+  '\b(?:lightest|quietest|tightest|thinnest|cheapest|least expensive)\b': 'lowest'
+  '^((?:when|(?:in )?wh(?:ich|at) \w+) (?:do|does|did|will)) (.+?) (?:bottom out|trough|hit (?:its|a) low(?:est)?)\b': '\1 we have the lowest \2'
+  '^(in )?what (?!is|was|are|were|has|had|did|do)(?=[a-z]+ (?:has|had|have|is|was|made|makes|sold|sells|brought|brings|earned|grew) .*\b(?:most|least|best|worst|[a-z]+est)\b)': '\1which '
+  '^how full (?:was|is|were|are) (?:we\b)?(.*?)(?:,? (?:in|as a) percent\w*)?\W*$': 'what was occupancy for \1?'
+  '^how much (?:was|is) (?:there |sitting |held )?in ((?:the |our )?[\w ]+? (?:account|fund))\b': 'what was the closing balance of \1'
+  '\b(?:were|was|are|is) (we|\w+) (?:supposed|meant) to\b': 'did \1 budget to'
+  '^how much of (.+?) (?:go(?:es)?|went) (?:on|to) (.+?),? (?:as a |in )percent\w*': 'what was \2 as a percent of \1'
+  '^(did|does|has|have) (.+?) (reach|hit|exceed|pass|top) ([$€£]?\d[\d,.]*%?(?: thousand| million|m)?) (?:in |of )?((?!any )[a-z]+(?: [a-z]+)?)(?= in any )': '\1 \2 \5 \3 \4'
+  '\b(?:was|is) (?:the )?fullest\b': 'had the highest occupancy'
+  '(?<!a )\bspike\b': 'peak'
+  '\b(?:makes?|made) (more|less|the most|the least) money\b': 'had \1 profit'
+  '^((?:what|which)(?: was| is|.s) (?:our|the) )?((?:second|third)[- ](?:best|worst|highest|lowest|biggest)) (month|quarter|week) (?:for|by|on)\b': 'which \3 had the \2'
+  '^how much of (.+?) (?:does|did|do) (.+?) (?:contribute|generate|account for|make up|represent),? (?:as a |in )percent\w*': 'what percent of \1 came from \2'
+  '\bin (?:dollars|pounds|euros|[$£€]) (?=per )': ''
+  '^(?:what|how much) (.+?) (?:did|do|does) (?:we|((?-i:[A-Z])\w+)) (?:get|earn|make|take|have) (per \w+)': 'what was \2 \1 \3'
+  '\b(\d+)\+ ?days? (arrears|debtors|receivables)\b': '\2 over \1 days'
   '\bturn(?:ed)? over\b': 'have in turnover'
   '\b(?:practice|group|network|business|organi[sz]ation|chain|estate|trust|school)[- ]wide\b': 'overall'
+  '(\bper \w+.*?),? (?:overall|across the (?:whole )?(?:chain|group|company|business))\b': '\1'
+  '^how many more (.+?)(?: (?:were|did|was) (?:there|we have|we get))? ((?:in )?w(?:ee)?k \d+) than ((?:in )?w(?:ee)?k \d+)': 'how much higher was \1 \2 than \1 \3'
+  '^how many fewer (.+?)(?: (?:were|did|was) (?:there|we have|we get))? ((?:in )?w(?:ee)?k \d+) than ((?:in )?w(?:ee)?k \d+)': 'how much lower was \1 \2 than \1 \3'
   '\bthe firm\b': 'the company'
   '\b(?:make|made)(?= (?:in|from) (?:[a-z&-]+ ){0,3}(?:fees|sales|revenue|income)\b)': 'have'
   '\b(how (?:far|much)) (below|under|behind|short of) ((?:the )?(?:base|upside|downside)(?: case)?) (is|was|are|were) (.+?)(,.*|\W*)$': 'how much lower \4 \5 than \3\6'
@@ -211,7 +242,9 @@ wordings:
   '^(.*?)\bprofitable(?: at (?:the )?(\w+) level)(?=.* (?:every|each|any) (?:month|quarter|year))': '\1\2 above 0'
   '^(.*?)\bprofitable(?=.* (?:every|each|any) (?:month|quarter|year))': '\1profit above 0'
   '\b(?:loss[- ]making|make a loss|in the red)(?=.* (?:every|each|any) (?:month|quarter|year))': 'profit below 0'
-  '^((?:was|were|did|has|have|is|are|does) .*?)((?: (?:below|under|above|over|exceed|less than|more than) ).*?) (?:in|during|for) any (?:one |single )?(?:month|quarter|year)\b(?: of)?(.*?)\W*$': '\1 in \3 ever\2?'
+  '^((?:was|were|did|has|have|is|are|does) .*?)((?: (?:below|under|above|over|exceed|reach|hit|less than|more than) ).*?) (?:in|during|for) any (?:one |single )?(?:month|quarter|year)\b(?: of)?(.*?)\W*$': '\1 in \3 ever\2?'
+  '^(?:do|does|did|will|would) (.+?) (?:still )?(?:make|turn|post|show) an? ((?:net|gross|operating) )?(?:profit|surplus)\b(?! (?:of|margin|above|below|over|under))(?: for the year)?(?!.*\b(?:than|any|every|each|ever)\b)(.*?)\W*$': 'did \1 have \2profit\3 above 0?'
+  '^(?:do|does|did|will|would) (.+?) (?:still )?(?:make|run|post|show) an? ((?:net|gross|operating) )?(?:loss|deficit)\b(?! (?:of|on|above|below|over|under))(?: for the year)?(?!.*\b(?:than|any|every|each|ever)\b)(.*?)\W*$': 'did \1 have \2profit\3 below 0?'
   '^(was|were|did|has|have|is|are|does) (.*\b(?:above|over|exceed|more than|beat|hit|ahead of)\b.*?)(?: in| for)? (?:every|each)(?: single)? (month|quarter)\b(?: of)?': '\1 lowest \3ly \2'
   '^(was|were|did|has|have|is|are|does) (.*\b(?:below|under|less than|miss|within|behind)\b.*?)(?: in| for)? (?:every|each)(?: single)? (month|quarter)\b(?: of)?': '\1 highest \3ly \2'
   '\bthe (?:whole|entire) (?:financial |fiscal )?year\b(?! of)(?=.*\b(?:budget|plan|target))': 'the full year'
@@ -257,6 +290,7 @@ wordings:
   '\bbehind(?= (?:last|the prior|the previous) (?:year|month|quarter))': 'down versus'
   '\b(up|down) on(?= (?:last|the prior|the previous|the same) )': '\1 versus'
   '\bmonth[- ](?:on|over|to)[- ]month\b|\bm/m\b': 'MoM'
+  '\b((?:best|worst|strongest|weakest|highest|lowest) (?:month|quarter|week)) ((?:so far|ytd|(?:year )?to date|ever|this year|(?:of|in) (?:the )?\w+)) ((?:for|by|on) .+?)\W*$': '\1 \3 \2?'
   '^(?=(?:best|worst|strongest|weakest|highest|lowest) (?:month|quarter|week) )': 'what was the '
   '\b(?:what|which)(?: was| is| has been|.s) (?:our|the|(\w[\w ]*?)[''’]s?) (highest|lowest|biggest|peak|top|best|worst|strongest|weakest) (month|quarter|week) (?:for|by|on|in terms of)\b': 'which \3 had the \2 \1'
   '\b(?:cumulative|ytd|year[- ]to[- ]date) (.+?) (?:up )?(?:to|through|by|as at|at) the end of(?= (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))': '\1 through'

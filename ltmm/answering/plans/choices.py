@@ -6,8 +6,10 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from ltmm.answering.books.firsts import asks_for_the_first
+from ltmm.answering.books.firsts import asks_for_the_first, meant_of
+from ltmm.answering.books.judging import is_unwelcome
 from ltmm.answering.books.lists import lists_of
+from ltmm.answering.books.quantifying import least_passing
 from ltmm.answering.books.weekly import is_weekly, week_options
 from ltmm.answering.books.words import INCOME
 from ltmm.answering.calculation import CannotCalculate, apply, constant, figures
@@ -190,6 +192,17 @@ def _joint_support(found: dict[str, Found], flag: str) -> Support:
     )
 
 
+def _as_judged(choice: Choice, options: Options, evaluator: Evaluator) -> Choice:
+    """In a workbook, the worst month for a cost or for complaints is their highest."""
+    request = choice.request
+    judged = {"best", "worst"}.intersection(evaluator.question.brief.core.split())
+    book = next((company.book for company in evaluator.marks.companies if company.book), None)
+    if not (book and options) or len(judged) != 1 or request.variance or request.operation in CHANGES:
+        return choice
+    first = next(iter(options.values()))().quantities[0]
+    return replace(choice, wants_largest="worst" in judged) if is_unwelcome(first, book) else choice
+
+
 def ranked(choice: Choice, options: Options) -> Plan:
     found = {name: attempt() for name, attempt in options.items()}
     compared = [(name, one.quantities[0]) for name, one in found.items()]
@@ -214,7 +227,7 @@ def choose(choice: Choice, evaluator: Evaluator) -> Plan:
         if any(fit + _NEARLY < score for score, _ in scored):
             break
         try:
-            plan = ranked(choice, options)
+            plan = ranked(_as_judged(choice, options, evaluator), options)
         except (NotFound, CannotCalculate) as failure:
             failures.append(failure)
             continue
@@ -261,10 +274,14 @@ def count(reading: Count, evaluator: Evaluator) -> Plan:
         number, support = Number(number.value / number.scale), support + Support(definitions=(note,))
     threshold = of_number(number)
     pairs = ((threshold, value) if reading.is_below else (value, threshold) for _, value in compared)
-    passing = [one for one, pair in zip(compared, pairs, strict=True) if apply("greater", *pair).value]
-    if not (asks_for_the_first(evaluator.question.text) and evaluator.companies(reading.request)[0].book):
-        return Plan(constant(len(passing), Kind.COUNT), support, compared=compared)
-    if not passing:
+    passes = [bool(apply("greater", *pair).value) for pair in pairs]
+    text = evaluator.question.text if any(one.book for one in evaluator.marks.companies) else ""
+    if least := least_passing(text, passes):
+        is_so = apply("greater", constant(sum(passes)), constant(least - 1))
+        return Plan(is_so, support, compared=compared)
+    if not asks_for_the_first(text):
+        return Plan(constant(sum(passes), Kind.COUNT), support, compared=compared)
+    if (position := meant_of(text, passes)) is None:
         raise NotFound(f"that is so in no period up to {compared[-1][0]}")
-    name, value = passing[0]
+    name, value = compared[position]
     return Plan(value, support, None, name, compared)

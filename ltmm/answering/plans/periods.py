@@ -1,10 +1,13 @@
 """The periods that a request may mean for one company, given those that its report has."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
+from ltmm.answering.books.rolling import A_RATE
 from ltmm.answering.books.series import Book
 from ltmm.answering.calculation import CannotCalculate
 from ltmm.answering.companies import Company
@@ -16,11 +19,15 @@ from ltmm.answering.question.brief import Brief
 from ltmm.answering.question.requests import CHANGES, Operation, Request
 from ltmm.answering.question.timing import Clock, Timing, split
 from ltmm.quantities.periods import Period
+from ltmm.quantities.phrases import phrases
 from ltmm.reports.books.scenarios import Scenario
 
 # A run of periods goes back while the finder gives a figure this probability, and no further than this.
 _STILL_SHOWN, _LONGEST_RUN = 0.3, 12
 _ALL_SHOWN = "all periods shown"
+# A month of four or five weeks may end a few days early.
+_WITHIN_A_MONTH = range(2, 24)
+_ASKS_WHEN = re.compile(r"when (?:is|are|was|were|do|does|did|will|would)\b")
 
 
 class Alternative(NamedTuple):
@@ -43,6 +50,22 @@ class Diary:
         with suppress(NotFound, CannotCalculate):
             return self.evaluate(replace(self.request, operation=Operation.VALUE, timing=Timing()), [period])
         return None
+
+    def _is_a_rate(self, period: Period) -> bool:
+        """Such a figure is its period's average already."""
+        found = self._value(period)
+        return bool(found and (A_RATE in found.support.flags or found.quantities[0].operator == "divide"))
+
+    def _names_an_unknown_day(self) -> bool:
+        """Monthly accounts say nothing of a day within a month, unless they are made up to it."""
+        days = {(one.month, one.day) for one in self.timing.phrases if one.day in _WITHIN_A_MONTH}
+        document = self.company.indexes[0].document
+        texts = chain(
+            (text for table in document.tables for text in (table.title, table.caption, *table.header)),
+            (row.name for table in document.tables for row in table.rows),
+            (sentence.text for sentence in document.sentences),
+        )
+        return bool(days) and days.isdisjoint((one.month, one.day) for text in texts for one in phrases(text))
 
     def _in_the_book(self, book: Book, length: int) -> list[Period]:
         """Every month, quarter or year that has the measure in full. Forecasts join only actual years."""
@@ -151,7 +174,9 @@ class Diary:
             first = replace(timing, phrases=timing.phrases[:1])
             yield from (Alternative([period], "first period only") for period in self.clock.single(first))
         is_too_short = 0 < timing.length < 12 and latest and latest.length == 12
-        if not (timing.phrases or timing.months_back or is_too_short) and (
+        # Each scenario would have its own latest period.
+        is_a_variance = self.request.variance and company.book and any(company.book.periods.values())
+        if not (timing.phrases or timing.months_back or is_too_short or is_a_variance) and (
             isinstance(self.request.measure, Name) or not latest
         ):
             yield Alternative([None], "any period")
@@ -170,6 +195,9 @@ class Diary:
             yield Alternative(run, "" if timing else _ALL_SHOWN)
         elif timing.phrases and self.request.operation == Operation.AVERAGE:
             for span in self.clock.single(timing)[:1]:
+                if book and self._is_a_rate(span):
+                    yield Alternative([span])
+                    return
                 end = span._replace(length=0)
                 yield Alternative([end.earlier(span.length), end], "average balance")
                 if span.length == 12 and not book:
@@ -178,16 +206,21 @@ class Diary:
             yield Alternative(run, _ALL_SHOWN)
 
     def _has_more_than_its_ends(self, book: Book) -> bool:
-        """An average is of every month that the workbook has, and not of an opening and a closing balance."""
+        """An average is of every month that the workbook has. A rate has no two ends to go by."""
         measure = self.request.measure
         if not (isinstance(measure, Function) and measure.name == "average"):
             return False
         operand = Diary(replace(self.request, measure=measure.operand), self.company, self.evaluate)
-        return len(operand.within(book.step)) > 2
+        run = operand.within(book.step)
+        return len(run) > 2 or any(map(operand._is_a_rate, run[-1:]))
 
     def alternatives(self, brief: Brief) -> Iterator[Alternative]:
         """Likeliest first."""
         timing, operation, latest = self.timing, self.request.operation, self.company.latest
+        if _ASKS_WHEN.match(brief.core) and any(table.is_sheet for table in self.company.indexes[0].tables):
+            raise NotFound("the question asks when, and no period was found that fits it")
+        if self.company.book and self._names_an_unknown_day():
+            raise NotFound("the workbook has no figures for that day")
         is_ahead = self.request.scenario == Scenario.FORECAST and timing.count > 1 and not timing.phrases
         if timing.step and operation not in (*CHANGES, Operation.VALUE):
             yield from self._of_each_step()

@@ -4,6 +4,7 @@ import math
 import re
 
 from ltmm.quantities.amounts import read_amount
+from ltmm.reports.books.stacked import with_accounts_named
 from ltmm.reports.cells import INDENT
 from ltmm.reports.columns import Line
 
@@ -67,6 +68,7 @@ def nested(lines: list[Line], mark: str) -> list[Line]:
     """With each group's rows indented. A parent's own postings become the first row under its name."""
     if len(lines) > _MOST_ACCOUNTS:
         return lines
+    lines = with_accounts_named(lines)
     named = {
         start: end
         for start, end in _named_groups(lines).items()

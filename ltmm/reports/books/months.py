@@ -51,8 +51,8 @@ _THIRTEENTH = re.compile(r"(?i)\b(?:p|per\.? ?|period )13\b")
 _ADJUSTS = re.compile(r"(?i)\badj|\baudit|\bclosing\b")
 _FOUR_WEEKLY = re.compile(r"(?i)\b(?:4|four)[- ]week(?:ly| periods)\b|\b(?:13|thirteen)[- ]periods?\b")
 _UP_TO = re.compile(r"(?i) ?(?:[-–—/]|to|through|thru|until) ?")
-# Before anything but another word, it is no verb and no name.
-_MAY = re.compile(r"^(?:May|MAY)\b(?! ?[A-Za-z]{2})")
+# Before its total or anything but another word, it is no verb and no name.
+_MAY = re.compile(r"^(?:May|MAY)\b(?! ?(?!(?i:(?:sub-?)?total))[A-Za-z]{2})")
 _NOTHING = re.compile(r"\W*")
 
 

@@ -6,6 +6,7 @@ from itertools import groupby
 from ltmm.quantities.amounts import is_amount, is_year
 from ltmm.quantities.phrases import phrases
 from ltmm.reports.books.scenarios import is_only_scenarios
+from ltmm.reports.books.starred import with_noted_scenarios
 from ltmm.reports.dates import is_only_period
 from ltmm.reports.layout import Cell
 
@@ -83,6 +84,10 @@ def _as_one_header(run: list[Row]) -> list[Row]:
 
 
 def with_one_timeline(rows: list[Row]) -> list[Row]:
-    """A model has a row each for its periods' numbers, starts, ends, years and scenarios."""
+    """A model has a row each for its periods' numbers, starts, ends, years and scenarios.
+
+    A footnote may give the scenario instead.
+    """
     runs = ((is_timeline, list(run)) for is_timeline, run in groupby(rows, _is_of_the_timeline))
-    return [row for is_timeline, run in runs for row in (_as_one_header(run) if is_timeline else run)]
+    rows = [row for is_timeline, run in runs for row in (_as_one_header(run) if is_timeline else run)]
+    return with_noted_scenarios(rows)

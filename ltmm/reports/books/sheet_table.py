@@ -157,6 +157,12 @@ class SheetTable:
             return None
         return reaching(whole, reach)
 
+    def _of_its_band(self, r: int, column: Label) -> Period | None:
+        """What `Prior year` is set against, under a band such as `9 months` that dates them both."""
+        pairs = zip(self.columns, self.table.rows[r].figures, strict=False)
+        beside = (one for label, one in pairs if label.rest == column.rest and not label.months_back)
+        return next((one.period for one in beside if one), None)
+
     def week_at(self, figure: Figure) -> Week | None:
         r, c = figure.position
         week = self.weeks[c if self.weeks_across else r] if self.weeks else None
@@ -197,6 +203,8 @@ class SheetTable:
                 return None  # An average or a weighting is not of the period that the title names.
         else:
             period = self._of_whole_table(column, row, figure.period)
+        if not period and column.has_date and column.months_back:
+            period = self._of_its_band(r, column)
         named = column.year or row.year
         if not period and named and named.year and not (figure.period and figure.period.year):
             period = (figure.period or Period(0))._replace(year=named.year)
