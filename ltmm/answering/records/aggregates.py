@@ -220,10 +220,16 @@ class Aggregates:
             lambda more: more[0] + f" {self.mark('count')}" * self.counts_rows(more["run"]), text
         )
 
+    def _by_number(self, text: str) -> str:
+        """Goods that are sold are so many units, and anything else so many rows."""
+        is_sold = any(key(self.legend.said(mark)) in FLOWS["in"]["firm"] for mark in marks(text, "NF"))
+        may_be_goods = (is_sold or self.ledger.is_periodic) and not marks(text, "R")
+        return (self.quantity_of(" ".join(marks(text, "V"))) if may_be_goods else "") or self.mark("count")
+
     def marked(self, text: str) -> str:
         is_share_of_rows = IS_SHARE.search(text) and marks(text, "R") and not marks(text, "NF")
         is_counted = self.legend.found(text, Aggregate) or is_share_of_rows
-        text = re.sub(r"(?:, )?by_count(?: ,)?", "" if is_counted else self.mark("count"), text)
+        text = re.sub(r"(?:, )?by_count(?: ,)?", "" if is_counted else self._by_number(text), text)
         text = re.sub(r"how many(?= (?:more |fewer )?X\d)", "how much", text)
         text = re.sub(r"(?<=how much )V\d+", self._in_bulk, text)
         text = self.with_counts(" ".join(COUNTING.sub(self._counted, text).split()))
@@ -248,7 +254,9 @@ class Aggregates:
             whatever = self.ledger.statuses if "all" in run.split() else []
             every = " ".join(self.legend.mark(replace(any_of(one), is_optional=True)) for one in whatever)
             after = after.replace(run, self.count_of(f" {every}{run}"), 1)
-        after = re.sub(r"\b(?:had|have|has|go)\b", "were", after)
+        after = re.sub(
+            r"\b(?:had|have|has|go|ran|runs?|sits?|sat|(?:relate|belong)s?|landed)\b", "were", after
+        )
         if not _VERB_OF_A_SHARE.search(after) and not marks(before):
             after = _BEFORE_THE_PART.sub(r"\g<whole> were ", " ".join(after.split()))
         if verb := _VERB_OF_A_SHARE.search(after):

@@ -16,7 +16,7 @@ from ltmm.answering.records.stacking import AS_AT, SHEET
 from ltmm.answering.records.timeline import Timeline
 from ltmm.answering.records.words import FLOWS, HEADERS, SIDES, TRADES, VALUES, WEEKDAYS, Key, holds, key
 from ltmm.quantities.phrases import without_periods
-from ltmm.quantities.units import Kind, Unit
+from ltmm.quantities.units import CURRENCIES, Kind, Unit, currency_of
 from ltmm.reports.figures import Records, Table
 
 # A number that many more rows share is an account's or a product's, and not a document's.
@@ -29,6 +29,16 @@ _SOME = 0.15
 def _names_each_row(table: Table) -> bool:
     names = [(row.headings, row.name) for row in table.rows if any(row.figures) and not row.is_total]
     return len(set(names)) == len(names)
+
+
+def _gives_units(column: Labels) -> bool:
+    """Currencies do under any header. A `Unit` must have one, or a percentage, as no business unit does."""
+    if len(column.values) > FEW:
+        return False
+    if column.key[-1:] in HEADERS["unit"] and any(currency_in(one) or "%" in one for one in column.values):
+        return True
+    currencies = sum(currency_of(value) in CURRENCIES for value in column.values)
+    return column.says("currency") or 2 * currencies > len(column.values)
 
 
 class Ledger:
@@ -286,15 +296,7 @@ class Ledger:
 
     @cached_property
     def unit_column(self) -> Labels | None:
-        found = (
-            column for column in self.labels if column.key[-1:] in HEADERS["unit"] or column.says("currency")
-        )
-        return next((one for one in found if len(one.values) <= FEW and any(self._units(one))), None)
-
-    def _units(self, column: Labels) -> list[bool]:
-        """Whether each value is a unit of money or a percentage, as no business unit is."""
-        is_sure = column.says("currency")
-        return [is_sure or bool(currency_in(value)) or "%" in value for value in column.values]
+        return next(filter(_gives_units, self.labels), None)
 
     @cached_property
     def row_units(self) -> list[Unit]:

@@ -192,6 +192,11 @@ def _named(ledger: Ledger, others: list[Ledger], text: str) -> int:
     return len({stem(token) for token in tokens(text)} & set(ledger.title) - common)
 
 
+def _shown(plan: RecordsPlan) -> tuple[object, str]:
+    """Equal numbers in two currencies are two answers."""
+    return plan.printed, "" if plan.name else plan.result.unit.currency
+
+
 def _verdict(lexicons: list[Lexicon], text: str, common: frozenset[str], earlier: Context | None) -> Verdict:
     outcomes: list[Outcome] = []
     unread: list[NotFound] = []
@@ -216,7 +221,7 @@ def _verdict(lexicons: list[Lexicon], text: str, common: frozenset[str], earlier
     if best.plan is None:
         return Verdict(failure=best.failure, context=best.context, is_understood=True)
     for rival in rivals:
-        if rival.plan and rival.plan.printed != best.plan.printed:
+        if rival.plan and _shown(rival.plan) != _shown(best.plan):
             best.plan.rival(rival.plan)
     if best.weight < _UNLIKELY:
         best.plan.doubt("some words are taken in a less usual sense")

@@ -29,6 +29,7 @@ from ltmm.answering.records.words import (
     TELLING,
     Key,
     alike,
+    codes_of,
     holds,
     key,
     key_of,
@@ -105,7 +106,7 @@ def _is_a_verb_for(word: str, sense: Sense) -> bool:
         return (
             word.endswith(("ing", "ed")) and word not in sense.name.lower() and key(word)[0] in sense.full_key
         )
-    return isinstance(sense, Noun) and word.endswith("ed")
+    return isinstance(sense, Noun) and (word.endswith("ed") or word == "billings")
 
 
 def _one_noun(options: list[Meaning]) -> list[Meaning]:
@@ -278,6 +279,10 @@ class Lexicon:
             return
         if not column.is_indexed and not is_telling:
             return
+        if coded := [one for one in codes_of(found, column.key) if one in column.by_letters]:
+            named_too = column.where(found.__eq__)
+            yield Meaning(OneOf(column, named_too | {column.by_letters[one] for one in coded}), _VALUE)
+            return
         for wanted_key in (found, *(alike(found, EQUIVALENTS) if column.is_indexed else ())):
             near = column.containing(wanted_key)
             keys = {code: key(column.values[code]) for code in near} if column.is_indexed else {}
@@ -341,7 +346,8 @@ class Lexicon:
         found, said = key_of(words), " ".join(words)
         for direction, lists in FLOWS.items():
             # `Billed` is an amount, and `bills` are rows.
-            is_noun = direction == "any" and not words[0].endswith(("ed", "ing")) and found in NOUNS["out"]
+            is_noun = direction == "any" and not words[0].endswith(("ed", "ing", "ings"))
+            is_noun &= found in NOUNS["out"]
             for firmness, listed in lists.items():
                 if found in listed and not is_noun:
                     yield Meaning(Flow(direction, said, firmness == "firm"), _FLOW)

@@ -8,7 +8,7 @@ from itertools import pairwise
 import pandas as pd
 
 from ltmm.answering.records.unpivoting import unpivoted
-from ltmm.answering.records.words import HEADERS, VALUES, key
+from ltmm.answering.records.words import HEADERS, VALUES, is_a_place, key
 from ltmm.quantities.phrases import phrases, without_periods
 from ltmm.reports.figures import Records
 
@@ -45,6 +45,15 @@ def _are_in_sequence(lists: list[Records]) -> bool:
     return all(first[1] < second[0] for first, second in pairwise(spans))
 
 
+def _are_of_places(lists: list[Records]) -> bool:
+    """Whether each is named for a region. One that repeats another's rows may be its whole, or its copy."""
+    if not all(is_a_place(key(records.sheet)) for records in lists):
+        return False
+    rows = pd.concat(records.frame.drop_duplicates() for records in lists)
+    repeated = rows.duplicated().sum()
+    return bool(2 * repeated < min(len(records.frame) for records in lists))
+
+
 def _are_parts(lists: list[Records]) -> bool:
     """`Sales` and `Purchases`, or `Final` and `Draft`, may look alike and must not be added."""
     sheets = [records.sheet for records in lists]
@@ -53,7 +62,7 @@ def _are_parts(lists: list[Records]) -> bool:
         key(sheet) in VALUES["actual"] or key(sheet) in VALUES["scenario"] for sheet in sheets
     )
     is_named = len(set(sheets)) == len(sheets) and SHEET not in lists[0].frame
-    return is_named and (are_periods or are_scenarios or _are_in_sequence(lists))
+    return is_named and (are_periods or are_scenarios or _are_of_places(lists) or _are_in_sequence(lists))
 
 
 def _sheet_name(records: Records) -> str:
@@ -79,9 +88,27 @@ def _of_one_layout(lists: list[Records]) -> list[Records]:
     return lists
 
 
+def _layout(records: Records) -> dict[object, str]:
+    """Each column's header, by what it is whatever its case, spacing or place."""
+    frame = records.frame
+    found: dict[object, str] = {}
+    for name in frame:
+        unit = records.units[name]._replace(scale=1) if name in records.units else None
+        column = re.sub(r"[\s_.:]", "", name.lower()), str(frame[name].dtype), unit
+        found[name if column in found else column] = name
+    return found
+
+
+def _headed_as(records: Records, first: Records) -> Records:
+    own = _layout(records)
+    names = {own[column]: name for column, name in _layout(first).items()}
+    units = {names[name]: unit for name, unit in records.units.items()}
+    return replace(records, frame=records.frame[list(names)].rename(columns=names), units=units)
+
+
 def stacked(lists: list[Records]) -> list[Records]:
     alike: dict[object, list[Records]] = defaultdict(list)
     for records in map(unpivoted, lists):
-        layout = tuple(zip(records.frame, map(str, records.frame.dtypes), strict=True))
-        alike[records.document, layout, tuple(records.units.items())].append(records)
+        own = alike[records.document, frozenset(_layout(records))]
+        own.append(_headed_as(records, own[0]) if own else records)
     return [records for own in alike.values() for records in _of_one_layout(own)]

@@ -114,6 +114,26 @@ def spelt_out(header: str) -> str:
     return _replaced(re.sub(r"(?<=[a-z]{2})(?=[A-Z])|_", " ", header), _ABBREVIATIONS)
 
 
+def _codes_by_name(listed: str) -> dict[Key, list[str]]:
+    entries = (re.findall(r"((?:[A-Z]+ )+)(.+)", entry)[0] for entry in listed.split(","))
+    return {key(name): codes.lower().split() for codes, name in entries}
+
+
+_CODES = [(Words(headers), _codes_by_name(listed)) for headers, listed in _LISTS["codes"].items()]
+
+
+def codes_of(place: Key, header: Key) -> list[str]:
+    """How a column of countries or states may write one."""
+    names = (place, *alike(place, EQUIVALENTS))
+    tables = (table for headers, table in _CODES if headers.within(header))
+    return [code for table in tables for name in names for code in table.get(name, [])]
+
+
+def is_a_place(found: Key) -> bool:
+    is_a_region = bool(found) and all((word,) in VALUES["region"] for word in found)
+    return is_a_region or any(codes_of(found, headers.keys[0]) for headers, _ in _CODES)
+
+
 def narrower(found: Key) -> list[Key]:
     return [other for general, others in _NARROWER if found in general for other in others.keys]
 

@@ -287,6 +287,7 @@ equivalents:
   - flight, airfare, air fare, air travel, airline
   - hotel, lodging, accommodation
   - online, web, website, web shop, webshop, ecommerce
+  - in store, instore, store, shop, in shop
   - won, closed won, win
   - lost, closed lost, lose
   - budget, plan, target, bud
@@ -310,6 +311,29 @@ equivalents:
   - india, indian
   - australia, australian
 
+# Under these headers, a value may be the code of a place that a question names.
+codes:
+  country, ctry, nation, market, destination, origin: >-
+    AE ARE United Arab Emirates, AE ARE Emirates, AR ARG Argentina, AT AUT Austria, AU AUS Australia, BE BEL Belgium,
+    BG BGR Bulgaria, BR BRA Brazil, CA CAN Canada, CH CHE Switzerland, CL CHL Chile, CN CHN China, CO COL Colombia,
+    CZ CZE Czechia, CZ CZE Czech Republic, DE DEU Germany, DK DNK Denmark, EE EST Estonia, EG EGY Egypt, ES ESP Spain,
+    FI FIN Finland, FR FRA France, GB GBR United Kingdom, GB GBR UK Britain, GR GRC Greece, HK HKG Hong Kong, HR HRV Croatia,
+    HU HUN Hungary, ID IDN Indonesia, IE IRL Ireland, IL ISR Israel, IN IND India, IS ISL Iceland, IT ITA Italy,
+    JP JPN Japan, KE KEN Kenya, KR KOR Korea, KR KOR South Korea, LT LTU Lithuania, LU LUX Luxembourg, LV LVA Latvia,
+    MX MEX Mexico, MY MYS Malaysia, NG NGA Nigeria, NL NLD Netherlands, NL NLD Holland, NO NOR Norway,
+    NZ NZL New Zealand, PH PHL Philippines, PL POL Poland, PT PRT Portugal, RO ROU Romania, SA SAU Saudi Arabia,
+    SE SWE Sweden, SG SGP Singapore, SI SVN Slovenia, SK SVK Slovakia, TH THA Thailand, TR TUR Turkey, TW TWN Taiwan,
+    UA UKR Ukraine, VN VNM Vietnam, ZA ZAF South Africa
+  state, province: >-
+    AL Alabama, AK Alaska, AZ Arizona, AR Arkansas, CA California, CO Colorado, CT Connecticut, DE Delaware, FL Florida,
+    GA Georgia, HI Hawaii, ID Idaho, IL Illinois, IN Indiana, IA Iowa, KS Kansas, KY Kentucky, LA Louisiana, ME Maine,
+    MD Maryland, MA Massachusetts, MI Michigan, MN Minnesota, MS Mississippi, MO Missouri, MT Montana, NE Nebraska,
+    NV Nevada, NH New Hampshire, NJ New Jersey, NM New Mexico, NY New York, NC North Carolina, ND North Dakota, OH Ohio,
+    OK Oklahoma, OR Oregon, PA Pennsylvania, RI Rhode Island, SC South Carolina, SD South Dakota, TN Tennessee, TX Texas,
+    UT Utah, VT Vermont, VA Virginia, WA Washington, WV West Virginia, WI Wisconsin, WY Wyoming, AB Alberta,
+    BC British Columbia, MB Manitoba, NS Nova Scotia, ON Ontario, QC Quebec, SK Saskatchewan, NSW New South Wales,
+    QLD Queensland, VIC Victoria, TAS Tasmania, SA South Australia, WA Western Australia
+
 # What a value says of its row.
 values:
   void: void, voided, cancelled, canceled, deleted, duplicate, failed, declined, draft
@@ -319,6 +343,9 @@ values:
   settled: paid, settled, closed, cleared, paid in full, fully paid, written off, reimbursed, applied, refunded, closed won, closed lost, won, lost
   reversal: credit note, credit memo, refund, return, vendor credit, supplier credit, chargeback, reversal
   whole: total, grand total, all, group, consolidated, group total, total company, all entities
+  region: >-
+    north, south, east, west, northern, southern, eastern, western, central, northeast, northwest, southeast, southwest,
+    midwest, midlands, region, coast, america, europe, emea, asia, apac, latam, africa, england, scotland, wales, us
   actual: actual, act
   budget: budget, plan, target, bud
   scenario: budget, plan, target, forecast, bud, fcst, prior year, reforecast
@@ -343,7 +370,9 @@ flows:
       earn, receive, collect, came in, come in, coming in, bring in, brought in, take in, took in, incoming, raise,
       came into, come into, went into, go into, paid into, pay us, paid us, went in, flowed in, flowed into
   out:
-    firm: expense, expenditure, cost, outflow, money out, paid out, withdrawal, withdraw, withdrew, outgoings
+    firm: >-
+      expense, expenditure, cost, outflow, money out, paid out, withdrawal, withdraw, withdrew, outgoings, charge us, bill us,
+      invoice us
     loose: spend, spent, pay, paid, pay out, purchase, buy, bought, went out, go out, going out, expensive, flowed out, came out of
   net:
     firm: net cash flow, net movement, net flow, net inflow, net outflow, net activity, cash flow, surplus, net cash movement
@@ -456,6 +485,8 @@ rewordings:
   '\b(?:(?:waiting|yet) to be paid|awaiting payment)': unpaid
   '\b(?:at )?what rate (?=did we (?:charge|pay|bill))': 'what is the rate '
   '\bout-?s(?:ell|old)': sales exceed
+  '\bout-?(?:number|strip|weigh)\w*': exceed
+  '\bslowest(?= (?:day|week|month|quarter|year)\b)': lowest
   '\bout-?spen[dt]': spend exceed
   '\bout-?earn(?:ed)?': earn exceed
   '\b(?:highest|best)[- ]paid': highest pay
@@ -589,7 +620,9 @@ operating: >-
   both relative whatever fast quickly rapidly pace far equal equals match matches agree
 
 # Each says something of a row, though its words alone do not.
-telling: on hold, in progress, in process, on time, on order, in use, held back, run rate, in full, all day
+telling: >-
+  on hold, in progress, in process, on time, on order, in use, held back, run rate, in full, all day, time to, book value,
+  net book value, carrying value, carrying amount, net worth
 
 # Words that choose no rows and ask for no operation.
 idle: >-

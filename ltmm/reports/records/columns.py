@@ -12,7 +12,7 @@ import pandas as pd
 from ltmm.quantities.amounts import Amount, cell_marks, read_amount
 from ltmm.reports.layout import tidy
 from ltmm.reports.records.days import TIME, Order, numbered_day, read_day
-from ltmm.reports.records.kinds import WHOLE, Holds, column_holds, text_of
+from ltmm.reports.records.kinds import WHOLE, Holds, cell_holds, column_holds, text_of
 from ltmm.reports.stored import Sheet, is_number, read_format
 
 _SAMPLE_CELLS = 500
@@ -70,6 +70,12 @@ class RawColumn:
 
     def text_at(self, position: int) -> str:
         return text_of(self.values[self.codes[position]]) if self.filled[position] else ""
+
+    def fits(self, position: int) -> bool:
+        """Whether a row has what the column holds, as `5 records` under dates has not."""
+        return bool(self.filled[position]) and (
+            self.holds is Holds.TEXT or cell_holds(self.values[self.codes[position]]) is not Holds.TEXT
+        )
 
     def matches(self, pattern: re.Pattern[str]) -> np.ndarray:
         return _spread([bool(text and pattern.search(text)) for text in self.texts], self.codes, False, bool)

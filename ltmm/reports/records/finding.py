@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ltmm.quantities.amounts import is_year
+from ltmm.quantities.units import CURRENCY, SCALE
 from ltmm.reports.dates import is_only_period
 from ltmm.reports.layout import MAX_COLUMNS
 from ltmm.reports.records.days import Order, month_headers, read_day
@@ -37,6 +38,7 @@ _AGED = re.compile(r"(?i)\bag(?:ed|e?ing)\b")
 _AGE = re.compile(r"(?i)^\d\d? ?[-–] ?\d{2,3}\b")
 _WEEK = re.compile(r"(?i)(?:week|wk)\W*(?:no|number)?\.?|(?:week|wk)\W*\d\d?")
 _FEWEST_AGES = 2
+_OF_MONEY = re.compile(rf"(?:{CURRENCY}) ?(?:{SCALE}|['’]?000s?)?")
 # A roll-forward repeats the names of its movements from year to year.
 _ROLLS_FORWARD = re.compile(r"(?i)(?:opening|beginning|closing|ending) balance|balances?\b.*\b(?:at|as of)\b")
 
@@ -158,6 +160,13 @@ def _is_weekly(headers: list[str], columns: list[list[object]]) -> bool:
     return len(rest) < len(columns) and all(len(set(column)) <= 2 for column in rest)
 
 
+def _gives_units(column: list[object]) -> bool:
+    """Whether it says that some rows are money or percentages and others not, as in a scorecard."""
+    texts = list(map(text_of, column))
+    has_money = any(map(_OF_MONEY.fullmatch, texts))
+    return "%" in texts or (has_money and not all(_OF_MONEY.fullmatch(one) or one.isupper() for one in texts))
+
+
 def _are_records(headers: list[str], rows: list[RawRow], count: int, title: str) -> bool:
     body = [row for row in rows if not any(TOTAL.search(text_of(value)) for value in row[:2])]
     if len(body) < _FEWEST_RECORDS:
@@ -189,6 +198,9 @@ def _are_records(headers: list[str], rows: list[RawRow], count: int, title: str)
         ):
             return False
         return len(keys) > 1 or count > LONGEST_STATEMENT or not _is_series(columns[dates[0]])
+    naming = [c for c in keys if not _gives_units(columns[c])]
+    if len(keys) > len(naming) == 1 and not repeats[naming[0]] and count <= LONGEST_STATEMENT:
+        return False
     names = [text_of(value).lower() for c in keys for value in columns[c]]
     if any(times == 1 and _RESULT.match(name) for name, times in Counter(names).items()):
         return False

@@ -11,8 +11,9 @@ from ltmm.reports.layout import tidy
 from ltmm.reports.records.days import is_day, numbered_day
 from ltmm.reports.stored import is_number
 
-NOTHING = re.compile(r"(?i)n[./ ]?[am]\.?|#[a-z/0]+[!?]?|null|none|nan|tb[acd]|\?+|")
-"""What stands in for a missing date or amount."""
+NOTHING = re.compile(r"(?i)n[./ ]?[am]\.?|null|none|nan|")
+"""What says that there is no date or amount."""
+_UNKNOWN = re.compile(r"(?i)#[a-z/0]+[!?]?|t\.?b\.?[acd]\.?|\?+")
 WHOLE = re.compile(r"(?<=\d)\.0$")
 """Some programs write every number as a float."""
 _TOTAL = r"(?:grand |sub[- ]?)?totals?|sum|summe|gesamt"
@@ -66,7 +67,7 @@ def cell_holds(value: object) -> Holds | None:
     if is_number(value):
         return Holds.AMOUNTS
     text = text_of(value)
-    if NOTHING.fullmatch(text):
+    if NOTHING.fullmatch(text) or _UNKNOWN.fullmatch(text):
         return None
     return Holds.DATES if is_day(text) else Holds.AMOUNTS if is_amount(text) else Holds.TEXT
 

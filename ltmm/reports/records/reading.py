@@ -88,7 +88,7 @@ def _misfits(column: RawColumn, unread: np.ndarray, place: str) -> Iterator[Prob
     """The cells of a column of dates or amounts that hold something else."""
     positions = np.flatnonzero(unread & column.filled).tolist()
     texts = ((n, column.text_at(n)) for n in positions)
-    misfits = [(n, text) for n, text in texts if not NOTHING.fullmatch(text.strip("-–—")) or text[:1] == "#"]
+    misfits = [(n, text) for n, text in texts if not NOTHING.fullmatch(text.strip("-–—"))]
     if misfits:
         (position, text), more = misfits[0], len(misfits) - 1
         yield Problem(

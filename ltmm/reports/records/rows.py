@@ -38,6 +38,21 @@ def _adds_up(candidates: np.ndarray, others: np.ndarray, amounts: list[np.ndarra
     return any(own and np.isclose(own, rest, rtol=1e-3) for own, rest in sums)
 
 
+def _unlabelled_totals(keys: list[RawColumn], amounts: list[np.ndarray], rows: np.ndarray) -> np.ndarray:
+    """Whatever it says, a first or last row is a total if it is the sum of three or more others.
+
+    That may be chance in one column, unless the row also lacks a field that the others have.
+    """
+    found = np.zeros_like(rows)
+    for end in np.flatnonzero(rows)[[-1, 0]] if rows.sum() > 3 else []:
+        own = np.arange(len(rows)) == end
+        others = rows & ~own & ~found
+        sums = [_adds_up(own, others, [values]) for values in amounts if not np.isnan(values[end])]
+        usual = (key for key in keys if key.filled[others].mean() >= _NEARLY_ALWAYS)
+        found[end] = sum(sums) > 1 or (sums == [True] and not all(key.fits(end) for key in usual))
+    return found
+
+
 def _totals(keys: list[RawColumn], amounts: list[np.ndarray], body: np.ndarray) -> np.ndarray:
     """A total lacks something that records have, or adds them up. `Total Tools Ltd` does neither."""
     nowhere = np.zeros(len(body), bool)
@@ -68,10 +83,7 @@ def _totals(keys: list[RawColumn], amounts: list[np.ndarray], body: np.ndarray) 
         candidates = candidates & body & ~totals
         if candidates.any() and _adds_up(candidates, body & has_key & ~totals & ~candidates, amounts):
             totals |= candidates
-    # Whatever its name, a last row that is the sum of three or more in two columns is their total.
-    others = body & ~totals & ~last
-    if others.sum() > 2 and sum(_adds_up(last, others, [values]) for values in amounts) > 1:
-        totals |= last
+    totals |= _unlabelled_totals(keys, amounts, body & ~totals)
     return totals | unnamed if len(keys) > 1 else totals
 
 
