@@ -52,8 +52,21 @@ def as_kind(quantity: Quantity, kind: Kind) -> Quantity:
     return replace(quantity, unit=quantity.unit._replace(kind=kind))
 
 
+def _without_a_hundred(quantity: Quantity) -> Quantity:
+    """A percentage is kept as a fraction, so the `* 100` of its definition is already in its unit."""
+    if quantity.operator not in ("multiply", "divide"):
+        return quantity
+    left, right = quantity.operands
+    for factor, other in ((left, right), (right, left)) if quantity.operator == "multiply" else ():
+        if factor.is_constant and factor.value == 100:
+            return other
+    plain = _without_a_hundred(left)
+    return quantity if plain is left else apply(quantity.operator, plain, right)
+
+
 def as_result(quantity: Quantity, kind: Kind | None) -> Quantity:
     """A quotient as the percentage, days or amount per share that its definition says it is."""
+    quantity = _without_a_hundred(quantity) if kind == Kind.PERCENT else quantity
     is_open = quantity.unit.kind in (Kind.RATIO, Kind.NUMBER) or kind == Kind.PER_SHARE
     if kind in (Kind.PERCENT, Kind.DAYS, Kind.PER_SHARE) and quantity.operator and is_open:
         return as_kind(quantity, kind)
@@ -120,6 +133,9 @@ def apply(operator: str, left: Quantity, right: Quantity) -> Quantity:
         raise CannotCalculate("a yes or no is not a number")
     if left.unit.currency and right.unit.currency and left.unit.currency != right.unit.currency:
         raise CannotCalculate(f"it would mix {left.unit.currency} with {right.unit.currency}")
+    for one, other in (left, right), (right, left):
+        if one.figure and one.unit.kind == Kind.PER_SHARE and not one.unit.currency and other.unit.currency:
+            raise CannotCalculate(f"it would mix {other.unit.currency} with pence or cents per share")
     if operator == "multiply":
         unit = _unit_of_product(left.unit, right.unit)
     elif operator == "divide":
@@ -150,12 +166,14 @@ def mean(quantities: Sequence[Quantity]) -> Quantity:
     return apply("divide", total(quantities), constant(len(quantities)))
 
 
-def size(quantity: Quantity) -> Quantity:
-    if quantity.value >= 0:
-        return quantity
+def negated(quantity: Quantity) -> Quantity:
     if quantity.figure:
         return replace(quantity, value=-quantity.value)
     return apply("multiply", quantity, constant(-1))
+
+
+def size(quantity: Quantity) -> Quantity:
+    return quantity if quantity.value >= 0 else negated(quantity)
 
 
 def growth(earlier: Quantity, later: Quantity) -> Quantity:

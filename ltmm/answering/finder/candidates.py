@@ -1,6 +1,7 @@
 """The lines that may answer a query, before any is scored."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -22,6 +23,15 @@ _AS_REPORTED, _RESTATED = (frozenset(stems_of(words)) for words in ("reported", 
 OF_FLOWS = (Statement.INCOME, Statement.CASH_FLOW)
 _CHANGES = frozenset(stems_of("change growth increase decrease variance up down grow grew rise fall"))
 _OPPOSITES = [stems_of(pair) for pair in ("current noncurrent", "noncurrent current", "cash noncash")]
+
+
+_SIDES = {
+    f"{extent} {side}": stems_of(side)[0]
+    for extent in ("total", "current", "noncurrent")
+    for side in ("assets", "liabilities")
+}
+_EXTENTS = frozenset(stems_of("current noncurrent fixed"))
+_NETTED = re.compile(r"(?i)(?:total )?net (?:current )?\W*(?:assets|liabilities)\b|total assets less\b")
 
 
 def _rough_fit(query: Query, line: Line, index: Index) -> float:
@@ -77,11 +87,24 @@ def _is_its_opposite(query: Query, line: Line) -> bool:
     return any(word in asked - own and other in own - asked - query.hints for word, other in _OPPOSITES)
 
 
+def _is_no_side(query: Query, line: Line) -> bool:
+    """`Net assets` are neither the assets nor the liabilities, and no more is a reserve or a subtotal."""
+    side = _SIDES.get(query.term.name) if query.term else None
+    if not (side and line.row) or query.words:
+        return False
+    if _NETTED.match(line.row.name):
+        return True
+    own = line.name | line.column
+    is_named = side in own or own <= NEUTRAL or any(name <= own for name in query.names)
+    is_a_part = not own.isdisjoint(_EXTENTS) and not any(name & _EXTENTS for name in query.names)
+    return line.statement == Statement.BALANCE_SHEET and (is_a_part or not is_named)
+
+
 def _fits_row(query: Query, line: Line, index: Index, known: RowNames) -> bool:
     """A word of the caption is not this line's if it names another line of the table."""
     if query.term and is_another_term(query, line, known):
         return False
-    if _is_its_opposite(query, line):
+    if _is_its_opposite(query, line) or _is_no_side(query, line):
         return False
     if _is_superseded(line, index) and not query.hints & _AS_REPORTED:
         return False

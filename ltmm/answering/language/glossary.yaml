@@ -108,13 +108,18 @@ items:
     sign: cost
     concepts: InterestExpense InterestExpenseNonoperating InterestExpenseDebt InterestAndDebtExpense
   interest income:
-    names: finance income, interest receivable and similar income, interest and dividend income
+    names: finance income, interest receivable, interest receivable and similar income, interest and dividend income
     statement: income
     concepts: InvestmentIncomeInterest InvestmentIncomeInterestAndDividend
   net interest income:
-    names: nii
+    names: nii, net finance income, net financial income
     statement: income
     concepts: InterestIncomeExpenseNet
+  net interest expense:
+    names: net finance costs, net finance expense, net financial expense, net financing costs, net interest cost, net interest payable
+    statement: income
+    sign: cost
+    formulas: [interest expense - interest income, 0 - net interest income, interest expense]
   provision for credit losses:
     names: loan loss provision, provision for loan losses, credit loss expense, bad debt expense
     statement: income
@@ -277,9 +282,13 @@ items:
   total assets:
     names: assets, asset base, balance sheet total
     statement: balance
+    formulas: [noncurrent assets + current assets]
     concepts: Assets
+  net assets:
+    statement: balance
+    formulas: [total equity, total assets - total liabilities]
   noncurrent assets:
-    names: total noncurrent assets
+    names: total noncurrent assets, total fixed assets
     statement: balance
     formulas: [total assets - current assets]
   noncurrent liabilities:
@@ -330,7 +339,7 @@ items:
   total liabilities:
     names: liabilities
     statement: balance
-    formulas: [total assets - total equity]
+    formulas: [total assets - total equity, total assets - net assets]
     concepts: Liabilities
   retained earnings:
     names: accumulated deficit, retained profits, earnings reinvested, reinvested earnings, accumulated earnings
@@ -744,7 +753,7 @@ metrics:
 
   # Per share and per head
   book value per share:
-    names: bvps, net asset value per share
+    names: bvps, net assets per share, net asset value per share
     unit: per share
     formulas: [shareholders equity / shares outstanding, shareholders equity / diluted shares]
   tangible book value:

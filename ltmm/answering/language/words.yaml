@@ -81,6 +81,7 @@ spellings:
   ecommerce: e commerce
   change: chg
   gaap: us gaap
+  previously reported: originally reported, previously stated, originally stated
   additions: adds
   impairment: writedown, write down, writedowns
   work in process: wip, work in progress

@@ -4,8 +4,10 @@ import math
 import re
 
 from ltmm.answering.calculation import FRACTIONS, figures, in_order
+from ltmm.answering.language.losses import names_a_loss
 from ltmm.answering.plans.left_over import PER, left_over, names_a_rate
 from ltmm.answering.plans.plan import FROM_A_BOOK, Plan
+from ltmm.answering.plans.signs import is_a_profit
 from ltmm.answering.plans.unasked import unasked
 from ltmm.answering.question import cues
 from ltmm.answering.question.marking import unjoined
@@ -45,9 +47,18 @@ _A_RATE = re.compile(
     r"(?= on| of| for| in| at| @|$)"
 )
 _A_PRICE = re.compile(r"\b(?:price|salary|wage|fee|cost) (?:per|of an?)\b")
+_PER_SHARE = re.compile(r"\bper (?:ordinary |common |diluted |basic )?share\b")
 _WANTS_A_FRACTION = re.compile(
     rf"\b(?:{cues.SHARE}|points|times|multiple)\b(?! of @p)|(?:margin|ratio|rate)\b"
 )
+
+
+def _is_money_for_shares(plan: Plan, core: str) -> bool:
+    """Share capital is no number of shares to divide by."""
+    result = plan.result
+    if result.operator != "divide" or "ratio by `to` or `per`" not in plan.support.flags:
+        return False
+    return bool(_PER_SHARE.search(core)) and result.operands[1].unit.kind == Kind.MONEY
 
 
 def _is_a_term_for_its_ratio(plan: Plan, question: Question) -> bool:
@@ -61,6 +72,17 @@ def _is_a_term_for_its_ratio(plan: Plan, question: Question) -> bool:
     if named and named[-1].term.kind in (Kind.RATIO, Kind.DAYS):
         return True
     return FROM_A_BOOK in plan.support.flags and bool(PER.search(core)) and not names_a_rate(plan)
+
+
+def is_a_profit_for_a_loss(plan: Plan, question: Question) -> bool:
+    """`What was the net loss?`, of a period that had none."""
+    words = unjoined(question.brief.core.split())
+    terms = [one for one in question.marks.glossary.occurrences(words) if not one.is_verb]
+    is_asked = len(terms) == 1 and terms[0].term.sign == "profit" and names_a_loss(question.brief.core)
+    is_one_value = plan.result.figure and ("operation value" in plan.support.flags or plan.is_searched)
+    if not (is_asked and is_one_value) or plan.compared:
+        return False
+    return "loss" in words[terms[0].start : terms[0].end] and is_a_profit(plan.result)
 
 
 def is_other_sort(plan: Plan, question: Question) -> bool:
@@ -79,7 +101,9 @@ def is_other_sort(plan: Plan, question: Question) -> bool:
     currency = question.brief.instructions.currency
     if currency and not is_same_currency(currency, plan.result.unit.currency):
         return True
-    if _is_a_term_for_its_ratio(plan, question):
+    if _is_a_term_for_its_ratio(plan, question) or is_a_profit_for_a_loss(plan, question):
+        return True
+    if _is_money_for_shares(plan, core):
         return True
     is_a_list = re.search(r"^what (?:were|are)\b", core) and not (
         cues.SUM.search(core) or cues.TOTAL.search(core)

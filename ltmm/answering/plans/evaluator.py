@@ -9,6 +9,7 @@ from ltmm.answering.books.weekly import is_weekly, over_weeks
 from ltmm.answering.companies import Company
 from ltmm.answering.finder.model import Finder
 from ltmm.answering.language.formula import Name
+from ltmm.answering.language.losses import is_a_loss
 from ltmm.answering.language.words import stems
 from ltmm.answering.plans.definitions import with_definitions
 from ltmm.answering.plans.operations import result_of, variance_of
@@ -16,6 +17,7 @@ from ltmm.answering.plans.periods import Alternative, Diary
 from ltmm.answering.plans.plan import Found, NotFound, best_of, flagged
 from ltmm.answering.plans.resolver import Resolver
 from ltmm.answering.plans.scope import Periods, Scope
+from ltmm.answering.plans.signs import as_a_loss
 from ltmm.answering.question.reader import Question
 from ltmm.answering.question.requests import Operation, Request
 from ltmm.answering.question.timing import Clock, Timing
@@ -64,6 +66,11 @@ class Evaluator:
         )
         return best_of((partial(resolve, kind), _LESS_LIKELY**rank) for rank, kind in enumerate(kinds))
 
+    def _as_losses(self, found: Found) -> Found:
+        terms = (self.resolver.glossary.terms[name] for name in found.support.terms)
+        is_signed = any(term.sign == "profit" or term.name.endswith("cash flow") for term in terms)
+        return Found([as_a_loss(quantity, is_signed) for quantity in found.quantities], found.support)
+
     def over(self, company: Company, request: Request, periods: Periods) -> Found:
         """The request's one value, from its measure in these periods."""
         if variance := request.variance:
@@ -80,6 +87,7 @@ class Evaluator:
             found = variance_of(own, base, str(request.scenario), variance)
         else:
             found = self._measured(request, company, periods)
+            found = self._as_losses(found) if request.by_size and is_a_loss(request.measure) else found
         return Found([result_of(request, found, periods, self.question.brief.core)], found.support)
 
     def diary(self, request: Request, company: Company) -> Diary:

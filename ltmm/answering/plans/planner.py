@@ -8,7 +8,7 @@ from ltmm.answering.finder.model import Finder
 from ltmm.answering.finder.rounding import rounds_to
 from ltmm.answering.language.formula import Number
 from ltmm.answering.plans.choices import choose, count
-from ltmm.answering.plans.doubts import doubts, is_other_sort
+from ltmm.answering.plans.doubts import doubts, is_a_profit_for_a_loss, is_other_sort
 from ltmm.answering.plans.evaluator import Evaluator
 from ltmm.answering.plans.plan import Found, NotFound, Plan, flagged
 from ltmm.answering.plans.resolver import of_number
@@ -65,10 +65,13 @@ class Planner:
                 plan = self._comparison(reading)
             case Choice():
                 plan = choose(reading, self.evaluator)
+                reading = replace(reading, winner=plan.name or "")
             case Count():
                 plan = count(reading, self.evaluator)
         if plan.result.is_constant and not plan.compared:
             raise NotFound("the question names no figure")
+        if is_a_profit_for_a_loss(plan, self.question):
+            raise NotFound("that was a profit, and no loss", calculation.figures(plan.result))
         if is_other_sort(plan, self.question):
             raise NotFound("the report has figures for this, but not in the form that is asked for")
         features = doubts(plan, self.question)

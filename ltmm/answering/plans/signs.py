@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from ltmm.answering.calculation import Quantity, of_figure, size
+from ltmm.answering.calculation import Quantity, figures, negated, of_figure, size
 from ltmm.answering.finder.lines import Line
 from ltmm.answering.language.glossary import Term
+from ltmm.answering.language.losses import names_a_loss
 from ltmm.answering.language.words import stems_of
 from ltmm.quantities.units import PERCENTAGES
-from ltmm.reports.figures import Figure
+from ltmm.reports.figures import Figure, Table
 
 _PROFIT = frozenset(stems_of("income earnings profit gain"))
 _LOSS = frozenset(stems_of("loss deficit"))
@@ -34,10 +35,6 @@ _BRACKETS_ARE_COSTS = re.compile(r"\((?:expense|provision|cost|charge)", re.IGNO
 _TAX_ASSET = re.compile(
     r"\bcarr(?:y|ied)[- ]?(?:forward|over|back)|\bdeferred (?:income )?tax", re.IGNORECASE
 )
-_INWARD = r"(?:income|earnings|profits?|gains?|surplus|inflows?|provided(?: by)?|generated(?: by| from)?)"
-_OUTWARD = r"(?:loss(?:es)?|deficits?|outflows?|burn|used (?:in|for|by))"
-_NAMES_A_LOSS = re.compile(rf"\b{_OUTWARD}\b")
-_NAMES_BOTH = re.compile(rf"\b(?:{_INWARD}\W+(?:or |and )?{_OUTWARD}|{_OUTWARD}\W+(?:or |and )?{_INWARD})\b")
 
 
 def _as_cost(line: Line, figure: Figure) -> float:
@@ -77,11 +74,29 @@ def _is_a_loss(line: Line, figure: Figure) -> bool:
 
 def as_named(series: Sequence[Quantity], question: str) -> list[Quantity]:
     """The values whose growth a question means. A loss that doubles has grown, and net income has fallen."""
-    words = question.replace("_", " ").lower()
-    is_of_a_loss = _NAMES_A_LOSS.search(words) and not _NAMES_BOTH.search(words)
-    if is_of_a_loss and all(quantity.value <= 0 for quantity in series):
+    if names_a_loss(question) and all(quantity.value <= 0 for quantity in series):
         return list(map(size, series))
     return list(series)
+
+
+def _is_called_a_loss(figure: Figure) -> bool:
+    """By the nearest of its labels that speaks of a profit or a loss."""
+    if not isinstance(table := figure.item, Table):
+        return names_a_loss(table.text)
+    row = table.rows[figure.position[0]]
+    labels = row.name, *reversed(row.headings), *figure.qualifiers, table.title
+    nearest = next((one for one in labels if names_a_loss(one) or _PROFIT.intersection(stems_of(one))), "")
+    return names_a_loss(nearest)
+
+
+def is_a_profit(result: Quantity) -> bool:
+    """Of what may be a profit or a loss. Some reports print a loss without a sign."""
+    return result.value > 0 and not all(map(_is_called_a_loss, figures(result)))
+
+
+def as_a_loss(quantity: Quantity, may_be_a_profit: bool) -> Quantity:
+    """Its size. A profit is then less than any loss."""
+    return negated(quantity) if may_be_a_profit and is_a_profit(quantity) else size(quantity)
 
 
 def counted(line: Line, figure: Figure, term: Term | None = None) -> Quantity:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from ltmm.answering.calculation import FRACTIONS, CannotCalculate, as_result, figures
+from ltmm.answering.calculation import FRACTIONS, CannotCalculate, Quantity, as_result, figures
 from ltmm.answering.finder.query import Query
 from ltmm.answering.finder.rounding import rounds_to
 from ltmm.answering.language.formula import Formula
@@ -49,6 +49,10 @@ def _scope_of_formulas(query: Query, term: Term, scope: Scope, glossary: Glossar
     )
 
 
+def _has_no_base(ratio: Quantity) -> bool:
+    return ratio.operator == "divide" and ratio.operands[1].value < 0
+
+
 def by_formula(query: Query, periods: Periods, scope: Scope, glossary: Glossary, resolve: Resolve) -> Found:
     term = query.term
     assert term
@@ -66,6 +70,8 @@ def by_formula(query: Query, periods: Periods, scope: Scope, glossary: Glossary,
         quantities = [as_result(quantity, term.kind) for quantity in found.quantities]
         if term.kind in (*FRACTIONS, Kind.DAYS) and quantities[-1].unit.kind == Kind.MONEY:
             raise CannotCalculate(f"the formula for {term.name} gives money")
+        if not term.is_users and term.name.startswith("return on") and any(map(_has_no_base, quantities)):
+            raise CannotCalculate(f"{term.name} means nothing when what it divides by is negative")
         own = Support(
             flags=frozenset([sort] if is_first else [sort, "a term's second formula"]),
             definitions=(f"{term.name} = {text}",),

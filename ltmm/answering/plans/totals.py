@@ -1,7 +1,7 @@
 """Totals that a report leaves to its reader: two lines of cost of sales, or the accounts under a heading."""
 
 from ltmm.answering.finder.index import Index
-from ltmm.answering.finder.lines import Line, Stems
+from ltmm.answering.finder.lines import Line, Stems, content
 from ltmm.answering.finder.query import Query
 from ltmm.answering.language.words import NEUTRAL, stems_of
 from ltmm.quantities.units import Kind
@@ -19,20 +19,17 @@ def _beside(line: Line, index: Index) -> list[Line]:
 
 
 def _under_the_heading(line: Line, names: list[Stems], index: Index) -> list[Line]:
-    """All under a heading that is just what was asked for, if none of them is their total."""
-    if not (line.row and line.heading - NEUTRAL in names):
+    """The accounts under a heading that is just what was asked for, if none of them is their total."""
+    over = line.row.headings if line.row else ()
+    depth = next((n for n in range(len(over), 0, -1) if content(over[n - 1]) - NEUTRAL in names), 0)
+    if not depth:
         return []
-    depth = len(line.row.headings)
-    below = [
-        other
-        for other in _beside(line, index)
-        if other.row and other.row.headings[:depth] == line.row.headings
-    ]
-    is_flat = all(
-        other.row and len(other.row.headings) == depth and not other.row.is_total for other in below
-    )
-    has_own_figures = any(other.name == line.heading for other in index.by_table[line.item])
-    return below if is_flat and not has_own_figures else []
+    rows = ((other, other.row) for other in _beside(line, index) if other.row)
+    below = [(other, row) for other, row in rows if row.headings[:depth] == over[:depth]]
+    has_a_total = any(row.is_total and len(row.headings) == depth for _, row in below)
+    headings = {content(heading) for _, row in below for heading in row.headings[depth - 1 :]}
+    has_own_figures = any(other.name in headings for other in index.by_table[line.item])
+    return [] if has_a_total or has_own_figures else [other for other, row in below if not row.is_total]
 
 
 def _total_of_the_heading(line: Line, names: list[Stems], index: Index) -> Line | None:
@@ -63,6 +60,15 @@ def _current_and_noncurrent(line: Line, index: Index) -> list[Line]:
     return parts if is_a_pair and line.name - _TERM_OF_PAYMENT else []
 
 
+def _are_both_meant(query: Query, pair: list[Line]) -> bool:
+    """Two rows of just the name that was asked for, unless that is a term for one line of a balance sheet."""
+    said = (query.said | query.words | query.loose) - NEUTRAL
+    is_one_line = query.term is not None and query.term.statement is not None
+    return not is_one_line and all(
+        part.name - NEUTRAL == said and part.heading & _TERM_OF_PAYMENT for part in pair
+    )
+
+
 def parts_of_the_total(query: Query, line: Line, index: Index) -> list[Line]:
     """The lines that together are what the query asks for, if this one is only one of them."""
     term, asked = query.term, query.words | query.loose
@@ -73,9 +79,13 @@ def parts_of_the_total(query: Query, line: Line, index: Index) -> list[Line]:
         return [whole]
     says_more = not any(line.name - NEUTRAL <= name for name in names)
     wants_all = not _ALL.isdisjoint(query.hints | query.said)
-    parts = _under_the_heading(line, names, index) if says_more else []
+    # `Marketing` is within one name of the term, and still only one of the `Overheads` that were asked for.
+    is_as_said = line.name - NEUTRAL <= query.said | asked
+    headings = names if says_more else [] if is_as_said else [(query.said | asked) - NEUTRAL]
+    parts = _under_the_heading(line, list(filter(None, headings)), index)
     if not parts and says_more and line.statement == Statement.INCOME and term and term.sign == "cost":
         parts = _named_alike(line, names, index)
-    if not parts and wants_all and line.statement == Statement.BALANCE_SHEET and not asked & _TERM_OF_PAYMENT:
+    if not parts and line.statement == Statement.BALANCE_SHEET and not asked & _TERM_OF_PAYMENT:
         parts = _current_and_noncurrent(line, index)
+        parts = parts if wants_all or _are_both_meant(query, parts) else []
     return parts if len(parts) > 1 else []

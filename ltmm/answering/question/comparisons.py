@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ltmm.answering.language.formula import Name, Number
+from ltmm.answering.language.losses import is_a_loss
 from ltmm.answering.question import cues
 from ltmm.answering.question.arithmetic import lending
 from ltmm.answering.question.following import inherit
@@ -40,7 +41,8 @@ _RANKS = {"second": 2, "2nd": 2, "third": 3, "3rd": 3}
 _RANK = re.compile(rf"\b(?:{'|'.join(_RANKS)})(?= {cues.HIGHEST.pattern}| {cues.LOWEST.pattern})")
 _ENOUGH = re.compile(r"\b(?:enough|sufficient(?:ly)?|fully|comfortably|able)\b")
 _SIGNS = re.compile(
-    r"\b(?:(?P<above>positive|in the black)|negative|in the red|(?:at )?a loss|lose money|unprofitable)\b"
+    r"\b(?:(?P<above>positive|in the black)|negative|in the red|(?:at )?a loss|lose money|unprofitable"
+    r"|an?(?= \w+_loss\b))\b"
 )
 _IN_PROFIT_OR_LOSS = re.compile(
     r"\b(?:had|made|posted|reported|recorded|ran|turned|was|were)(?: at)? (?:an? \w*(?:loss|profit)|"
@@ -256,7 +258,8 @@ def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
     lowest = bool(cues.LOWEST.search(text) or _is_below(text))
     # The worst churn is the highest.
     lowest ^= bool(_JUDGING.search(text) and _UNWELCOME.search(text.replace("_", " ")))
-    falls = bool(cues.FALL.search(text) or re.search(r"loss\b|\bnegative\b", text))
+    falls = bool(cues.FALL.search(text) or re.search(r"\bnegative\b", text))
+    has_a_loss = bool(re.search(r"loss\b", text))
     only_one = not any(cue.search(text) for cue in (cues.HIGHEST, cues.LOWEST, cues.MORE, cues.LESS))
     listed = next(filter(None, (pattern.search(text) for pattern in _ALTERNATIVES)), None)
     # In `which chain closed the most stores`, the stores are what is measured.
@@ -305,6 +308,7 @@ def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
     rest = re.sub(rf"\bby (?:{cues.SHARE}) of\b", "by", rest)
     for request in reader.requests(rest + as_rate):
         if request.kind == Kind.COUNT or request.operation != Operation.SUM or among != "periods":
-            yield Choice(
-                request, among, lowest == falls, options, count_of(count) if count else 0, rank, only_one
-            )
+            # A measure that is itself named as a loss counts by its size.
+            is_downward = falls or (has_a_loss and not is_a_loss(request.measure))
+            number = count_of(count) if count else 0
+            yield Choice(request, among, lowest == is_downward, options, number, rank, only_one)

@@ -28,6 +28,15 @@ def with_owner(request: Request, earlier: Request, marks: Marks) -> Request:
     return replace(request, measure=owned)
 
 
+def _is_a_term(token: str) -> bool:
+    return standard_glossary().named(token.replace("_", " ")) is not None
+
+
+def _lent_term(name: Name) -> list[str]:
+    """`And Europe?` passes on the term that it borrowed."""
+    return [] if any(map(_is_a_term, name.tokens)) else list(filter(_is_a_term, name.borrowed))[:1]
+
+
 def _completed(name: Name, earlier: Formula) -> Formula:
     """`that` is the earlier measure. Any other name may borrow from it."""
     text = " ".join(name.tokens)
@@ -36,7 +45,7 @@ def _completed(name: Name, earlier: Formula) -> Formula:
         or re.search(r"\bthe (?:sum|result)\b|^(?:express|show) the total", text)
     ) and not has_content(cues.without(text, cues.SUM)):
         return earlier
-    lent = tuple(token for other in names(earlier) for token in (*other.tokens, ","))
+    lent = tuple(token for other in names(earlier) for token in (*other.tokens, *_lent_term(other), ","))
     return replace(name, borrowed=(*name.borrowed, *lent))
 
 
@@ -47,7 +56,7 @@ def _in_place_of(name: Name, first: Name, own: Name) -> Formula:
     shared = {
         token for token in name.tokens if token in first.tokens and stem(token) not in ("", "total", "net")
     }
-    shared = {token for token in shared if not standard_glossary().named(token.replace("_", " "))}
+    shared = {token for token in shared if not _is_a_term(token)}
     kept = (token for token in name.tokens if token not in shared)
     return replace(name, tokens=(*own.tokens, *kept), borrowed=()) if shared else name
 
@@ -91,4 +100,5 @@ def inherit(request: Request, earlier: Request) -> Request:
         request.scenario or earlier.scenario,
         request.variance or (None if request.scenario else earlier.variance),
         request.weeks or (None if request.timing else earlier.weeks),
+        request.by_size or earlier.by_size,
     )

@@ -22,10 +22,16 @@ _REMARKS = [
     r"(?<=interest_expense) before (?:any )?interest_income\b",
     r"(?:, )?\b(?:at actual (?:exchange )?rates|(?:computed |calculated )?(?:from|in) reported dollars)\b",
     r"(?:, )?\b(?:per|in|from) (?:these|those|the|their) two (?:filing|reports)\b",
-    r"(?<= )(?:that )?each (?:filing|report) covers\b|\b(?:for|in) the same (?:quarter|year|period)(?= \?|$)",
+    r"(?<= )(?:that )?each (?:filing|report) covers\b",
     r", leav(?:e|ing) everything else(?: \w+)?(?= ,| \?|$)",
 ]
+_RESTATEMENT = r"what was restated \1 minus previously reported \1 "
 _ORDERS = {
+    r"(@[pc]\d.*)\b(?:for|in) the same (?:quarter|year|period)(?= \?|$)": r"\1",
+    r"^(?:by )?how much (?:was|were|did) ([^,?]+?) (?:get )?"
+    r"(?:restated|revised)(?: by)?(?= \?|$)": _RESTATEMENT,
+    r"^(?:what (?:was|is) )?(?:the )?(?:(?:effect|impact|size|amount) of the )?restatement "
+    r"(?:adjustment |effect |impact )?(?:of|on|to) ([^,?]+)": _RESTATEMENT,
     r"\b(.+?) as the numerator,? (?:, )?and (.+?) as the denominator": r"\1 divided by \2",
     r"\b(how (?:far|much|many (?:\w+ )?\w+)) (above|below|ahead of|behind)(?: or below)? (.+?) "
     r"(?:was|were|is|are) ([^,?]+)": r"\1 was \4 \2 \3 ",

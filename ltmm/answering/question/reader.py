@@ -27,6 +27,9 @@ from ltmm.answering.question.requests import (
 from ltmm.answering.question.scenarios import read_scenarios
 from ltmm.answering.question.scene import Scene
 from ltmm.answering.question.sentences import read_brief
+from ltmm.answering.question.setting import OWNED, SAME_PERIOD, in_the_setting
+from ltmm.answering.question.sizes import with_sizes
+from ltmm.answering.question.sources import take_edition, with_calendar_years
 from ltmm.answering.question.weeks import Weeks, read_weeks
 from ltmm.errors import LtmmError
 from ltmm.quantities.units import Kind
@@ -35,7 +38,6 @@ from ltmm.reports.books.scenarios import Scenario
 MAX_QUESTION_CHARACTERS = 1000
 _MOST_READINGS = 24
 _EXTREME = re.compile(rf"(?:{cues.HIGHEST.pattern}|{cues.LOWEST.pattern})(?! recent| estimate)")
-_OWNED = re.compile(r"^(?:its|their) |\b(?:was|were|is|are) its |\b(?:did|does) it ")
 _CONTINUES = re.compile(
     r"^(?:(?:ok|okay|so|now|then|thanks|great|and|,) )*"
     r"(?:and|(?:what|how) about|same(?: thing| question)?|ok|now(?: do)?)\b"
@@ -183,7 +185,7 @@ def _with_weeks(reading: Reading, weeks: Weeks | None) -> Reading:
 
 def _following(reading: Reading, earlier: Reading, core: str, marks: Marks) -> Reading:
     request = request_of(reading)
-    if _OWNED.search(core) and (marks.names_a_term(core) or core.startswith(("its", "their"))):
+    if OWNED.search(core) and (marks.names_a_term(core) or core.startswith(("its", "their"))):
         request = with_owner(request, request_of(earlier), marks)
     followed = inherit(request, request_of(earlier))
     followed = replace(followed, flags=followed.flags | {"follow-up"})
@@ -193,7 +195,7 @@ def _following(reading: Reading, earlier: Reading, core: str, marks: Marks) -> R
 
 def read_question(text: str, marks: Marks, earlier: Reading | None = None) -> Question:
     """`earlier` is the reading of the answer that this question follows, whose marks `marks` continues."""
-    weeks, plain = _for_a_book(text, marks)
+    weeks, plain = _for_a_book(with_calendar_years(take_edition(text, marks), marks), marks)
     brief = read_brief(marks.mark(plain, cues.WORDS), marks)
     brief.definitions = with_own_names_inlined(brief.definitions, marks)
     if marks.corrected:
@@ -201,8 +203,10 @@ def read_question(text: str, marks: Marks, earlier: Reading | None = None) -> Qu
     reader = RequestReader(marks, " ".join(brief.after), wants_money=brief.instructions.scale is not None)
     scene = Scene(brief, marks)
     core = cues.without(scene.with_coined_names(brief.core), _CONTINUES, cues.PHRASAL)
+    is_same_period = bool(earlier and SAME_PERIOD.search(core))
+    core = cues.without(core, SAME_PERIOD) if is_same_period else core
     found = [] if cues.NO_NUMBER.match(core) else list(_with_scenarios(core, reader))
-    found = [_with_weeks(reading, weeks) for reading in found]
+    found = [with_sizes(_with_weeks(reading, weeks), core) for reading in found]
     readings: list[Reading] = []
     for reading in found:
         request = request_of(reading)
@@ -212,7 +216,13 @@ def read_question(text: str, marks: Marks, earlier: Reading | None = None) -> Qu
         )
         has_term = bool(request.measure and reader.names_a_term(request.measure))
         is_fragment = not (cues.ASKS.search(core) or request.timing or has_term)
-        if earlier and (_CONTINUES.match(brief.core) or is_partial or is_fragment):
+        continues = _CONTINUES.match(brief.core) or is_partial or is_fragment
+        is_owned = bool(OWNED.search(core)) and not brief.background
+        if earlier and has_term and (is_same_period or (is_owned and not continues)):
+            choice = earlier if isinstance(earlier, Choice) else None
+            placed = in_the_setting(request, request_of(earlier), choice, is_owned, marks)
+            readings.append(_with_request(reading, placed))
+        elif earlier and continues:
             followed = _following(reading, earlier, core, marks)
             # Words that change nothing were not understood.
             if replace(request_of(followed), flags=frozenset()) != replace(

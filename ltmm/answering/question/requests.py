@@ -82,6 +82,8 @@ class Request:
     variance: Variance | None = None
     """If it is not the measure itself that is wanted."""
     weeks: Weeks | None = None
+    by_size: bool = False
+    """Whether a measure that is named as a loss counts as positive."""
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,8 @@ class Choice:
     rank: int = 1
     only_one: bool = False
     """Whether it asks which one rose or fell at all."""
+    winner: str = field(default="", compare=False)
+    """Once it is answered, for a follow-up."""
 
 
 @dataclass(frozen=True)
@@ -215,7 +219,8 @@ class RequestReader:
             if timing.since and len(timing.phrases) == 1 and not cues.AGAINST.search(text):
                 return
         # `2024 sales over average assets of 2023 and 2024` has several periods, and is one value.
-        if (not (several and named) or OPERATORS.search(text)) and not (several and _ACROSS.search(text)):
+        is_over_periods = (several or timing.step) and named
+        if (not is_over_periods or OPERATORS.search(text)) and not (several and _ACROSS.search(text)):
             yield Operation.VALUE, undated
 
     def _request(self, operation: Operation, measure: Measure, timing: Timing, text: str) -> Request:
