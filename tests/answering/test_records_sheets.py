@@ -41,6 +41,12 @@ def test_sheets_of_regions_are_one_list_whatever_the_case_or_order_of_their_head
     assert [answer.value for answer in answers] == [304, 154]
 
 
+@pytest.mark.parametrize("extra", [{"Note": "Checked"}, {"Discount": 1.5}])
+def test_a_column_that_only_one_sheet_fills_does_not_part_them(tmp_path, extra):
+    path = book(tmp_path, North=SALES, South=MORE.assign(**extra))
+    assert ltmm.ask(path, "Total amount for Ash?").value == 102
+
+
 def test_a_region_is_not_added_to_one_that_has_its_rows(tmp_path):
     path = book(tmp_path, Europe=pd.concat([SALES, MORE]), Spain=SALES)
     assert ltmm.ask(path, "Total amount?").is_doubtful
@@ -89,6 +95,8 @@ def test_a_place_is_found_by_its_code(header, place, total):
         ("Did we sell more lamps than desks by number?", "yes"),
         ("What was our slowest month for revenue?", "January 2025"),
         ("What percent of revenue ran on Alder?", 0.2),
+        ("How many days does Ash take on average?", None),
+        ("What is the payment time for Ash?", None),
         ("What is the net book value of the lamps?", None),
         ("How many days does Ash take to pay on average?", None),
     ],

@@ -67,6 +67,8 @@ class QueryReader:
             return Census(self.requester.request(rest), group, (limit,))
         has_days = any(column.says("days") for column in self.aggregates.ledger.amounts)
         if head[0] == "S" and marks(rest) and not (thresholds or (has_days and group == TimeUnit("day"))):
+            if cues.AVERAGE.search(rest):
+                raise Unread("the list does not say how long anything takes")
             return Census(self.requester.request(rest), group, (Beyond(None, "≠", 0),))
         if not thresholds or (is_per_row and not is_of_a_term):
             return None

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -14,6 +15,8 @@ from ltmm.reports.figures import Records
 
 SHEET, AS_AT = "Sheet", "As at"
 """The columns that are added: where a row is from, and the day on which it stood so."""
+# A column of notes or discounts may be empty on one sheet, which then lacks it.
+_MOST_COLUMNS = 0.75
 
 
 def stated_day(records: Records) -> pd.Timestamp | None:
@@ -50,7 +53,7 @@ def _are_of_places(lists: list[Records]) -> bool:
     if not all(is_a_place(key(records.sheet)) for records in lists):
         return False
     rows = pd.concat(records.frame.drop_duplicates() for records in lists)
-    repeated = rows.duplicated().sum()
+    repeated = rows.dropna(axis="columns").duplicated().sum()
     return bool(2 * repeated < min(len(records.frame) for records in lists))
 
 
@@ -61,7 +64,7 @@ def _are_parts(lists: list[Records]) -> bool:
     are_scenarios = all(
         key(sheet) in VALUES["actual"] or key(sheet) in VALUES["scenario"] for sheet in sheets
     )
-    is_named = len(set(sheets)) == len(sheets) and SHEET not in lists[0].frame
+    is_named = len(set(sheets)) == len(sheets) and not any(SHEET in records.frame for records in lists)
     return is_named and (are_periods or are_scenarios or _are_of_places(lists) or _are_in_sequence(lists))
 
 
@@ -75,7 +78,9 @@ def _sheet_name(records: Records) -> str:
 
 def _joined(lists: list[Records], column: str, values: list) -> Records:
     frames = (records.frame.assign(**{column: value}) for records, value in zip(lists, values, strict=True))
-    return replace(lists[0], frame=pd.concat(frames), sheet=", ".join(records.sheet for records in lists))
+    units = {name: unit for records in reversed(lists) for name, unit in records.units.items()}
+    sheets = ", ".join(records.sheet for records in lists)
+    return replace(lists[0], frame=pd.concat(frames), units=units, sheet=sheets)
 
 
 def _of_one_layout(lists: list[Records]) -> list[Records]:
@@ -99,16 +104,30 @@ def _layout(records: Records) -> dict[object, str]:
     return found
 
 
-def _headed_as(records: Records, first: Records) -> Records:
+def _headed_as(records: Records, model: Records) -> Records:
     own = _layout(records)
-    names = {own[column]: name for column, name in _layout(first).items()}
+    names = {own[column]: name for column, name in _layout(model).items() if column in own}
     units = {names[name]: unit for name, unit in records.units.items()}
     return replace(records, frame=records.frame[list(names)].rename(columns=names), units=units)
 
 
+def _by_layout(lists: list[Records], share: float) -> dict[Records, list[Records]]:
+    """Each under the widest list of its file that has all its columns, if they are that share of them."""
+    layouts = {records: set(_layout(records)) for records in lists}
+    widest = sorted(lists, key=lambda records: -len(layouts[records]))
+    found = defaultdict(list)
+    for records, own in layouts.items():
+        wider = (one for one in widest if one.document is records.document and own <= layouts[one])
+        model = next(one for one in wider if len(own) >= share * len(layouts[one]))
+        found[model].append(records)
+    return found
+
+
+def _stacked(lists: list[Records], share: float) -> Iterator[Records]:
+    for model, own in _by_layout(lists, share).items():
+        found = _of_one_layout([_headed_as(records, model) for records in own])
+        yield from _stacked(own, 1) if len(found) > 1 and share < 1 else found
+
+
 def stacked(lists: list[Records]) -> list[Records]:
-    alike: dict[object, list[Records]] = defaultdict(list)
-    for records in map(unpivoted, lists):
-        own = alike[records.document, frozenset(_layout(records))]
-        own.append(_headed_as(records, own[0]) if own else records)
-    return [records for own in alike.values() for records in _of_one_layout(own)]
+    return list(_stacked(list(map(unpivoted, lists)), _MOST_COLUMNS))

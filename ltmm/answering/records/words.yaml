@@ -298,6 +298,7 @@ equivalents:
   - corporate, company, business
   - us, american
   - uk, british, britain
+  - uae, united arab emirates
   - spain, spanish
   - italy, italian
   - netherlands, dutch
@@ -314,7 +315,7 @@ equivalents:
 # Under these headers, a value may be the code of a place that a question names.
 codes:
   country, ctry, nation, market, destination, origin: >-
-    AE ARE United Arab Emirates, AE ARE Emirates, AR ARG Argentina, AT AUT Austria, AU AUS Australia, BE BEL Belgium,
+    AE ARE United Arab Emirates, AR ARG Argentina, AT AUT Austria, AU AUS Australia, BE BEL Belgium,
     BG BGR Bulgaria, BR BRA Brazil, CA CAN Canada, CH CHE Switzerland, CL CHL Chile, CN CHN China, CO COL Colombia,
     CZ CZE Czechia, CZ CZE Czech Republic, DE DEU Germany, DK DNK Denmark, EE EST Estonia, EG EGY Egypt, ES ESP Spain,
     FI FIN Finland, FR FRA France, GB GBR United Kingdom, GB GBR UK Britain, GR GRC Greece, HK HKG Hong Kong, HR HRV Croatia,
@@ -487,6 +488,7 @@ rewordings:
   '\bout-?s(?:ell|old)': sales exceed
   '\bout-?(?:number|strip|weigh)\w*': exceed
   '\bslowest(?= (?:day|week|month|quarter|year)\b)': lowest
+  '\b((?:bill|invoic|charg|pay|paid)\w*) (?-i:US)\b': '\1 to US'
   '\bout-?spen[dt]': spend exceed
   '\bout-?earn(?:ed)?': earn exceed
   '\b(?:highest|best)[- ]paid': highest pay
@@ -609,6 +611,7 @@ phrases:
     give away, gave away, given away, give back, gave back, given back, tied up, ties up, sent out, send out, turn out, turned out, came out, come out, comes out, works out, worked out, find out,
     figure out, break out, get back, so much, off the top, on record, at all, at present, as things stand, as it stands,
     ran up, run up, racked up, rack up, made up, make up, makes up, signed up, right now, at the moment, as a whole, all time,
+    over time, time period, time frame, at any time, at this time, at the time, point in time, whole time, entire time,
     write up, wrote up, written up, fill up, filled up, pick up, picked up, on file, on the books, account for, accounts for, accounted for, take up, took up, fell in, fall in the,
     falls in, fall into, shell out, shelled out, lay out, work out, set up, pull up, look up, end up, ended up, in terms of
 
@@ -629,7 +632,7 @@ idle: >-
   total totals totaled totalled totaling sum net overall all every everything altogether together combined whole
   entire entirely across company companywide worldwide group consolidated portfolio business firm us much big large many number
   figure figures file export list ledger register sheet spreadsheet report data dataset table log book books extract
-  workbook statement period time ever now currently current today still already yet only also again actually exactly
+  workbook statement period times ever now currently current today still already yet only also again actually exactly
   roughly about approximately around calendar fiscal full dated during throughout within through over per up there
   here tell give show find get got getting gets know need want like calculate compute check look see let say make made
   making makes take took taken go goes went gone going come came comes coming bring brought put run ran running done
