@@ -13,9 +13,18 @@ _SHORT_YEAR = re.compile(rf"(?i)\b({MONTH}) (?P<year>[12]\d)\b(?!,? \d)")
 _WEEK_ENDING = re.compile(r"(?i)\b(?:week (?:end\w+|to)|w/?e) $")
 _THIS_YEARS_PLAN = re.compile(r"(?i)\bthis year['’]s(?= (?:forecast|budget|plan))")
 _LATEST_WEEK = re.compile(r"(?i)\b(?:(?<!the )(?:last|this)|the (?:latest|most recent)) week\b(?! of)")
+_PLAN = r"(?:forecast|plan|projection|model)"
 _PLANNED_YEARS = re.compile(
-    r"(?i)\b(?:over|across|for) the (?:whole |entire )?"
-    r"(?:forecast|plan|projection) (?:period|horizon|years)\b"
+    rf"(?i)\b(?:(?:over|across|for) the (?:whole |entire )?{_PLAN} (?:period|horizon|years)"
+    rf"|(?:over|across) the (?:whole |entire )?(?:\w+[- ]year )?(?:life of the )?{_PLAN}(?=\W*$))\b"
+)
+_LAST_PLANNED = re.compile(
+    rf"(?i)\b(?:(?:in |by )?the (?:final year|last year(?= of))|(?:at|by) the end(?= of the {_PLAN}))"
+    rf"(?: of the {_PLAN}(?: period)?)?\b"
+)
+_NEXT_YEAR = re.compile(r"(?i)\bnext (?:financial |fiscal )?year(?:['’]s)?")
+_CUMULATIVE_TO = re.compile(
+    r"(?i)\bcumulative (.+?) (?:up to|to|by|through) (?:the end of )?((?:FY ?)?(?:20)?\d\d)\b"
 )
 _INCEPTION = re.compile(
     r"(?i)\b(?:since (?:its |our |the )?(?:inception|launch|founding|day one"
@@ -60,7 +69,15 @@ def _with_latest_week(text: str, book: Book) -> str:
 def _with_planned_years(text: str, book: Book) -> str:
     last = max((one.year for one in book.periods.get(Scenario.ACTUAL, ())), default=0)
     years = sorted({one.year for own in book.periods.values() for one in own if one.year > last})
-    return _PLANNED_YEARS.sub(f"from FY{years[0]} to FY{years[-1]}", text) if len(years) > 1 else text
+    if years and last:
+        text = _NEXT_YEAR.sub(f"FY{last + 1}", text)
+    if len(years) < 2:
+        return text
+    if content("cumulative").isdisjoint(book.by_word):
+        first = min(one.year for own in book.periods.values() for one in own)
+        text = _CUMULATIVE_TO.sub(rf"total \1 from FY{first} to \2", text)
+    text = _LAST_PLANNED.sub(f"in FY{years[-1]}", text)
+    return _PLANNED_YEARS.sub(f"from FY{years[0]} to FY{years[-1]}", text)
 
 
 def _with_all_shown(text: str, book: Book) -> str:

@@ -10,6 +10,11 @@ _WHEN = re.compile(
     r"(?i)^(?:(?:in |by )?(?:which|what) (?P<unit>month|quarter|year|week)|when) "
     r"(?:did|does|do|will|would|was|is|were|are) (?P<rest>.+?)\W*$"
 )
+_FIRST = r"(?i)^(?:(?:what|which|when)(?: was| is|.s) (?:our|the) )?first "
+_AS_WHEN = {
+    rf"{_FIRST}(month|quarter|year) (?:with|of) (positive|negative) (.+?)\W*$": r"which \1 did \3 turn \2",
+    rf"{_FIRST}profitable (month|quarter|year)\b": r"which \1 did we break even",
+}
 _GOES = r"(?:go|get|rise|fall|drop|dip|turn|become)"
 _CLEARED = r"(?:be |get )?(?:fully )?(?:paid (?:off|back)|repaid|cleared)(?: in full)?"
 _CLEAR = r"(?:pay off|(?:fully )?repay|clear|finish (?:re)?paying(?: off)?)"
@@ -32,9 +37,15 @@ _THE_LAST = re.compile(r"(?i)\b(?:is|was) (?:the|our) (?:last|final) ")
 _UNITS = {1: "month", 3: "quarter"}
 
 
+def _when(text: str) -> re.Match[str] | None:
+    for wording, usual in _AS_WHEN.items():
+        text = re.sub(wording, usual, text)
+    return _WHEN.match(text)
+
+
 def _passing(text: str) -> str | None:
     """What is to be counted. None for any other question."""
-    match = _WHEN.match(text)
+    match = _when(text)
     for wording, usual in _PASSINGS.items() if match else ():
         if match and re.search(wording, match["rest"], re.IGNORECASE):
             return re.sub(wording, usual, match["rest"], flags=re.IGNORECASE)
@@ -56,7 +67,7 @@ def meant_of(text: str, passes: Sequence[bool]) -> int | None:
 
 
 def as_a_count(text: str, book: Book) -> str:
-    match, passing = _WHEN.match(text), _passing(text)
+    match, passing = _when(text), _passing(text)
     if not (match and passing):
         return text
     usual = _UNITS.get(book.step, "year" if any(book.periods.values()) else "week")

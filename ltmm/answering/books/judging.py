@@ -8,9 +8,9 @@ def is_unwelcome(quantity: Quantity, book: Book) -> bool:
     """A ratio goes by what is divided. A difference, such as a profit, is never so."""
     if quantity.operator in ("add", "multiply", "divide"):
         return is_unwelcome(quantity.operands[0], book)
-    return not quantity.operator and any(
-        quantity.figure in figures.values()
-        for series in book.series
-        if series.is_unwelcome
-        for figures in (*series.figures.values(), *series.weeks.values())
-    )
+    if quantity.operator:
+        return False
+    unwelcome = [series for series in book.series if series.is_unwelcome]
+    dated = (figures.values() for series in unwelcome for figures in series.figures.values())
+    weekly = (figures.values() for series in unwelcome for figures in series.weeks.values())
+    return any(quantity.figure in figures for figures in (*dated, *weekly))

@@ -81,6 +81,12 @@ class BookLookUp(LookUp):
                 figure = own.get(None) or own[max(filter(None, own))]
                 return Found([series.quantity(figure)], flagged("undated"))
             raise NotFound("no figure")
+        targets = list(series.figures.get(Scenario.BUDGET, {}).items())
+        if scenarios == [Scenario.BUDGET] and len(targets) == 1 and nature_of(series) is Nature.RATE:
+            # A rate's one target holds for every month of its year.
+            span, target = targets[0]
+            if not span or span == Period(period.year):
+                return Found([series.quantity(target)])
         unfinished = None
         for scenario in scenarios:
             try:

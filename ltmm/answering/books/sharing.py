@@ -64,6 +64,10 @@ def _only_part(found: Sequence[Name], book: Book) -> Stems:
 def completed(name: Name, book: Book) -> Name:
     """A name that is only a part takes all else from its neighbour: `base` from `downside EBITDA`."""
     parts, lender = _parts(name, book), Name(name.borrowed)
+    own, lent_parts = _accounts(name, book) - _GENERAL, _parts(lender, book)
+    if own and len(lent_parts) == 1 and (other := _accounts(lender, book)) and own.isdisjoint(other):
+        # `Did Leeds get more from fees than from grants?` is of its own grants.
+        name = _given(name, lent_parts[0], book)
     if _is_one_account(name, book):
         kept = _GENERAL.union(*_parts(lender, book))
         return replace(name, borrowed=tuple(token for token in name.borrowed if _words([token]) <= kept))
@@ -116,6 +120,7 @@ def sides_sharing(formula: Arithmetic, book: Book) -> Arithmetic:
     if formula.operator == "exclude":
         # `Leeds costs other than wages` are less its own wages.
         part = _only_part(list(names(left)), book)
+        left = with_names(left, lambda name: replace(name, borrowed=()) if _accounts(name, book) else name)
         right = with_names(right, lambda name: _given(name, part, book))
     else:
         found = [*names(left), *names(right)]

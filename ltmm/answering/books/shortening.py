@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ltmm.answering.books.series import Book
+from ltmm.answering.books.words import HEADS_OF_PARTS
 from ltmm.answering.finder.lines import content
 from ltmm.answering.finder.model import bundled_finder
 from ltmm.answering.language.glossary import standard_glossary
@@ -68,6 +69,8 @@ def _with_clippings(text: str, book: Book) -> str:
         word = match[0].lower()
         if word in ORDINARY or word in STOP or word in cues.WORDS or not _is_new(word, book):
             return match[0]
+        if stem(word) in HEADS_OF_PARTS:
+            return match[0]  # A clinic is no `clinician`.
         meant = {stem(one): one for one in sorted(own) if _is_clipped(word, one) or _is_clipped(one, word)}
         return meant.popitem()[1] if len(meant) == 1 else match[0]
 

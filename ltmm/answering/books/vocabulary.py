@@ -31,6 +31,7 @@ _CAPITALISED = re.compile(r"(?<=[a-z] )[A-Z][a-z]+\b(?! [A-Z])")
 _COUNTED_OR_RANKED = re.compile(
     r"(?i)(?P<lead>\b(?:how many(?: of (?:the|our))?|[a-z]+est|top|worst) )(?P<noun>[a-z]+)\b"
 )
+_NAMED_SITE = re.compile(r"\b(?P<name>[A-Z]\w+) (?P<noun>[a-z]+)\b")
 _VERSION = re.compile(r"(?i)\b(\w+) (?=plan\b|budget\b|forecast\b)")
 # Shorter stems start unrelated words.
 _SHORTEST_ROOT = 5
@@ -169,7 +170,13 @@ def _with_sites(text: str, book: Book) -> str:
         is_a_part = content(match["noun"]) & HEADS_OF_PARTS - book.name_words and len(book.businesses) > 1
         return f"{match['lead']}site{'s' * match['noun'].endswith('s')}" if is_a_part else match[0]
 
-    return _COUNTED_OR_RANKED.sub(as_site, text)
+    def as_name(match: re.Match[str]) -> str:
+        """`The Leeds clinic` is Leeds."""
+        noun = content(match["noun"])
+        is_idle = noun & HEADS_OF_PARTS and noun.isdisjoint(book.by_word)
+        return match["name"] if is_idle and book.parts_named(content(match["name"])) else match[0]
+
+    return _NAMED_SITE.sub(as_name, _COUNTED_OR_RANKED.sub(as_site, text))
 
 
 def in_own_words(text: str, book: Book) -> str:

@@ -213,6 +213,8 @@ wordings:
   '\b(?:were|was|are|is) (we|\w+) (?:supposed|meant) to\b': 'did \1 budget to'
   '^how much of (.+?) (?:go(?:es)?|went) (?:on|to) (.+?),? (?:as a |in )percent\w*': 'what was \2 as a percent of \1'
   '^(did|does|has|have) (.+?) (reach|hit|exceed|pass|top) ([$€£]?\d[\d,.]*%?(?: thousand| million|m)?) (?:in |of )?((?!any )[a-z]+(?: [a-z]+)?)(?= in any )': '\1 \2 \5 \3 \4'
+  '\b(how many (?:months|quarters|years)) (?:are|were) (?:loss[- ]making|unprofitable)\b': '\1 had profit below 0'
+  '\b(how many (?:months|quarters|years)) (?:are|were) profitable\b': '\1 had profit above 0'
   '\b(?:was|is) (?:the )?fullest\b': 'had the highest occupancy'
   '(?<!a )\bspike\b': 'peak'
   '\b(?:makes?|made) (more|less|the most|the least) money\b': 'had \1 profit'

@@ -56,6 +56,10 @@ class Diary:
         found = self._value(period)
         return bool(found and (A_RATE in found.support.flags or found.quantities[0].operator == "divide"))
 
+    def _is_a_level(self, period: Period) -> bool:
+        found = self._value(period)
+        return bool(found and A_LEVEL in found.support.flags)
+
     def _names_an_unknown_day(self) -> bool:
         """Monthly accounts say nothing of a day within a month, unless they are made up to it."""
         days = {(one.month, one.day) for one in self.timing.phrases if one.day in _WITHIN_A_MONTH}
@@ -197,6 +201,7 @@ class Diary:
             for span in self.clock.single(timing)[:1]:
                 if book and self._is_a_rate(span):
                     yield Alternative([span])
+                if book and not self._is_a_level(span):
                     return
                 end = span._replace(length=0)
                 yield Alternative([end.earlier(span.length), end], "average balance")
@@ -206,13 +211,13 @@ class Diary:
             yield Alternative(run, _ALL_SHOWN)
 
     def _has_more_than_its_ends(self, book: Book) -> bool:
-        """An average is of every month that the workbook has. A rate has no two ends to go by."""
+        """An average is of every month that the workbook has. Only a balance has two ends to go by."""
         measure = self.request.measure
         if not (isinstance(measure, Function) and measure.name == "average"):
             return False
         operand = Diary(replace(self.request, measure=measure.operand), self.company, self.evaluate)
         run = operand.within(book.step)
-        return len(run) > 2 or any(map(operand._is_a_rate, run[-1:]))
+        return len(run) > 2 or not all(map(operand._is_a_level, run[-1:]))
 
     def alternatives(self, brief: Brief) -> Iterator[Alternative]:
         """Likeliest first."""

@@ -1,8 +1,23 @@
-"""A block of a sheet whose header only names scenarios, under the months of the block above."""
+"""Headers that only name scenarios, and take their periods from the block above or the band beside."""
+
+from collections import Counter
 
 from ltmm.quantities.phrases import phrases
 from ltmm.reports.books.scenarios import is_only_scenarios, split_scenario
 from ltmm.reports.columns import Parts
+
+
+def with_bands_spread(levels: list[list[str]]) -> list[list[str]]:
+    """An unmerged `YTD` stands over its `Actual` alone, though each band has a `Budget` too."""
+    bare = Counter(own[0] for own in levels if len(own) == 1)
+    banded = [own for own in levels if len(own) > 1 and is_only_scenarios(own[-1])]
+    if len(banded) < 2 or not any(count > 1 and is_only_scenarios(text) for text, count in bare.items()):
+        return levels
+    found: list[list[str]] = []
+    for own in levels:
+        spread = [*found[-1][:-1], *own] if found and len(own) == 1 and not phrases(own[0]) else own
+        found.append(own if spread in found else spread)
+    return found
 
 
 def with_periods_of(above: Parts, parts: Parts) -> Parts:

@@ -7,6 +7,7 @@ from itertools import zip_longest
 
 from ltmm.quantities.periods import FOUR_WEEKS, Period, Week
 from ltmm.quantities.phrases import YEAR_TO_DATE, Phrase, phrases
+from ltmm.reports.books.headers import with_bands_spread
 from ltmm.reports.books.labels import Label, Reach, column_labels, row_labels, says_nothing_else
 from ltmm.reports.books.months import is_numbered_period
 from ltmm.reports.books.scenarios import Scenario
@@ -45,7 +46,8 @@ class SheetTable:
     def __init__(self, draft: Draft, titles: Titles, four_weekly: bool) -> None:
         self.table, self.titles, self.four_weekly = draft.table, titles, four_weekly
         self.year, self.scenario = title_year(titles), title_scenario(titles)
-        corner, year, levels = self.table.header[0], self.year and self.year.year, draft.parts.levels
+        corner, year = self.table.header[0], self.year and self.year.year
+        levels = with_bands_spread(draft.parts.levels)
         self.weeks_across = find_weeks(self.table.header[1:], corner, year)
         names = [] if self.weeks_across else [row.name for row in self.table.rows]
         self.weeks_down = find_weeks(names, corner, year)

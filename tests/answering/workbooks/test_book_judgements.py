@@ -66,6 +66,8 @@ def test_a_part_holds_for_all_that_is_asked_of_it(check):
         {
             "What were Leeds costs other than wages in March?": 10,
             "How much of operating profit does York contribute, as a percentage?": 396 / 569,
+            "In March, did Leeds spend more on wages than on rent?": "yes",
+            "In March, did Leeds have more complaints than York?": "no",
             "Does Leeds still make an operating profit?": "yes",
         },
     )
@@ -95,4 +97,24 @@ def test_an_account_is_not_passed_over_for_a_row_of_another_table(check):
             "Mix": "Value by product 2025;Product|Q1;Cruise|60;Flights|80",
         },
         {"How much commission did we earn on cruises in Q1?": None},
+    )
+
+
+def test_a_plan_is_asked_by_its_years_places(check):
+    check(
+        "|FY25A|FY26F|FY27F|FY28F;Revenue|100|120|150|190;EBITDA|-10|-5|10|30",
+        {
+            "What is revenue in the final year?": 190,
+            "What is next year's revenue?": 120,
+            "Total revenue over the plan?": 460,
+            "What is cumulative EBITDA to FY27?": -5,
+            "First year with positive EBITDA?": "2027",
+        },
+    )
+
+
+def test_a_rates_one_target_holds_for_each_month(check):
+    check(
+        "KPIs 2025;|Target|Jan|Feb|Mar;Punctuality|95%|93%|96%|97%;Revenue|100|90|105|110",
+        {"Did we hit the punctuality target in January?": "no", "Revenue target in January?": None},
     )

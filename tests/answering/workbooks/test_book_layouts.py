@@ -65,3 +65,11 @@ def test_rows_between_two_balances_are_movements(check):
             "How much was in the client trust account at the end of February?": 150,
         },
     )
+
+
+def test_unmerged_bands_of_unlike_widths_reach_their_columns(check):
+    check(
+        "September 2025;|Month|||YTD|||Full year;|Actual|Budget|Var|Actual|Budget|Var|Budget;"
+        "Sales|100|110|-10|900|880|20|1200;Travel|5|8|3|40|60|20|80",
+        {"Sales budget year to date?": 880, "Sales budget for September?": 110},
+    )
