@@ -1,6 +1,8 @@
 """What the search may not offer, however well the other words fit."""
 
-from ltmm.answering.finder.lines import Line
+from collections.abc import Sequence
+
+from ltmm.answering.finder.lines import Line, Stems
 from ltmm.answering.language.glossary import Glossary
 from ltmm.answering.language.words import NEUTRAL, stem, stems_of, tokens
 from ltmm.answering.search.sought import Sought
@@ -23,6 +25,6 @@ def is_another_item(line: Line, sought: Sought, glossary: Glossary) -> bool:
 
 def lacks_a_must(line: Line, sought: Sought) -> bool:
     """Other words may be paraphrases. A standard term, a name or a `not` that the line lacks is none."""
-    musts = [term.stem_sets for term in sought.terms if not term.is_metric]
+    musts: list[Sequence[Stems]] = [term.stem_sets for term in sought.terms if not term.is_metric]
     musts += [word.forms for word in sought.words if word.is_a_name or word.forms[0] & _NEGATING]
     return not all(any(all(map(line.has, form)) for form in forms) for forms in musts)
