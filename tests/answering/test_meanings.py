@@ -178,6 +178,7 @@ def test_what_would_mislead_is_refused(read, no_generator, text, question, reaso
         (GROUP, ["Rail revenue in 2024?", "And Ports?", "And in 2023?", "And operating profit?"], -28e6),
         (GROUP, ["Which segment had the most revenue in 2023?", "What was its operating profit?"], 130e6),
         (LOSSES, ["Revenue growth in 2022?", "What was net loss in the same year?"], -1_415e3),
+        (LOSSES, ["Cost of revenue in 2023?", "What was revenue then?"], 7_300e3),
         (LOSSES, ["Which year had the largest net loss?", "What was revenue that year?"], 6_200e3),
     ],
     ids=lambda one: one[-1] if isinstance(one, list) else "",

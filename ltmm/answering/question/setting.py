@@ -14,7 +14,9 @@ from ltmm.quantities.phrases import phrases
 OWNED = re.compile(r"^(?:its|their) |\b(?:was|were|is|are) (?:its|their) |\b(?:did|does) it ")
 SAME_PERIOD = re.compile(
     r"\b(?:(?:in|for|during|over|at) )?(?:that(?: same)?|the same) (?:fiscal |financial )?"
-    r"(?:year|quarter|month|period|date)\b(?! (?:of |in )?(?:@p|last|a year|the (?:prior|previous|year)))"
+    r"(?:year|quarter|month|period|date|time)\b"
+    r"(?! (?:of |in )?(?:@p|last|a year|the (?:prior|previous|year)))"
+    r"|(?<=\w )(?:back )?then$"
 )
 
 
