@@ -22,8 +22,8 @@ _LEAST_QUESTIONS_OF_A_GRAM, _FOLDS = 5, 4
 # user's. This feature takes that difference up, and is then dropped. The other questions also count for more.
 _STUDIED, _WEIGHT_OF_UNSEEN = "studied", 2.0
 # Leaving a part of the question out never speaks for a plan, whatever a few questions suggest. A feature with
-# a prefix only corrects another's weight, and so is free.
-_OMISSION = re.compile(r"[^:]*\b(?:left over|left in|unused|ignored)\b[^:]*")
+# another prefix only corrects such a weight, and so is free.
+_OMISSION = re.compile(r"(?:records: )?[^:]*\b(?:left over|passed over|left in|unused|ignored)\b[^:]*")
 
 
 class Trial(NamedTuple):
