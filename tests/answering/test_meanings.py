@@ -17,6 +17,7 @@ Annual report for the fiscal year ended June 30, 2024
 |---|---|---|---|---|
 | Revenue | $9,100 | $7,300 | $6,200 | $5,900 |
 | Cost of revenue | 4,000 | 3,500 | 3,100 | 2,400 |
+| Rent | 212 | 204 | 198 | 171 |
 | Operating income (loss) | (310) | (840) | (1,270) | 650 |
 | Interest income (expense), net | 125 | (135) | (145) | (115) |
 | Net income (loss) | $(185) | $(975) | $(1,415) | $535 |
@@ -179,6 +180,7 @@ def test_what_would_mislead_is_refused(read, no_generator, text, question, reaso
         (GROUP, ["Which segment had the most revenue in 2023?", "What was its operating profit?"], 130e6),
         (LOSSES, ["Revenue growth in 2022?", "What was net loss in the same year?"], -1_415e3),
         (LOSSES, ["Cost of revenue in 2023?", "What was revenue then?"], 7_300e3),
+        (LOSSES, ["Revenue in 2022?", "What was rent that year?"], 198e3),
         (LOSSES, ["Which year had the largest net loss?", "What was revenue that year?"], 6_200e3),
     ],
     ids=lambda one: one[-1] if isinstance(one, list) else "",

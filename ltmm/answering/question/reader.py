@@ -216,13 +216,13 @@ def read_question(text: str, marks: Marks, earlier: Reading | None = None) -> Qu
         )
         has_term = bool(request.measure and reader.names_a_term(request.measure))
         is_fragment = not (cues.ASKS.search(core) or request.timing or has_term)
-        continues = _CONTINUES.match(brief.core) or is_partial or is_fragment
+        says_and = bool(_CONTINUES.match(brief.core))
         is_owned = bool(OWNED.search(core)) and not brief.background
-        if earlier and has_term and (is_same_period or (is_owned and not continues)):
+        if earlier and not is_partial and (is_same_period or (is_owned and not says_and)):
             choice = earlier if isinstance(earlier, Choice) else None
             placed = in_the_setting(request, request_of(earlier), choice, is_owned, marks)
             readings.append(_with_request(reading, placed))
-        elif earlier and continues:
+        elif earlier and (says_and or is_partial or is_fragment):
             followed = _following(reading, earlier, core, marks)
             # Words that change nothing were not understood.
             if replace(request_of(followed), flags=frozenset()) != replace(
