@@ -110,3 +110,26 @@ def test_wordings_that_name_another_column_than_the_main_one(question, value):
         Cost=[12, 18, 25, 50],
     )
     assert ltmm.ask(sales, question).value == value
+
+
+@pytest.mark.parametrize("question", ["Amount all time to February?", "Cumulative amount to February 2025?"])
+def test_all_time_to_a_month_is_every_month_up_to_it(question):
+    assert ltmm.ask(SALES, question).value == 30
+
+
+def test_the_order_book_is_not_all_orders():
+    orders = SALES.assign(Order=["O1", "O2", "O3", "O4"])
+    assert ltmm.ask(orders, "What is the order book?").confidence < 0.5
+    answer = ltmm.ask(orders.assign(Status=["Shipped", "Shipped", "Open", "Open"]), "What is the order book?")
+    assert answer.value == 120
+
+
+def test_each_row_is_set_against_its_budget_and_meets_it_by_equalling_it(tmp_path):
+    lines = ["Department,Actual,Budget", "Legal,120,100", "Design,90,80", "Stores,50,100", "Payroll,40,40"]
+    expected = {
+        "Are all departments within budget?": "no",
+        "How many departments are within budget?": 2,
+        "Is Payroll on budget?": "yes",
+        "Is Legal on budget?": "no",
+    }
+    assert [one.value for one in ltmm.ask(csv(tmp_path, lines), list(expected))] == list(expected.values())

@@ -18,6 +18,7 @@ from ltmm.answering.books.words import (
     SORTS_OF_INCOME,
     SORTS_OF_PARTS,
     WHOLES,
+    with_it_spelt_out,
 )
 from ltmm.answering.finder.lines import Stems, content
 from ltmm.answering.language.glossary import standard_glossary
@@ -89,7 +90,9 @@ def lists_of(book: Book, sort: Stems, measure: Stems) -> Iterator[Listed]:
     # `Which project` is not one of the costs, if a table lists projects.
     headed = [one for one in _leaves(book) if (head := _head(one)) and head <= sort - SORTS_OF_ACCOUNTS]
     is_listed = bool(headed)
-    labels = list(dict.fromkeys(one.label for one in headed if one.label == one.line.label))
+    labels = list(
+        dict.fromkeys(one.label for one in headed if one.label == with_it_spelt_out(one.line.label))
+    )
     titles = frozenset().union(*(one.line.title for one in headed)) - COSTS - INCOME
     if len(labels) > 1 and (measure - EVERYDAY - COSTS - titles).isdisjoint(
         book.account_words.union(*map(content, book.parts))

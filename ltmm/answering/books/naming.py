@@ -20,6 +20,7 @@ from ltmm.answering.books.words import (
     SORTS_OF_PARTS,
     VOLUMES,
     WHOLES,
+    with_it_spelt_out,
 )
 from ltmm.answering.finder.lines import Line, content
 from ltmm.answering.language.glossary import standard_glossary
@@ -132,7 +133,9 @@ def _account_and_part(line: Line, has_parts_down: bool, remarks: set[str]) -> tu
     assert line.row
     if has_parts_down and not line.row.is_period:
         return _column(line), line.label
-    if line.row.is_period or not (line.name - NEUTRAL or line.row.is_total):
+    if line.row.is_period or not (
+        content(with_it_spelt_out(line.label)) - NEUTRAL or line.name - NEUTRAL or line.row.is_total
+    ):
         return _column(line) or line.label, ""
     return line.label, "" if _column(line) in remarks else _column(line)
 
@@ -171,7 +174,7 @@ def _of_table(table: Table, lines: list[Line], of_blocks: dict[Line, str]) -> It
     bands = _bands(lines)
     is_of_cash = any((line.title | line.caption) & _CASH for line in lines)
     for line in lines:
-        label, own_part = _account_and_part(line, has_parts_down, remarks)
+        label, own_part = map(with_it_spelt_out, _account_and_part(line, has_parts_down, remarks))
         label = _AT_COST.sub("", label)
         label, band = bands.get(label, (label, ""))
         label, scenario = _with_scenario(line, " ".join(label.split()), accounts)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence, Set
 from typing import NamedTuple
 
-from ltmm.answering.books.words import COSTS, COSTS_OF_A_TEAM, INCOME, PROFITS
+from ltmm.answering.books.words import COSTS, COSTS_OF_A_TEAM, INCOME, PROFITS, with_it_spelt_out
 from ltmm.answering.finder.lines import Line, Stems, content
 from ltmm.quantities.periods import Period
 from ltmm.quantities.phrases import without_periods
@@ -35,7 +35,7 @@ class _Block(NamedTuple):
 
 
 def _plain(label: str) -> str:
-    return _COST_CENTRE.sub("", without_periods(split_scenario(label)[1])).strip(" -–:,_")
+    return with_it_spelt_out(_COST_CENTRE.sub("", without_periods(split_scenario(label)[1])).strip(" -–:,_"))
 
 
 def _account(line: Line) -> Stems:

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from ltmm.answering.books.naming import name_lines
+from ltmm.answering.books.unfinished import unfinished_years
 from ltmm.answering.books.wholes import is_elimination, is_subtotal
 from ltmm.answering.books.words import (
     ABBREVIATIONS,
@@ -44,6 +45,7 @@ _PAYMENTS, _INCOME = content("payments"), content("income")
 _BILLED = re.compile(r"(?i)\bbill(?:ed|ings?)\b")
 _OWED, _LOANS = content("liabilities creditors payables"), content("loans borrowings overdraft")
 _DEBTORS = content("debtors receivables stock inventory")
+_YEAR = re.compile(r"fy|(?:fy)?\d{2,4}")
 _UNLIKE = 10_000
 _TAX = content("tax taxation")
 _BALANCING = content("net assets change movement")
@@ -57,6 +59,11 @@ def _names_of_totals(row: Row) -> Iterator[Stems]:
     while row.total:
         row = row.total
         yield content(row.name)
+
+
+def _without_years(name: Stems) -> Stems:
+    """Rows such as `2025` and `FY25` under an account are named after both."""
+    return frozenset(word for word in name if not _YEAR.fullmatch(word))
 
 
 def _is_revenue(name: Stems) -> bool:
@@ -186,7 +193,21 @@ class Series:
             *(words - self.part_words for words in around),
         )
         telling = next((words for words in nearest_first if words & (COSTS | INCOME | PROFITS)), frozenset())
-        return bool(telling & COSTS if telling else self.name and self.name <= USUAL_COSTS)
+        own = _without_years(self.name or line.heading)
+        # A title such as `Sales tracker` is of the row `Sales`, and not of the wages under it.
+        if own and own <= USUAL_COSTS and telling <= self._subject and self._follows_the_sales:
+            return True
+        return bool(telling & COSTS if telling else own and own <= USUAL_COSTS)
+
+    @cached_property
+    def _follows_the_sales(self) -> bool:
+        """Whether a row above it is all of the revenue, so that it is none of that."""
+        table, row = self.line.item, self.line.row
+        if not (isinstance(table, Table) and row) or (self.line.heading | self.summed_in) & INCOME:
+            return False
+        above = table.rows[: self.line.first.position[0]]
+        names = (_without_years(content(" ".join((*one.headings[-1:], one.name)))) for one in above)
+        return any(name and name <= INCOME for name in names)
 
     @cached_property
     def is_unwelcome(self) -> bool:
@@ -279,6 +300,8 @@ def _series(tables: dict[Table, list[Line]]) -> Iterator[Series]:
 class Book:
     series: list[Series]
     calendar: Calendar
+    unfinished: set[int]
+    """The years that it has only to date, without saying to which month."""
 
     @cached_property
     def scenarios(self) -> set[Scenario]:
@@ -386,7 +409,9 @@ def read_book(indexes: Sequence[Index]) -> Book | None:
     book = Book(
         list(_series({table: lines for table, lines in tables.items() if lines})),
         indexes[0].document.calendar,
+        unfinished_years(indexes[0].document),
     )
     has_short_periods = any(0 < period.length < 12 for own in book.periods.values() for period in own)
     has_parts = len(book.parts) > 1 and (len(tables) > 1 or any(map(is_elimination, book.parts)))
-    return book if has_short_periods or book.weeks or len(book.scenarios) > 1 or has_parts else None
+    has_part_years = has_short_periods or book.weeks or book.unfinished
+    return book if has_part_years or len(book.scenarios) > 1 or has_parts else None

@@ -18,6 +18,7 @@ from ltmm.answering.books.words import (
     SYNONYMS,
     VERSIONS,
     VOLUMES,
+    with_it_spelt_out,
 )
 from ltmm.answering.finder.lines import Stems, content
 from ltmm.answering.language.glossary import standard_glossary
@@ -179,9 +180,16 @@ def _with_sites(text: str, book: Book) -> str:
     return _NAMED_SITE.sub(as_name, _COUNTED_OR_RANKED.sub(as_site, text))
 
 
+def _with_information_technology(text: str, book: Book) -> str:
+    name = with_it_spelt_out("IT")
+    is_there = any(name in (one.label, one.part) for one in book.series)
+    return re.sub(r"\bIT\b", "information technology", text) if is_there else text
+
+
 def in_own_words(text: str, book: Book) -> str:
     for reword in (
         _without_own_currency,
+        _with_information_technology,
         with_short_forms,
         _with_synonyms,
         _with_word_forms,

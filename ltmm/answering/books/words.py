@@ -64,3 +64,8 @@ WORDINGS: dict[str, str] = _LISTS["wordings"]
 ABBREVIATIONS: dict[str, str] = _LISTS["abbreviations"]
 SYNONYMS = [[way.strip() for way in line.split(",")] for line in _LISTS["synonyms"]]
 SYNONYMS += [list(pair) for pair in ABBREVIATIONS.items()]
+
+
+def with_it_spelt_out(name: str) -> str:
+    """The department's initials are a pronoun, which no name is matched by."""
+    return "Information technology (IT)" if name.strip() == "IT" else name

@@ -32,7 +32,9 @@ costs: cost costs expense expenses expenditure spend spending spent overheads op
 # These are only some of the costs, where a workbook has a section of that name.
 sections_of_costs: overheads opex cogs
 # These are costs where nothing around them says otherwise.
-usual_costs: rent wages salaries payroll utilities insurance travel marketing advertising freight fuel repairs
+usual_costs: >-
+  rent wages salaries payroll utilities insurance travel marketing advertising freight fuel repairs labour labor overtime
+  electricity heating cleaning telephone postage stationery
 # Less of these is better, as it is of a cost.
 unwelcome: >-
   complaints cancellations churn churned leavers attrition arrears overdue refunds chargebacks fraud waste wastage scrap
@@ -264,7 +266,7 @@ wordings:
   '^((?:what|how much) (?:did|has|have) (?:we|(?-i:[A-Z])\w+(?: (?-i:[A-Z])\w+)?)) bill(?:ed)?(?= (?:in|for|during|this|last|so far)\b|\W*$)': '\1 bring in'
   '\bcompared (?:to|with) last (month|quarter)\b': 'change versus the previous \1'
   '\b(than last year) ((?:in|for) \w+(?: \d{4})?)(?=\W*$)': '\2 \1'
-  '^((?:are|were|is|was) .*\b)on (?:track (?:for|against|with|to (?:hit|meet)) (?:the |our )?)?(budget|target|plan)\b': '\1ahead of \2'
+  '^((?:are|were|is|was|how many \w+ (?:are|were)|which \w+ (?:are|were|is|was))\b.*\b)(?<! up )(?<! down )on (?:track (?:for|against|with|to (?:hit|meet)) (?:the |our )?)?(budget|target|plan)\b': '\1hit \2'
   '(budget\b.*\b(?:is|has)) (?:gone|been eaten up)\b': '\1 used'
   '\bhow much (?:headroom|room) (?:is there|do we have|is left)(?: left)? (?:in|on)\b': 'how much is left of'
   '\b(?:overshoot|overshot|blow|blew|bust)\b(?=.*\b(?:budget|plan|target))': 'exceed'

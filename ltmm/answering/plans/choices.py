@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ltmm.answering.books.firsts import asks_for_the_first, meant_of
-from ltmm.answering.books.judging import is_unwelcome
+from ltmm.answering.books.judging import admits_a_tie, is_unwelcome, only_asks_which_side, with_its_account
 from ltmm.answering.books.lists import lists_of
 from ltmm.answering.books.quantifying import least_passing
 from ltmm.answering.books.weekly import is_weekly, week_options
@@ -203,7 +203,8 @@ def _as_judged(choice: Choice, options: Options, evaluator: Evaluator) -> Choice
     return replace(choice, wants_largest="worst" in judged) if is_unwelcome(first, book) else choice
 
 
-def ranked(choice: Choice, options: Options) -> Plan:
+def ranked(choice: Choice, options: Options, counts_zero: bool = False) -> Plan:
+    """`counts_zero` is whether nothing is on the side that is asked for, as in `within budget`."""
     found = {name: attempt() for name, attempt in options.items()}
     compared = [(name, one.quantities[0]) for name, one in found.items()]
     compared.sort(key=lambda pair: pair[1].value, reverse=choice.wants_largest)
@@ -214,20 +215,29 @@ def ranked(choice: Choice, options: Options) -> Plan:
         apply("subtract", winner, quantity)  # Refuses units that cannot be compared.
     if len(level := [other for other, quantity in compared if quantity.value == winner.value]) > 1:
         raise NotFound(f"{' and '.join(level)} are level")
-    moved = [name for name, quantity in compared if (quantity.value > 0) == choice.wants_largest]
+    moved = [
+        name
+        for name, quantity in compared
+        if ((quantity.value > 0) == choice.wants_largest if quantity.value else counts_zero)
+    ]
     if choice.only_one and len(moved) != 1:
         raise NotFound(f"{' and '.join(moved) or 'none'} did, of {', '.join(found)}")
     return Plan(winner, _joint_support(found, f"choice among {choice.among}"), None, name, compared)
 
 
 def choose(choice: Choice, evaluator: Evaluator) -> Plan:
+    question, book = evaluator.question, evaluator.marks.companies[0].book
+    if book:
+        choice = with_its_account(choice, question.brief.core, book)
+    if choice.request.variance and only_asks_which_side(question.brief.core):
+        choice = replace(choice, only_one=True)
     scored: list[tuple[float, Plan]] = []
     failures: list[NotFound | CannotCalculate] = []
     for options, fit, support in _sets(choice, evaluator):
         if any(fit + _NEARLY < score for score, _ in scored):
             break
         try:
-            plan = ranked(_as_judged(choice, options, evaluator), options)
+            plan = ranked(_as_judged(choice, options, evaluator), options, admits_a_tie(question.text))
         except (NotFound, CannotCalculate) as failure:
             failures.append(failure)
             continue
@@ -273,9 +283,13 @@ def count(reading: Count, evaluator: Evaluator) -> Plan:
         note = "The report states no scale, so its figures are taken to be in the question's."
         number, support = Number(number.value / number.scale), support + Support(definitions=(note,))
     threshold = of_number(number)
-    pairs = ((threshold, value) if reading.is_below else (value, threshold) for _, value in compared)
-    passes = [bool(apply("greater", *pair).value) for pair in pairs]
+    pairs = [(threshold, value) if reading.is_below else (value, threshold) for _, value in compared]
     text = evaluator.question.text if any(one.book for one in evaluator.marks.companies) else ""
+    counts_a_tie = bool(reading.request.variance) and admits_a_tie(text)
+    passes = [
+        bool(apply("greater", first, second).value) or (counts_a_tie and first.value == second.value)
+        for first, second in pairs
+    ]
     if least := least_passing(text, passes):
         is_so = apply("greater", constant(sum(passes)), constant(least - 1))
         return Plan(is_so, support, compared=compared)

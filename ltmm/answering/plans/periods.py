@@ -1,5 +1,6 @@
 """The periods that a request may mean for one company, given those that its report has."""
 
+import math
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -7,18 +8,19 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
+from ltmm.answering.books.judging import admits_a_tie
 from ltmm.answering.books.rolling import A_RATE
 from ltmm.answering.books.series import Book
-from ltmm.answering.calculation import CannotCalculate
+from ltmm.answering.calculation import CannotCalculate, figures
 from ltmm.answering.companies import Company
 from ltmm.answering.language.formula import Function, Name
-from ltmm.answering.plans.plan import A_LEVEL, Found, NotFound
+from ltmm.answering.plans.plan import A_LEVEL, TIED, Found, NotFound
 from ltmm.answering.plans.scope import Periods
 from ltmm.answering.question import cues
 from ltmm.answering.question.brief import Brief
 from ltmm.answering.question.requests import CHANGES, Operation, Request
 from ltmm.answering.question.timing import Clock, Timing, split
-from ltmm.quantities.periods import Period
+from ltmm.quantities.periods import YEAR_TO_DATE, Period
 from ltmm.quantities.phrases import phrases
 from ltmm.reports.books.scenarios import Scenario
 
@@ -219,8 +221,39 @@ class Diary:
         run = operand.within(book.step)
         return len(run) > 2 or not all(map(operand._is_a_level, run[-1:]))
 
+    def _if_unfinished(self, alternative: Alternative, years: set[int]) -> Alternative:
+        """A year to date is no full year, is set against none, and is unsure as plain `2025`."""
+        meant = {period.year for period in alternative.periods if period}
+        said, variance = self.timing.phrases, self.request.variance
+        is_actual = self.request.scenario in (None, Scenario.ACTUAL)
+        if not (is_actual and meant & years) or (variance and variance.is_running):
+            return alternative
+        is_to_date = self.timing.is_to_date or any(one.length == YEAR_TO_DATE for one in said)
+        if meant - years or (not is_to_date and any(one.length == 12 for one in said)):
+            raise NotFound("the figures are for the year to date, and do not say to which month")
+        return alternative._replace(flag=TIED) if said and not is_to_date else alternative
+
+    def _refuse_a_tie(self, alternative: Alternative, brief: Brief) -> None:
+        """A comparison is strict, so it would deny that what equals its budget is within it."""
+        variance, core = self.request.variance, brief.core
+        if not (variance and admits_a_tie(core) and cues.YES_OR_NO.search(core)) or cues.ASKS.search(core):
+            return
+        try:
+            found = self.evaluate(self.request, alternative.periods)
+        except (NotFound, CannotCalculate):
+            return
+        if math.isclose(found.quantities[0].value, 0, abs_tol=1e-9):
+            reason = f"it is exactly on {variance.against.lower()}, and neither over nor under"
+            raise NotFound(reason, figures(found.quantities[0]))
+
     def alternatives(self, brief: Brief) -> Iterator[Alternative]:
         """Likeliest first."""
+        years = self.company.book.unfinished if self.company.book else set()
+        for alternative in self._alternatives(brief):
+            self._refuse_a_tie(alternative, brief)
+            yield self._if_unfinished(alternative, years)
+
+    def _alternatives(self, brief: Brief) -> Iterator[Alternative]:
         timing, operation, latest = self.timing, self.request.operation, self.company.latest
         if _ASKS_WHEN.match(brief.core) and any(table.is_sheet for table in self.company.indexes[0].tables):
             raise NotFound("the question asks when, and no period was found that fits it")

@@ -25,9 +25,12 @@ _FOR_EACH = re.compile(r"\b(?:by|per|for each|each) (?P<mark>C\d+)(?! V)")
 _AGAINST_A_BUDGET = re.compile(
     r"\b(?:(?P<below>under|below|behind|short of|within|shortfall (?:to|against|versus))|over|above|ahead of"
     r"|(?P<worse>miss(?:ed)?|worse than)|(?P<better>beat|hit|me?et|reach(?:ed)?|achieved?|better than)"
+    r"|(?P<kept>(?<!up )(?<!down )on(?= B\b))"
     r"|exceed\w*|versus|against|compared? (?:to|with)|(?:variance|difference|gap) (?:to|from|of))"
     r"(?: (?:the|its|their|our))?(?P<between>(?: [VNF]\d+| @p\d+)*?) (?P<mark>B)\b|\bB (?:variance|versus)\b"
 )
+_MEETS = re.compile(r"within|on\b|hit|me?et|reach|achiev")
+_JUDGES = re.compile(r"(?:is|are|was|were|(?:which|how many) \w+ (?:is|are|was|were))\b")
 _USED_UP = re.compile(rf"{IS_SHARE.pattern}.*\bB\b.* (?:used?|using|achieved?|reach(?:ed)?|hit|F\d+)\b")
 _VARIANCE = re.compile(r"\b(?:variance|overspen[dt]|(?P<below>underspen[dt]|shortfall))\b")
 _FRONTED = re.compile(r"(?:in|for|within|at|during) (?P<place>[^,]+?)(?: ,)? (?=what $|$)")
@@ -109,7 +112,10 @@ class Aggregates:
         """`Over budget` is a variance above nothing."""
         return any(one.against for one in self.legend.found(text, Aggregate).values())
 
-    def is_of_costs(self, text: str) -> bool:
+    def admits_a_tie(self, text: str) -> bool:
+        return any(one.admits_a_tie for one in self.legend.found(text, Aggregate).values())
+
+    def is_of_costs(self, text: str, if_unknown: bool = False) -> bool:
         """Whether less is better."""
         ledger = self.ledger
         for value in self.legend.found(text, OneOf).values():
@@ -117,7 +123,9 @@ class Aggregates:
                 return is_of_side(value.column.values[min(value.codes)], "out", ledger.glossary)
         said = key(" ".join(map(self.legend.said, marks(text, "NF"))))
         sides = [side for side in ("out", "in") if FLOWS[side]["firm"].within(said)]
-        return next(iter(sides), ledger.side) == "out"
+        titled = [side for side in ("out", "in") if FLOWS[side]["firm"].within(ledger.title)]
+        side = next(iter(sides), ledger.side) or (titled[0] if len(titled) == 1 else None)
+        return side == "out" if side else if_unknown
 
     def against_a_budget(self, text: str) -> str:
         """`Over budget` is one figure, with a sign."""
@@ -141,11 +149,15 @@ class Aggregates:
             if budgets or not usual or len(PERIOD.findall(text)) > 1 or " between " in text:
                 return text
             budget, spelt, found = usual, text, _VARIANCE.search(text)
-        if not found:
+        is_kept = found and found.groupdict().get("kept")
+        if not found or (is_kept and not _JUDGES.match(text)):
             return self._usage(spelt, budget) or text
+        # What is `on budget` is a cost unless the list says otherwise, and what is `on target` is none.
+        is_a_limit = is_kept and self.is_of_costs(text, if_unknown="budget" in self.legend.said(mark))
         is_below = found["below"] or found.groupdict().get("better" if self.is_of_costs(text) else "worse")
-        name = "shortfall" if is_below else "variance"
-        variance = Aggregate(name, against=budget, is_in_percent="percent" in text.split())
+        name = "shortfall" if is_below or is_a_limit else "variance"
+        is_in_percent, is_met = "percent" in text.split(), bool(_MEETS.match(found[0]))
+        variance = Aggregate(name, against=budget, is_in_percent=is_in_percent, admits_a_tie=is_met)
         aggregate = self.legend.mark(variance, found[0])
         text = spelt.replace(found[0], f"{aggregate} {found.groupdict().get('between') or ''}", 1)
         return dropping(text, "B", "percent", "terms", "variance", "far", "versus")

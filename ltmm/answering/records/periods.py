@@ -237,8 +237,11 @@ class TimeWords(Rewriter):
         follows_a_period = re.search(r"@p\d+ $", self.text[: match.start()])
         is_range = follows_a_period and word in ("until", "through", "thru", "by")
         is_base = word == "since" and MOVES.search(self.text)
-        # `Sales to the end of May` are those up to then.
-        is_an_end = self.legend[match["period"]].instant and not MOVES.search(self.text)
+        # `Sales to May` and `to the end of May` are those up to then.
+        follows_a_measure = re.search(r"\b[NFR]\d+ $", self.text[: match.start()])
+        is_an_end = (self.legend[match["period"]].instant or follows_a_measure) and not (
+            MOVES.search(self.text) or re.search(r"\bcompare", self.text)
+        )
         is_open = is_an_end and len(PERIOD.findall(self.text)) == 1
         if is_range or is_base or (word == "from" and not match["onwards"]) or (word == "to" and not is_open):
             return match[0]

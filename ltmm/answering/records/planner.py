@@ -43,9 +43,9 @@ def _in_order(found: dict[str, Quantity], wants_largest: bool) -> list[tuple[str
     return sorted(found.items(), key=lambda pair: pair[1].value, reverse=wants_largest)
 
 
-def _chosen(choice: Choice, found: dict[str, Quantity]) -> Plan:
+def _chosen(choice: Choice, found: dict[str, Quantity], counts_zero: bool = False) -> Plan:
     shown = _in_order(found, choice.wants_largest)[: max(choice.rank + 1, _SHOWN)]
-    return ranked(choice, {name: partial(Found, [quantity]) for name, quantity in shown})
+    return ranked(choice, {name: partial(Found, [quantity]) for name, quantity in shown}, counts_zero)
 
 
 class ListPlanner:
@@ -106,7 +106,8 @@ class ListPlanner:
         if pick.gives_value and len(found) >= choice.rank:
             order = _in_order(found, choice.wants_largest)
             return Plan(order[choice.rank - 1][1], Support(), compared=order[:_SHOWN])
-        plan = _chosen(choice, found)
+        admits_a_tie = any(one.aggregate and one.aggregate.admits_a_tie for one in self.subjects)
+        plan = _chosen(choice, found, admits_a_tie)
         if isinstance(group, Labels):
             self.winner = OneOf(group, frozenset([group.values.index(plan.name or "")]))
         return plan
@@ -130,7 +131,10 @@ class ListPlanner:
         passing = [pair for pair, is_passing in zip(order, passes, strict=True) if is_passing]
         limits = " and ".join(str(replace(threshold, column=None)) for threshold in census.thresholds)
         self.evaluator.notes.append(f"For {len(passing):,} of {len(found):,}, {limits}.")
-        return Plan(constant(len(passing), Kind.COUNT), Support(), compared=(passing or order)[:_SHOWN])
+        result = constant(len(passing), Kind.COUNT)
+        if census.asks_if_all:
+            result = apply("greater", result, constant(len(found) - 1))
+        return Plan(result, Support(), compared=(passing or order)[:_SHOWN])
 
     def _detail(self, detail: Detail) -> Plan:
         column, valuer = detail.column, self.evaluator.valuer

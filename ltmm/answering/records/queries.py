@@ -37,6 +37,8 @@ class Census:
     request: Request
     group: Group
     thresholds: tuple[Beyond, ...]
+    asks_if_all: bool = False
+    """Whether it asks if all pass, and not how many do."""
 
 
 @dataclass(frozen=True)

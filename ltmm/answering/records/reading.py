@@ -1,6 +1,7 @@
 """What a marked question asks of a list."""
 
 import re
+from dataclasses import replace
 
 from ltmm.answering.language.formula import Number
 from ltmm.answering.language.glossary import Term
@@ -20,7 +21,10 @@ from ltmm.quantities.amounts import Amount
 
 _YES_OR_NO = re.compile(r"(?:^(?:and |so |ok )?|^[^,]* , )(?:is|are|was|were|did|does|has|have|had|do)\b")
 _FOR_A_NAME = re.compile(r"(?:\w+ )?(?:which|who|whose|when|where)\b")
-_ANY = re.compile(r"\w+(?: there)? any(?: of(?: the| our)?)?(?: single)? (?P<some>(?:V\d+ )?[CS]\d+)")
+_ANY_OR_ALL = re.compile(
+    r"\w+(?: there)? (?P<how>any|all|every|each)(?: of)?(?: the| our)?(?: single)? "
+    r"(?P<some>(?:V\d+ )?[CS]\d+)"
+)
 _SIGN = re.compile(r"\b(?:positive|negative)\b")
 _EQUAL = re.compile(r"\b(?:equal|match|agree)s?(?: to| with)?\b|\bthe same as\b")
 # The executor's comparison is strict, so `at least` starts just below its number.
@@ -63,7 +67,8 @@ class QueryReader:
         )
         rest = dropping(text.replace(counting[0], counting["run"]), head, "positive", "negative")
         if is_signed:
-            limit = Beyond(None, "<" if sign and sign[0] == "negative" else ">", 0)
+            above = "≥" if self.aggregates.admits_a_tie(text) else ">"
+            limit = Beyond(None, "<" if sign and sign[0] == "negative" else above, 0)
             return Census(self.requester.request(rest), group, (limit,))
         has_days = any(column.says("days") for column in self.aggregates.ledger.amounts)
         if head[0] == "S" and marks(rest) and not (thresholds or (has_days and group == TimeUnit("day"))):
@@ -94,10 +99,10 @@ class QueryReader:
     def _yes_or_no(self, text: str) -> ListQuery | None:
         thresholds = list(self.legend.found(text, Beyond).items())
         # `Did any customer spend over $10,000?` is of each one's total.
-        if (some := _ANY.match(text)) and (
+        if (some := _ANY_OR_ALL.match(text)) and (
             census := self._census(f"how many {some['some']} had{text[some.end() :]}")
         ):
-            return Existence(census)
+            return Existence(census) if some["how"] == "any" else replace(census, asks_if_all=True)
         if len(thresholds) == 1 and not self._is_of_rows(text, thresholds[0][0]):
             return self._above(text, *thresholds[0])
         # `Did it rise or fall?` and `was it over or under budget?` are answered by the amount.
@@ -107,7 +112,8 @@ class QueryReader:
         ):
             return self.requester.request(text)
         if self.aggregates.has_a_sign(text):
-            return Comparison("greater", self.requester.request(text), Number(0))
+            limit = _HAIR["≥"] if self.aggregates.admits_a_tie(text) else 0
+            return Comparison("greater", self.requester.request(text), Number(limit))
         if _EQUAL.search(text):
             difference = self.requester.difference(_EQUAL.sub("more than", text))
             return Equality(difference) if difference else None

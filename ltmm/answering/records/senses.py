@@ -86,6 +86,8 @@ class Aggregate:
     per: Labels | TimeUnit | None = None
     against: OneOf | Amounts | None = None
     is_in_percent: bool = False
+    admits_a_tie: bool = False
+    """Whether what equals its budget passes, as it does in `within budget`."""
 
 
 Sense = ListColumn | Condition | Term | Flow | Noun | TimeUnit | Aggregate | Amount | str

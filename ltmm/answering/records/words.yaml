@@ -495,6 +495,7 @@ rewordings:
   '\b(?:lowest|worst)[- ]paid': lowest pay
   '\b(?:best|top)[- ]sell(?:ing|er)': highest sales
   '\b(?:lowest|worst)[- ]sell(?:ing|er)': lowest sales
+  '\b((?:all[- ]time|cumulative(?:ly)?|(?:since|from) the (?:start|beginning)(?! of))\b(?:(?! from | between ).)*?)(?<! up)(?<! compared) to (?=(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:\b|uary|ruary|ch|il|e|y|ust|t|ober|ember)|[qh]\d|fy|\d)': '\1 up to '
   '\bnot (?:yet )?due\b': not overdue
   '^(.+), how many\W*$': 'how many \1?'
   '\bhow far(?: off| away)?\b(.*?) (?:away )?(?:from|off) (?=(?:the |its |our )?(?:budget|plan|forecast|target))': 'how much\1 versus '
@@ -564,6 +565,7 @@ paraphrases:
 guesses:
   '(?<!average )\b(?:daily|weekly|monthly)\b': average \g<0>
   '\b(?:each|every) (day|week|month)\b': per \1
+  '\border ?book\b': open orders value
 # A unit, the one that a list may have for it, and how many of that make one.
 conversions:
   tonnes, metric tons: ["kg, kilos, kilograms", 1000]
@@ -625,7 +627,7 @@ operating: >-
 # Each says something of a row, though its words alone do not.
 telling: >-
   on hold, in progress, in process, on time, on order, in use, held back, run rate, in full, all day, time to, book value,
-  net book value, carrying value, carrying amount, net worth
+  net book value, carrying value, carrying amount, net worth, order book
 
 # Words that choose no rows and ask for no operation.
 idle: >-

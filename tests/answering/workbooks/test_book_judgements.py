@@ -1,5 +1,9 @@
 """Questions of when, of best and worst, and of all that a workbook shows."""
 
+from synthetic_workbooks import write_workbook
+
+import ltmm
+
 LOAN = (
     "|Jan 25|Feb 25|Mar 25|Apr 25|May 25|Jun 25;Loan repayment|0|100|100|100|0|0;"
     "Loan balance|0|200|100|0|0|0;Cash|5|6|7|8|9|10"
@@ -117,4 +121,64 @@ def test_a_rates_one_target_holds_for_each_month(check):
     check(
         "KPIs 2025;|Target|Jan|Feb|Mar;Punctuality|95%|93%|96%|97%;Revenue|100|90|105|110",
         {"Did we hit the punctuality target in January?": "no", "Revenue target in January?": None},
+    )
+
+
+DEPARTMENTS = (
+    "Department costs, March 2025 ($);|Actual|Budget;Legal|120|100;Marketing|90|80;IT|50|100;HR|40|40;"
+    "Total costs|300|320"
+)
+
+
+def test_which_is_over_budget_has_no_one_answer_if_several_are(check):
+    check(
+        DEPARTMENTS,
+        {
+            "Which departments are over budget?": None,
+            "Which departments are within budget?": None,
+            "Which department is furthest over budget?": "Legal",
+            "Which departments are under budget?": "Information technology (IT)",
+        },
+    )
+
+
+def test_all_are_within_budget_only_if_each_is(check, tmp_path):
+    check(DEPARTMENTS, {"How many departments are within budget?": 2})
+    path = write_workbook(tmp_path / "departments.xlsx", DEPARTMENTS, None)
+    assert ltmm.ask(path, "Are all departments within budget?").value == "no"
+
+
+def test_what_equals_its_budget_is_not_said_to_miss_it(check):
+    answers = check(
+        DEPARTMENTS,
+        {"Is HR on budget?": None, "Did HR beat budget?": "no", "Is IT within budget?": "yes"},
+    )
+    assert "exactly on budget" in answers[0].text
+
+
+def test_a_year_to_date_of_no_month_is_no_full_year(check):
+    check(
+        "$;|2025 YTD|2024;Revenue|500|950;Rent|100|210",
+        {
+            "Revenue for the full year 2025?": None,
+            "Revenue growth in 2025?": None,
+            "YTD revenue?": 500,
+            "Revenue in 2024?": 950,
+        },
+    )
+    check("December 2025;|YTD actual|YTD budget;Revenue|500|450;Rent|9|8", {"Full year revenue?": 500})
+
+
+def test_a_cost_is_known_by_the_name_over_its_years(check):
+    years = "2025|100|110|120;2025 Budget|105|120|130"
+    check(
+        f"Sales tracker;|Jan|Feb|Mar;Sales;{years};Wages;{years}",
+        {"Did wages beat budget in February?": "yes", "Did sales beat budget in February?": "no"},
+    )
+
+
+def test_a_row_that_is_named_like_a_movement_is_ranked_itself(check):
+    check(
+        "|Jan 25|Feb 25|Mar 25;Fee income|100|120|90;Falls recorded|9|2|3",
+        {"Worst month for falls?": "January 2025", "Which month had the fewest falls?": "February 2025"},
     )
