@@ -21,8 +21,8 @@ _LEAST_QUESTIONS_OF_A_GRAM, _FOLDS = 5, 4
 # The readers were mended until they got the studied questions right, and so do better on those than on a
 # user's. This feature takes that difference up, and is then dropped. The other questions also count for more.
 _STUDIED, _WEIGHT_OF_UNSEEN = "studied", 2.0
-# Leaving a part of the question out never speaks for a plan, whatever a few questions suggest. A feature with
-# another prefix only corrects such a weight, and so is free.
+# Leaving a part of the question out never speaks for a plan, whatever a few questions suggest. This binds the
+# weights that all formulas share, and not those with a prefix such as `page:`.
 _OMISSION = re.compile(r"(?:records: )?[^:]*\b(?:left over|passed over|left in|unused|ignored)\b[^:]*")
 
 

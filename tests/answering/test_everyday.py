@@ -76,7 +76,6 @@ FILES = {
     [
         ("What was revenue in 2023?", 100, "$100 million"),
         ("What was the tax rate in 2024?", 0.215, "21.5%"),
-        ("What was debt?", 1.2, "$1.2 billion"),
         ("What was the change in other income from 2023 to 2024?", -56, "−$56 million"),
         ("What was the change in other income from 2022 to 2023?", 20, "$20 million"),
         ("How did the tax rate change in 2024?", 0.025, "2.5 percentage points"),
@@ -92,6 +91,11 @@ FILES = {
 def test_answer_is_in_the_reports_units_and_text_as_a_person_writes_it(question, printed, text):
     answer = ltmm.ask(None, question, text=NOTE)
     assert (answer.answer, answer.text, answer.is_doubtful) == (printed, text, False), str(answer)
+
+
+def test_a_sentences_amount_keeps_its_own_scale():
+    answer = ltmm.ask(None, "What was debt?", text=NOTE)
+    assert (answer.answer, answer.text, answer.value) == (1.2, "$1.2 billion", 1.2e9)
 
 
 @pytest.mark.parametrize(

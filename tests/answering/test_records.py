@@ -464,8 +464,11 @@ def test_follow_ups_keep_what_they_do_not_change(name, turns):
         assert answer.value == (expected if isinstance(expected, str) else pytest.approx(expected)), answer
 
 
-def test_a_filler_makes_an_answer_a_little_less_sure():
-    plain, chatty = ltmm.ask(
-        listed("sales"), ["What did the North sell?", "What did the North eventually sell?"]
+def test_a_filler_is_passed_over_and_the_chooser_is_told():
+    report = listed("sales")
+    [plain], [chatty] = (
+        ltmm.Analyst().attempt(report, question).plans
+        for question in ("What did the North sell?", "What did the North eventually sell?")
     )
-    assert chatty.value == plain.value and chatty.confidence < plain.confidence
+    assert chatty.value == plain.value
+    assert chatty.support.flags - plain.support.flags == {"records: a word passed over"}
