@@ -23,8 +23,8 @@ from jsonargparse import auto_cli
 from saved_forms import html_page, prose, write_html
 
 from ltmm.config import SplitSettings
+from ltmm.data.sources import Sources
 from ltmm.files import read_json
-from ltmm.pipeline.sources import Sources
 from ltmm.quantities.amounts import is_year, read_amount
 from ltmm.split import make_split
 

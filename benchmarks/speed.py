@@ -22,13 +22,13 @@ from ltmm.countercomp.callback import CounterComp
 from ltmm.data.example import Dataset, Example
 from ltmm.data.facts import render
 from ltmm.data.scores import FactScores, read_outputs
+from ltmm.data.sources import Sources, default_data
 from ltmm.files import read_json, read_versioned
+from ltmm.hardware import Hardware
+from ltmm.models.batching import Item
 from ltmm.pipeline.models import KINDS
-from ltmm.pipeline.sources import Sources, default_data
 from ltmm.process import rare_collections
-from ltmm.training.batching import Item
-from ltmm.training.hardware import Hardware
-from ltmm.training.quiet import quiet_libraries
+from ltmm.quiet import quiet_libraries
 from ltmm.training.trainer import fit
 
 FP32 = HardwareSettings(precision="32-true")

@@ -128,7 +128,7 @@ def _parser() -> ArgumentParser:
 
 
 def default_profile() -> str:
-    from ltmm.training.hardware import usable_gpus
+    from ltmm.hardware import usable_gpus
 
     return "gpu" if usable_gpus() else "cpu"
 
@@ -192,7 +192,7 @@ def _compare(options: Any) -> str:
 
 
 def _convert(options: Any) -> str:
-    from ltmm.study.convert.run import CONVERTED, convert
+    from ltmm.convert.run import CONVERTED, convert
 
     counts = convert(options.source, options.input, options.output)
     lines = [f"Wrote {counts.pop(CONVERTED)} questions to {options.output}. Left out: {sum(counts.values())}"]

@@ -77,7 +77,7 @@ def submit(run, small, quick):
 
 @pytest.fixture(scope="session")
 def hardware():
-    from ltmm.training.hardware import Hardware
+    from ltmm.hardware import Hardware
 
     return Hardware(HardwareSettings(accelerator="cpu", precision="32-true"))
 

@@ -9,17 +9,17 @@ import pandas as pd
 from ltmm.analysis.verdict import VERDICTS, verdict
 from ltmm.config import load_config
 from ltmm.data.scores import completed, read_outputs, top_facts
+from ltmm.data.sources import Sources
+from ltmm.ensemble.confidence import Confidence, winner_bearing
+from ltmm.ensemble.evidence import Evidence
+from ltmm.ensemble.vote import Vote
 from ltmm.errors import LtmmError
 from ltmm.evaluation.metrics import judge
 from ltmm.files import read_versioned
-from ltmm.generators.confidence import Confidence, winner_bearing
 from ltmm.generators.context import choose_facts
-from ltmm.generators.evidence import Evidence
-from ltmm.generators.vote import Vote
 from ltmm.pipeline.builders import SPLIT, model_path, output_path
 from ltmm.pipeline.models import CONFIDENCE, MODEL
 from ltmm.pipeline.run import CONFIG, METRICS, ORIGIN, Run
-from ltmm.pipeline.sources import Sources
 from ltmm.program.language import parse, to_tokens, unparse
 
 

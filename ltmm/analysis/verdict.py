@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from ltmm.data.example import Label
 from ltmm.data.facts import Fact
 from ltmm.data.match import Match
+from ltmm.data.operands import Key, operand_key
 from ltmm.data.scores import Candidate
-from ltmm.generators.options import Key, Options, operand_key
+from ltmm.generators.options import Options
 from ltmm.program.execute import execute
 from ltmm.program.language import InvalidProgram, Program, parse, prune
 

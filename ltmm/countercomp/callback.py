@@ -13,8 +13,8 @@ from ltmm.countercomp.loss import adaptive_margin, intervention_words, triplet_l
 from ltmm.countercomp.sampler import Sampler, Triplet
 from ltmm.generators.base import Generator
 from ltmm.generators.context import Context
-from ltmm.training.batching import Batch, chunks
-from ltmm.training.hardware import send
+from ltmm.hardware import send
+from ltmm.models.batching import Batch, chunks
 
 TERM = "countercomp"
 

@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from ltmm.models.batching import Item
 from ltmm.program.language import OPERATORS, Program, prune
-from ltmm.training.batching import Item
 
 Operators = tuple[str, ...]
 T = TypeVar("T", bound=Item)

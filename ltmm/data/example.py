@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ltmm.program.language import Answer, Program
+from ltmm.program.language import Program, Result
 
 
 class Page(NamedTuple):
@@ -22,7 +22,7 @@ class Example:
 @dataclass(frozen=True)
 class Label:
     program: Program
-    answer: Answer
+    answer: Result
     facts: frozenset[str]
     """The keys of `gold_inds`. Its texts are never read: they differ in form from the other facts."""
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ltmm.data.example import Example
 from ltmm.errors import LtmmError
 from ltmm.files import read_versioned, write_versioned
-from ltmm.program.language import Answer
+from ltmm.program.language import Result
 
 FactScores = dict[str, float]
 """A logit per fact key. A fact that a model did not score is absent."""
@@ -14,7 +14,7 @@ FactScores = dict[str, float]
 
 class Candidate(NamedTuple):
     program: str
-    answer: Answer
+    answer: Result
     probability: float
 
 

@@ -12,20 +12,20 @@ from ltmm.data.finqa import read_dataset, read_predictions
 from ltmm.data.scores import Candidate, FactScores, top_facts
 from ltmm.errors import LtmmError
 from ltmm.program.compare import equivalent
-from ltmm.program.execute import Table, execute
-from ltmm.program.language import Answer, InvalidProgram, from_tokens, parse, to_tokens
+from ltmm.program.execute import TableText, execute
+from ltmm.program.language import InvalidProgram, Result, from_tokens, parse, to_tokens
 
 log = logging.getLogger(__name__)
 
 
 class Verdict(NamedTuple):
-    result: Answer | None
+    result: Result | None
     """None for an invalid program."""
     execution_correct: bool
     program_correct: bool
 
 
-def judge(tokens: Sequence[str], table: Table, label: Label) -> Verdict:
+def judge(tokens: Sequence[str], table: TableText, label: Label) -> Verdict:
     try:
         program = from_tokens(tokens)
         result = execute(program, table)

@@ -22,14 +22,14 @@ from ltmm.generators.beam import Cache, beam_search
 from ltmm.generators.context import Context, build_context, choose_facts, needed_facts
 from ltmm.generators.options import SYMBOL
 from ltmm.generators.pointer import Choices, Pointer
+from ltmm.models.batching import Batch
+from ltmm.models.encoder import FeatureEmbedding
+from ltmm.models.layers import Dropout
+from ltmm.models.member import Member
+from ltmm.models.tokens import Tokenized, pad
 from ltmm.program.execute import execute
 from ltmm.program.grammar import MAX_LENGTH
 from ltmm.program.language import END, InvalidProgram, unparse
-from ltmm.training.batching import Batch
-from ltmm.training.encoder import FeatureEmbedding
-from ltmm.training.layers import Dropout
-from ltmm.training.member import Member
-from ltmm.training.tokens import Tokenized, pad
 
 _PADDED_PROGRAM = 30
 

@@ -11,11 +11,12 @@ from ltmm.config import GeneratorSettings
 from ltmm.data.example import Label
 from ltmm.data.facts import Fact
 from ltmm.data.match import Match
+from ltmm.data.operands import fact_keys, operand_key, program_keys
 from ltmm.data.scores import FactScores, top_facts
-from ltmm.generators.options import Options, fact_keys, operand_key, program_keys
-from ltmm.training.batching import Item
-from ltmm.training.features import RETRIEVER_SCORE, score_category
-from ltmm.training.tokens import Tokenized
+from ltmm.generators.options import Options
+from ltmm.models.batching import Item
+from ltmm.models.features import RETRIEVER_SCORE, score_category
+from ltmm.models.tokens import Tokenized
 
 
 @dataclass

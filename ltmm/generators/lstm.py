@@ -10,9 +10,9 @@ from ltmm.config import GeneratorSettings
 from ltmm.generators.base import Generator
 from ltmm.generators.beam import Cache
 from ltmm.generators.pointer import FIRST_RESULT
+from ltmm.models.batching import Batch
+from ltmm.models.layers import attend, causal_bias, padding_bias
 from ltmm.program.grammar import MAX_STEPS
-from ltmm.training.batching import Batch
-from ltmm.training.layers import attend, causal_bias, padding_bias
 
 # Two reads of the input, and one of the decoder's own history, as in FinQANet.
 _READS = 2

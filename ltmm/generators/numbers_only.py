@@ -4,8 +4,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from ltmm.generators.lstm import LstmGenerator
-from ltmm.training.batching import Batch
-from ltmm.training.layers import padding_bias
+from ltmm.models.batching import Batch
+from ltmm.models.layers import padding_bias
 
 
 class NumbersOnlyGenerator(LstmGenerator):

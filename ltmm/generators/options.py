@@ -4,54 +4,17 @@ A value may be mentioned several times. It is one option, and its probability is
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
-from ltmm.data.facts import Fact
+from ltmm.data.operands import ALWAYS_CONSTANT, CONSTANT_OF, Key, operand_key
 from ltmm.data.words import Word, readings
-from ltmm.program.execute import number
 from ltmm.program.grammar import MAX_STEPS, SYMBOLS
-from ltmm.program.language import (
-    COMMUTATIVE,
-    CONSTANTS,
-    END,
-    NONE,
-    InvalidProgram,
-    Program,
-    Step,
-    prune,
-    reference,
-)
+from ltmm.program.language import COMMUTATIVE, CONSTANTS, END, NONE, Program, Step, prune, reference
 
-Key = tuple[float, bool] | str
-"""A number's value and whether it has a `%`, or a row's name."""
 ROW_KIND = 4
 """Follows the four kinds of `readings`."""
 SYMBOL = {symbol: index for index, symbol in enumerate(SYMBOLS)}
-
-
-@lru_cache(maxsize=2**16)
-def operand_key(operand: str) -> Key:
-    try:
-        return number(operand), operand.endswith("%")
-    except InvalidProgram:
-        return operand
-
-
-_CONSTANT = {operand_key(constant): SYMBOL[constant] for constant in CONSTANTS}
-# Program accuracy compares strings. Gold programs mostly write these as constants even if the page has them.
-ALWAYS_CONSTANT = {f"const_{n}" for n in (1, 2, 3, 100, 1000)}
-
-
-def fact_keys(fact: Fact) -> set[Key]:
-    keys = {operand_key(text) for word in fact.words if word.number for _, text in readings(word)}
-    return keys if fact.name is None else keys | {fact.name}
-
-
-def program_keys(program: Program) -> set[Key]:
-    """What a program takes from its page."""
-    numbers = {operand_key(o) for step in program for o in step.operands if reference(o) is None}
-    return numbers - _CONSTANT.keys() | {step.left for step in program if not step.operands}
+_CONSTANT = {key: SYMBOL[constant] for key, constant in CONSTANT_OF.items()}
 
 
 class Mention(NamedTuple):

@@ -10,9 +10,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ltmm.generators.options import ROW_KIND, SYMBOL
+from ltmm.models.batching import Batch
 from ltmm.program.grammar import MAX_LENGTH, MAX_STEPS, NUMBER, RESULTS, ROW, SYMBOLS, legal_next
 from ltmm.program.language import OPERATORS, TABLE
-from ltmm.training.batching import Batch
 
 IMPOSSIBLE = -60.0
 """An illegal option's log-probability is below this."""

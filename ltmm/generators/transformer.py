@@ -12,8 +12,8 @@ from torch import Tensor, nn
 from ltmm.config import GeneratorSettings
 from ltmm.generators.base import Generator
 from ltmm.generators.beam import Cache
-from ltmm.training.batching import Batch
-from ltmm.training.layers import Dropout, attend, causal_bias, padding_bias
+from ltmm.models.batching import Batch
+from ltmm.models.layers import Dropout, attend, causal_bias, padding_bias
 
 _HEADS = 4
 

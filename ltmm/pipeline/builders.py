@@ -13,18 +13,18 @@ from ltmm.countercomp.callback import CounterComp
 from ltmm.data.drills import make_drills
 from ltmm.data.example import Dataset, Example
 from ltmm.data.scores import FactScores, read_outputs, write_outputs
+from ltmm.data.sources import Sources
+from ltmm.ensemble.confidence import Confidence
+from ltmm.ensemble.reranker import Reranker
+from ltmm.ensemble.stacker import Stacker
+from ltmm.ensemble.vote import Vote
 from ltmm.errors import LtmmError
 from ltmm.evaluation.tables import describe_counts
 from ltmm.files import read_versioned, write_versioned
-from ltmm.generators.confidence import Confidence
-from ltmm.generators.reranker import Reranker
-from ltmm.generators.vote import Vote
+from ltmm.hardware import Hardware, on_first
 from ltmm.pipeline.models import KINDS, SavedMember, describe_member, save_predictions
-from ltmm.pipeline.sources import Sources
 from ltmm.retrievers.lexical import LexicalRetriever
-from ltmm.retrievers.stacker import Stacker
 from ltmm.split import make_split, permitted
-from ltmm.training.hardware import Hardware, on_first
 from ltmm.training.trainer import fit
 
 log = logging.getLogger(__name__)

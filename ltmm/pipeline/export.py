@@ -5,10 +5,10 @@ import tempfile
 from pathlib import Path
 
 from ltmm.errors import LtmmError
+from ltmm.models.member import Member
 from ltmm.pipeline import probes
 from ltmm.pipeline.models import CONFIDENCE, MEMBER, MODEL, Ensemble, probe_member
-from ltmm.training.member import Member
-from ltmm.training.quiet import quiet_libraries
+from ltmm.quiet import quiet_libraries
 
 
 @quiet_libraries()

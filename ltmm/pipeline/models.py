@@ -15,29 +15,29 @@ from ltmm.config import GeneratorSettings, HardwareSettings, RetrieverSettings
 from ltmm.data.example import Example
 from ltmm.data.finqa import predictions_text, read_examples, read_predictions, write_predictions
 from ltmm.data.scores import Candidate
+from ltmm.ensemble.reranker import Reranker
+from ltmm.ensemble.stacker import Stacker
+from ltmm.ensemble.vote import FALLBACK, Vote
 from ltmm.errors import LtmmError, describe
 from ltmm.evaluation.tables import describe_counts
 from ltmm.files import check_replaceable, read_versioned, receipt_of, write_output, write_versioned
 from ltmm.generators.base import Generator
 from ltmm.generators.lstm import LstmGenerator
 from ltmm.generators.numbers_only import NumbersOnlyGenerator
-from ltmm.generators.reranker import Reranker
 from ltmm.generators.transformer import TransformerGenerator
-from ltmm.generators.vote import FALLBACK, Vote
+from ltmm.hardware import Hardware, on_first
+from ltmm.models import probe
+from ltmm.models.batching import chunks
+from ltmm.models.member import Member
 from ltmm.pipeline.probes import recorded
 from ltmm.pipeline.run import LEDGER, Run
 from ltmm.process import rare_collections
 from ltmm.program.language import Program, parse
+from ltmm.quiet import quiet_libraries
 from ltmm.retrievers.baseline import BaselineRetriever
 from ltmm.retrievers.contextual import ContextualRetriever
 from ltmm.retrievers.lexical import LexicalRetriever
 from ltmm.retrievers.prompt import PromptRetriever
-from ltmm.retrievers.stacker import Stacker
-from ltmm.training import probe
-from ltmm.training.batching import chunks
-from ltmm.training.hardware import Hardware, on_first
-from ltmm.training.member import Member
-from ltmm.training.quiet import quiet_libraries
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +45,11 @@ log = logging.getLogger(__name__)
 class _Kinds(dict[str, Any]):
     def __missing__(self, kind: str) -> Any:
         """The study's generators are imported only if a profile names one."""
-        return pkgutil.resolve_name({"pvn": "ltmm.study.pvn:Pvn", "tagop": "ltmm.study.tagop:Tagop"}[kind])
+        return pkgutil.resolve_name(
+            {"pvn": "ltmm.generators.baselines.pvn:Pvn", "tagop": "ltmm.generators.baselines.tagop:Tagop"}[
+                kind
+            ]
+        )
 
 
 KINDS = _Kinds(

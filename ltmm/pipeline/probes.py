@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ltmm.errors import LtmmError
 from ltmm.files import read_versioned, write_versioned
-from ltmm.training.probe import OTHER_CODE, agree
+from ltmm.models.probe import OTHER_CODE, agree
 
 PROBE = ".probe.json"
 """Hidden, so that it is no part of the folder's digest and can be added to a finished stage."""

@@ -16,11 +16,11 @@ import loky
 import torch
 
 from ltmm.errors import LtmmError
+from ltmm.hardware import on_first
 from ltmm.pipeline import probes
 from ltmm.pipeline.run import Run, Stage, peak_memory_gb
 from ltmm.process import rare_collections
-from ltmm.training.hardware import on_first
-from ltmm.training.quiet import quiet_libraries
+from ltmm.quiet import quiet_libraries
 
 log = logging.getLogger(__name__)
 

@@ -10,17 +10,17 @@ from typing import Any, Literal
 
 from ltmm.config import Config, GeneratorSettings, RetrieverSettings, dump_config, load_config
 from ltmm.data.finqa import write_submission
+from ltmm.data.sources import Sources, default_data
 from ltmm.errors import LtmmError
 from ltmm.evaluation.summary import summarize
 from ltmm.files import read_versioned, versioned_text, write_versioned
+from ltmm.hardware import Hardware, on_first
+from ltmm.models.encoder import read_architecture
 from ltmm.pipeline.builders import PROPOSALS, SPLIT, Builders, model_path, output_path
 from ltmm.pipeline.models import CONFIDENCE, MODEL, probe_member
 from ltmm.pipeline.run import CONFIG, METRICS, ORIGIN, Run, Stage, busy_seconds, digest
 from ltmm.pipeline.schedule import run_stages
-from ltmm.pipeline.sources import Sources, default_data
-from ltmm.training.encoder import read_architecture
-from ltmm.training.hardware import Hardware, on_first
-from ltmm.training.quiet import quiet_libraries
+from ltmm.quiet import quiet_libraries
 
 log = logging.getLogger(__name__)
 Goal = Literal["split", "train", "submit"]

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from ltmm.program.language import ARITHMETIC, TABLE, Answer, InvalidProgram, Program, reference
+from ltmm.program.language import ARITHMETIC, TABLE, InvalidProgram, Program, Result, reference
 
-Table = Sequence[Sequence[str]]
+TableText = Sequence[Sequence[str]]
 
 
 def number(operand: str) -> float:
@@ -33,7 +33,7 @@ def _cells(row: Sequence[str]) -> list[float]:
     return [number(cell.replace("$", "").split("(")[0]) for cell in row[1:]]
 
 
-def usable_rows(table: Table) -> dict[str, int]:
+def usable_rows(table: TableText) -> dict[str, int]:
     """The rows that a table operation can name, with their positions. The last of two namesakes wins."""
     usable = {}
     for name, index in {row[0]: index for index, row in enumerate(table) if row}.items():
@@ -47,9 +47,9 @@ def usable_rows(table: Table) -> dict[str, int]:
     return usable
 
 
-def trace(program: Program, table: Table) -> list[Answer]:
+def trace(program: Program, table: TableText) -> list[Result]:
     """Each step's result. Raises InvalidProgram."""
-    results: list[Answer] = []
+    results: list[Result] = []
 
     def value(operand: str) -> float:
         index = reference(operand)
@@ -64,7 +64,7 @@ def trace(program: Program, table: Table) -> list[Answer]:
                 row = next((row for row in reversed(table) if row and row[0] == step.left), None)
                 if row is None:
                     raise InvalidProgram(f"the table has no row {step.left!r}")
-                result: Answer = TABLE[step.operator](_cells(row))
+                result: Result = TABLE[step.operator](_cells(row))
             else:
                 result = ARITHMETIC[step.operator](value(step.left), value(step.right))
         except ArithmeticError as error:
@@ -73,7 +73,7 @@ def trace(program: Program, table: Table) -> list[Answer]:
     return results
 
 
-def execute(program: Program, table: Table) -> Answer:
+def execute(program: Program, table: TableText) -> Result:
     """The program's result, rounded to five places, or `yes` or `no`. Raises InvalidProgram."""
     result = trace(program, table)[-1]
     return result if isinstance(result, str) else round(result, 5)

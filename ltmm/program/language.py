@@ -9,9 +9,9 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-Answer = float | str
+Result = float | str
 
-ARITHMETIC: dict[str, Callable[[float, float], Answer]] = {
+ARITHMETIC: dict[str, Callable[[float, float], Result]] = {
     "add": operator.add,
     "subtract": operator.sub,
     "multiply": operator.mul,

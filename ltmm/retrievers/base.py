@@ -13,9 +13,9 @@ from ltmm.config import RetrieverSettings
 from ltmm.data.example import Dataset
 from ltmm.data.scores import FactScores, completed, top_facts
 from ltmm.evaluation.metrics import retrieval
-from ltmm.training.batching import Batch, Item
-from ltmm.training.member import Member
-from ltmm.training.tokens import Tokenized, pad
+from ltmm.models.batching import Batch, Item
+from ltmm.models.member import Member
+from ltmm.models.tokens import Tokenized, pad
 
 
 @dataclass

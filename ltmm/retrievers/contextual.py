@@ -6,10 +6,10 @@ import numpy as np
 from torch import Tensor, nn
 
 from ltmm.config import RetrieverSettings
+from ltmm.models.batching import Batch
+from ltmm.models.layers import Dropout
+from ltmm.models.tokens import Tokenized
 from ltmm.retrievers.base import FactItem, Retriever
-from ltmm.training.batching import Batch
-from ltmm.training.layers import Dropout
-from ltmm.training.tokens import Tokenized
 
 
 def windows(facts: list[str], size: int) -> list[list[str]]:

@@ -9,9 +9,9 @@ from torch import Tensor, nn
 
 from ltmm.config import RetrieverSettings
 from ltmm.errors import LtmmError
+from ltmm.models.batching import Batch
+from ltmm.models.tokens import Tokenized
 from ltmm.retrievers.base import FactItem, Retriever
-from ltmm.training.batching import Batch
-from ltmm.training.tokens import Tokenized
 
 # {fact} BEFORE_QUESTION {question} BEFORE_MASK {mask}.
 BEFORE_QUESTION = "Question:"

@@ -12,15 +12,15 @@ from pydantic import Field
 
 from ltmm.config import Config, GeneratorSettings, Name, Settings
 from ltmm.data.finqa import read_dataset
+from ltmm.data.sources import Sources, default_data
 from ltmm.errors import LtmmError, describe
+from ltmm.hardware import Hardware, on_first
 from ltmm.pipeline.builders import Builders
 from ltmm.pipeline.run import Run, Stage, digest
 from ltmm.pipeline.schedule import run_stages
-from ltmm.pipeline.sources import Sources, default_data
+from ltmm.quiet import quiet_libraries
 from ltmm.study.experiment import Experiment, run_experiment
 from ltmm.study.tables import study_report
-from ltmm.training.hardware import Hardware, on_first
-from ltmm.training.quiet import quiet_libraries
 
 log = logging.getLogger(__name__)
 DEFAULT = Path(__file__).with_name("ablations.yaml")

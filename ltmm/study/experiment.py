@@ -10,22 +10,22 @@ from pydantic import Field, PositiveInt, model_validator
 
 from ltmm.config import CounterCompSettings, GeneratorSettings, NonNegative, Seed, Settings
 from ltmm.countercomp.callback import CounterComp
+from ltmm.countercomp.variants import LiteralCounterComp, OperandContrast
 from ltmm.data.example import Dataset
 from ltmm.data.facts import render
 from ltmm.data.finqa import read_dataset
 from ltmm.data.scores import FactScores
+from ltmm.ensemble.vote import FALLBACK
 from ltmm.errors import LtmmError
+from ltmm.generators.baselines.compaqt import AlignedLstm, CompAqt
+from ltmm.generators.baselines.tagop import AlignedTagop
 from ltmm.generators.lstm import LstmGenerator
-from ltmm.generators.vote import FALLBACK
+from ltmm.hardware import on_first
 from ltmm.pipeline.builders import Builders
 from ltmm.pipeline.models import KINDS, save_predictions
 from ltmm.retrievers.lexical import LexicalRetriever
 from ltmm.split import make_split, permitted
-from ltmm.study.compaqt import AlignedLstm, CompAqt
-from ltmm.study.samplers import LiteralCounterComp, OperandContrast
 from ltmm.study.statistics import most_attended
-from ltmm.study.tagop import AlignedTagop
-from ltmm.training.hardware import on_first
 from ltmm.training.trainer import fit
 
 _ALIGNED = {"lstm": AlignedLstm, "tagop": AlignedTagop}

@@ -11,8 +11,8 @@ from ltmm.countercomp.sampler import Sampler
 from ltmm.data.example import Dataset
 from ltmm.data.scores import FactScores
 from ltmm.generators.lstm import LstmGenerator
+from ltmm.models.batching import chunks
 from ltmm.program.language import Program
-from ltmm.training.batching import chunks
 
 DIVISIONS = (("divide",), ("subtract", "divide"), ("add", "divide"))
 

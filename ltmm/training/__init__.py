@@ -1,1 +1,1 @@
-"""What the six neural models share: the encoder, its inputs, batching and the one training loop."""
+"""The data module, and the Trainer that the pipeline uses."""

@@ -24,10 +24,10 @@ from ltmm.data.example import Dataset
 from ltmm.data.scores import FactScores
 from ltmm.errors import LtmmError, describe
 from ltmm.files import atomic, writing
-from ltmm.training.hardware import Hardware, on_first, without_cudnn_attention
-from ltmm.training.member import Member
-from ltmm.training.probe import OTHER_CODE, agree
-from ltmm.training.quiet import quiet_libraries
+from ltmm.hardware import Hardware, on_first, without_cudnn_attention
+from ltmm.models.member import Member
+from ltmm.models.probe import OTHER_CODE, agree
+from ltmm.quiet import quiet_libraries
 
 log = logging.getLogger(__name__)
 RESUME = "resume.ckpt"

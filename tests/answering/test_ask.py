@@ -12,8 +12,8 @@ import transformers
 import ltmm
 from ltmm import Ensemble, LtmmError, Pipeline, export, load_config, read_examples
 from ltmm.cli import main
+from ltmm.models.encoder import Encoder
 from ltmm.pipeline.models import BUNDLED
-from ltmm.training.encoder import Encoder
 
 REPORT = Path(__file__).parents[2] / "benchmarks" / "reports" / "freight.csv"
 

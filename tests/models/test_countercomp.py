@@ -9,8 +9,8 @@ from ltmm.countercomp.loss import adaptive_margin, intervention_words, triplet_l
 from ltmm.countercomp.sampler import Sampler, changed_step, perturbations
 from ltmm.data.finqa import read_dataset
 from ltmm.data.words import Role, split_words
+from ltmm.models.batching import Item, chunks, training_batches
 from ltmm.program.language import parse
-from ltmm.training.batching import Item, chunks, training_batches
 
 SUBTRACT, RATE, ADD = parse("subtract(2, 1)"), parse("subtract(2, 1), divide(#0, 1)"), parse("add(2, 1)")
 LONG = parse("add(1, 2), add(#0, 3), add(#1, 4), exp(#2, 2)")

@@ -11,13 +11,13 @@ from ltmm.data.example import Example, Label, Page
 from ltmm.data.facts import render
 from ltmm.data.finqa import read_dataset
 from ltmm.data.scores import Candidate
+from ltmm.ensemble.vote import FALLBACK, Vote
 from ltmm.generators.context import build_context, choose_facts, needed_facts
 from ltmm.generators.options import SYMBOL
-from ltmm.generators.vote import FALLBACK, Vote
+from ltmm.models.batching import Item, shard, training_batches
 from ltmm.pipeline.models import KINDS
 from ltmm.program.execute import execute, usable_rows
 from ltmm.program.language import from_tokens, parse, prune, to_tokens, unparse
-from ltmm.training.batching import Item, shard, training_batches
 
 PAGE = Page(
     ("rent was 7.5 in 2019 , and 100 .", "the board met ."),

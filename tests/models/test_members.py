@@ -7,10 +7,10 @@ import transformers
 
 from ltmm import LtmmError, load_config
 from ltmm.config import HardwareSettings, RetrieverSettings
+from ltmm.hardware import Hardware
+from ltmm.models.encoder import Encoder
+from ltmm.models.layers import Dropout, attend, padding_bias
 from ltmm.pipeline.models import KINDS
-from ltmm.training.encoder import Encoder
-from ltmm.training.hardware import Hardware
-from ltmm.training.layers import Dropout, attend, padding_bias
 
 RETRIEVERS, GENERATORS = ["baseline", "prompt", "contextual"], ["lstm", "numbers_only", "transformer"]
 

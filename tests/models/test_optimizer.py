@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from ltmm.training.optimizer import MuonAdamW, orthogonalize
+from ltmm.models.optimizer import MuonAdamW, orthogonalize
 
 
 @pytest.mark.parametrize("size", [(16, 64), (64, 16)])

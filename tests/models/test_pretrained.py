@@ -8,8 +8,8 @@ import transformers
 
 from ltmm import LtmmError, load_config
 from ltmm.config import RetrieverSettings
+from ltmm.models.encoder import Encoder
 from ltmm.retrievers.baseline import BaselineRetriever
-from ltmm.training.encoder import Encoder
 
 SETTINGS = RetrieverSettings(kind="baseline", encoder="someone/encoder")
 

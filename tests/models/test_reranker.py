@@ -3,10 +3,10 @@ import pytest
 
 from ltmm.config import RerankerSettings
 from ltmm.data.scores import Candidate
+from ltmm.ensemble.evidence import shape
+from ltmm.ensemble.reranker import Lists, Reranker
+from ltmm.ensemble.vote import FALLBACK
 from ltmm.evaluation.metrics import candidate_accuracy
-from ltmm.generators.evidence import shape
-from ltmm.generators.reranker import Lists, Reranker
-from ltmm.generators.vote import FALLBACK
 from ltmm.program.execute import execute
 from ltmm.program.language import Step, parse, unparse
 

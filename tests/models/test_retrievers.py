@@ -4,10 +4,10 @@ import pytest
 from ltmm.config import LexicalSettings
 from ltmm.data.example import Dataset, Label
 from ltmm.data.scores import top_facts
+from ltmm.ensemble.stacker import Stacker
 from ltmm.evaluation.metrics import retrieval
 from ltmm.retrievers.contextual import windows
 from ltmm.retrievers.lexical import LexicalRetriever
-from ltmm.retrievers.stacker import Stacker
 
 
 @pytest.mark.parametrize(

@@ -12,13 +12,12 @@ import pytest
 import torch
 import transformers
 
-from ltmm import Ensemble, LtmmError, cli, read_examples
+from ltmm import Ensemble, LtmmError, cli, hardware, read_examples
 from ltmm.config import HardwareSettings
 from ltmm.pipeline.run import Run, Stage
 from ltmm.pipeline.schedule import run_stages
 from ltmm.process import rare_collections
 from ltmm.retrievers.lexical import LexicalRetriever
-from ltmm.training import hardware
 
 
 def test_one_device_trains_inside_a_slurm_job_of_several_tasks(train, monkeypatch):

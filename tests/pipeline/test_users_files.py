@@ -13,7 +13,7 @@ import pytest
 
 from ltmm import LtmmError, Pipeline, export, load_config, predict, report
 from ltmm.cli import main
-from ltmm.pipeline.sources import default_data
+from ltmm.data.sources import default_data
 from ltmm.study.ablations import ablations
 
 ROOT = Path(__file__).parents[2]

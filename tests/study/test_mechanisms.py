@@ -8,13 +8,13 @@ import torch
 from ltmm import load_config
 from ltmm.config import CounterCompSettings
 from ltmm.countercomp.callback import CounterComp
+from ltmm.countercomp.variants import LiteralCounterComp, OperandContrast, perturb
 from ltmm.data.example import Dataset, Example, Page
+from ltmm.generators.baselines.compaqt import AlignedLstm, Alignment, CompAqt, Realigner, alignment_loss
+from ltmm.generators.baselines.pvn import Pvn
+from ltmm.generators.baselines.tagop import OPERATORS, AlignedTagop, Choice, Tagop, write
 from ltmm.generators.options import SYMBOL, Options
 from ltmm.program.language import parse, unparse
-from ltmm.study.compaqt import AlignedLstm, Alignment, CompAqt, Realigner, alignment_loss
-from ltmm.study.pvn import Pvn
-from ltmm.study.samplers import LiteralCounterComp, OperandContrast, perturb
-from ltmm.study.tagop import OPERATORS, AlignedTagop, Choice, Tagop, write
 from ltmm.training.trainer import fit
 
 ON = CounterCompSettings(enabled=True)

@@ -4,10 +4,10 @@ import json
 from collections import Counter
 from pathlib import Path
 
+from ltmm.convert import hitab, multihiertt, tatqa
+from ltmm.convert.formulas import LeftOut
 from ltmm.errors import LtmmError, describe
 from ltmm.files import write_text
-from ltmm.study.convert import hitab, multihiertt, tatqa
-from ltmm.study.convert.formulas import LeftOut
 
 SOURCES = {"tatqa": tatqa, "hitab": hitab, "multihiertt": multihiertt}
 CONVERTED = "converted"

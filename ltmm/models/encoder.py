@@ -20,10 +20,10 @@ from ltmm.config import ModelSettings
 from ltmm.data.synthetic import vocabulary as synthetic_words
 from ltmm.errors import LtmmError, describe
 from ltmm.files import writing
-from ltmm.training.delta import checksum
-from ltmm.training.features import CATEGORIES, OFFSETS
-from ltmm.training.layers import Dropout, transformers_attention
-from ltmm.training.tokens import Vocabulary
+from ltmm.models.delta import checksum
+from ltmm.models.features import CATEGORIES, OFFSETS
+from ltmm.models.layers import Dropout, transformers_attention
+from ltmm.models.tokens import Vocabulary
 
 TINY = "tiny"
 transformers.AttentionInterface.register("ltmm", transformers_attention)

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ltmm.training.hardware import send
+from ltmm.hardware import send
 
 T = TypeVar("T")
 # Sorting within pools of this many batches wastes little padding and still mixes the epoch.

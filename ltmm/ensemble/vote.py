@@ -9,7 +9,7 @@ from ltmm.data.scores import Candidate
 from ltmm.evaluation.metrics import candidate_accuracy
 from ltmm.files import read_versioned, write_versioned
 from ltmm.program.compare import signature
-from ltmm.program.language import Answer, parse
+from ltmm.program.language import Result, parse
 
 FALLBACK = Candidate("subtract(const_1, const_1)", 0.0, 0.0)
 """Stands in when no member has a program that runs, since a submission needs one for every id."""
@@ -32,7 +32,7 @@ class Vote:
 
     def _vote(self, lists: tuple[list[Candidate], ...]) -> list[Candidate]:
         total = sum(self.weights.values())
-        programs: dict[tuple[int, Answer], Candidate] = {}
+        programs: dict[tuple[int, Result], Candidate] = {}
         for weight, found in zip(self.weights.values(), lists, strict=True):
             ballots = found if self.by == "value" else [best._replace(probability=1.0) for best in found[:1]]
             for ballot in ballots:
@@ -44,7 +44,7 @@ class Vote:
         ranked = sorted(programs.values(), key=lambda candidate: -candidate.probability)
         if self.by == "value":
             # Each answer gets the share of all its programs, and is written as the likeliest of them.
-            answers: dict[Answer, list[Candidate]] = defaultdict(list)
+            answers: dict[Result, list[Candidate]] = defaultdict(list)
             for candidate in ranked:
                 answers[candidate.answer].append(candidate)
             merged = (

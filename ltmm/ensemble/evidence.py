@@ -10,11 +10,11 @@ from rapidfuzz import fuzz
 
 from ltmm.data.example import Example
 from ltmm.data.match import Match
+from ltmm.data.operands import Key, operand_key
 from ltmm.data.scores import Candidate, FactScores
 from ltmm.data.words import Role, readings, split_words, stems
-from ltmm.generators.options import Key, operand_key
-from ltmm.program.language import OPERATORS, Answer, Program, parse, reference
-from ltmm.training.features import SIZES, Features
+from ltmm.models.features import SIZES, Features
+from ltmm.program.language import OPERATORS, Program, Result, parse, reference
 
 _LINKS = ("of", "to", "from", "in", "and", "between", "for", "by", "than", "over", "is", "was", "were", "are")
 _CUES = stems(split_words("total net balance beginning end thereafter other less due current", Role.QUESTION))
@@ -83,7 +83,7 @@ class Evidence:
             link = _LINKS.index(word.text) + 1 if word.text in _LINKS else link
         return np.nan
 
-    def _printed(self, answer: Answer) -> float:
+    def _printed(self, answer: Result) -> float:
         """The digits to which the page itself prints this answer, as it often does a change or a share."""
         if isinstance(answer, str):
             return 0

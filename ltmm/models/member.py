@@ -20,14 +20,14 @@ from ltmm.data.example import Dataset, Example
 from ltmm.data.scores import FactScores
 from ltmm.errors import LtmmError, describe
 from ltmm.files import atomic, read_versioned, write_versioned, writing
-from ltmm.training import probe
-from ltmm.training.batching import Batch, Grouping, Item, Loader, chunks, shard, training_batches
-from ltmm.training.delta import DELTA, load_delta, save_delta
-from ltmm.training.encoder import Base, Encoder
-from ltmm.training.features import ROLE
-from ltmm.training.hardware import Hardware, gather, rank, without_cudnn_attention, world_size
-from ltmm.training.optimizer import MuonAdamW
-from ltmm.training.tokens import Tokenized, pad
+from ltmm.hardware import Hardware, gather, rank, without_cudnn_attention, world_size
+from ltmm.models import probe
+from ltmm.models.batching import Batch, Grouping, Item, Loader, chunks, shard, training_batches
+from ltmm.models.delta import DELTA, load_delta, save_delta
+from ltmm.models.encoder import Base, Encoder
+from ltmm.models.features import ROLE
+from ltmm.models.optimizer import MuonAdamW
+from ltmm.models.tokens import Tokenized, pad
 
 S = TypeVar("S", bound=ModelSettings)
 P = TypeVar("P")

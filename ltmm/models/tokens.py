@@ -12,7 +12,7 @@ from ltmm.config import ModelSettings
 from ltmm.data.example import Example
 from ltmm.data.match import Match
 from ltmm.data.words import Role, Word
-from ltmm.training.features import SIZES, Features
+from ltmm.models.features import SIZES, Features
 
 # With `abstract_numbers`, the question's latest year always reads as this one, and any amount as this text.
 _ANCHOR_YEAR, _AMOUNT = 2010, "500"

@@ -21,8 +21,8 @@ from ltmm.data.example import Dataset
 from ltmm.data.match import Match
 from ltmm.data.scores import Candidate, FactScores
 from ltmm.data.words import Role, split_words, stems
+from ltmm.ensemble.evidence import Evidence, shape
 from ltmm.files import read_versioned, write_versioned
-from ltmm.generators.evidence import Evidence, shape
 from ltmm.program.language import parse
 
 # For a word that no training question has: on the page, in the supporting facts, on another page.

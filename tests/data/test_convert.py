@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ltmm import LtmmError
+from ltmm.convert.formulas import to_program
+from ltmm.convert.run import convert
 from ltmm.data.finqa import read_dataset
 from ltmm.program.execute import execute
 from ltmm.program.language import unparse
-from ltmm.study.convert.formulas import to_program
-from ltmm.study.convert.run import convert
 
 NUMBERS = st.integers(1, 99).map(str)
 EXPRESSIONS = st.recursive(

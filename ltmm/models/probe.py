@@ -10,7 +10,7 @@ from typing import Any
 from ltmm.config import HardwareSettings
 from ltmm.data.example import Example, Page
 from ltmm.data.scores import Candidate, FactScores
-from ltmm.training.hardware import Hardware
+from ltmm.hardware import Hardware
 
 EXAMPLE = Example(
     "probe",

@@ -13,10 +13,10 @@ from torch.nn import functional
 
 from ltmm.config import GeneratorSettings
 from ltmm.generators.base import Encoded, Generator, masked_mean
+from ltmm.generators.baselines.compaqt import Alignment, cosines
 from ltmm.generators.beam import Cache
-from ltmm.study.compaqt import Alignment, cosines
-from ltmm.training.batching import Batch
-from ltmm.training.tokens import pad
+from ltmm.models.batching import Batch
+from ltmm.models.tokens import pad
 
 # In the order of the language's operators, then its end, then the verbalizer's first input.
 PHRASES = (

@@ -7,14 +7,14 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from ltmm.convert.formulas import LeftOut, to_program
+from ltmm.convert.records import Pending, Reading, make_example, make_record, read_list
 from ltmm.data.example import Page
 from ltmm.data.facts import render
-from ltmm.generators.options import fact_keys, operand_key
+from ltmm.data.operands import fact_keys, operand_key
 from ltmm.program.language import Program
 from ltmm.quantities.units import CURRENCY, SCALE_WORDS
 from ltmm.reports.layout import Block, Grid, Paragraph, cells_of, tidy
-from ltmm.study.convert.formulas import LeftOut, to_program
-from ltmm.study.convert.records import Pending, Reading, make_example, make_record, read_list
 
 _NUMBER = re.compile(r"(\d[\d,]*\.?\d*|\.\d+) ?(%?)(?: ?(thousand|million|billion)s?)?")
 _SCALES = ("", *SCALE_WORDS.values())

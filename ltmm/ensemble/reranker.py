@@ -18,10 +18,10 @@ from ltmm.boosting import Booster, boost, load_booster
 from ltmm.config import RerankerSettings
 from ltmm.data.example import Dataset, Example
 from ltmm.data.scores import Candidate, FactScores
+from ltmm.ensemble.evidence import Evidence
+from ltmm.ensemble.vote import FALLBACK
 from ltmm.errors import LtmmError
 from ltmm.files import read_versioned, write_text, write_versioned
-from ltmm.generators.evidence import Evidence
-from ltmm.generators.vote import FALLBACK
 
 _PARAMETERS = {
     "learning_rate": 0.07,

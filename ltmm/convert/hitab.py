@@ -10,12 +10,12 @@ from typing import Any
 from openpyxl.utils import get_column_letter
 from openpyxl.utils.cell import coordinate_to_tuple
 
+from ltmm.convert.formulas import LeftOut, to_program
+from ltmm.convert.records import Pending, Reading, make_example, make_record
 from ltmm.errors import LtmmError
 from ltmm.files import read_json
 from ltmm.quantities.amounts import read_amount
 from ltmm.reports.layout import Cell, Grid, Paragraph, tidy
-from ltmm.study.convert.formulas import LeftOut, to_program
-from ltmm.study.convert.records import Pending, Reading, make_example, make_record
 
 _RANGE = re.compile(r"([A-Z]{1,2}\d{1,4}):([A-Z]{1,2}\d{1,4})(?:\+0)?")
 _LARGEST_RANGE = 100

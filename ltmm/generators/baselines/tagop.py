@@ -14,16 +14,16 @@ from torch.nn import functional
 
 from ltmm.config import GeneratorSettings
 from ltmm.generators.base import Generator
+from ltmm.generators.baselines.compaqt import Realigner
 from ltmm.generators.beam import Cache
 from ltmm.generators.context import Context
 from ltmm.generators.options import SYMBOL
+from ltmm.models.batching import Batch
+from ltmm.models.layers import Dropout
+from ltmm.models.tokens import pad
 from ltmm.program.execute import execute
 from ltmm.program.grammar import MAX_LENGTH, MAX_STEPS
 from ltmm.program.language import InvalidProgram
-from ltmm.study.compaqt import Realigner
-from ltmm.training.batching import Batch
-from ltmm.training.layers import Dropout
-from ltmm.training.tokens import pad
 
 # In the order in which they are tried as labels. The last three take two numbers in an order.
 OPERATORS = ("average", "sum", "times", "change ratio", "diff", "divide")

@@ -12,8 +12,8 @@ from torch.nn import functional
 
 from ltmm.config import GeneratorSettings
 from ltmm.generators.lstm import LstmGenerator
-from ltmm.training.batching import Batch
-from ltmm.training.layers import attend, padding_bias
+from ltmm.models.batching import Batch
+from ltmm.models.layers import attend, padding_bias
 
 TERM, WEIGHT = "compaqt", 0.1
 

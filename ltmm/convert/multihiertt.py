@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ltmm.convert.formulas import LeftOut
+from ltmm.convert.records import Pending, Reading, make_example, make_record, read_list
 from ltmm.program.language import InvalidProgram, parse
 from ltmm.reports.html import read_html
 from ltmm.reports.layout import Block, Paragraph, tidy
-from ltmm.study.convert.formulas import LeftOut
-from ltmm.study.convert.records import Pending, Reading, make_example, make_record, read_list
 
 
 def _convert(record: dict[str, Any]) -> dict[str, Any]:

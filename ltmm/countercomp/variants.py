@@ -15,8 +15,8 @@ from ltmm.countercomp.callback import CounterComp
 from ltmm.countercomp.sampler import Triplet, changed_step
 from ltmm.data.example import Example, Page
 from ltmm.generators.context import Context
+from ltmm.models.batching import Batch, chunks
 from ltmm.program.language import Program, Step, reference
-from ltmm.training.batching import Batch, chunks
 
 _DIGITS = re.compile(r"(?<![\d.])\d+(?:\.\d+)?(?!\.?\d)")
 

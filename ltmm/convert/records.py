@@ -5,23 +5,28 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ltmm.convert.formulas import LeftOut
 from ltmm.data.example import Example, Page
 from ltmm.data.facts import Fact, render
+from ltmm.data.operands import (
+    ALWAYS_CONSTANT,
+    CONSTANT_OF,
+    Key,
+    fact_keys,
+    operand_key,
+    program_keys,
+    supporting_facts,
+)
 from ltmm.data.words import Role, readings, split_words, stems
 from ltmm.errors import LtmmError
 from ltmm.files import read_json
-from ltmm.generators.options import ALWAYS_CONSTANT, Key, fact_keys, operand_key, program_keys
 from ltmm.program.execute import execute
 from ltmm.program.grammar import MAX_STEPS
-from ltmm.program.language import CONSTANTS, InvalidProgram, Program, Step, reference, unparse
+from ltmm.program.language import InvalidProgram, Program, Step, unparse
 from ltmm.reports.document import assemble
 from ltmm.reports.figures import Document, Sentence, Table
 from ltmm.reports.layout import Block
 from ltmm.reports.model_form import for_model, table_for_model
-from ltmm.study.convert.formulas import LeftOut
-
-_CONSTANT = {operand_key(constant): constant for constant in CONSTANTS}
-
 
 Pending = Callable[[], dict[str, Any]]
 """Gives one question's record, or raises LeftOut."""
@@ -81,30 +86,6 @@ def make_page(report: Document, question: str) -> Page:
     return Page(before, _cells(main) if main else (), after)
 
 
-def _supporting(page: Page, program: Program, hint: str) -> list[Fact]:
-    """The fewest facts that hold the operands: those that the hint describes best, rows first."""
-    facts, wanted, hinted = render(page), program_keys(program), _stems(hint)
-    wanted |= {
-        operand_key(o)
-        for step in program
-        if step.operator in ("add", "subtract")
-        for o in step.operands
-        if reference(o) is None
-    }
-    holders = [(fact, fact_keys(fact) & wanted) for i, fact in enumerate(facts.items) if i != facts.header]
-    chosen = []
-    while holders := [(fact, keys & wanted) for fact, keys in holders if keys & wanted]:
-        fact, keys = max(
-            holders,
-            key=lambda h: (
-                len(h[1]) + len(h[0].stems & hinted) / max(len(h[0].stems), 1) + 0.3 * (h[0].row is not None)
-            ),
-        )
-        chosen.append(fact)
-        wanted = wanted - keys
-    return chosen
-
-
 def _spelled(program: Program, facts: list[Fact]) -> Program:
     """Numbers as the page spells them, and FinQA's constants for the rest."""
     spelling: dict[Key, str] = {}
@@ -116,9 +97,9 @@ def _spelled(program: Program, facts: list[Fact]) -> Program:
     def spell(operand: str) -> str:
         key = operand_key(operand)
         return (
-            _CONSTANT[key]
-            if _CONSTANT.get(key) in ALWAYS_CONSTANT
-            else spelling.get(key, _CONSTANT.get(key, operand))
+            CONSTANT_OF[key]
+            if CONSTANT_OF.get(key) in ALWAYS_CONSTANT
+            else spelling.get(key, CONSTANT_OF.get(key, operand))
         )
 
     return tuple(
@@ -146,7 +127,7 @@ def make_record(example: Example, options: Iterable[Reading], hint: str) -> dict
         raise LeftOut("the formula does not give the answer")
     if len(program) > MAX_STEPS:
         raise LeftOut(f"beyond the language: more than {MAX_STEPS} steps")
-    facts = _supporting(example.page, program, f"{example.question} {hint}")
+    facts = supporting_facts(example.page, program, f"{example.question} {hint}")
     program = _spelled(program, facts)
     qa = {
         "question": example.question,

@@ -1,0 +1,1 @@
+"""The models that the CounterComp paper compares itself with."""

@@ -1,0 +1,1 @@
+"""What the six models share: the encoder, its inputs, the optimizer and storage."""
