@@ -26,9 +26,9 @@ from ltmm.reports.figures import Report
 from ltmm.reports.report import read_report
 
 if TYPE_CHECKING:
-    from ltmm.answering.records.route import Verdict
+    from ltmm.answering.records.route import RecordsVerdict
     from ltmm.config import HardwareSettings
-    from ltmm.reports.report import Source
+    from ltmm.reports.report import ReportSource
 
 # Below this confidence, no number is shown.
 WORTH_SHOWING = 0.1
@@ -43,7 +43,7 @@ class Attempt:
     question: Question
     plans: list[Plan] = field(default_factory=list)
     failures: list[NotFound | CannotCalculate] = field(default_factory=list)
-    verdict: "Verdict | None" = None
+    verdict: "RecordsVerdict | None" = None
     """What the report's lists of records made of it, if it has any."""
 
     @property
@@ -178,7 +178,7 @@ class Analyst:
 
 @overload
 def ask(  # type: ignore[overload-overlap]
-    report: "Source | Report | None",
+    report: "ReportSource | Report | None",
     questions: str,
     *,
     text: str = "",
@@ -190,7 +190,7 @@ def ask(  # type: ignore[overload-overlap]
 
 @overload
 def ask(
-    report: "Source | Report | None",
+    report: "ReportSource | Report | None",
     questions: Sequence[str],
     *,
     text: str = "",
@@ -201,7 +201,7 @@ def ask(
 
 
 def ask(
-    report: "Source | Report | None",
+    report: "ReportSource | Report | None",
     questions: str | Sequence[str],
     *,
     text: str = "",

@@ -9,12 +9,12 @@ from ltmm.reports.figures import Figure, Report, Table
 if TYPE_CHECKING:
     from ltmm.answering.question.marking import Marks
     from ltmm.answering.question.requests import Reading
-    from ltmm.answering.records.route import Context
+    from ltmm.answering.records.route import RecordsContext
 
 LOW_CONFIDENCE = 0.5
 
 
-class Fact(NamedTuple):
+class CitedFact(NamedTuple):
     """A figure that an answer uses, and where it stands."""
 
     value: float
@@ -49,9 +49,9 @@ class Fact(NamedTuple):
         return ", ".join(str(part) for part in parts if part)
 
 
-def fact_of(figure: Figure) -> Fact:
+def fact_of(figure: Figure) -> CitedFact:
     item = figure.item
-    fact = Fact(round(figure.value / figure.unit.scale, 12), figure.text, None, None, None, None)
+    fact = CitedFact(round(figure.value / figure.unit.scale, 12), figure.text, None, None, None, None)
     period = figure.period and item.document.calendar.name(figure.period)
     if isinstance(figure, Tally):
         title, sheet, period = figure.records.title or None, figure.records.sheet or None, figure.when
@@ -89,9 +89,9 @@ class Answer:
     """The program's value, in the report's units: 0.125 for 12.5%, `yes` or `no`, or else None."""
     program: str | None = None
     steps: tuple[str, ...] = ()
-    facts: tuple[Fact, ...] = ()
+    facts: tuple[CitedFact, ...] = ()
     confidence: float = 0.0
-    alternatives: tuple[Fact, ...] = ()
+    alternatives: tuple[CitedFact, ...] = ()
     """Other figures that the question fits nearly as well or, with no answer, the nearest ones."""
     value: float | str | None = None
     """In ones: a fraction for a percentage, and text for yes, no or a name."""
@@ -104,7 +104,7 @@ class Answer:
     """Where each fact stands in `report`."""
     context: "tuple[Marks, Reading] | None" = field(default=None, repr=False, compare=False)
     """How the question was understood, for one that follows it up."""
-    records_context: "Context | None" = field(default=None, repr=False, compare=False)
+    records_context: "RecordsContext | None" = field(default=None, repr=False, compare=False)
     """The same, as a question about a list of records."""
 
     @property

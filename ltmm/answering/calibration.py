@@ -10,8 +10,9 @@ from sklearn.linear_model import LogisticRegression
 
 from ltmm.answering.analyst import Analyst, Attempt
 from ltmm.answering.cases import Case
-from ltmm.answering.chooser import Chooser, Features, contenders, features
+from ltmm.answering.chooser import Chooser, contenders, features
 from ltmm.answering.expectation import FORMS, UNITS, Classifier, Expectations
+from ltmm.answering.network import NamedFeatures
 from ltmm.answering.plans.plan import Plan
 from ltmm.errors import LtmmError
 
@@ -33,7 +34,7 @@ class Trial(NamedTuple):
 
 
 class _Row(NamedTuple):
-    features: Features
+    features: NamedFeatures
     is_right: bool
     weight: float
 

@@ -9,11 +9,11 @@ from typing import Any
 
 from ltmm.answering.calculation import figures
 from ltmm.answering.expectation import Classifier, Expectations
+from ltmm.answering.network import NamedFeatures
 from ltmm.answering.plans.plan import FROM_A_BOOK, TIED, Plan
 from ltmm.files import read_versioned
 
 BUNDLED = Path(__file__).with_name("chooser.json")
-Features = dict[str, float]
 # From this confidence in a formula on, the generator is not asked. It helps most on single pages.
 _SETTLED_ON_A_PAGE, _SETTLED = 0.8, 0.5
 # Between two figures that fit equally well, no evidence makes one likelier than not.
@@ -37,7 +37,7 @@ def contenders(plans: Sequence[Plan]) -> list[Plan]:
     return [plan for plan in plans if not (plan.is_searched and any(_agree(plan, one) for one in formulas))]
 
 
-def _backing(plan: Plan, others: Sequence[Plan], name: str) -> Features:
+def _backing(plan: Plan, others: Sequence[Plan], name: str) -> NamedFeatures:
     """The probability of the surest other plan with the same value, and of the surest with another."""
     return {
         f"{name} agrees": max(
@@ -49,7 +49,7 @@ def _backing(plan: Plan, others: Sequence[Plan], name: str) -> Features:
     }
 
 
-def _of_formula(plan: Plan, formulas: Sequence[Plan]) -> Features:
+def _of_formula(plan: Plan, formulas: Sequence[Plan]) -> NamedFeatures:
     support, used = plan.support, list(figures(plan.result))
     return {
         "bias": 1.0,
@@ -65,7 +65,7 @@ def _of_formula(plan: Plan, formulas: Sequence[Plan]) -> Features:
     }
 
 
-def features(plan: Plan, plans: Sequence[Plan], is_page: bool, expectations: Expectations) -> Features:
+def features(plan: Plan, plans: Sequence[Plan], is_page: bool, expectations: Expectations) -> NamedFeatures:
     """`plans` are all of the question's, this one among them. Each prefix has weights of its own."""
     formulas = [other for other in plans if not (other.is_generated or other.is_searched)]
     generated = [other for other in plans if other.is_generated]
@@ -109,7 +109,7 @@ class Chooser:
         units, forms = (Classifier.from_stored(stored[name]) for name in ("units", "forms"))
         return cls(stored["weights"], Expectations(units, forms))
 
-    def confidence(self, own: Features) -> float:
+    def confidence(self, own: NamedFeatures) -> float:
         return 1 / (1 + math.exp(-sum(self.weights.get(name, 0.0) * value for name, value in own.items())))
 
     def choose(self, plans: Sequence[Plan], is_page: bool) -> tuple[Plan | None, float]:

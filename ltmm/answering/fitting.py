@@ -6,18 +6,18 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from ltmm.answering.network import Features, Network, as_matrix
+from ltmm.answering.network import NamedFeatures, Network, as_matrix
 
 _FOLDS = 3
 _NETWORKS, _HIDDEN, _EPOCHS, _BATCHES, _RATE, _DECAY = 3, 24, 12, 40, 0.02, 0.15
 
 
-class Choice(NamedTuple):
+class SolvedChoice(NamedTuple):
     """An example's candidates."""
 
     sort: str
     company: str
-    candidates: list[Features]
+    candidates: list[NamedFeatures]
     right: list[bool]
     is_absent: bool
 
@@ -25,7 +25,7 @@ class Choice(NamedTuple):
 class _Choices:
     """All candidates as the rows of one matrix."""
 
-    def __init__(self, choices: list[Choice], columns: dict[str, int]) -> None:
+    def __init__(self, choices: list[SolvedChoice], columns: dict[str, int]) -> None:
         self.count = len(choices)
         self.features = torch.from_numpy(
             as_matrix([row for choice in choices for row in choice.candidates], columns)
@@ -46,7 +46,7 @@ class _Choices:
         return (right + self.is_absent) / (1 + total)
 
 
-def _fit(choices: list[Choice], columns: dict[str, int]) -> tuple[Tensor, Tensor]:
+def _fit(choices: list[SolvedChoice], columns: dict[str, int]) -> tuple[Tensor, Tensor]:
     """Several small networks, side by side as one that gives their mean score."""
     usable = [choice for choice in choices if choice.is_absent or any(choice.right)]
     batches = [_Choices(usable[start::_BATCHES], columns) for start in range(min(_BATCHES, len(usable)))]
@@ -72,18 +72,18 @@ def _fit(choices: list[Choice], columns: dict[str, int]) -> tuple[Tensor, Tensor
     )
 
 
-def _columns(choices: list[Choice]) -> dict[str, int]:
+def _columns(choices: list[SolvedChoice]) -> dict[str, int]:
     names = sorted({name for choice in choices for features in choice.candidates for name in features})
     return {name: column for column, name in enumerate(names)}
 
 
-def fit_network(choices: list[Choice]) -> Network:
+def fit_network(choices: list[SolvedChoice]) -> Network:
     columns = _columns(choices)
     weights, output = _fit(choices, columns)
     return Network(columns, weights.numpy(), output.numpy())
 
 
-def cross_validate(choices: list[Choice]) -> dict[str, str]:
+def cross_validate(choices: list[SolvedChoice]) -> dict[str, str]:
     """By sort of example: how many get over half of the probability, for companies not trained on."""
     companies, columns = sorted({choice.company for choice in choices}), _columns(choices)
     if len(companies) < _FOLDS:

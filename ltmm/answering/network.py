@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-Features = dict[str, float]
+NamedFeatures = dict[str, float]
 
 
-def as_matrix(rows: list[Features], columns: dict[str, int]) -> np.ndarray:
+def as_matrix(rows: list[NamedFeatures], columns: dict[str, int]) -> np.ndarray:
     matrix = np.zeros((len(rows), len(columns)), np.float32)
     for row, features in zip(matrix, rows, strict=True):
         for name, value in features.items():
@@ -30,7 +30,7 @@ class Network:
     output: np.ndarray
     """[hidden]"""
 
-    def inputs(self, candidates: list[Features]) -> np.ndarray:
+    def inputs(self, candidates: list[NamedFeatures]) -> np.ndarray:
         """[candidates, 1 + hidden]. Those of two sets of features add up."""
         return as_matrix(candidates, self.columns) @ self.weights
 

@@ -10,7 +10,7 @@ from ltmm.answering.answer import Answer
 from ltmm.answering.records.tally import Tally
 from ltmm.reports.figures import Report, Sentence, Table
 
-Marks = dict[tuple[int, int], list[int]]
+Highlights = dict[tuple[int, int], list[int]]
 """For positions in one table or sentence, the numbers of the answers that use them."""
 # A notebook shows only the rows in use, if a table has more than these.
 _SHORT_TABLE = 15
@@ -24,7 +24,7 @@ def _template() -> jinja2.Template:
     return jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True).get_template("page.html")
 
 
-def _pieces(sentence: Sentence, marks: Marks) -> Iterator[tuple[str, tuple[int, int] | None]]:
+def _pieces(sentence: Sentence, marks: Highlights) -> Iterator[tuple[str, tuple[int, int] | None]]:
     """The sentence's text in order, with the position of each marked piece."""
     position = 0
     for start, end in sorted(marks):
@@ -37,7 +37,7 @@ def _pieces(sentence: Sentence, marks: Marks) -> Iterator[tuple[str, tuple[int, 
 def render(answers: Sequence[Answer], whole: bool) -> str:
     """A page with the `whole` report, or a fragment with only what the answers use."""
     reports: list[Report] = list(dict.fromkeys(answer.report for answer in answers if answer.report))
-    marks: dict[Table | Sentence, Marks] = defaultdict(lambda: defaultdict(list))
+    marks: dict[Table | Sentence, Highlights] = defaultdict(lambda: defaultdict(list))
     tallies: dict[Tally, str] = {}
     for number, answer in enumerate(answers, 1):
         for figure in answer.figures:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ltmm.quantities.phrases import MONTHS, YEAR_TO_DATE, Phrase, phrases
 
-__all__ = ["FOUR_WEEKS", "YEAR_TO_DATE", "Calendar", "Mention", "Period", "Week", "mentions"]
+__all__ = ["FOUR_WEEKS", "YEAR_TO_DATE", "Calendar", "Period", "PeriodMention", "Periods", "Week", "mentions"]
 # A year of 52 or 53 weeks, and each of its quarters, may run this many days into the next month.
 _OVERRUN = 7
 FOUR_WEEKS = -4
@@ -47,6 +47,10 @@ class Period(NamedTuple):
             return f"{self.length} months to the {self._replace(length=0)}"
         name = f"{part} {year}".strip()
         return name if self.length else f"end of {name}"
+
+
+Periods = list[Period | None]
+"""One for each column or row, and None for those that name no period."""
 
 
 class Week(NamedTuple):
@@ -107,7 +111,7 @@ class Calendar(NamedTuple):
         start = f"{MONTHS[first - 1].title()} {first_year if year and first_year != year else ''}".strip()
         return f"{start} to {last}"
 
-    def mention(self, phrase: Phrase) -> "Mention":
+    def mention(self, phrase: Phrase) -> "PeriodMention":
         """A phrase in this calendar's terms."""
         year, month, length = phrase.year, phrase.fiscal_month, phrase.length
         if phrase.month:
@@ -123,10 +127,10 @@ class Calendar(NamedTuple):
             month, length = month or (None if length == 3 else 12), 0
         if length == YEAR_TO_DATE and month:
             length = month
-        return Mention(phrase.start, phrase.end, year, month, length)
+        return PeriodMention(phrase.start, phrase.end, year, month, length)
 
 
-class Mention(NamedTuple):
+class PeriodMention(NamedTuple):
     """Words that name a period, or a part of one, in fiscal terms. What they leave open is None."""
 
     start: int
@@ -137,6 +141,6 @@ class Mention(NamedTuple):
     """In months; 0 for a date; YEAR_TO_DATE; None for a bare year or month."""
 
 
-def mentions(text: str, calendar: Calendar) -> list[Mention]:
+def mentions(text: str, calendar: Calendar) -> list[PeriodMention]:
     """The periods that a header, a row's name, a sentence or a question names, in order."""
     return [calendar.mention(phrase) for phrase in phrases(text)]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ltmm.reports.books.accounts import nested
 from ltmm.reports.books.headers import with_periods_of
-from ltmm.reports.columns import Line, Parts
+from ltmm.reports.columns import AlignedRow, AlignedTable
 from ltmm.reports.dates import is_only_period, period_phrases
 from ltmm.reports.figures import Document, Sentence, Statement, Table
 from ltmm.reports.headings import Headings
@@ -27,10 +27,10 @@ _MOST_ROW_HEADINGS = 2
 _CONTINUED = re.compile(r"(?i)^.{0,120}\bcont(?:inued|['’]d)\W*$")
 
 
-class Found(NamedTuple):
+class FoundTable(NamedTuple):
     """A table as its grid gave it."""
 
-    parts: Parts
+    parts: AlignedTable
     grid: Grid
     marks: dict[str, str]
 
@@ -53,7 +53,7 @@ def _caption(lead: list[Sentence]) -> list[Sentence]:
     return lines
 
 
-def _is_of_a_group(note: str, parts: Parts) -> bool:
+def _is_of_a_group(note: str, parts: AlignedTable) -> bool:
     """Whether a note on units covers just the columns under another header, such as `Variance due to`."""
 
     def columns(level: str) -> list[bool]:
@@ -64,7 +64,7 @@ def _is_of_a_group(note: str, parts: Parts) -> bool:
     return 1 < sum(own) < len(own) and any(columns(group) == own for group in groups)
 
 
-def _stated(parts: Parts, caption: list[Sentence]) -> Stated:
+def _stated(parts: AlignedTable, caption: list[Sentence]) -> Stated:
     """From the nearest of the texts that speak of the whole table."""
     covered = Counter(level for levels in parts.levels for level in levels)
     width = len(parts.levels)
@@ -127,7 +127,7 @@ class Builder:
         elif not aside:
             self.headings.end_paragraph()
 
-    def _with_lost_header(self, parts: Parts, above: Draft) -> Parts | None:
+    def _with_lost_header(self, parts: AlignedTable, above: Draft) -> AlignedTable | None:
         """A table without a header goes on from the one above, and the lines between head its first rows."""
         if any(parts.header[1:]) or len(parts.header) != len(above.table.header):
             return None
@@ -140,10 +140,12 @@ class Builder:
             return None
         if between and not any(above.table.header[1:]):
             return None
-        headings = [Line(line.text, [None] * len(parts.levels), parts.lines[0].indent) for line in between]
-        return Parts(above.table.header, headings + parts.lines, above.parts.levels)
+        headings = [
+            AlignedRow(line.text, [None] * len(parts.levels), parts.lines[0].indent) for line in between
+        ]
+        return AlignedTable(above.table.header, headings + parts.lines, above.parts.levels)
 
-    def add_table(self, found: Found, mark: str) -> None:
+    def add_table(self, found: FoundTable, mark: str) -> None:
         parts, grid, _ = found
         above = self.drafts[-1] if self.drafts and self.drafts[-1].table.sheet == grid.sheet else None
         restored = self._with_lost_header(parts, above) if above else None

@@ -8,9 +8,9 @@ from ltmm.quantities.phrases import MONTH, MONTHS
 from ltmm.quantities.units import CURRENCY
 from ltmm.reports.books.preamble import with_one_timeline, with_settings_as_titles
 from ltmm.reports.books.unit_column import with_units_in_names
-from ltmm.reports.columns import DATED, Row, names_periods
+from ltmm.reports.columns import DATED, names_periods
 from ltmm.reports.header_words import with_plain_headers
-from ltmm.reports.layout import POINTS_PER_SPACE, Cell
+from ltmm.reports.layout import POINTS_PER_SPACE, Cell, GridRow
 
 INDENT = 3 * POINTS_PER_SPACE
 """One level, in points."""
@@ -29,7 +29,7 @@ _DOTTED_MONTH = re.compile(r"(0?[1-9]|1[0-2])\.(20[0-6]\d)")
 _SPACED_YEAR = re.compile(r"(?:1 9|2 0) \d \d")
 
 
-def _closed_up(row: Row) -> Row:
+def _closed_up(row: GridRow) -> GridRow:
     """A year that was set with spaced letters comes as `2 0 1 8`."""
     return [
         cell._replace(text=cell.text.replace(" ", "")) if _SPACED_YEAR.fullmatch(cell.text) else cell
@@ -37,7 +37,7 @@ def _closed_up(row: Row) -> Row:
     ]
 
 
-def _with_month_numbers(row: Row) -> Row:
+def _with_month_numbers(row: GridRow) -> GridRow:
     """A header of months may look like figures: `202501 | 202502`, `01.2025`, or `Month | 1 | 2 | 3`."""
     if sum(bool(_DOTTED_MONTH.fullmatch(cell.text)) for cell in row) >= max(_LEAST_MONTHS, len(row) / 2):
         return [cell._replace(text=_DOTTED_MONTH.sub(r"\1/\2", cell.text)) for cell in row]
@@ -54,7 +54,7 @@ def _with_month_numbers(row: Row) -> Row:
     return row
 
 
-def _with_month_names(row: Row) -> Row:
+def _with_month_names(row: GridRow) -> GridRow:
     """A narrow header has only their initials: `J | F | M`."""
     initials = "".join(cell.text for cell in row if len(cell.text) == 1)
     first = (_INITIALS * 2).find(initials) if len(initials) == len(MONTHS) else -1
@@ -64,7 +64,7 @@ def _with_month_names(row: Row) -> Row:
     return [cell._replace(text=next(names).title()) if len(cell.text) == 1 else cell for cell in row]
 
 
-def _with_budget_years(row: Row) -> Row:
+def _with_budget_years(row: GridRow) -> GridRow:
     """Beside other years, `2026B` is a budget and not so many billions."""
     if not any(_BUDGET_YEAR.fullmatch(cell.text) for cell in row) or not names_periods(row[1:] or row):
         return row
@@ -73,10 +73,10 @@ def _with_budget_years(row: Row) -> Row:
     ]
 
 
-def _with_scenario_letters(rows: list[Row]) -> list[Row]:
+def _with_scenario_letters(rows: list[GridRow]) -> list[GridRow]:
     """`2025 (F)` is a forecast. `(A)` and `(B)` may be footnotes, unless they stand beside one."""
 
-    def lettered(row: Row) -> Row:
+    def lettered(row: GridRow) -> GridRow:
         matches = [_LETTERED_PERIOD.fullmatch(cell.text) for cell in row]
         if not any(match and match[2] in "EFP" for match in matches) or any(
             not match and is_figure(cell) for match, cell in zip(matches, row, strict=True)
@@ -92,9 +92,9 @@ def _with_scenario_letters(rows: list[Row]) -> list[Row]:
     return list(map(lettered, rows))
 
 
-def _glued(row: Row) -> Row:
+def _glued(row: GridRow) -> GridRow:
     """Filings give `$`, `)` and `%` cells of their own."""
-    glued: Row = []
+    glued: GridRow = []
     for cell in row:
         last = glued[-1] if glued else None
         closes = last and _CLOSES.fullmatch(cell.text) and is_amount(last.text) and not is_year(last.text)
@@ -110,11 +110,11 @@ def is_figure(cell: Cell) -> bool:
     return is_amount(cell.text) and not is_year(cell.text)
 
 
-def has_figures(row: Row) -> bool:
+def has_figures(row: GridRow) -> bool:
     return any(map(is_figure, row[1:]))
 
 
-def _with_names_in_one_column(rows: list[Row]) -> list[Row]:
+def _with_names_in_one_column(rows: list[GridRow]) -> list[GridRow]:
     """Accounting programs indent a name by putting it a column further right."""
     body = [row for row in rows if has_figures(row)]
     if not body or any(cell.end - cell.start > 1 for row in body for cell in row):
@@ -130,7 +130,7 @@ def _with_names_in_one_column(rows: list[Row]) -> list[Row]:
     ]
 
 
-def _without_serials(rows: list[Row]) -> list[Row]:
+def _without_serials(rows: list[GridRow]) -> list[GridRow]:
     """A first column headed `Sr.` or `#` only numbers the lines."""
     top = next((n for n, row in enumerate(rows) if len(row) > 2), 0)
     if not rows[top:] or len(rows[top]) < 3 or not _SERIAL_TITLE.fullmatch(rows[top][0].text):
@@ -143,7 +143,7 @@ def _without_serials(rows: list[Row]) -> list[Row]:
     return rows[:top] + [row[1:] if len(row) > 1 and row[0].end <= end else row for row in rows[top:]]
 
 
-def _with_coded_headings(rows: list[Row]) -> list[Row]:
+def _with_coded_headings(rows: list[GridRow]) -> list[GridRow]:
     """`110 | Home support` over rows that leave the column of codes empty is one heading, and no header."""
     joined = list(rows)
     for n, (row, below) in enumerate(pairwise(rows)):
@@ -153,7 +153,7 @@ def _with_coded_headings(rows: list[Row]) -> list[Row]:
     return joined
 
 
-def mended(rows: list[Row], is_sheet: bool) -> list[Row]:
+def mended(rows: list[GridRow], is_sheet: bool) -> list[GridRow]:
     if is_sheet:
         rows = with_units_in_names(_with_coded_headings(_without_serials(rows)))
         rows = with_one_timeline(with_settings_as_titles(list(map(_with_month_names, rows))))

@@ -12,11 +12,10 @@ from ltmm.errors import LtmmError
 from ltmm.quantities.amounts import is_amount, is_year, without_notes
 from ltmm.quantities.phrases import phrases
 from ltmm.reports.groups import heads_one_column, over_groups
-from ltmm.reports.layout import MAX_COLUMNS, Cell, check_limit
+from ltmm.reports.layout import MAX_COLUMNS, Cell, GridRow, check_limit
 from ltmm.reports.wording import is_only_units
 
-Row = list[Cell]
-Span = tuple[int, int]
+GridRange = tuple[int, int]
 DATED = re.compile(r"(?<!\d)(?:19[5-9]|20[0-6])\d(?!\d)|\b(?i:fy|q[1-4]) ?'?(?:\d\d[ABEFP]|\d{0,2})\b")
 _PERIOD_TITLE = re.compile(r"(?i)(?:fiscal )?(?:year|fy|quarter|qtr|month|week|period)")
 _PERIOD_NUMBER = re.compile(r"[0-5]?\d|20\d\d[01]\d")
@@ -28,7 +27,7 @@ _CROSS_REFERENCE = re.compile(r"(?<=\S) ?\((?:[Ss]ee )?[Nn]otes? [\dA-Z][^()]{0,
 _PLACEHOLDER = re.compile(r"(?i)n[./ ]?[am]\.?|[*x.]{1,3}|#[a-z/0]+[!?]?")
 
 
-class Line(NamedTuple):
+class AlignedRow(NamedTuple):
     name: str
     cells: list[Cell | None]
     """All None for a heading."""
@@ -37,30 +36,30 @@ class Line(NamedTuple):
     """The parts of its name that stand in a column of periods."""
 
 
-class Parts(NamedTuple):
+class AlignedTable(NamedTuple):
     header: list[str]
     """The row names' column first."""
-    lines: list[Line]
+    lines: list[AlignedRow]
     levels: list[list[str]]
     """The parts of each value column's header, top down."""
 
 
-def names_periods(cells: Row) -> bool:
+def names_periods(cells: GridRow) -> bool:
     """Bare numbers such as 1985 and 2040 are amounts, unless they are close enough to be a table's years."""
     years = [int(cell.text[:4]) for cell in cells if is_year(cell.text)]
     close = all(abs(first - second) <= 5 for first, second in pairwise(years))
     return close and 2 * sum(bool(DATED.search(cell.text)) for cell in cells) > len(cells)
 
 
-def _overlap(cell: Cell, column: Span) -> int:
+def _overlap(cell: Cell, column: GridRange) -> int:
     """Negative for the distance between them."""
     return min(cell.end, column[1]) - max(cell.start, column[0])
 
 
-def _columns(body: list[Row]) -> list[Span]:
+def _columns(body: list[GridRow]) -> list[GridRange]:
     """The ranges that the body's cells stand in. A cell across several widens none."""
     ranges = {(cell.start, cell.end) for row in body for cell in row}
-    columns: list[Span] = []
+    columns: list[GridRange] = []
     for start, end in sorted(ranges, key=lambda found: (found[1] - found[0], found)):
         met = [column for column in columns if column[0] < end and start < column[1]]
         if len(met) == 1:
@@ -71,7 +70,7 @@ def _columns(body: list[Row]) -> list[Span]:
     return sorted(columns)
 
 
-def _texts_over(row: Row, columns: list[Span]) -> list[str]:
+def _texts_over(row: GridRow, columns: list[GridRange]) -> list[str]:
     """A period that stands over the gap between two columns heads the nearer one, if that has no header."""
     texts = [next((cell.text for cell in row if _overlap(cell, column) > 0), "") for column in columns]
     for cell in row:
@@ -81,7 +80,7 @@ def _texts_over(row: Row, columns: list[Span]) -> list[str]:
     return texts
 
 
-def _are_first_lines(row: Row, columns: list[Span], below: list[str]) -> bool:
+def _are_first_lines(row: GridRow, columns: list[GridRange], below: list[str]) -> bool:
     """A table that was laid out with care merges what it means to. Other words only start a long header."""
     is_laid_out = all(left[1] < right[0] for left, right in pairwise(columns)) or all(
         end - start > 1 for start, end in columns
@@ -90,7 +89,7 @@ def _are_first_lines(row: Row, columns: list[Span], below: list[str]) -> bool:
     return is_laid_out and not says_when and not all(map(phrases, below))
 
 
-def _spread(row: Row, columns: list[Span], below: list[str]) -> list[str]:
+def _spread(row: GridRow, columns: list[GridRange], below: list[str]) -> list[str]:
     """A header row's text over each column. `below` is what the rows under it gave."""
     if len(row) == len(columns):
         return [cell.text for cell in row]
@@ -125,20 +124,20 @@ def _spread(row: Row, columns: list[Span], below: list[str]) -> list[str]:
     return texts
 
 
-def _unwrapped(lines: list[Line]) -> list[Line]:
+def _unwrapped(lines: list[AlignedRow]) -> list[AlignedRow]:
     """Join the names that run over several rows."""
-    joined: list[Line] = []
+    joined: list[AlignedRow] = []
     for line in lines:
         above = joined[-1] if joined and not any(joined[-1].cells) else None
         is_open = above and above.name[:1].isupper() and not above.name.endswith(":")
         if above and is_open and (_CONTINUES.match(line.name) or _BREAKS_OFF.search(above.name)):
-            joined[-1] = Line(f"{above.name} {line.name}", line.cells, above.indent)
+            joined[-1] = AlignedRow(f"{above.name} {line.name}", line.cells, above.indent)
         else:
             joined.append(line)
     return joined
 
 
-def _place(row: Row, columns: list[Span], nearest: dict[Span, int]) -> list[Cell | None]:
+def _place(row: GridRow, columns: list[GridRange], nearest: dict[GridRange, int]) -> list[Cell | None]:
     if len(row) == len(columns):
         return list(row)
     placed: list[Cell | None] = [None] * len(columns)
@@ -182,7 +181,7 @@ def _name(cell: Cell, title: str) -> str:
     return without_notes(_CROSS_REFERENCE.sub("", _DOT_LEADER.sub("", cell.text)))
 
 
-def _header(rows: list[Row], columns: list[Span], names: int) -> tuple[str, list[list[str]]]:
+def _header(rows: list[GridRow], columns: list[GridRange], names: int) -> tuple[str, list[list[str]]]:
     """The text over the row names, and the texts over each column of values."""
     values = columns[names:]
     corner: list[str] = []
@@ -206,7 +205,7 @@ def _header(rows: list[Row], columns: list[Span], names: int) -> tuple[str, list
     return " ".join(dict.fromkeys(reversed(corner))), levels
 
 
-def line_up(header_rows: list[Row], body: list[Row]) -> Parts:
+def line_up(header_rows: list[GridRow], body: list[GridRow]) -> AlignedTable:
     columns = _columns([row for row in body if len(row) > 1] or body)
     longest, left = max(map(len, body)), min(row[0].end for row in body)
     headed = max(
@@ -216,7 +215,7 @@ def line_up(header_rows: list[Row], body: list[Row]) -> Parts:
         # Figures typed out of line: the full rows show the columns.
         full = zip(*(row for row in body if len(row) == longest), strict=True)
         columns = [(min(cell.start for cell in cells), max(cell.end for cell in cells)) for cells in full]
-    nearest: dict[Span, int] = {}
+    nearest: dict[GridRange, int] = {}
     grid = [_place(row, columns, nearest) for row in body]
     titles = [
         next((c.text for row in header_rows[-1:] for c in row if _overlap(c, column) > 0), "")
@@ -238,6 +237,6 @@ def line_up(header_rows: list[Row], body: list[Row]) -> Parts:
         group = row[0] = row[0] or (group if continues_group else None)
         name = " ".join(_name(cell, title) for cell, title in zip(row[:names], titles, strict=False) if cell)
         indent = next((cell.indent for cell in row[:names] if cell), 0.0)
-        lines.append(Line(name, row[names:], indent, " ".join(when)))
+        lines.append(AlignedRow(name, row[names:], indent, " ".join(when)))
     corner, levels = _header(header_rows, columns, names)
-    return Parts([corner, *map(" ".join, levels)], _unwrapped(lines), levels)
+    return AlignedTable([corner, *map(" ".join, levels)], _unwrapped(lines), levels)

@@ -2,7 +2,7 @@
 
 import re
 
-from ltmm.quantities.periods import YEAR_TO_DATE, Calendar, Period
+from ltmm.quantities.periods import YEAR_TO_DATE, Calendar, Period, Periods
 from ltmm.quantities.phrases import Phrase
 from ltmm.reports.dates import OPENING, is_only_period, period_phrases
 from ltmm.reports.figures import Statement, Table
@@ -13,8 +13,6 @@ _ANNOUNCED_WITHIN = 5
 _OF_A_PURCHASE = re.compile(r"(?i)assets acquired|acquired assets|purchase (?:price|consideration)")
 _PURCHASED = re.compile(r"(?i)\bacquired\b|\b(?:completed|closed|consummated)\b.*\b(?:acquisition|merger)")
 _ON = re.compile(r"(?i)\b(?:on|effective) $")
-
-Periods = list[Period | None]
 
 
 def complete(phrase: Phrase, calendar: Calendar, current: Period | None) -> Period | None:

@@ -8,10 +8,10 @@ import re
 from itertools import pairwise
 
 from ltmm.quantities.amounts import is_amount
-from ltmm.quantities.periods import Period
+from ltmm.quantities.periods import Period, Periods
 from ltmm.quantities.phrases import Phrase, without_periods
-from ltmm.reports.columns import Line
-from ltmm.reports.dater import Dater, Periods, instant_before
+from ltmm.reports.columns import AlignedRow
+from ltmm.reports.dater import Dater, instant_before
 from ltmm.reports.dates import (
     BALANCE,
     CHANGE,
@@ -177,7 +177,7 @@ def _date_rest_of_schedule(rows: list[Periods], current: Period | None) -> list[
     return [[period or current._replace(length=0) for period in row] for row in rows]
 
 
-def find_periods(table: Table, lines: list[Line], lead: tuple[str, ...]) -> list[Periods]:
+def find_periods(table: Table, lines: list[AlignedRow], lead: tuple[str, ...]) -> list[Periods]:
     """For each line with cells, the period of each. `lead` is the text since the table before."""
     headers = table.header[1:]
     columns = _column_phrases(headers)
@@ -193,7 +193,7 @@ def find_periods(table: Table, lines: list[Line], lead: tuple[str, ...]) -> list
         periods = _date_changes(_date_balance_columns(periods, headers), headers)
         return _date_beside_balances(periods, headers, dater.current)
 
-    def dating_phrase(line: Line, is_heading: bool) -> Phrase | None:
+    def dating_phrase(line: AlignedRow, is_heading: bool) -> Phrase | None:
         """When a loan was made or falls due does not date what is owed on it."""
         phrase = row_phrase(line.when or line.name, is_heading)
         if not phrase or (phrase.is_bare_year and vintages):

@@ -5,7 +5,7 @@ from collections import Counter
 
 from ltmm.errors import LtmmError
 from ltmm.quantities.amounts import cell_marks
-from ltmm.reports.columns import Parts
+from ltmm.reports.columns import AlignedTable
 
 _OVERWHELMING = 5
 # So many numbers with one mark show a single one with the other to be a typing error.
@@ -13,11 +13,11 @@ _AGAINST_A_SLIP = 3
 _HAS_BOTH_MARKS = re.compile(r"\d\.\d{3},\d|\d,\d{3}\.\d")
 
 
-def marks_of(parts: Parts) -> dict[str, str]:
+def marks_of(parts: AlignedTable) -> dict[str, str]:
     return cell_marks(cell.text for line in parts.lines for cell in line.cells if cell and not cell.stored)
 
 
-def without_slip(parts: Parts) -> tuple[Parts, str]:
+def without_slip(parts: AlignedTable) -> tuple[AlignedTable, str]:
     """Also the cell that was left out, if any: `2.978,478` among numbers such as `3,104,563`."""
     own = marks_of(parts)
     if not own.keys() >= {".", ","}:

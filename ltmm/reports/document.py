@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ltmm.errors import LtmmError
 from ltmm.quantities.amounts import prose_marks
 from ltmm.reports.books.meaning import add_meaning, sheet_tables
-from ltmm.reports.builder import SHEET_NAME, Builder, Found
+from ltmm.reports.builder import SHEET_NAME, Builder, FoundTable
 from ltmm.reports.cover import find_calendar, find_entity, latest_period, opening_lines
 from ltmm.reports.decimals import decimal_mark, marks_of, without_slip
 from ltmm.reports.figures import Document, Records, Sentence
@@ -46,7 +46,7 @@ def _check_size(blocks: list[Block]) -> None:
     check_limit(characters, MAX_CHARACTERS, "characters of text")
 
 
-def _pieces(blocks: list[Block]) -> Iterator[Paragraph | Found | Problem]:
+def _pieces(blocks: list[Block]) -> Iterator[Paragraph | FoundTable | Problem]:
     notes = note_numbers(block.text for block in blocks if isinstance(block, Paragraph))
     for block in blocks:
         if isinstance(block, Paragraph):
@@ -68,7 +68,7 @@ def _pieces(blocks: list[Block]) -> Iterator[Paragraph | Found | Problem]:
                     yield Problem(
                         f"{block.place}: {slip} was left out, as its decimal mark is not the table's"
                     )
-                yield Found(parts, block, marks_of(parts))
+                yield FoundTable(parts, block, marks_of(parts))
 
 
 def _lay_out(blocks: list[Block], document: Document) -> tuple[Builder, list[int]]:
@@ -76,9 +76,11 @@ def _lay_out(blocks: list[Block], document: Document) -> tuple[Builder, list[int
 
     With its builder come the positions among its items at which sheets start.
     """
-    pieces: list[Paragraph | Found | Problem] = with_repeats_marked(list(_pieces(without_furniture(blocks))))
+    pieces: list[Paragraph | FoundTable | Problem] = with_repeats_marked(
+        list(_pieces(without_furniture(blocks)))
+    )
     marks = Counter(
-        mark for piece in pieces if isinstance(piece, Found) for mark in piece.marks.keys() - {"?"}
+        mark for piece in pieces if isinstance(piece, FoundTable) for mark in piece.marks.keys() - {"?"}
     )
     in_prose = set(marks) or prose_marks(piece.text for piece in pieces if isinstance(piece, Paragraph))
     builder = Builder(document)

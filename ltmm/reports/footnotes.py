@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from ltmm.reports.columns import Parts
+from ltmm.reports.columns import AlignedTable
 
 _OPENS_A_NOTE = re.compile(r"(?:Notes?:? )?\(?([1-9])[.)]?(?: ?[A-Z]| [“\"'‘a-z])")
 _GLUED = re.compile(r"(?:(?<=[a-z]{3})|(?<=[a-z]\))|(?<=[A-Z]{5}))[1-9](?:, ?[1-9])*(?=:?$| \()")
@@ -24,7 +24,7 @@ def _unmarked(names: list[str], notes: set[str]) -> list[str]:
     return [bare(name) if spellings[_GLUED.sub("", name)] == 1 else name for name in names]
 
 
-def without_marks(parts: Parts, notes: set[str]) -> Parts:
+def without_marks(parts: AlignedTable, notes: set[str]) -> AlignedTable:
     """`notes` are the numbers that the document's paragraphs open with."""
     names = _unmarked([line.name for line in parts.lines], notes)
     lines = [line._replace(name=name) for line, name in zip(parts.lines, names, strict=True)]

@@ -5,7 +5,8 @@ import re
 from ltmm.quantities.amounts import is_amount, is_year
 from ltmm.quantities.phrases import MONTHS
 from ltmm.quantities.units import CURRENCY
-from ltmm.reports.columns import Row, names_periods
+from ltmm.reports.columns import names_periods
+from ltmm.reports.layout import GridRow
 
 _MOST_HEADER_ROWS = 5
 _LONGEST_HEADER = 80
@@ -36,7 +37,7 @@ def _mended(text: str) -> str:
     return text
 
 
-def _with_plain_years(row: Row) -> Row:
+def _with_plain_years(row: GridRow) -> GridRow:
     """`F19 | F18`, and `20191 | 2018` where a footnote's mark has joined its year."""
     if sum(bool(_SHORT_FISCAL_YEAR.match(cell.text)) for cell in row) > 1:
         return [cell._replace(text=_SHORT_FISCAL_YEAR.sub("FY", cell.text, count=1)) for cell in row]
@@ -49,14 +50,14 @@ def _with_plain_years(row: Row) -> Row:
     return plain if are_years and all(is_year(c.text) or not is_amount(c.text) for c in plain) else row
 
 
-def _with_plain_scales(row: Row) -> Row:
+def _with_plain_scales(row: GridRow) -> GridRow:
     """`m` and `million`, each under a year."""
     if sum(bool(_BARE_SCALE.fullmatch(cell.text)) for cell in row) < 2:
         return row
     return [c._replace(text="(in millions)") if _BARE_SCALE.fullmatch(c.text) else c for c in row]
 
 
-def with_plain_headers(rows: list[Row]) -> list[Row]:
+def with_plain_headers(rows: list[GridRow]) -> list[GridRow]:
     """Mend the rows above the first that has figures."""
     plain = list(rows)
     for n, row in enumerate(rows[:_MOST_HEADER_ROWS]):

@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ltmm.quantities.amounts import Amount
-from ltmm.reports.columns import Line
+from ltmm.reports.columns import AlignedRow
 from ltmm.reports.dates import BALANCE
 
 # Indents that differ by less, in points, are the same.
@@ -24,7 +24,7 @@ _EMPTY_ITEM = re.compile(r"(?i)(?:commitments|contingencies)(?:,| and) ")
 _WORD = re.compile(r"[a-z]{3,}")
 _COMMON_WORDS = {"total", "subtotal", "and", "the", "net", "from", "for", "other", "cash"}
 
-Amounts = list[Amount | None]
+RowAmounts = list[Amount | None]
 
 
 class _Sum(NamedTuple):
@@ -32,7 +32,7 @@ class _Sum(NamedTuple):
     subtracts: bool
 
 
-def _sum_for(total: Amounts, above: list[Amounts], least: int) -> _Sum | None:
+def _sum_for(total: RowAmounts, above: list[RowAmounts], least: int) -> _Sum | None:
     """The rows just above that give a total, when added or as the first less the rest."""
     filled = [(column, amount) for column, amount in enumerate(total) if amount and float(amount.digits)]
     # A column of changes in percent does not add up.
@@ -62,7 +62,7 @@ def _sum_for(total: Amounts, above: list[Amounts], least: int) -> _Sum | None:
     return None
 
 
-def _is_telling(amounts: Amounts, table_length: int) -> bool:
+def _is_telling(amounts: RowAmounts, table_length: int) -> bool:
     """In a long list, one small number is soon the sum of some above it by chance."""
     if table_length <= _SHORT_TABLE:
         return True
@@ -70,13 +70,13 @@ def _is_telling(amounts: Amounts, table_length: int) -> bool:
     return digits >= _TELLING_DIGITS and table_length <= _LONGEST_STATEMENT
 
 
-def _indented_after(lines: list[Line], position: int) -> int:
+def _indented_after(lines: list[AlignedRow], position: int) -> int:
     """How many of the next lines are indented further than one."""
     following = lines[position + 1 : position + 1 + _MOST_TERMS]
     return len(list(takewhile(lambda line: line.indent > lines[position].indent + _SAME_INDENT, following)))
 
 
-def _as_printed(rows: list[Amounts]) -> list[Amounts]:
+def _as_printed(rows: list[RowAmounts]) -> list[RowAmounts]:
     """Stored numbers have any number of decimals, so all get the usual one. A margin is no term."""
     plain = [amount for row in rows for amount in row if amount and not amount.percent]
     if not plain:
@@ -91,14 +91,14 @@ def _as_printed(rows: list[Amounts]) -> list[Amounts]:
     return [list(map(rounded, row)) for row in rows]
 
 
-def find_totals(lines: list[Line], rows: list[Amounts]) -> list[list[int]]:
+def find_totals(lines: list[AlignedRow], rows: list[RowAmounts]) -> list[list[int]]:
     """For each line with cells, the positions of those that add up to it.
 
     A subtotal takes the place of its terms in the sums that follow.
     """
     if any(cell.stored for line in lines for cell in line.cells if cell):
         rows = _as_printed(rows)
-    open_terms: list[Amounts] = []
+    open_terms: list[RowAmounts] = []
     open_positions: list[int] = []
     totals = []
     parts_end = 0
@@ -124,7 +124,7 @@ def find_totals(lines: list[Line], rows: list[Amounts]) -> list[list[int]]:
     return totals
 
 
-def _may_have_parts(lines: list[Line], totals: list[bool], position: int) -> bool:
+def _may_have_parts(lines: list[AlignedRow], totals: list[bool], position: int) -> bool:
     """Indented rows do not belong to the row above if a total below counts them beside it."""
     after = position + 1 + _indented_after(lines, position)
     is_rate = all(cell.text.endswith("%") for cell in lines[position].cells if cell)
@@ -180,7 +180,7 @@ def _holds_heading(parent: Parent, heading: Parent, follows: bool) -> bool:
     return parent.outer and (follows or not heading.outer) and not parent.indents_children
 
 
-def _last_own_total(heading: int, lines: list[Line], is_total: list[bool]) -> int:
+def _last_own_total(heading: int, lines: list[AlignedRow], is_total: list[bool]) -> int:
     """The position of the last total before the next heading that repeats a heading's words, or -1."""
     words = _words(lines[heading].name)
     run = takewhile(lambda position: any(lines[position].cells), range(heading + 1, len(lines)))
@@ -221,7 +221,9 @@ def _open(parent: Parent, parents: list[Parent], may_head: bool) -> None:
         del parents[:-_MOST_HEADINGS]
 
 
-def find_headings(lines: list[Line], totals: list[bool], parents: list[Parent]) -> list[tuple[str, ...]]:
+def find_headings(
+    lines: list[AlignedRow], totals: list[bool], parents: list[Parent]
+) -> list[tuple[str, ...]]:
     """For each line with cells, the names that it stands under. `totals` has one entry for each of them.
 
     `parents` are open at the first line, and are left as they stand after the last.

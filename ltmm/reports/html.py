@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from ltmm.errors import LtmmError
-from ltmm.reports.html_tables import Piece, joined, only_lays_out, read_piece
+from ltmm.reports.html_tables import TablePiece, joined, only_lays_out, read_piece
 from ltmm.reports.layout import MAX_CELLS, Block, Grid, Paragraph, Problem, Tag, check_limit
 from ltmm.reports.outline import run_in_heading
 from ltmm.reports.styles import read_style
@@ -23,7 +23,7 @@ _TAGGED = "\ufdd0"
 class _Run(NamedTuple):
     """The last tables, which the next may join while no text comes between."""
 
-    piece: Piece
+    piece: TablePiece
     first_block: int
     page: int
     row_by_row: bool
@@ -102,7 +102,7 @@ class _Reader:
         self.blocks.append(Grid(run.piece.rows, f"table {self.tables}", page=self.page))
         return True
 
-    def run_with(self, piece: Piece) -> _Run:
+    def run_with(self, piece: TablePiece) -> _Run:
         run, one_row = self.run, len(piece.rows) == 1
         if run and run.page == self.page and (both := joined(run.piece, piece, run.row_by_row and one_row)):
             return run._replace(piece=both, row_by_row=run.row_by_row and one_row)

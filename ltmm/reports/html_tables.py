@@ -9,8 +9,8 @@ from lxml import etree
 from ltmm.quantities.amounts import is_amount, is_year
 from ltmm.quantities.phrases import phrases
 from ltmm.reports.cells import has_figures
-from ltmm.reports.columns import Row, names_periods
-from ltmm.reports.layout import MAX_CELLS, POINTS_PER_SPACE, Cell, check_limit
+from ltmm.reports.columns import names_periods
+from ltmm.reports.layout import MAX_CELLS, POINTS_PER_SPACE, Cell, GridRow, check_limit
 from ltmm.reports.styles import read_style
 from ltmm.reports.visible import BLOCKS, as_shown, text_of
 from ltmm.reports.xbrl import NUMBER, Tags
@@ -23,10 +23,10 @@ _WIDE_GAP = re.compile(r"(?:[\xa0\u2002-\u2003]\s*){3,}")
 _BROKEN_DATE = re.compile(r"(?i)[a-z] \d\d?,\|\d{4}\b|[a-z]\|\d\d?,(?!\d)|\bended\|[a-z]+\.? \d")
 
 
-class Piece(NamedTuple):
+class TablePiece(NamedTuple):
     """One `<table>`."""
 
-    rows: list[Row]
+    rows: list[GridRow]
     width: int
     """In columns, with the empty ones."""
 
@@ -69,9 +69,9 @@ def _spaced_apart(cell: Cell, element: etree._Element) -> list[Cell]:
     return [Cell(text, *span) for text, span in zip(texts, pairwise(edges), strict=True)]
 
 
-def _with_whole_dates(row: Row) -> Row:
+def _with_whole_dates(row: GridRow) -> GridRow:
     """Join `June 30,` and `2024` where they fill two cells side by side, unless the first heads the names."""
-    whole: Row = []
+    whole: GridRow = []
     for cell in row:
         last = whole[-1] if whole else None
         if last and last.start and last.end == cell.start and _BROKEN_DATE.search(f"{last.text}|{cell.text}"):
@@ -84,9 +84,9 @@ def _with_whole_dates(row: Row) -> Row:
     return whole
 
 
-def read_piece(table: etree._Element, tags: Tags) -> Piece:
+def read_piece(table: etree._Element, tags: Tags) -> TablePiece:
     """A cell that spans rows is repeated in each that has cells of its own."""
-    rows: list[Row] = []
+    rows: list[GridRow] = []
     above: list[tuple[Cell, int]] = []
     count = width = 0
     for row in table.iter("tr"):
@@ -105,10 +105,10 @@ def read_piece(table: etree._Element, tags: Tags) -> Piece:
         above = [(cell, spanned - 1) for cell, spanned in placed if spanned > 1]
         width = max(width, position)
         check_limit(count := count + len(placed), 4 * MAX_CELLS, "cells in a table, with the empty ones")
-    return Piece(rows, width)
+    return TablePiece(rows, width)
 
 
-def only_lays_out(rows: list[Row]) -> bool:
+def only_lays_out(rows: list[GridRow]) -> bool:
     """Whether a table holds bullets, notes or a heading, and no figures."""
     several = [row for row in rows if len(row) > 1]
     return sum(len(row) > 2 for row in several) < 2 and not any(
@@ -118,7 +118,7 @@ def only_lays_out(rows: list[Row]) -> bool:
     )
 
 
-def _fitted(header: Piece, body: Piece, names_end: int) -> list[Row]:
+def _fitted(header: TablePiece, body: TablePiece, names_end: int) -> list[GridRow]:
     """A header with other columns than its body's: the first is over the names, and the rest share evenly."""
 
     def moved(position: int) -> int:
@@ -128,7 +128,7 @@ def _fitted(header: Piece, body: Piece, names_end: int) -> list[Row]:
     return [[c._replace(start=moved(c.start), end=moved(c.end)) for c in row] for row in header.rows]
 
 
-def joined(above: Piece, below: Piece, row_by_row: bool) -> Piece | None:
+def joined(above: TablePiece, below: TablePiece, row_by_row: bool) -> TablePiece | None:
     """Two tables with nothing between them as one, if the first is the header of the second.
 
     With `row_by_row`, each row is a table of its own, and any two of one width belong together.
@@ -143,6 +143,6 @@ def joined(above: Piece, below: Piece, row_by_row: bool) -> Piece | None:
     over_figures = ([cell for cell in row if cell.start] for row in above.rows)
     if not any(names_periods(cells) or (same_width and len(cells) > 1) for cells in over_figures):
         return None
-    return Piece(
+    return TablePiece(
         (above.rows if same_width else _fitted(above, below, first[0].end)) + below.rows, below.width
     )

@@ -82,6 +82,9 @@ class Paragraph(NamedTuple):
     """Whether its heading stands under others that look like it."""
 
 
+GridRow = list[Cell]
+
+
 class Grid(NamedTuple):
     rows: list[list[Cell]]
     """Without the empty cells."""

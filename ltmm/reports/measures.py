@@ -6,12 +6,12 @@ from typing import NamedTuple
 from ltmm.quantities.phrases import phrases
 from ltmm.quantities.units import Kind
 from ltmm.reports.books.counts import counted_rows, excepted_words, heads_money, names_a_count, names_money
-from ltmm.reports.columns import Line
+from ltmm.reports.columns import AlignedRow
 from ltmm.reports.figures import Table
 from ltmm.reports.scales_of_rows import with_own_scales
 from ltmm.reports.units import Column
 from ltmm.reports.volumes import names_a_volume, with_volumes
-from ltmm.reports.wording import Label, Stated, is_only_units, read_label
+from ltmm.reports.wording import LabelMeaning, Stated, is_only_units, read_label
 
 _AVERAGE = re.compile(r"(?i)\b(?:average|avg|price|rate|arpu|arpa|aov|adr|revpar|cac)\b")
 _PRICE = re.compile(
@@ -29,9 +29,9 @@ _PLAIN_NUMBER = re.compile(
 
 
 class Measures(NamedTuple):
-    rows: list[Label]
+    rows: list[LabelMeaning]
     columns: list[Column]
-    headings: dict[str, Label]
+    headings: dict[str, LabelMeaning]
 
 
 def _scales_a_count(name: str, of_table: Stated) -> bool:
@@ -43,7 +43,7 @@ def _scales_a_count(name: str, of_table: Stated) -> bool:
     return is_finer or names_a_count(name, set())
 
 
-def _row_labels(table: Table, lines: list[Line], stated: Stated) -> list[Label]:
+def _row_labels(table: Table, lines: list[AlignedRow], stated: Stated) -> list[LabelMeaning]:
     """A row called `Stores` is money if it is a term of a total of money."""
     labels = []
     in_sum_of_money = False
@@ -58,13 +58,13 @@ def _row_labels(table: Table, lines: list[Line], stated: Stated) -> list[Label]:
     return with_volumes(table, with_own_scales(table, lines, labels[::-1]), stated)
 
 
-def _as_counting(label: Label, counts: bool) -> Label:
+def _as_counting(label: LabelMeaning, counts: bool) -> LabelMeaning:
     if counts:
         return label if label.shares else label._replace(kind=Kind.COUNT)
     return label._replace(kind=None) if label.kind is Kind.COUNT else label
 
 
-def _with_own_scale(name: str, is_summed: bool = False) -> Label:
+def _with_own_scale(name: str, is_summed: bool = False) -> LabelMeaning:
     """Prices and scores are not in thousands. `Average salary (£)` names its currency for that reason."""
     label = read_label(name)
     is_money = label.stated.currency or _PRICE.search(name)
@@ -85,7 +85,7 @@ def _has_measures_across(table: Table) -> bool:
 
 def _of_a_sheet(
     table: Table, columns: list[Column], lead: tuple[str, ...]
-) -> tuple[list[Label], list[Column]]:
+) -> tuple[list[LabelMeaning], list[Column]]:
     """The labels of its rows, and its columns. Sheets put counts of many more things among their money."""
     excepted = excepted_words([*lead, table.header[0]])
     counted = counted_rows(table, excepted)
@@ -104,7 +104,7 @@ def _of_a_sheet(
     ]
 
 
-def _heading_labels(table: Table, stated: Stated) -> dict[str, Label]:
+def _heading_labels(table: Table, stated: Stated) -> dict[str, LabelMeaning]:
     """`Common shares` heads money if a row under it shows some."""
     over_money = {
         heading
@@ -137,7 +137,7 @@ def _columns(table: Table) -> list[Column]:
     return columns
 
 
-def read_measures(table: Table, lines: list[Line], stated: Stated, lead: tuple[str, ...]) -> Measures:
+def read_measures(table: Table, lines: list[AlignedRow], stated: Stated, lead: tuple[str, ...]) -> Measures:
     """`lead` is the text since the table before."""
     columns = _columns(table)
     rows, columns = (

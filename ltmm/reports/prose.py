@@ -56,10 +56,10 @@ _LIST_GAP = re.compile(
     r"(?: (?!(?:for|in|at|of|to|from|or|was|were)\b)[a-z]+){0,3}?(?:,| and|, and) (?:the )?"
 )
 
-Found = tuple[int, int, Amount]
+PlacedAmount = tuple[int, int, Amount]
 
 
-def _is_figure(text: str, found: Found, dates: tuple[Phrase, ...]) -> bool:
+def _is_figure(text: str, found: PlacedAmount, dates: tuple[Phrase, ...]) -> bool:
     start, end, amount = found
     if amount.currency or amount.percent or amount.points or amount.scale > 1:
         return True
@@ -72,7 +72,7 @@ def _is_figure(text: str, found: Found, dates: tuple[Phrase, ...]) -> bool:
     return not (is_mark or is_number or is_name or _EARLY_YEAR.match(text, start))
 
 
-def _with_ranges(text: str, found: list[Found]) -> list[Found]:
+def _with_ranges(text: str, found: list[PlacedAmount]) -> list[PlacedAmount]:
     """In `$1.2 to $1.5 billion` and `5 to 7%`, the second amount's unit is also the first's."""
     whole = list(found)
     for n, ((start, end, first), (next_start, _, second)) in enumerate(pairwise(found)):
@@ -88,7 +88,7 @@ def _with_ranges(text: str, found: list[Found]) -> list[Found]:
     return whole
 
 
-def _unit(text: str, found: Found) -> Unit:
+def _unit(text: str, found: PlacedAmount) -> Unit:
     _, end, amount = found
     if amount.points:
         return Unit(Kind.POINTS)
@@ -150,7 +150,7 @@ def _candidates(
     return following + preceding if is_near else preceding + following
 
 
-def _phrases_of(text: str, found: list[Found], dates: list[Phrase]) -> list[Phrase | None]:
+def _phrases_of(text: str, found: list[PlacedAmount], dates: list[Phrase]) -> list[Phrase | None]:
     """Which period each amount is of. A list of amounts takes a list of periods in its order."""
     chosen: list[Phrase | None] = [None] * len(found)
     date_lists = [[dates[n] for n in group] for group in _lists(text, [date[:2] for date in dates])]
@@ -170,7 +170,7 @@ def _is_label(text: str, date: Phrase) -> bool:
     return is_in_brackets and text.startswith(":", date.end)
 
 
-def _with_comparatives(text: str, found: list[Found], dates: list[Phrase]) -> list[Phrase | None]:
+def _with_comparatives(text: str, found: list[PlacedAmount], dates: list[Phrase]) -> list[Phrase | None]:
     """A label dates only the amounts in its brackets, and the one before them is of the year after."""
     labels = [date for date in dates if _is_label(text, date)]
     chosen = _phrases_of(text, found, [date for date in dates if date not in labels])

@@ -24,7 +24,7 @@ from ltmm.reports.workbooks import read_workbook
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Report", "Sentence", "Source", "Table", "assemble", "read_document", "read_report"]
+__all__ = ["Report", "ReportSource", "Sentence", "Table", "assemble", "read_document", "read_report"]
 
 MAX_FILES = 100
 MAX_REPORT_BYTES = 512 * 2**20
@@ -49,7 +49,7 @@ _LEAD_PARAGRAPHS = 2
 _MOST_TABLES_WITH_LISTS = 10
 
 PathLike: TypeAlias = str | os.PathLike[str]
-Source: TypeAlias = "PathLike | pd.DataFrame | Sequence[PathLike] | Sequence[pd.DataFrame]"
+ReportSource: TypeAlias = "PathLike | pd.DataFrame | Sequence[PathLike] | Sequence[pd.DataFrame]"
 
 
 @contextmanager
@@ -166,7 +166,7 @@ def _read_frames(frames: list[object], text: str) -> Report:
         return Report([assemble("the report", blocks)])
 
 
-def read_report(source: "Source | None" = None, text: str = "") -> Report:
+def read_report(source: "ReportSource | None" = None, text: str = "") -> Report:
     """Read a file, a folder, a list of them, or one or more DataFrames.
 
     `text` is any prose that goes with the first of them, or the whole report.

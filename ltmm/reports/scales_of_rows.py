@@ -4,9 +4,9 @@ import re
 
 from ltmm.quantities.units import Kind
 from ltmm.reports.books.counts import names_money
-from ltmm.reports.columns import Line
+from ltmm.reports.columns import AlignedRow
 from ltmm.reports.figures import Row, Table
-from ltmm.reports.wording import Label, Stated, stated_units
+from ltmm.reports.wording import LabelMeaning, Stated, stated_units
 
 _IN_ONES = re.compile(r"(?i)\((?:in )?(?:u\.s\. )?(?:dollars|euros)\)")
 _LEAST_SCALED_ROWS = 2
@@ -16,7 +16,7 @@ def shows_money(row: Row) -> bool:
     return any(amount and amount.currency for amount in row.amounts)
 
 
-def _notes_in_force(lines: list[Line]) -> list[Stated]:
+def _notes_in_force(lines: list[AlignedRow]) -> list[Stated]:
     """For each row, what the last line such as `(Vehicles in thousands)` between the rows above it says."""
     notes: list[Stated] = []
     note = Stated()
@@ -30,7 +30,7 @@ def _notes_in_force(lines: list[Line]) -> list[Stated]:
     return notes
 
 
-def with_own_scales(table: Table, lines: list[Line], labels: list[Label]) -> list[Label]:
+def with_own_scales(table: Table, lines: list[AlignedRow], labels: list[LabelMeaning]) -> list[LabelMeaning]:
     """Where each row of money states its scale, a whole number under a name that states none has none."""
     pairs = list(zip(table.rows, labels, strict=True))
     signed = [label for row, label in pairs if shows_money(row) and not (label.per_share or label.per_thing)]

@@ -26,7 +26,7 @@ class Format(NamedTuple):
     """A word for its scale, or the `x` of a multiple."""
 
 
-class Style(NamedTuple):
+class CellStyle(NamedTuple):
     number_format: str = ""
     indent: float = 0.0
     """In points."""
@@ -38,7 +38,7 @@ class Style(NamedTuple):
         return bool(self.indent) or read_format(self.number_format) != Format() or 0 < len(parts) < 3
 
 
-Styles = dict[int, dict[int, Style]]
+Styles = dict[int, dict[int, CellStyle]]
 """By column, then by row."""
 Merged = dict[tuple[int, int], tuple[int, int]]
 """From the row and column of each merged area's first cell to those of its last."""
@@ -60,8 +60,8 @@ class Sheet(NamedTuple):
     above: tuple[str, ...] = ()
     """Text that leads up to it."""
 
-    def style(self, row: int, column: int) -> Style:
-        return self.styles.get(column, {}).get(row, Style())
+    def style(self, row: int, column: int) -> CellStyle:
+        return self.styles.get(column, {}).get(row, CellStyle())
 
 
 def column_letters(number: int) -> str:

@@ -8,8 +8,8 @@ from ltmm.errors import LtmmError
 from ltmm.quantities.amounts import is_amount, is_year
 from ltmm.quantities.phrases import phrases
 from ltmm.reports.cells import has_figures, is_figure, mended
-from ltmm.reports.columns import DATED, Parts, Row, line_up, names_periods
-from ltmm.reports.layout import MAX_COLUMNS, Cell, Grid, Paragraph, Problem
+from ltmm.reports.columns import DATED, AlignedTable, line_up, names_periods
+from ltmm.reports.layout import MAX_COLUMNS, Cell, Grid, GridRow, Paragraph, Problem
 from ltmm.reports.wording import is_only_units
 
 TABLE_TITLE = "title of a table"
@@ -17,16 +17,16 @@ TABLE_TITLE = "title of a table"
 _HEADER_ROWS = 8
 
 
-def _texts(row: Row) -> list[str]:
+def _texts(row: GridRow) -> list[str]:
     return [cell.text for cell in row]
 
 
-def _starts_header(rows: list[Row]) -> bool:
+def _starts_header(rows: list[GridRow]) -> bool:
     first = next((row for row in rows if row), [])
     return len(first) > 1 and not has_figures(first)
 
 
-def _sections(rows: list[Row]) -> Iterator[list[Row]]:
+def _sections(rows: list[GridRow]) -> Iterator[list[GridRow]]:
     """Split where a new header follows figures. The lone cells before it go with it, as its titles."""
     start, left, last_figures, gap = 0, 0, -1, False
     tops = list(takewhile(lambda row: not has_figures(row), rows[:_HEADER_ROWS]))
@@ -63,7 +63,7 @@ def _sections(rows: list[Row]) -> Iterator[list[Row]]:
     yield rows[start:]
 
 
-def _side_by_side(rows: list[Row]) -> list[list[Row]]:
+def _side_by_side(rows: list[GridRow]) -> list[list[GridRow]]:
     """Split at an empty column that has figures to its left, and names and more figures to its right."""
     used = {cell.start: cell.end for row in rows for cell in row}
     body = [row for row in rows if has_figures(row)]
@@ -77,7 +77,7 @@ def _side_by_side(rows: list[Row]) -> list[list[Row]]:
     return [rows]
 
 
-def _header_length(rows: list[Row]) -> int:
+def _header_length(rows: list[GridRow]) -> int:
     """How many rows come before the first that has data."""
     figures = next((i for i, row in enumerate(rows) if has_figures(row)), len(rows))
     left = min(row[0].end for row in rows[figures:] or rows)
@@ -105,7 +105,7 @@ def _header_length(rows: list[Row]) -> int:
     return length
 
 
-def _names_first(rows: list[Row]) -> list[Row]:
+def _names_first(rows: list[GridRow]) -> list[GridRow]:
     """Move the row names to the front if they stand after the figures."""
     body = [row for row in rows if len(row) > 1 and any(map(is_figure, row))]
     if not body or not all(
@@ -119,18 +119,18 @@ def _names_first(rows: list[Row]) -> list[Row]:
     ]
 
 
-def _as_text(rows: list[Row]) -> list[Paragraph]:
+def _as_text(rows: list[GridRow]) -> list[Paragraph]:
     return [Paragraph(" ".join(cell.text for cell in row)) for row in rows]
 
 
-def _as_titles(rows: list[Row]) -> list[Paragraph]:
+def _as_titles(rows: list[GridRow]) -> list[Paragraph]:
     return [
         text._replace(heading=not text.text.endswith((".", ":")), style=TABLE_TITLE)
         for text in _as_text(rows)
     ]
 
 
-def _turned(rows: list[Row]) -> list[Row]:
+def _turned(rows: list[GridRow]) -> list[GridRow]:
     """A row of names over a row of figures is a list of named figures."""
     if len(rows) != 2 or not len(rows[0]) == len(rows[1]) <= MAX_COLUMNS:
         return rows
@@ -145,7 +145,7 @@ def _turned(rows: list[Row]) -> list[Row]:
     ]
 
 
-def _with_name_column(rows: list[Row]) -> list[Row]:
+def _with_name_column(rows: list[GridRow]) -> list[GridRow]:
     """One row of figures under dated headers may have no name, and its first figure is then none."""
     if len(rows) < 2 or any(map(has_figures, rows[:-1])) or not len(rows[-2]) == len(rows[-1]) > 1:
         return rows
@@ -156,7 +156,7 @@ def _with_name_column(rows: list[Row]) -> list[Row]:
     return [*rows[:-1], [Cell("", start - 1, start), *figures]]
 
 
-def _with_title_first(section: list[Row]) -> list[Row]:
+def _with_title_first(section: list[GridRow]) -> list[GridRow]:
     """A line on units that has a gap above it and a title right below it is of that title's table."""
     first = next((i for i, row in enumerate(section) if row), 0)
     pair = section[first : first + 2]
@@ -165,7 +165,7 @@ def _with_title_first(section: list[Row]) -> list[Row]:
     return section
 
 
-def _read_section(section: list[Row]) -> Iterator[Paragraph | Parts]:
+def _read_section(section: list[GridRow]) -> Iterator[Paragraph | AlignedTable]:
     filled = _with_name_column(_turned(_names_first([row for row in section if row])))
     last = max((i for i, row in enumerate(filled) if len(row) > 1), default=-1)
     while last + 1 < len(filled) and last >= 0 and is_amount(filled[last + 1][0].text):
@@ -189,7 +189,7 @@ def _read_section(section: list[Row]) -> Iterator[Paragraph | Parts]:
     yield from _as_text(filled[last + 1 :])
 
 
-def find_tables(grid: Grid) -> Iterator[Paragraph | Parts | Problem]:
+def find_tables(grid: Grid) -> Iterator[Paragraph | AlignedTable | Problem]:
     """The grid's tables in order, with the titles and notes around them as paragraphs."""
     for side in _side_by_side(mended(grid.rows, grid.is_sheet)):
         for section in _sections(side):

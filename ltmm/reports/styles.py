@@ -12,7 +12,7 @@ _LEFT_OF = {1: 0, 2: 1, 3: 1, 4: 3}
 _SLIGHT = 1.0
 
 
-class Style(NamedTuple):
+class InlineStyle(NamedTuple):
     hidden: bool
     display: str
     set_apart: bool
@@ -38,7 +38,7 @@ def _left(rules: dict[str, str], name: str) -> float:
 
 
 @lru_cache(maxsize=2**12)
-def read_style(text: str) -> Style:
+def read_style(text: str) -> InlineStyle:
     pairs = (rule.partition(":") for rule in text.lower().replace("!important", "").split(";"))
     rules = {name.strip(): value.strip() for name, _, value in pairs}
     font = rules.get("font", "")
@@ -48,7 +48,7 @@ def read_style(text: str) -> Style:
         "underlined": "underline" in rules.get("text-decoration", ""),
     }
     display, gap = rules.get("display", ""), _left(rules, "padding") + _left(rules, "margin")
-    return Style(
+    return InlineStyle(
         hidden=display == "none" or rules.get("visibility") in ("hidden", "collapse"),
         display=display,
         set_apart=gap > _SLIGHT or (display == "inline-block" and _points(rules.get("width", "")) > _SLIGHT),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ltmm.quantities.amounts import read_amount
 from ltmm.quantities.phrases import phrases, without_periods
 from ltmm.quantities.units import Kind, Unit
-from ltmm.reports.columns import Parts
+from ltmm.reports.columns import AlignedTable
 from ltmm.reports.dates import CHANGE, is_only_period
 from ltmm.reports.dating import find_periods
 from ltmm.reports.figures import Figure, Row, Table
@@ -39,7 +39,7 @@ class Draft(NamedTuple):
     """A table whose rows have no figures yet."""
 
     table: Table
-    parts: Parts
+    parts: AlignedTable
     stated: Stated
     """The units that are said of it as a whole."""
     borrowed: bool = False
@@ -48,7 +48,7 @@ class Draft(NamedTuple):
     """The sentences since the table before."""
 
 
-def read_rows(parts: Parts, mark: str, parents: list[Parent]) -> list[Row]:
+def read_rows(parts: AlignedTable, mark: str, parents: list[Parent]) -> list[Row]:
     lines = [line for line in parts.lines if any(line.cells)]
     amounts = [
         [read_amount(cell.text, "." if cell.stored else mark) if cell else None for cell in line.cells]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ltmm.quantities.amounts import BASIS_POINTS, Amount
 from ltmm.quantities.units import Kind, Unit
-from ltmm.reports.wording import Label, Stated
+from ltmm.reports.wording import LabelMeaning, Stated
 
 # A larger number under a name that mentions a percentage, a ratio or days is an amount.
 _LARGEST_RATE = 1000
@@ -15,14 +15,14 @@ class Whole(NamedTuple):
     """What holds for all of a table."""
 
     stated: Stated
-    corner: Label
-    caption: Label
+    corner: LabelMeaning
+    caption: LabelMeaning
     decimals: int
     has_percentages: bool
 
 
 class Column(NamedTuple):
-    label: Label
+    label: LabelMeaning
     currency: str
     """The first that is printed in it."""
     has_cents: bool
@@ -31,9 +31,9 @@ class Column(NamedTuple):
 class Setting(NamedTuple):
     """What is known of a cell besides its own text."""
 
-    row: Label
+    row: LabelMeaning
     column: Column
-    headings: list[Label]
+    headings: list[LabelMeaning]
     """The nearest first."""
     table: Whole
     under_percent: bool

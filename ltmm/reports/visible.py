@@ -7,7 +7,7 @@ from lxml import etree
 
 from ltmm.quantities.amounts import is_amount, is_year
 from ltmm.reports.layout import tidy
-from ltmm.reports.styles import Style, read_style
+from ltmm.reports.styles import InlineStyle, read_style
 
 HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "caption"}
 BLOCKS = HEADINGS | {
@@ -30,7 +30,7 @@ def as_shown(text: str) -> str:
     return tidy(text if text.isascii() else text.translate(_AS_SHOWN))
 
 
-def _is_mark(element: etree._Element, style: Style) -> bool:
+def _is_mark(element: etree._Element, style: InlineStyle) -> bool:
     """`154.9<sup>1</sup>` must not become 154.91."""
     raised = element.tag == "sup" or (style.raised and len(element) < 2 and element.tag not in BLOCKS)
     return raised and bool(_MARK.fullmatch(text := text_of(element))) and not is_year(text.strip())

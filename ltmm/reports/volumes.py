@@ -7,7 +7,7 @@ from ltmm.quantities.units import Kind
 from ltmm.reports.books.counts import names_a_count, names_money
 from ltmm.reports.figures import Row, Table
 from ltmm.reports.scales_of_rows import shows_money
-from ltmm.reports.wording import Label, Stated, read_label, stated_units
+from ltmm.reports.wording import LabelMeaning, Stated, read_label, stated_units
 
 _PHYSICAL_UNIT = re.compile(
     r"(?i)\((?:in )?(?:(?:thousands?|[mb]illions?) (?:of )?)?(?:(?:metric|short|long|net) )?"
@@ -65,11 +65,11 @@ def _is_all_statistics(table: Table, counted: set[Row]) -> bool:
     return not (has_money or names_money(table.header[0])) and 3 * len(counted) >= len(table.rows)
 
 
-def _is_plain(label: Label) -> bool:
+def _is_plain(label: LabelMeaning) -> bool:
     return not (label.kind or label.shares or label.per_thing or label.per_share or label.rate)
 
 
-def _counted_rows(table: Table, labels: list[Label], stated: Stated) -> set[Row]:
+def _counted_rows(table: Table, labels: list[LabelMeaning], stated: Stated) -> set[Row]:
     money = _among_money(table)
     return {
         row
@@ -88,7 +88,7 @@ def _scale_of_headings(row: Row) -> int:
     return next((one.share_scale or one.scale for one in said if one.scale and not one.currency), 0)
 
 
-def _scale_of_fractions(row: Row, label: Label, stated: Stated) -> int:
+def _scale_of_fractions(row: Row, label: LabelMeaning, stated: Stated) -> int:
     """Whole things are printed with decimals only in thousands or millions."""
     is_mean = label.per_thing or _MEAN.search(row.name)
     if is_mean or not any(one and float(one.digits) % 1 and not one.percent for one in row.amounts):
@@ -98,7 +98,7 @@ def _scale_of_fractions(row: Row, label: Label, stated: Stated) -> int:
     return 0 if _PHYSICAL_UNIT.search(row.name) else stated.scale
 
 
-def with_volumes(table: Table, labels: list[Label], stated: Stated) -> list[Label]:
+def with_volumes(table: Table, labels: list[LabelMeaning], stated: Stated) -> list[LabelMeaning]:
     """The rows' labels, with the counts marked that would else be money at the table's scale."""
     if table.statement:
         return labels

@@ -197,7 +197,7 @@ def without_units(text: str) -> str:
     return " ".join(_BARE_UNITS.sub(" ", _UNITS.sub(" ", _currency_first(text))).split())
 
 
-class Label(NamedTuple):
+class LabelMeaning(NamedTuple):
     """What a row's name, a heading or a column's header says of the figures under it."""
 
     stated: Stated
@@ -222,7 +222,7 @@ class Label(NamedTuple):
 
 
 @lru_cache(maxsize=2**14)
-def read_label(text: str) -> Label:
+def read_label(text: str) -> LabelMeaning:
     text = text[:LONGEST_LABEL]
     stated = stated_units(text)
     text = re.sub(r"(?i),? ?\bexcept\b[^)]*", "", text)
@@ -231,7 +231,7 @@ def read_label(text: str) -> Label:
     if stated.scale and stated.share_scale:
         shares = False  # It gives the units of both, and names neither.
     kind = next((kind for kind, pattern in _KIND_PATTERNS.items() if pattern.search(text)), None)
-    return Label(
+    return LabelMeaning(
         stated,
         None if shares and kind is Kind.COUNT else kind,
         shares,

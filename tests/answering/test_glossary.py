@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 import ltmm
 from ltmm.answering.language.formula import (
     Arithmetic,
+    Constant,
+    FigureName,
     Function,
     InvalidFormula,
-    Name,
-    Number,
     names,
     parse_formula,
 )
@@ -48,9 +48,9 @@ metrics:
 
 formulas = st.recursive(
     st.sampled_from(["revenue", "cost of sales", "tier 1 capital"]).map(
-        lambda name: Name(tuple(name.split()))
+        lambda name: FigureName(tuple(name.split()))
     )
-    | st.integers(0, 9999).map(lambda number: Number(number / 4)),
+    | st.integers(0, 9999).map(lambda number: Constant(number / 4)),
     lambda inner: (
         st.builds(Arithmetic, st.sampled_from(list(SIGNS)), inner, inner)
         | st.builds(Function, st.sampled_from(["average", "prior", "change", "growth", "optional"]), inner)
@@ -61,9 +61,9 @@ formulas = st.recursive(
 
 def written(formula):
     match formula:
-        case Name(tokens):
+        case FigureName(tokens):
             return " ".join(tokens)
-        case Number(value):
+        case Constant(value):
             return str(value)
         case Function("optional", operand):
             return f"[ {written(operand)} ]"
@@ -115,7 +115,7 @@ def test_any_text_is_a_formula_or_is_invalid(text):
     except InvalidFormula as error:
         assert str(error).startswith(("cannot be read", "is incomplete"))
     else:
-        assert isinstance(formula, Name | Number | Arithmetic | Function)
+        assert isinstance(formula, FigureName | Constant | Arithmetic | Function)
 
 
 @pytest.mark.parametrize(

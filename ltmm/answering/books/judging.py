@@ -6,9 +6,9 @@ from dataclasses import replace
 from ltmm.answering.books.series import Book
 from ltmm.answering.calculation import Quantity
 from ltmm.answering.finder.lines import content
-from ltmm.answering.language.formula import Name, names
+from ltmm.answering.language.formula import FigureName, names
 from ltmm.answering.question import cues
-from ltmm.answering.question.requests import Choice, Operation
+from ltmm.answering.question.requests import ChoiceRequest, Operation
 
 PLAN = r"(?:budget|plan|target|forecast)s?\b"
 _MEETS = re.compile(
@@ -41,16 +41,16 @@ def only_asks_which_side(core: str) -> bool:
     return bool(cues.WHICH.search(core)) and not ranks
 
 
-def with_its_account(choice: Choice, core: str, book: Book) -> Choice:
+def with_its_account(choice: ChoiceRequest, core: str, book: Book) -> ChoiceRequest:
     """`The most falls` are of the row that counts them, and no fall in revenue."""
     request = choice.request
     moves = [move for cue in (cues.FALL, cues.RISE) for move in cue.finditer(core)]
     if request.operation != Operation.CHANGE or len(moves) != 1 or not moves[0][0].endswith("s"):
         return choice
-    said = [token for name in names(request.measure or Name(())) for token in name.tokens]
+    said = [token for name in names(request.measure or FigureName(())) for token in name.tokens]
     accounts = content(" ".join(said)) & book.name_words
     own = (one for one in book.series if moves[0][0] in one.label.lower().split())
     if not any(accounts <= one.name | one.part_words for one in own):
         return choice
-    counted = replace(request, measure=Name((moves[0][0], *said)), operation=Operation.VALUE)
+    counted = replace(request, measure=FigureName((moves[0][0], *said)), operation=Operation.VALUE)
     return replace(choice, request=counted, wants_largest=choice.wants_largest != (moves[0].re is cues.FALL))

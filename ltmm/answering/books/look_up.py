@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ltmm.answering.books.matching import EQUAL, Fit, fits
+from ltmm.answering.books.matching import EQUAL, SeriesFit, fits
 from ltmm.answering.books.rolling import A_RATE, Incomplete, Nature, in_weeks, nature_of, rolled_up
 from ltmm.answering.books.series import Book, Series
 from ltmm.answering.books.summing import namesakes, summed, wants_all_costs
@@ -38,9 +38,9 @@ class BookLookUp(LookUp):
     def __init__(self, company: Company, finder: Finder, book: Book) -> None:
         super().__init__(company, finder)
         self.book = book
-        self._fits: dict[Query, list[Fit]] = {}
+        self._fits: dict[Query, list[SeriesFit]] = {}
 
-    def fits(self, query: Query) -> list[Fit]:
+    def fits(self, query: Query) -> list[SeriesFit]:
         """The series that the query may mean, best first."""
         if query not in self._fits:
             known = self.finder.row_names.get(query.term.name, {}) if query.term else {}
@@ -102,7 +102,7 @@ class BookLookUp(LookUp):
         support = Support((_PERIOD_NOT_OVER,), frozenset([TIED, "the period is not over"]), (note,))
         return Found([rolled_up(series, scenarios[0], unfinished, self.book)], support)
 
-    def _from(self, query: Query, found: list[Fit], periods: Sequence[Period | None]) -> Found:
+    def _from(self, query: Query, found: list[SeriesFit], periods: Sequence[Period | None]) -> Found:
         best = found[0]
         addends, how = summed(query, found, self.book)
         if len(addends) > 1 and any(nature_of(series) is Nature.RATE for series in addends):
@@ -135,20 +135,20 @@ class BookLookUp(LookUp):
         )
         return Found(quantities, sum((one.support for own in values for one in own), support))
 
-    def _unknown_words(self, query: Query, best: Fit) -> set[str]:
+    def _unknown_words(self, query: Query, best: SeriesFit) -> set[str]:
         """Those that were taken for idle, and may name an account that the workbook lacks."""
         known = EVERYDAY | _OPERATIONS | best.explained | self.company.indexes[0].own_words
         unknown = {word for word in query.hints - known if word.isalpha() and word not in self.book.by_word}
         return set() if query.term else unknown
 
-    def _is_another_account(self, query: Query, best: Fit) -> bool:
+    def _is_another_account(self, query: Query, best: SeriesFit) -> bool:
         """`Training costs` are not all the costs, and `how many hours` is no amount of money."""
         is_general = best.series.is_total and query.words - best.series.part_words <= COSTS | INCOME | CHARGES
         is_miscounted = query.kind is Kind.COUNT and best.series.line.first.unit.kind is Kind.MONEY
         is_unlike = is_miscounted or (is_general and query.hints.isdisjoint(WHOLES))
         return is_unlike and bool(self._unknown_words(query, best))
 
-    def _is_only_some_costs(self, query: Query, best: Fit) -> bool:
+    def _is_only_some_costs(self, query: Query, best: SeriesFit) -> bool:
         """Whether all the costs were asked for, and the workbook has them in several totals."""
         if not wants_all_costs(query, best):
             return False
@@ -169,8 +169,8 @@ class BookLookUp(LookUp):
         return has_a_group or (len(parts) < _MANY_PARTS and are_alternatives(list(sizes.values())))
 
     def _rivals(
-        self, query: Query, found: list[Fit], used: list[Series], period: Period | None, value: Quantity
-    ) -> list[tuple[Fit, Quantity]]:
+        self, query: Query, found: list[SeriesFit], used: list[Series], period: Period | None, value: Quantity
+    ) -> list[tuple[SeriesFit, Quantity]]:
         rivals = []
         for fit in found[: len(used) + _NEAREST]:
             if fit.series not in used and fit.penalty - found[0].penalty < _NEAR and len(used) == 1:

@@ -63,7 +63,7 @@ EQUAL = 0.05
 """Series whose penalties are this close fit equally well."""
 
 
-class Fit(NamedTuple):
+class SeriesFit(NamedTuple):
     series: Series
     penalty: float
     explained: Stems
@@ -124,7 +124,7 @@ def _term_fit(query: Query, series: Series, known: RowNames, book: Book) -> tupl
     )
 
 
-def _fit(query: Query, series: Series, known: RowNames, book: Book) -> Fit | None:
+def _fit(query: Query, series: Series, known: RowNames, book: Book) -> SeriesFit | None:
     of_term = _term_fit(query, series, known, book) if query.term else (0.0, frozenset[str]())
     if of_term is None or is_ruled_out(query, series, book):
         return None
@@ -195,7 +195,7 @@ def _fit(query: Query, series: Series, known: RowNames, book: Book) -> Fit | Non
         penalty += _PENALTIES.idle_word
     if query.kind is None and not query.term and series.line.first.unit.kind in PERCENTAGES:
         penalty += _PENALTIES.unasked_percentage
-    return Fit(series, penalty, query.said | (said & (own | around | general)), extra - idle)
+    return SeriesFit(series, penalty, query.said | (said & (own | around | general)), extra - idle)
 
 
 def _as_an_account(query: Query, book: Book) -> Query:
@@ -223,7 +223,7 @@ def _as_an_account(query: Query, book: Book) -> Query:
     )
 
 
-def fits(query: Query, book: Book, known: RowNames) -> list[Fit]:
+def fits(query: Query, book: Book, known: RowNames) -> list[SeriesFit]:
     """Best first."""
     query = _as_an_account(query, book)
     named = book.parts_named(query.words | query.loose | query.hints)

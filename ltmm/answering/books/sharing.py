@@ -6,7 +6,7 @@ from dataclasses import replace
 from ltmm.answering.books.series import Book
 from ltmm.answering.books.words import COSTS, GROUPS, INCOME, NEGATING, PROFITS, SORTS_OF_PARTS, WHOLES
 from ltmm.answering.finder.lines import Stems, content
-from ltmm.answering.language.formula import Arithmetic, Name, names, with_names
+from ltmm.answering.language.formula import Arithmetic, FigureName, names, with_names
 from ltmm.answering.language.words import NEUTRAL, ORDINARY, stems
 from ltmm.answering.question.marking import unjoined
 
@@ -19,7 +19,7 @@ def _words(tokens: Sequence[str]) -> Stems:
     return frozenset(stems(unjoined(tokens)))
 
 
-def _parts(name: Name, book: Book) -> list[Stems]:
+def _parts(name: FigureName, book: Book) -> list[Stems]:
     """`Sales commission` is an account, even if there is a department called Sales."""
     words = _words(name.tokens)
     is_an_account = bool(words - NEUTRAL) and any(
@@ -28,42 +28,42 @@ def _parts(name: Name, book: Book) -> list[Stems]:
     return book.parts_named(name.part if is_an_account else words | name.part)
 
 
-def _accounts(name: Name, book: Book) -> Stems:
+def _accounts(name: FigureName, book: Book) -> Stems:
     return (_words(name.tokens) & (book.account_words | _GENERAL)).difference(NEUTRAL, *_parts(name, book))
 
 
-def _subject(name: Name, book: Book) -> Stems:
+def _subject(name: FigureName, book: Book) -> Stems:
     """The same for `sales` and `revenue`."""
     own = _accounts(name, book)
     return next((sort for sort in (COSTS, INCOME) if own and own <= sort), own)
 
 
-def _is_only_a_part(name: Name, book: Book) -> bool:
+def _is_only_a_part(name: FigureName, book: Book) -> bool:
     parts = _parts(name, book)
     telling = _words([token for token in unjoined(name.tokens) if token not in ORDINARY])
     is_all = len(parts) == 1 and telling - _HAVING - SORTS_OF_PARTS - book.common_to_parts <= parts[0]
     return is_all and not _accounts(name, book)
 
 
-def _is_one_account(name: Name, book: Book) -> bool:
+def _is_one_account(name: FigureName, book: Book) -> bool:
     """Whether it has the whole name of a total, and so needs none of its neighbour's."""
     own = _accounts(name, book)
     return bool(own - _GENERAL) and any(one.is_total and one.name - NEUTRAL == own for one in book.series)
 
 
-def _given(name: Name, part: Stems, book: Book) -> Name:
+def _given(name: FigureName, part: Stems, book: Book) -> FigureName:
     is_open = not _parts(name, book) and _words(name.tokens).isdisjoint(_OF_THE_WHOLE - part)
     return replace(name, part=name.part | part) if is_open else name
 
 
-def _only_part(found: Sequence[Name], book: Book) -> Stems:
+def _only_part(found: Sequence[FigureName], book: Book) -> Stems:
     named = {part for name in found for part in _parts(name, book)}
     return named.pop() if len(named) == 1 else frozenset()
 
 
-def completed(name: Name, book: Book) -> Name:
+def completed(name: FigureName, book: Book) -> FigureName:
     """A name that is only a part takes all else from its neighbour: `base` from `downside EBITDA`."""
-    parts, lender = _parts(name, book), Name(name.borrowed)
+    parts, lender = _parts(name, book), FigureName(name.borrowed)
     own, lent_parts = _accounts(name, book) - _GENERAL, _parts(lender, book)
     if own and len(lent_parts) == 1 and (other := _accounts(lender, book)) and own.isdisjoint(other):
         # `Did Leeds get more from fees than from grants?` is of its own grants.
@@ -77,16 +77,16 @@ def completed(name: Name, book: Book) -> Name:
     lent = (
         token for token in unjoined(name.borrowed) if token[0].isalnum() and not _words([token]) & of_lender
     )
-    return Name((*name.tokens, *lent), part=name.part | parts[0])
+    return FigureName((*name.tokens, *lent), part=name.part | parts[0])
 
 
-def _without_lent_negation(name: Name) -> Name:
+def _without_lent_negation(name: FigureName) -> FigureName:
     """As in `teaching plus non-teaching`."""
     lent = (token for token in unjoined(name.borrowed) if _words([token]) != NEGATING)
     return replace(name, borrowed=tuple(lent)) if _words(name.borrowed) >= NEGATING else name
 
 
-def items_sharing(items: list[Name], book: Book) -> list[Name]:
+def items_sharing(items: list[FigureName], book: Book) -> list[FigureName]:
     """In `revenue less Leeds revenue`, the first is not Leeds's."""
     plain = [_subject(name, book) for name in items if not _parts(name, book)]
     lenders = [name for name in items if (own := _subject(name, book)) and own not in plain]
@@ -94,7 +94,7 @@ def items_sharing(items: list[Name], book: Book) -> list[Name]:
     return [_given(_without_lent_negation(item), part, book) for item in items]
 
 
-def _as_a_whole(name: Name, top: Name, book: Book) -> Name:
+def _as_a_whole(name: FigureName, top: FigureName, book: Book) -> FigureName:
     """What is divided by takes no account from the other side, and a part only if that has an account too."""
     own = _accounts(name, book)
     if not own and (_parts(top, book) or not _is_only_a_part(name, book)):
@@ -113,7 +113,7 @@ def sides_sharing(formula: Arithmetic, book: Book) -> Arithmetic:
     """What has a share in a part is of that part, and so is what its wages are set against."""
     left, right = formula.left, formula.right
     if formula.operator == "divide":
-        top = next(names(left), Name(()))
+        top = next(names(left), FigureName(()))
         right = with_names(right, lambda name: _as_a_whole(name, top, book))
         if part := _only_part(list(names(right)), book):
             return replace(formula, left=with_names(left, lambda name: _given(name, part, book)), right=right)

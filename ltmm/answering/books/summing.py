@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from ltmm.answering.books.matching import EQUAL, Fit
+from ltmm.answering.books.matching import EQUAL, SeriesFit
 from ltmm.answering.books.rolling import Nature, nature_of
 from ltmm.answering.books.series import Book, Series
 from ltmm.answering.books.wholes import is_a_case, is_subtotal
@@ -23,7 +23,7 @@ class Sum(NamedTuple):
     """A flag for the chooser."""
 
 
-def wants_all_costs(query: Query, best: Fit) -> bool:
+def wants_all_costs(query: Query, best: SeriesFit) -> bool:
     """Whether all the costs were asked for, and the best series is only some of them."""
     asked = (query.words | query.loose | query.said) - NEUTRAL - best.series.part_words
     is_of_all = bool(asked) and asked <= COSTS - SECTIONS_OF_COSTS
@@ -55,7 +55,7 @@ def _all_costs(best: Series, book: Book) -> list[Series]:
     )
 
 
-def namesakes(found: list[Fit]) -> list[Series]:
+def namesakes(found: list[SeriesFit]) -> list[Series]:
     """The accounts that have all that the best was asked by, if it has more: `Kitchen wages`, `Bar wages`."""
     best = found[0]
     asked = best.series.name & best.explained - NEUTRAL
@@ -68,7 +68,7 @@ def namesakes(found: list[Fit]) -> list[Series]:
     return [one for n, one in enumerate(own) if all(other.name != one.name for other in own[:n])]
 
 
-def summed(query: Query, found: list[Fit], book: Book) -> Sum:
+def summed(query: Query, found: list[SeriesFit], book: Book) -> Sum:
     best = found[0].series
     level = [fit.series for fit in found if fit.penalty - found[0].penalty < EQUAL]
     wants_all = not _ALL.isdisjoint(query.hints | query.loose | query.said)

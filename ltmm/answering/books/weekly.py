@@ -13,11 +13,11 @@ from ltmm.answering.plans.operations import result_of
 from ltmm.answering.plans.plan import A_LEVEL, Found, NotFound, Support
 from ltmm.answering.question.requests import CHANGES, Operation, Request
 from ltmm.answering.question.timing import Clock, Timing
-from ltmm.answering.question.weeks import Span, Weeks
+from ltmm.answering.question.weeks import Weeks, WeekSpan
 from ltmm.quantities.periods import YEAR_TO_DATE
 from ltmm.reports.books.scenarios import Scenario
 
-Measure = Callable[[Request], Found]
+MeasureLookUp = Callable[[Request], Found]
 _OF_EACH = (Operation.HIGHEST, Operation.LOWEST, Operation.AVERAGE)
 
 
@@ -38,7 +38,7 @@ def _years(timing: Timing, book: Book) -> list[int]:
     return sorted({own - one.year for one in mentions if one.year}) or [timing.months_back // 12]
 
 
-def _dated(spans: list[Span], request: Request, book: Book) -> list[Span]:
+def _dated(spans: list[WeekSpan], request: Request, book: Book) -> list[WeekSpan]:
     """The named weeks in the named year. With none, the weeks of the named period."""
     timing = replace(request.timing, is_opening=False)
     if not timing:
@@ -54,14 +54,14 @@ def _dated(spans: list[Span], request: Request, book: Book) -> list[Span]:
     return [weeks_of(periods[0], book) if periods else ()]
 
 
-def _spans(request: Request, book: Book) -> list[Span]:
+def _spans(request: Request, book: Book) -> list[WeekSpan]:
     spans = _dated(list(request.weeks.spans if request.weeks else ()), request, book)
     if not all(spans):
         raise NotFound(f"that period is not one of the weeks from {book.weeks[0]} to {book.weeks[-1]}")
     return spans or [book.weeks]
 
 
-def _in(span: Span, request: Request, book: Book, measure: Measure) -> Found:
+def _in(span: WeekSpan, request: Request, book: Book, measure: MeasureLookUp) -> Found:
     if request.timing.is_opening and request.measure:
         # The weeks have no date before the first, so the opening balance must be a row.
         word = next((min(one.name & OPENINGS) for one in book.series if one.name & OPENINGS), "opening")
@@ -70,7 +70,7 @@ def _in(span: Span, request: Request, book: Book, measure: Measure) -> Found:
     return measure(replace(request, operation=Operation.VALUE, timing=Timing(), weeks=Weeks((span,))))
 
 
-def _singly(spans: list[Span], request: Request, book: Book, measure: Measure) -> dict[str, Found]:
+def _singly(spans: list[WeekSpan], request: Request, book: Book, measure: MeasureLookUp) -> dict[str, Found]:
     """Unless the question names them, without the weeks at the end that have no figures yet."""
     found = {}
     for week in (week for span in spans for week in span):
@@ -82,7 +82,7 @@ def _singly(spans: list[Span], request: Request, book: Book, measure: Measure) -
     return found
 
 
-def week_options(request: Request, book: Book, measure: Measure) -> dict[str, Callable[[], Found]]:
+def week_options(request: Request, book: Book, measure: MeasureLookUp) -> dict[str, Callable[[], Found]]:
     """For `which week`."""
     if not (request.weeks and request.weeks.each) or request.operation in CHANGES:
         raise NotFound("the workbook has weeks, and they cannot be compared in this way")
@@ -90,7 +90,7 @@ def week_options(request: Request, book: Book, measure: Measure) -> dict[str, Ca
     return {name: partial(replace, one) for name, one in found.items()}
 
 
-def over_weeks(request: Request, book: Book, measure: Measure) -> Found:
+def over_weeks(request: Request, book: Book, measure: MeasureLookUp) -> Found:
     spans, operation = _spans(request, book), request.operation
     weeks = [week for span in spans for week in span]
     if operation in _OF_EACH:

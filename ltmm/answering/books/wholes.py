@@ -16,7 +16,7 @@ _VERSION = re.compile(r"v\d+|\d")
 _ROUNDING = 0.005
 # What a group keeps of the sum of its parts, after they have traded with each other.
 _LEAST_KEPT, _USUALLY_KEPT, _MOST_KEPT = 0.6, 0.85, 1.02
-Amounts = dict[str, float]
+AmountByPart = dict[str, float]
 """One account in one period, for each part."""
 
 
@@ -34,9 +34,9 @@ def is_subtotal(part: str) -> bool:
     return part == BEFORE_ELIMINATIONS or not content(part).isdisjoint(SUBTOTALS)
 
 
-def _accounts(parts: dict[Line, str]) -> list[list[Amounts]]:
+def _accounts(parts: dict[Line, str]) -> list[list[AmountByPart]]:
     """Each in the periods that three parts or more have, as one of two may well be as large as the other."""
-    found: dict[object, dict[object, Amounts]] = defaultdict(lambda: defaultdict(dict))
+    found: dict[object, dict[object, AmountByPart]] = defaultdict(lambda: defaultdict(dict))
     for line, part in parts.items():
         name = frozenset() if line.row and line.row.is_period else line.name
         account = name, (line.heading | line.column) - content(part)
@@ -47,7 +47,7 @@ def _accounts(parts: dict[Line, str]) -> list[list[Amounts]]:
     return list(filter(None, accounts))
 
 
-def _share_kept(part: str, amounts: Amounts, with_eliminations: bool) -> float:
+def _share_kept(part: str, amounts: AmountByPart, with_eliminations: bool) -> float:
     """The part over the sum of the others."""
     others = (one for one in amounts if one != part and not is_subtotal(one))
     summed = sum(amounts[one] for one in others if with_eliminations or not is_elimination(one))
@@ -63,7 +63,7 @@ def _is_called_the_group(part: str, parts: dict[Line, str]) -> bool:
     return bool(content(part) & GROUPS) or {own for line, own in parts.items() if tells(line)} == {part}
 
 
-def _summed_accounts(part: str, accounts: list[list[Amounts]], with_eliminations: bool) -> int:
+def _summed_accounts(part: str, accounts: list[list[AmountByPart]], with_eliminations: bool) -> int:
     """In how many the part is always the sum of the others. One round number may be so by chance."""
     summed = [
         own
@@ -112,7 +112,7 @@ def with_wholes(parts: dict[Line, str]) -> dict[Line, str]:
     return {line: renamed.get(part, part) for line, part in parts.items()}
 
 
-def are_alternatives(accounts: list[Amounts]) -> bool:
+def are_alternatives(accounts: list[AmountByPart]) -> bool:
     """Two businesses seldom have the same figure, and two versions of one often do."""
     compared = [list(filter(None, amounts.values())) for amounts in accounts]
     return 2 * sum(len(set(values)) < len(values) for values in compared) > len(compared)

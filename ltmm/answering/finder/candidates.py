@@ -10,7 +10,7 @@ from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line, Stems
 from ltmm.answering.finder.query import Query
 from ltmm.answering.language.words import NEUTRAL, stems_of
-from ltmm.answering.network import Features
+from ltmm.answering.network import NamedFeatures
 from ltmm.quantities.periods import Period
 from ltmm.quantities.units import MONEY, PERCENTAGES, Kind
 from ltmm.reports.figures import Figure, Statement
@@ -188,7 +188,7 @@ def _is_named(query: Query, line: Line) -> bool:
 
 def dated_features(
     query: Query, lines: Iterable[Line], period: Period | None, index: Index
-) -> list[tuple[Line, Figure, Features]]:
+) -> list[tuple[Line, Figure, NamedFeatures]]:
     """The lines that have a figure for the period."""
     found = [(line, figure) for line in lines if (figure := figure_for(query, line, period, index))]
     # The whole is larger than its parts, which have its name elsewhere, or stand beside it in its table.

@@ -29,7 +29,7 @@ _CAPITALISED = re.compile(r"(?<=[a-z] )[A-Z][a-z]{3,}")
 _Item = TypeVar("_Item")
 
 
-class Example(NamedTuple):
+class SolvedQuery(NamedTuple):
     sort: str
     query: Query
     period: Period
@@ -37,7 +37,7 @@ class Example(NamedTuple):
     """None of them if the filing lacks the figure."""
 
 
-class Fact(NamedTuple):
+class TaggedFact(NamedTuple):
     concept: str
     members: tuple[str, ...]
     period: Period
@@ -50,7 +50,7 @@ def _tokens_of(name: str) -> list[str]:
     return tokens(" ".join(_CAMEL.findall(name.rpartition(":")[2].removesuffix("Member"))))
 
 
-def read_facts(index: Index) -> list[Fact]:
+def read_facts(index: Index) -> list[TaggedFact]:
     items = index.document.items
     in_prose = (
         line
@@ -65,11 +65,11 @@ def read_facts(index: Index) -> list[Fact]:
                 months = round((tag.end - tag.start).days / 30.4) if tag.start else 0
                 period = index.document.calendar.period(tag.end, months)
                 members = tuple(sorted(member for member in tag.members if not _NO_PART.search(member)))
-                facts.append(Fact(tag.concept.rpartition(":")[2], members, period, line, figure))
+                facts.append(TaggedFact(tag.concept.rpartition(":")[2], members, period, line, figure))
     return facts
 
 
-def facts_of(term: Term, facts: list[Fact]) -> list[Fact]:
+def facts_of(term: Term, facts: list[TaggedFact]) -> list[TaggedFact]:
     """The company-wide facts of the first of the term's concepts that has any, best in a statement."""
     whole = [fact for fact in facts if not fact.members and fact.concept in term.concepts]
     in_statements = [fact for fact in whole if fact.line.statement]
@@ -82,7 +82,7 @@ def _span(period: Period) -> Period:
     return period if period.length else period._replace(length=12 if period.month == 12 else 3)
 
 
-def _member_tokens(fact: Fact) -> list[str]:
+def _member_tokens(fact: TaggedFact) -> list[str]:
     """The members' words that a reader of the line sees too. None if too few are left to tell a member by."""
     seen: list[str] = []
     for member in fact.members:
@@ -95,7 +95,7 @@ def _member_tokens(fact: Fact) -> list[str]:
 
 
 class Examples:
-    def __init__(self, index: Index, facts: list[Fact], everyday: Set[str]) -> None:
+    def __init__(self, index: Index, facts: list[TaggedFact], everyday: Set[str]) -> None:
         self.index, self.facts, self.everyday = index, facts, everyday
         self._everyday = sorted(everyday - ORDINARY)
         self.random = random.Random(index.document.name)
@@ -107,8 +107,8 @@ class Examples:
     def _sample(self, found: list[_Item], count: int) -> list[_Item]:
         return self.random.sample(found, min(count, len(found)))
 
-    def _example(self, sort: str, query: Query, fact: Fact) -> Example:
-        return Example(sort, query, _span(fact.period), self.same[fact[:3]])
+    def _example(self, sort: str, query: Query, fact: TaggedFact) -> SolvedQuery:
+        return SolvedQuery(sort, query, _span(fact.period), self.same[fact[:3]])
 
     def _as_asked(self, query: Query) -> Query:
         """By any of the term's names, and with a few of the words that questions are padded with."""
@@ -121,7 +121,7 @@ class Examples:
             said=query.said or frozenset(stems_of(name)),
         )
 
-    def _whole(self, current: Period) -> Iterator[Example]:
+    def _whole(self, current: Period) -> Iterator[SolvedQuery]:
         for term in self.terms:
             facts = facts_of(term, self.facts)
             query = self._as_asked(Query(term))
@@ -146,9 +146,9 @@ class Examples:
             ends = {period[:2] for period in by_period}
             for period in periods:
                 if period[:2] not in ends and period not in dated:
-                    yield Example("absent term", query, period, [])
+                    yield SolvedQuery("absent term", query, period, [])
 
-    def _parts(self, current: Period) -> Iterator[Example]:
+    def _parts(self, current: Period) -> Iterator[SolvedQuery]:
         """A term for a segment, a product or a region."""
         term_of = {concept: term for term in reversed(self.terms) for concept in term.concepts}
         parts = [
@@ -164,7 +164,7 @@ class Examples:
         for term, found, fact in self._sample(main, _PARTS):
             query, period = of_words(term, found, frozenset()), _span(fact.period)
             if query.words:
-                yield Example("part", self._as_asked(query), period, answers[term, query, period])
+                yield SolvedQuery("part", self._as_asked(query), period, answers[term, query, period])
         present = {(term, word) for term, found, _ in parts for word in found}
         prose = " ".join(
             item.text for item in self.index.document.items if isinstance(item, Sentence) and item.figures
@@ -175,13 +175,15 @@ class Examples:
         for _, found, _ in self._sample(main, _ABSENT // 2):
             term = self.random.choice([term for term in self.terms if term.statement])
             if all((term, word) not in present for word in found):
-                yield Example("absent part", self._as_asked(of_words(term, found, frozenset())), current, [])
+                yield SolvedQuery(
+                    "absent part", self._as_asked(of_words(term, found, frozenset())), current, []
+                )
         for found in self._sample(only_mentioned, _ABSENT):
             query = of_words(self.random.choice(popular), found, frozenset())
             if query.words:
-                yield Example("absent part", self._as_asked(query), current, [])
+                yield SolvedQuery("absent part", self._as_asked(query), current, [])
 
-    def _asked(self, sort: str, found: list[str], fact: Fact) -> Iterator[Example]:
+    def _asked(self, sort: str, found: list[str], fact: TaggedFact) -> Iterator[SolvedQuery]:
         queries = [of_words(None, found, self.everyday), *readings(found, standard_glossary(), self.everyday)]
         query = self.random.choice([query for query in queries if not (query.term and query.term.is_metric)])
         kind = fact.figure.unit.kind
@@ -196,9 +198,9 @@ class Examples:
                 (*fact[:2], period) in self.same for period in (absent, absent._replace(length=0))
             )
             if not is_tagged and not fact.line.at(absent) and self.random.random() < 0.3:
-                yield Example("absent period", query, absent, [])
+                yield SolvedQuery("absent period", query, absent, [])
 
-    def _others(self) -> Iterator[Example]:
+    def _others(self) -> Iterator[SolvedQuery]:
         """Any other figure, by its row's name or its concept's, where the filing has those words near it."""
         plain = [fact for fact in self.facts if len(fact.members) < 2 and fact.figure.value]
         rows = [fact for fact in plain if fact.line.row]
@@ -214,7 +216,7 @@ class Examples:
             if len(stems(concept)) > 1:
                 yield from self._asked("prose", list(dict.fromkeys(concept[:5] + _member_tokens(fact))), fact)
 
-    def _counts(self, current: Period) -> Iterator[Example]:
+    def _counts(self, current: Period) -> Iterator[SolvedQuery]:
         """Few counts are tagged. The largest that prose gives of one thing is taken for the whole."""
         counted: dict[str, list[Figure]] = defaultdict(list)
         items = self.index.document.items
@@ -240,13 +242,13 @@ class Examples:
             )
             if query.words or (query.term and query.term.kind == Kind.COUNT):
                 whole = max(counted[noun], key=lambda figure: figure.value)
-                yield Example("count", self._as_asked(query._replace(kind=Kind.COUNT)), current, [whole])
+                yield SolvedQuery("count", self._as_asked(query._replace(kind=Kind.COUNT)), current, [whole])
 
     def _is_said(self, token: str, line: Line) -> bool:
         """People put some everyday words into a question that the report does not have."""
         return line.has(stem(token)) or (token in self.everyday and self.random.random() < 0.3)
 
-    def __iter__(self) -> Iterator[Example]:
+    def __iter__(self) -> Iterator[SolvedQuery]:
         if current := self.index.document.period:
             yield from self._whole(current)
             yield from self._parts(current)

@@ -9,7 +9,7 @@ from ltmm.answering.finder.lines import Line, Stems
 from ltmm.answering.finder.query import Query
 from ltmm.answering.language.glossary import Term, standard_glossary
 from ltmm.answering.language.words import NEUTRAL, PLACES, stems_of, tokens
-from ltmm.answering.network import Features
+from ltmm.answering.network import NamedFeatures
 from ltmm.quantities.units import PERCENTAGES, Kind
 from ltmm.reports.figures import Figure, Statement, Table
 
@@ -70,7 +70,9 @@ def is_another_term(query: Query, line: Line, known: RowNames) -> bool:
     return False
 
 
-def _term_features(term: Term, names: list[Stems], line: Line, known: RowNames) -> tuple[Features, Stems]:
+def _term_features(
+    term: Term, names: list[Stems], line: Line, known: RowNames
+) -> tuple[NamedFeatures, Stems]:
     """Also gives the stems that the term accounts for."""
     with_headings = line.name | line.heading | line.outer
     with_column = with_headings | line.column
@@ -84,7 +86,7 @@ def _term_features(term: Term, names: list[Stems], line: Line, known: RowNames) 
         "caption": with_title | line.aside | line.caption,
         "total below": with_title | line.totals,
     }
-    features: Features = {}
+    features: NamedFeatures = {}
     accounted: set[str] = set()
     for name in names:
         reach = next((reach for reach, stems in reaches.items() if name <= stems), None)
@@ -118,7 +120,7 @@ def _term_features(term: Term, names: list[Stems], line: Line, known: RowNames) 
     return features, frozenset(accounted)
 
 
-def _word_features(query: Query, line: Line) -> Features:
+def _word_features(query: Query, line: Line) -> NamedFeatures:
     places = {
         "name": line.name | line.aside,
         "column": line.column,
@@ -127,7 +129,7 @@ def _word_features(query: Query, line: Line) -> Features:
         "title": line.title,
         "caption": line.caption,
     }
-    features: Features = {}
+    features: NamedFeatures = {}
     left = query.words | query.loose
     count = len(left)
     for place, stems in places.items():
@@ -156,11 +158,11 @@ def _word_features(query: Query, line: Line) -> Features:
     return features
 
 
-def _unexplained_features(query: Query, line: Line, explained: Stems, index: Index) -> Features:
+def _unexplained_features(query: Query, line: Line, explained: Stems, index: Index) -> NamedFeatures:
     name, column, heading, outer, title = (
         stems - explained for stems in (line.name, line.column, line.heading, line.outer, line.title)
     )
-    features: Features = {
+    features: NamedFeatures = {
         "unexplained in name": math.log1p(len(name)),
         "any unexplained in name": bool(name),
         "unexplained in heading": math.log1p(len(heading)),
@@ -190,7 +192,7 @@ def _unexplained_features(query: Query, line: Line, explained: Stems, index: Ind
     return features
 
 
-def line_features(query: Query, line: Line, index: Index, known: RowNames) -> Features:
+def line_features(query: Query, line: Line, index: Index, known: RowNames) -> NamedFeatures:
     """Those that hold for every period."""
     term = query.term
     features, accounted = _term_features(term, query.names, line, known) if term else ({}, frozenset())
@@ -220,7 +222,7 @@ def line_features(query: Query, line: Line, index: Index, known: RowNames) -> Fe
     return features
 
 
-def figure_features(query: Query, figure: Figure, index: Index) -> Features:
+def figure_features(query: Query, figure: Figure, index: Index) -> NamedFeatures:
     size, home = abs(figure.value), query.term.statement if query.term else None
     is_balance = figure.period is not None and figure.period.length == 0
     return {

@@ -28,7 +28,7 @@ _REMEMBERED = 64
 _BASES = frozenset(stems_of("basic diluted"))
 
 
-class Candidate(NamedTuple):
+class FigureCandidate(NamedTuple):
     line: Line
     figure: Figure
     probability: float
@@ -75,7 +75,7 @@ class Finder:
 
     def rank(
         self, query: Query, lines: dict[Line, np.ndarray], period: Period | None, index: Index
-    ) -> list[Candidate]:
+    ) -> list[FigureCandidate]:
         """Likeliest first. `absent` has the probability that these leave of 1."""
         dated = dated_features(query, lines, period, index)
         if not dated:
@@ -85,7 +85,8 @@ class Finder:
         preferences = [_preference(query, line, index) for line, _, _ in dated]
         probabilities = self.network.probabilities(inputs, preferences)
         ranked = [
-            Candidate(line, figure, p) for (line, figure, _), p in zip(dated, probabilities, strict=True)
+            FigureCandidate(line, figure, p)
+            for (line, figure, _), p in zip(dated, probabilities, strict=True)
         ]
         return sorted(ranked, key=lambda candidate: -candidate.probability)
 

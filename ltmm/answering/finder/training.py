@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from ltmm.answering.finder.candidates import candidate_lines, dated_features
-from ltmm.answering.finder.examples import Example, Examples, Fact, facts_of, read_facts
+from ltmm.answering.finder.examples import Examples, SolvedQuery, TaggedFact, facts_of, read_facts
 from ltmm.answering.finder.features import line_features
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Stems
 from ltmm.answering.finder.rounding import agree
-from ltmm.answering.fitting import Choice, cross_validate, fit_network
+from ltmm.answering.fitting import SolvedChoice, cross_validate, fit_network
 from ltmm.answering.language.glossary import standard_glossary
 from ltmm.answering.language.words import NEUTRAL, stem, tokens
 from ltmm.errors import LtmmError
@@ -31,7 +31,7 @@ _LOWER_CASE = re.compile(r"\b[a-z]{2,}\b")
 class Filing:
     company: str
     index: Index
-    facts: list[Fact]
+    facts: list[TaggedFact]
 
 
 def _words(filings: list[Filing]) -> tuple[set[str], set[str]]:
@@ -64,13 +64,15 @@ def _row_names(filings: list[Filing]) -> dict[str, dict[Stems, set[str]]]:
     return found
 
 
-def _choice(example: Example, filing: Filing, row_names: dict[str, dict[Stems, set[str]]]) -> Choice:
+def _choice(
+    example: SolvedQuery, filing: Filing, row_names: dict[str, dict[Stems, set[str]]]
+) -> SolvedChoice:
     """The filing's own row names are left out, as they would be for a new company."""
     query, index = example.query, filing.index
     names = row_names.get(query.term.name, {}) if query.term else {}
     known = {name: count for name, companies in names.items() if (count := len(companies - {filing.company}))}
     dated = dated_features(query, candidate_lines(query, index, known), example.period, index)
-    return Choice(
+    return SolvedChoice(
         example.sort,
         filing.company,
         [line_features(query, line, index, known) | own for line, _, own in dated],

@@ -4,14 +4,15 @@ import math
 from collections.abc import Sequence
 
 from ltmm.answering.calculation import FRACTIONS, Quantity, in_order
-from ltmm.answering.chooser import Features, log_odds
+from ltmm.answering.chooser import log_odds
 from ltmm.answering.generator.excerpt import Excerpt
-from ltmm.answering.generator.operations import Operation, performed_operation
+from ltmm.answering.generator.operations import BroadOperation, performed_operation
 from ltmm.answering.generator.topic import Topic
 from ltmm.answering.generator.translation import Translation
 from ltmm.answering.language.words import stems_of
+from ltmm.answering.network import NamedFeatures
 from ltmm.answering.question import cues
-from ltmm.quantities.periods import Mention, Period
+from ltmm.quantities.periods import Period, PeriodMention
 from ltmm.quantities.units import Kind
 from ltmm.reports.figures import Table
 
@@ -20,7 +21,7 @@ _USUAL_FRACTIONS = 1e-3, 10
 _YEAR = 12
 
 
-def _words(topic: Topic, translation: Translation) -> Features:
+def _words(topic: Topic, translation: Translation) -> NamedFeatures:
     lines, missing = translation.lines, topic.missing_from(translation.lines)
     other_rows = {line for line in translation.excerpt.lines.values() if line.row and line not in lines}
     elsewhere = [word for word in missing if any(map(word.is_in, other_rows))]
@@ -36,11 +37,11 @@ def _words(topic: Topic, translation: Translation) -> Features:
     }
 
 
-def _is_of(period: Period, named: Mention) -> bool:
+def _is_of(period: Period, named: PeriodMention) -> bool:
     return period.length in (0, named.length) and named.month in (None, period.month)
 
 
-def _periods(topic: Topic, translation: Translation) -> Features:
+def _periods(topic: Topic, translation: Translation) -> NamedFeatures:
     periods = {figure.period for figure in translation.figures if figure.period}
     years, named = {period.year for period in periods}, topic.years
     parts = [part for part in topic.periods if 0 < (part.length or 0) < _YEAR]
@@ -59,7 +60,7 @@ def _runs_backwards(step: Quantity) -> bool:
     return step.operator == "subtract" and len(periods) == 2 and periods[0].months_after(periods[1]) < 0
 
 
-def _against_the_question(topic: Topic, result: Quantity) -> Features:
+def _against_the_question(topic: Topic, result: Quantity) -> NamedFeatures:
     core, steps = topic.question.brief.core, in_order(result)
     operators = {step.operator for step in steps}
     is_fraction = result.unit.kind in FRACTIONS
@@ -78,9 +79,9 @@ def _against_the_question(topic: Topic, result: Quantity) -> Features:
     }
 
 
-def _operations(topic: Topic, translation: Translation) -> Features:
+def _operations(topic: Topic, translation: Translation) -> NamedFeatures:
     asked, performed = topic.operation, performed_operation(translation.result)
-    is_quotient, value = performed is Operation.QUOTIENT, translation.result.value
+    is_quotient, value = performed is BroadOperation.QUOTIENT, translation.result.value
     return {
         f"{asked} asked, {performed} given": 1.0,
         "quotient of equals": is_quotient and math.isclose(value, 1),
@@ -96,7 +97,7 @@ def _digits_too_many(result: Quantity) -> float:
     return math.log10(max(smallest / abs(result.value), abs(result.value) / largest, 1))
 
 
-def _form(translation: Translation) -> Features:
+def _form(translation: Translation) -> NamedFeatures:
     result, used = translation.result, translation.figures
     steps = [step for step in in_order(result) if step.operator]
     amounts = [figure for figure in used if figure.unit.kind in (Kind.MONEY, Kind.NUMBER)]
@@ -113,7 +114,7 @@ def _form(translation: Translation) -> Features:
     }
 
 
-def _in_a_long_report(topic: Topic, translation: Translation, rivals: Sequence[Excerpt]) -> Features:
+def _in_a_long_report(topic: Topic, translation: Translation, rivals: Sequence[Excerpt]) -> NamedFeatures:
     """The model's probability takes it for granted that its page is the right one."""
     items = [figure.item for figure in translation.figures]
     return {
@@ -127,7 +128,7 @@ def _in_a_long_report(topic: Topic, translation: Translation, rivals: Sequence[E
 
 def evidence(
     topic: Topic, translation: Translation, probability: float, rivals: Sequence[Excerpt]
-) -> Features:
+) -> NamedFeatures:
     """`probability` is that of all programs with this value. `rivals` are the other excerpts."""
     found = {
         "log odds": log_odds(probability),

@@ -7,7 +7,7 @@ from ltmm.answering.calculation import Quantity, figures
 from ltmm.answering.question import cues
 
 
-class Operation(StrEnum):
+class BroadOperation(StrEnum):
     NONE = "nothing"
     COMPARISON = "a comparison"
     GROWTH = "growth"
@@ -26,23 +26,23 @@ _RETURN = re.compile(r"\b(?:roi|return)\b")
 _IN_NAMES = re.compile(r"\b(?:net|and|value|cost|price|rate|share|per|after|before|including|expected)\b")
 
 
-def asked_operation(text: str) -> Operation:
+def asked_operation(text: str) -> BroadOperation:
     """`text` is marked, with the words of the report's own names joined."""
     changes = any(cue.search(text) for cue in (cues.CHANGE, cues.RISE, cues.FALL))
     if cues.YES_OR_NO.search(text) and not cues.ASKS.search(text):
-        return Operation.COMPARISON
+        return BroadOperation.COMPARISON
     if cues.GROWTH.search(text) or _RETURN.search(text) or (changes and _IN_PERCENT.search(text)):
-        return Operation.GROWTH
+        return BroadOperation.GROWTH
     if changes:
-        return Operation.DIFFERENCE
+        return BroadOperation.DIFFERENCE
     if _QUOTIENT.search(text):
-        return Operation.QUOTIENT
+        return BroadOperation.QUOTIENT
     if cues.AVERAGE.search(text):
-        return Operation.AVERAGE
+        return BroadOperation.AVERAGE
     if cues.SUM.search(text) or cues.TOTAL.search(text):
-        return Operation.SUM
+        return BroadOperation.SUM
     rest = _IN_NAMES.sub(" ", text)
-    return Operation.OTHER if any(cue.search(rest) for cue in cues.ALL) else Operation.NONE
+    return BroadOperation.OTHER if any(cue.search(rest) for cue in cues.ALL) else BroadOperation.NONE
 
 
 def _unscaled(quantity: Quantity) -> Quantity:
@@ -54,24 +54,24 @@ def _unscaled(quantity: Quantity) -> Quantity:
     return quantity
 
 
-def performed_operation(result: Quantity) -> Operation:
+def performed_operation(result: Quantity) -> BroadOperation:
     result = _unscaled(result)
     if not result.operator:
-        return Operation.NONE
+        return BroadOperation.NONE
     left, right = map(_unscaled, result.operands)
     match result.operator:
         case "greater":
-            return Operation.COMPARISON
+            return BroadOperation.COMPARISON
         case "divide" if left.operator == "subtract" and set(figures(right)) <= set(figures(left)):
-            return Operation.GROWTH
+            return BroadOperation.GROWTH
         case "subtract" if left.operator == "divide" and right.is_constant:
-            return Operation.GROWTH
+            return BroadOperation.GROWTH
         case "divide" if left.operator == "add" and right.is_constant:
-            return Operation.AVERAGE
+            return BroadOperation.AVERAGE
     last_steps = {
-        "divide": Operation.QUOTIENT,
-        "subtract": Operation.DIFFERENCE,
-        "add": Operation.SUM,
-        "multiply": Operation.PRODUCT,
+        "divide": BroadOperation.QUOTIENT,
+        "subtract": BroadOperation.DIFFERENCE,
+        "add": BroadOperation.SUM,
+        "multiply": BroadOperation.PRODUCT,
     }
-    return last_steps.get(result.operator, Operation.OTHER)
+    return last_steps.get(result.operator, BroadOperation.OTHER)

@@ -1,8 +1,8 @@
 """Whether a report, and then a calculation, is about what a question asks. The model never declines."""
 
 from ltmm.answering.finder.lines import Line
-from ltmm.answering.generator.operations import Operation, performed_operation
-from ltmm.answering.generator.topic import Topic, Word
+from ltmm.answering.generator.operations import BroadOperation, performed_operation
+from ltmm.answering.generator.topic import Topic, TopicWord
 from ltmm.answering.generator.translation import Translation
 from ltmm.answering.language.formula import names
 from ltmm.answering.language.glossary import Term
@@ -30,7 +30,7 @@ def absent_terms(topic: Topic) -> set[Term]:
     return {word.term for word in topic.words if word.term and not _has_term(topic, word.term)}
 
 
-def _subject(topic: Topic) -> list[Word]:
+def _subject(topic: Topic) -> list[TopicWord]:
     """Without the words of absent terms: `expense` does not make interest expense a kind of depreciation."""
     absent = absent_terms(topic)
     return [word for word in topic.words if word.term not in absent]
@@ -46,14 +46,14 @@ def _is_about_itself(caption: str) -> bool:
     return has_amounts and ":" not in caption
 
 
-def _speaks_of(line: Line, word: Word) -> bool:
+def _speaks_of(line: Line, word: TopicWord) -> bool:
     """A sentence may leave its subject to the one before."""
     if isinstance(line.item, Table) and line.name - NEUTRAL and _is_about_itself(line.item.caption):
         return any(all(map(line.names, stems)) for stems in word.spellings)
     return word.is_in(line) or any(stems <= line.outer for stems in word.spellings)
 
 
-def _is_asked_for(line: Line, subject: list[Word]) -> bool:
+def _is_asked_for(line: Line, subject: list[TopicWord]) -> bool:
     """A row with a name of its own must be asked for by that name, or by its column's."""
     own = line.name - NEUTRAL
     if line.row:
@@ -66,19 +66,21 @@ def _replaces_an_absent_term(topic: Topic, translation: Translation) -> bool:
     if not absent_terms(topic):
         return False
     lines, subject = translation.lines, _subject(topic)
-    lacks_a_side = topic.operation is Operation.QUOTIENT and len(lines) < 2
+    lacks_a_side = topic.operation is BroadOperation.QUOTIENT and len(lines) < 2
     return lacks_a_side or not all(_is_asked_for(line, subject) for line in lines)
 
 
 def _joins_periods_unasked(topic: Topic, translation: Translation) -> bool:
     """`X, net, in 2019` is never X's change since 2018, nor is `total X in 2019` the sum of both years."""
     named = len(topic.periods)
-    is_look_up = topic.operation is Operation.NONE or (topic.operation is Operation.SUM and named == 1)
+    is_look_up = topic.operation is BroadOperation.NONE or (
+        topic.operation is BroadOperation.SUM and named == 1
+    )
     if not is_look_up or topic.has_several_periods or len(translation.lines) > 1:
         return False
     periods = {figure.period for figure in translation.figures if figure.period}
     is_one_year = len({period.year for period in periods}) == 1
-    sums_quarters = is_one_year and performed_operation(translation.result) is Operation.SUM
+    sums_quarters = is_one_year and performed_operation(translation.result) is BroadOperation.SUM
     return len(periods) > 1 and not sums_quarters
 
 

@@ -9,14 +9,14 @@ from typing import NamedTuple
 from ltmm.answering.companies import Company
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line, Stems
-from ltmm.answering.generator.operations import Operation, asked_operation
+from ltmm.answering.generator.operations import BroadOperation, asked_operation
 from ltmm.answering.language.glossary import Term
 from ltmm.answering.language.words import ORDINARY, PLACES, stem, stems_of
 from ltmm.answering.question import cues
 from ltmm.answering.question.marking import numbers_of, unjoined
 from ltmm.answering.question.reader import Question
 from ltmm.answering.question.timing import COUNTS, read_timing
-from ltmm.quantities.periods import Mention
+from ltmm.quantities.periods import PeriodMention
 
 # Up to these sizes a report is one page, like those that the model was trained on, and is read whole.
 _PAGE_TABLES, _PAGE_SENTENCES = 4, 150
@@ -33,7 +33,7 @@ _IN_PERCENT = re.compile(
 )
 
 
-class Word(NamedTuple):
+class TopicWord(NamedTuple):
     """One that tells figures apart."""
 
     token: str
@@ -64,9 +64,9 @@ class Topic:
     """Marked, with the sentences that set the scene."""
     indexes: list[Index]
     is_page: bool
-    words: list[Word]
+    words: list[TopicWord]
     terms: list[Term]
-    periods: list[Mention]
+    periods: list[PeriodMention]
 
     @property
     def years(self) -> set[int]:
@@ -77,7 +77,7 @@ class Topic:
         return bool(_IN_PERCENT.search(self.question.brief.core.replace("_", " ")))
 
     @cached_property
-    def operation(self) -> Operation:
+    def operation(self) -> BroadOperation:
         """The words of a row's own name, as in `Total cost of sales`, ask for none."""
         return asked_operation(self.question.marks.with_labels(self.question.brief.core))
 
@@ -86,10 +86,10 @@ class Topic:
         timing, _ = read_timing(self.text, self.question.marks.periods)
         return max(len(timing.phrases), timing.count) > 1
 
-    def missing_from(self, lines: Collection[Line]) -> list[Word]:
+    def missing_from(self, lines: Collection[Line]) -> list[TopicWord]:
         return [word for word in self.words if not any(map(word.is_in, lines))]
 
-    def _has_figures_of(self, name: Word, index: Index) -> bool:
+    def _has_figures_of(self, name: TopicWord, index: Index) -> bool:
         """A long report mentions much in passing, so there a sentence needs another of the words too."""
         sentences, others = name.sentences(index), [word for word in self.words if word is not name]
         if others and not self.is_page:
@@ -151,9 +151,9 @@ def _is_name(token: str, question: Question, is_page: bool) -> bool:
     return is_rare or token in marks.proper
 
 
-def _words(found: list[str], question: Question, indexes: Sequence[Index], is_page: bool) -> list[Word]:
+def _words(found: list[str], question: Question, indexes: Sequence[Index], is_page: bool) -> list[TopicWord]:
     occurrences = list(question.marks.glossary.occurrences(found))
-    words: dict[str, Word] = {}
+    words: dict[str, TopicWord] = {}
     for position, token in enumerate(found):
         own = stem(token)
         is_word = token.replace("&", "").isalpha() and token not in ORDINARY and token not in COUNTS
@@ -165,7 +165,7 @@ def _words(found: list[str], question: Question, indexes: Sequence[Index], is_pa
             spellings = [frozenset([own]), *(name for term in terms for name in term.stem_sets)]
             spellings += [frozenset(stems_of(long_form)) for long_form in long_forms]
             is_name = _is_name(token, question, is_page)
-            words[own] = Word(token, tuple(filter(None, spellings)), is_name, named)
+            words[own] = TopicWord(token, tuple(filter(None, spellings)), is_name, named)
     return list(words.values())
 
 

@@ -28,7 +28,7 @@ PHRASE: /[^-+*\/^()\[\] ][^-+*\/^()\[\]]*/
 
 
 @dataclass(frozen=True)
-class Name:
+class FigureName:
     tokens: tuple[str, ...]
     borrowed: tuple[str, ...] = ()
     """A neighbour's tokens, which may complete it: `revenue` for `Europe` in `Europe and Asia revenue`."""
@@ -37,7 +37,7 @@ class Name:
 
 
 @dataclass(frozen=True)
-class Number:
+class Constant:
     value: float
     is_percent: bool = False
     scale: int = 1
@@ -60,7 +60,7 @@ class Function:
     operand: "Formula"
 
 
-Formula = Name | Number | Arithmetic | Function
+Formula = FigureName | Constant | Arithmetic | Function
 
 
 class InvalidFormula(ValueError):
@@ -75,10 +75,10 @@ def _parser() -> lark.Lark:
 def _formula(tree: lark.Tree) -> Formula:
     first = tree.children[0]
     if tree.data == "name":
-        return Name(tuple(str(first).split()))
+        return FigureName(tuple(str(first).split()))
     if tree.data == "number":
         digits, _, percent = str(first).partition(" ")
-        return Number(float(digits) / 100, True) if percent else Number(float(digits))
+        return Constant(float(digits) / 100, True) if percent else Constant(float(digits))
     operands = [_formula(child) for child in tree.children if isinstance(child, lark.Tree)]
     if tree.data == "optional":
         return Function("optional", *operands)
@@ -99,9 +99,9 @@ def parse_formula(text: str) -> Formula:
         raise InvalidFormula("has too many parts") from error
 
 
-def names(formula: Formula) -> Iterator[Name]:
+def names(formula: Formula) -> Iterator[FigureName]:
     match formula:
-        case Name():
+        case FigureName():
             yield formula
         case Arithmetic(_, left, right):
             yield from names(left)
@@ -110,9 +110,9 @@ def names(formula: Formula) -> Iterator[Name]:
             yield from names(operand)
 
 
-def with_names(formula: Formula, change: Callable[[Name], Formula]) -> Formula:
+def with_names(formula: Formula, change: Callable[[FigureName], Formula]) -> Formula:
     match formula:
-        case Name():
+        case FigureName():
             return change(formula)
         case Arithmetic(operator, left, right):
             return Arithmetic(operator, with_names(left, change), with_names(right, change))

@@ -2,7 +2,7 @@
 
 import re
 
-from ltmm.answering.language.formula import Formula, Name
+from ltmm.answering.language.formula import FigureName, Formula
 
 _INWARD = r"(?:income|earnings|profits?|gains?|surplus|inflows?|provided(?: by)?|generated(?: by| from)?)"
 _OUTWARD = r"(?:loss(?:es)?|deficits?|outflows?|burn|used (?:in|for|by))"
@@ -17,4 +17,4 @@ def names_a_loss(text: str) -> bool:
 
 
 def is_a_loss(measure: Formula | None) -> bool:
-    return isinstance(measure, Name) and names_a_loss(" ".join(measure.tokens))
+    return isinstance(measure, FigureName) and names_a_loss(" ".join(measure.tokens))

@@ -15,19 +15,19 @@ from ltmm.answering.books.words import INCOME
 from ltmm.answering.calculation import CannotCalculate, apply, constant, figures
 from ltmm.answering.companies import Company
 from ltmm.answering.finder.lines import Stems, content
-from ltmm.answering.language.formula import Name, Number, names, with_names
+from ltmm.answering.language.formula import Constant, FigureName, names, with_names
 from ltmm.answering.language.words import NEUTRAL, stems, stems_of, tokens
 from ltmm.answering.plans.evaluator import Evaluator
 from ltmm.answering.plans.parts import likeliest_parts, names_line_items
 from ltmm.answering.plans.plan import Found, NotFound, Plan, Support, flagged
 from ltmm.answering.plans.resolver import of_number
 from ltmm.answering.question.marking import unjoined
-from ltmm.answering.question.requests import CHANGES, Choice, Count, Request
+from ltmm.answering.question.requests import CHANGES, ChoiceRequest, Count, Request
 from ltmm.answering.question.timing import MONTHS_OF, Timing
 from ltmm.quantities.periods import Period
 from ltmm.quantities.units import Kind
 
-Options = dict[str, Callable[[], Found]]
+NamedOptions = dict[str, Callable[[], Found]]
 _ORDINALS = ("First", "Second", "Third", "Fourth")
 _SETS_TRIED = 4
 # How much the finder's doubt about a set's figures counts, against the set's fit to the question.
@@ -39,7 +39,7 @@ _NEARLY = 0.75
 class _Set(NamedTuple):
     """Things to choose from."""
 
-    options: Options
+    options: NamedOptions
     fit: float = 0.0
     support: Support = Support()
 
@@ -54,17 +54,17 @@ def _period_name(period: Period, company: Company) -> str:
 def _of_part(request: Request, name: str, dropped: Stems = frozenset()) -> Request:
     """The request for one part. In a share, the whole stays as it is."""
     if request.measure is None:
-        return replace(request, measure=Name(tuple(tokens(name))))
-    if isinstance(request.measure, Name) and not request.measure.tokens:
+        return replace(request, measure=FigureName(tuple(tokens(name))))
+    if isinstance(request.measure, FigureName) and not request.measure.tokens:
         return replace(request, measure=replace(request.measure, tokens=tuple(tokens(name))))
     first, part = next(names(request.measure), None), frozenset(stems_of(name)) - NEUTRAL
 
-    def narrowed(one: Name) -> Name:
+    def narrowed(one: FigureName) -> FigureName:
         is_whole = (
             one is not first and "share" in request.flags and not {"its", "own"}.intersection(one.tokens)
         )
         kept = tuple(token for token in one.tokens if not dropped.intersection(stems([token])))
-        return one if is_whole else Name(kept, one.borrowed if one is not first else (), part)
+        return one if is_whole else FigureName(kept, one.borrowed if one is not first else (), part)
 
     return replace(request, measure=with_names(request.measure, narrowed))
 
@@ -91,7 +91,7 @@ def _compared_periods(request: Request, length: int, company: Company, evaluator
     return shown[1:] if request.operation in CHANGES else shown
 
 
-def _periods(request: Request, length: int, company: Company, evaluator: Evaluator) -> Options:
+def _periods(request: Request, length: int, company: Company, evaluator: Evaluator) -> NamedOptions:
     """A change is from a year earlier or, in a workbook, from the month or quarter before."""
     if company.book and is_weekly(request, company.book):
         return week_options(request, company.book, partial(evaluator.over, company, periods=[None]))
@@ -109,7 +109,7 @@ def _periods(request: Request, length: int, company: Company, evaluator: Evaluat
     }
 
 
-def _companies(request: Request, evaluator: Evaluator) -> Options:
+def _companies(request: Request, evaluator: Evaluator) -> NamedOptions:
     companies = evaluator.marks.companies
     whole = [number for number, company in enumerate(companies) if not company.is_a_file]
     numbers = request.companies if len(request.companies) > 1 else whole
@@ -125,11 +125,11 @@ def _companies(request: Request, evaluator: Evaluator) -> Options:
     }
 
 
-def _parts(choice: Choice, company: Company, evaluator: Evaluator) -> Iterator[_Set]:
+def _parts(choice: ChoiceRequest, company: Company, evaluator: Evaluator) -> Iterator[_Set]:
     request, sort = choice.request, frozenset(stems(unjoined(choice.options[0].split())))
     if request.measure is None and not names_line_items(sort):
-        request = replace(request, measure=Name(("revenue",)))
-    first = next(names(request.measure), Name(())) if request.measure else Name(())
+        request = replace(request, measure=FigureName(("revenue",)))
+    first = next(names(request.measure), FigureName(())) if request.measure else FigureName(())
     measure = next(
         (option.query for option in evaluator.resolver.options(first, evaluator.scope(company, request))),
         None,
@@ -139,17 +139,17 @@ def _parts(choice: Choice, company: Company, evaluator: Evaluator) -> Iterator[_
     ]:
         # The words that picked the set, as `subscription` does, need not stand with each of its parts.
         dropped = explained if measure and measure.term else frozenset()
-        options: Options = {
+        options: NamedOptions = {
             part: partial(evaluator.request, _of_part(request, part, dropped)) for part in parts
         }
         yield _Set(options, fit, flagged(*["a sort of part that the report lacks"] * bool(sort - explained)))
 
 
-def _sets(choice: Choice, evaluator: Evaluator) -> Iterator[_Set]:
+def _sets(choice: ChoiceRequest, evaluator: Evaluator) -> Iterator[_Set]:
     """Best first."""
     request = choice.request
     if request.measure is None and choice.among in ("companies", "periods"):
-        request = replace(request, measure=Name(("revenue",)))
+        request = replace(request, measure=FigureName(("revenue",)))
     first, *others = evaluator.marks.companies
     if choice.among == "companies" and first.book and not others:
         choice = replace(choice, among="parts", options=("company",))
@@ -170,15 +170,17 @@ def _sets(choice: Choice, evaluator: Evaluator) -> Iterator[_Set]:
         yield _Set(_periods(request, length, company, evaluator))
     elif company.book:
         sort = frozenset(stems(unjoined(choice.options[0].split())))
-        asked = (word for name in names(request.measure or Name(())) for word in unjoined(name.tokens))
+        asked = (word for name in names(request.measure or FigureName(())) for word in unjoined(name.tokens))
         has_revenue = any(series.name & INCOME and not series.is_cost for series in company.book.series)
-        usual = Name(("revenue",)) if has_revenue else None
+        usual = FigureName(("revenue",)) if has_revenue else None
         measure = frozenset(stems(asked))
         # The accounts are those of the part that is named.
-        own = Name((), part=named[0]) if len(named := company.book.parts_named(measure)) == 1 else None
+        own = FigureName((), part=named[0]) if len(named := company.book.parts_named(measure)) == 1 else None
         for labels, are_accounts in lists_of(company.book, sort, measure):
             each = replace(request, measure=own if are_accounts else request.measure or usual)
-            options: Options = {label: partial(evaluator.request, _of_part(each, label)) for label in labels}
+            options: NamedOptions = {
+                label: partial(evaluator.request, _of_part(each, label)) for label in labels
+            }
             yield _Set(options, support=Support(explained=sort))
     else:
         yield from _parts(choice, company, evaluator)
@@ -192,7 +194,7 @@ def _joint_support(found: dict[str, Found], flag: str) -> Support:
     )
 
 
-def _as_judged(choice: Choice, options: Options, evaluator: Evaluator) -> Choice:
+def _as_judged(choice: ChoiceRequest, options: NamedOptions, evaluator: Evaluator) -> ChoiceRequest:
     """In a workbook, the worst month for a cost or for complaints is their highest."""
     request = choice.request
     judged = {"best", "worst"}.intersection(evaluator.question.brief.core.split())
@@ -203,7 +205,7 @@ def _as_judged(choice: Choice, options: Options, evaluator: Evaluator) -> Choice
     return replace(choice, wants_largest="worst" in judged) if is_unwelcome(first, book) else choice
 
 
-def ranked(choice: Choice, options: Options, counts_zero: bool = False) -> Plan:
+def ranked(choice: ChoiceRequest, options: NamedOptions, counts_zero: bool = False) -> Plan:
     """`counts_zero` is whether nothing is on the side that is asked for, as in `within budget`."""
     found = {name: attempt() for name, attempt in options.items()}
     compared = [(name, one.quantities[0]) for name, one in found.items()]
@@ -225,7 +227,7 @@ def ranked(choice: Choice, options: Options, counts_zero: bool = False) -> Plan:
     return Plan(winner, _joint_support(found, f"choice among {choice.among}"), None, name, compared)
 
 
-def choose(choice: Choice, evaluator: Evaluator) -> Plan:
+def choose(choice: ChoiceRequest, evaluator: Evaluator) -> Plan:
     question, book = evaluator.question, evaluator.marks.companies[0].book
     if book:
         choice = with_its_account(choice, question.brief.core, book)
@@ -257,7 +259,7 @@ def choose(choice: Choice, evaluator: Evaluator) -> Plan:
 def _counted(reading: Count, evaluator: Evaluator) -> dict[str, Found]:
     """The measure for each part, or for each period."""
     if reading.parts:
-        choice = Choice(reading.request, "parts", wants_largest=True, options=(reading.parts,))
+        choice = ChoiceRequest(reading.request, "parts", wants_largest=True, options=(reading.parts,))
         best = choose(choice, evaluator)
         return {name: Found([quantity], best.support) for name, quantity in best.compared}
     company = evaluator.companies(reading.request)[0]
@@ -281,7 +283,7 @@ def count(reading: Count, evaluator: Evaluator) -> Plan:
         one.unit.scale == 1 and abs(one.value) < number.value / 100 for _, one in compared
     ):
         note = "The report states no scale, so its figures are taken to be in the question's."
-        number, support = Number(number.value / number.scale), support + Support(definitions=(note,))
+        number, support = Constant(number.value / number.scale), support + Support(definitions=(note,))
     threshold = of_number(number)
     pairs = [(threshold, value) if reading.is_below else (value, threshold) for _, value in compared]
     text = evaluator.question.text if any(one.book for one in evaluator.marks.companies) else ""

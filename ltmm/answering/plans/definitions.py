@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number, names
+from ltmm.answering.language.formula import Arithmetic, Constant, FigureName, Formula, Function, names
 from ltmm.answering.language.glossary import Glossary, Term, overriding
 from ltmm.answering.language.words import ORDINARY, stem
 from ltmm.answering.question import cues
@@ -20,9 +20,9 @@ _SIGNS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "exclude"
 
 def _written(formula: Formula, is_inner: bool = False) -> str:
     match formula:
-        case Name(found):
+        case FigureName(found):
             return " ".join(word for word in unjoined(found) if word[0].isalnum())
-        case Number(value, is_percent):
+        case Constant(value, is_percent):
             return f"{100 * value:g}%" if is_percent else f"{value:g}"
         case Function(name, operand):
             return f"{name} {_written(operand, True)}"

@@ -8,7 +8,7 @@ from ltmm.answering.books.running import so_far_and_whole
 from ltmm.answering.books.weekly import is_weekly, over_weeks
 from ltmm.answering.companies import Company
 from ltmm.answering.finder.model import Finder
-from ltmm.answering.language.formula import Name
+from ltmm.answering.language.formula import FigureName
 from ltmm.answering.language.losses import is_a_loss
 from ltmm.answering.language.words import stems
 from ltmm.answering.plans.definitions import with_definitions
@@ -16,7 +16,7 @@ from ltmm.answering.plans.operations import result_of, variance_of
 from ltmm.answering.plans.periods import Alternative, Diary
 from ltmm.answering.plans.plan import Found, NotFound, best_of, flagged
 from ltmm.answering.plans.resolver import Resolver
-from ltmm.answering.plans.scope import Periods, Scope
+from ltmm.answering.plans.scope import AskedPeriods, Scope
 from ltmm.answering.plans.signs import as_a_loss
 from ltmm.answering.question.reader import Question
 from ltmm.answering.question.requests import Operation, Request
@@ -56,7 +56,7 @@ class Evaluator:
             raise NotFound(f"the question does not say which company it is about: {listed}")
         return whole
 
-    def _measured(self, request: Request, company: Company, periods: Periods) -> Found:
+    def _measured(self, request: Request, company: Company, periods: AskedPeriods) -> Found:
         if request.measure is None:
             raise NotFound("the question names no figure")
         resolve = partial(self.resolver.formula, request.measure, periods, self.scope(company, request))
@@ -71,10 +71,10 @@ class Evaluator:
         is_signed = any(term.sign == "profit" or term.name.endswith("cash flow") for term in terms)
         return Found([as_a_loss(quantity, is_signed) for quantity in found.quantities], found.support)
 
-    def over(self, company: Company, request: Request, periods: Periods) -> Found:
+    def over(self, company: Company, request: Request, periods: AskedPeriods) -> Found:
         """The request's one value, from its measure in these periods."""
         if variance := request.variance:
-            request = replace(request, measure=request.measure or Name(("total",)))
+            request = replace(request, measure=request.measure or FigureName(("total",)))
             so_far = whole = periods
             if variance.is_running:
                 spans = (so_far_and_whole(period, request.timing, company.latest) for period in periods)

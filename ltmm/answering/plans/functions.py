@@ -5,7 +5,7 @@ from functools import partial
 from ltmm.answering.calculation import Quantity, apply, growth, mean
 from ltmm.answering.language.formula import Function
 from ltmm.answering.plans.plan import Found, NotFound, best_of
-from ltmm.answering.plans.scope import Periods, Resolve, Scope
+from ltmm.answering.plans.scope import AskedPeriods, Resolve, Scope
 from ltmm.quantities.periods import Period
 
 # What the opening balance counts for as the base of a growth, and a year earlier as that of anything.
@@ -31,7 +31,7 @@ def between(function: Function, spans: list[list[Period]], scope: Scope, resolve
     )
 
 
-def since_the_start(function: Function, ends: Periods, scope: Scope, resolve: Resolve) -> Found:
+def since_the_start(function: Function, ends: AskedPeriods, scope: Scope, resolve: Resolve) -> Found:
     """A balance is compared with the period's opening one, and a flow with that of a year earlier."""
     if not all(ends):
         raise NotFound("the report gives no dates to compare")

@@ -13,7 +13,7 @@ from ltmm.answering.finder.candidates import OF_FLOWS
 from ltmm.answering.finder.exact import exactly
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line, Stems
-from ltmm.answering.finder.model import Candidate, Finder
+from ltmm.answering.finder.model import FigureCandidate, Finder
 from ltmm.answering.finder.query import Query
 from ltmm.answering.finder.rounding import agree, is_rough, resolution
 from ltmm.answering.language.words import NEUTRAL, stems_of
@@ -40,19 +40,19 @@ _LOSING = frozenset(stems_of("loss lose lost"))
 
 
 @dataclass(frozen=True)
-class Match:
+class FigureMatch:
     """The lines that give one value for a query, best first."""
 
-    candidates: list[Candidate]
+    candidates: list[FigureCandidate]
     probability: float
     rivals: list[Figure]
     index: Index
-    others: list[Candidate]
+    others: list[FigureCandidate]
     is_contested: bool = False
     """Whether another document on the same period gives another value."""
 
 
-def _best_match(ranked: list[Candidate], index: Index) -> Match | None:
+def _best_match(ranked: list[FigureCandidate], index: Index) -> FigureMatch | None:
     """The value with most probability, over all the places that print it."""
     groups = [
         [other for other in ranked if agree(first.figure, other.figure)] for first in ranked[:_GROUPS_TRIED]
@@ -71,7 +71,7 @@ def _best_match(ranked: list[Candidate], index: Index) -> Match | None:
     likely = [candidate for candidate in winner if candidate.probability >= 0.01 * best] or winner
     finest = min(resolution(candidate.figure) for candidate in likely)
     winner = [candidate for candidate in likely if resolution(candidate.figure) <= 10 * finest]
-    return Match(winner, best, list(dict.fromkeys(rivals)), index, ranked[:_OTHERS])
+    return FigureMatch(winner, best, list(dict.fromkeys(rivals)), index, ranked[:_OTHERS])
 
 
 def _derivations(period: Period) -> Iterator[list[tuple[str, Period]]]:
@@ -98,7 +98,7 @@ def _derivations(period: Period) -> Iterator[list[tuple[str, Period]]]:
             ]
 
 
-def _coverage(periods: list[Period], candidate: Candidate) -> int:
+def _coverage(periods: list[Period], candidate: FigureCandidate) -> int:
     return sum(candidate.line.at(period) is not None for period in periods)
 
 
@@ -112,7 +112,7 @@ def _are_both_parts(query: Query, rival: Line, chosen: Line, index: Index) -> bo
     return says_more and not is_total and rival.name & asked == chosen.name & asked
 
 
-def _is_twin(query: Query, rival: Candidate, chosen: Candidate, index: Index) -> bool:
+def _is_twin(query: Query, rival: FigureCandidate, chosen: FigureCandidate, index: Index) -> bool:
     """Whether nothing in the question or the report sets the rival behind the chosen figure."""
     other, line = rival.line, chosen.line
     if agree(rival.figure, chosen.figure) or not (other.row and line.row):
@@ -136,7 +136,7 @@ def _is_one_of_unread_columns(line: Line, figure: Figure, said: Stems) -> bool:
     )
 
 
-def _support(query: Query, match: Match, chosen: Candidate) -> Support:
+def _support(query: Query, match: FigureMatch, chosen: FigureCandidate) -> Support:
     line, figure, index = chosen.line, chosen.figure, match.index
     asked = query.words | query.loose | query.hints
     in_statement = any(candidate.line.statement for candidate in match.candidates)
@@ -205,11 +205,11 @@ class LookUp:
     def __init__(self, company: Company, finder: Finder) -> None:
         self.company, self.finder = company, finder
         self._lines: dict[tuple[Query, Index], dict[Line, np.ndarray]] = {}
-        self._matches: dict[tuple[Query, Period | None], Match | None] = {}
+        self._matches: dict[tuple[Query, Period | None], FigureMatch | None] = {}
 
     def _ranked(
         self, query: Query, period: Period | None, index: Index, only: Statement | None = None
-    ) -> list[Candidate]:
+    ) -> list[FigureCandidate]:
         key = query._replace(statement=None, periods=(), beside=frozenset()), index
         if key not in self._lines:
             found = self.finder.lines(*key).items()
@@ -217,7 +217,7 @@ class LookUp:
         lines = {line: own for line, own in self._lines[key].items() if only in (None, line.statement)}
         return self.finder.rank(query, lines, period, index)
 
-    def _match_in(self, query: Query, period: Period | None, index: Index) -> Match | None:
+    def _match_in(self, query: Query, period: Period | None, index: Index) -> FigureMatch | None:
         """A statement that the question names has the last word, if it has the figure."""
         if query.statement:
             match = _best_match(self._ranked(query, period, index, query.statement), index)
@@ -230,10 +230,12 @@ class LookUp:
                 one for one in ranked if one.line.statement and one.line.statement == query.term.statement
             ]
             if stated and len(parts_of_the_total(query, stated[0].line, index)) > 1:
-                return Match(stated[:1], _TOTAL_OF_PARTS, [], index, [])
+                return FigureMatch(stated[:1], _TOTAL_OF_PARTS, [], index, [])
         return self._as_a_part(query, period, _best_match(ranked, index))
 
-    def _as_a_part(self, query: Query, period: Period | None, match: Match | None) -> Match | None:
+    def _as_a_part(
+        self, query: Query, period: Period | None, match: FigureMatch | None
+    ) -> FigureMatch | None:
         """A part that comes to just what a statement gives for the whole has seldom been found."""
         if not (match and query.term and query.words):
             return match
@@ -247,7 +249,7 @@ class LookUp:
         is_the_whole = whole and whole.probability >= LIKELY and agree(whole.candidates[0].figure, figure)
         return replace(match, probability=match.probability * _PART_AS_WHOLE) if is_the_whole else match
 
-    def match(self, query: Query, period: Period | None) -> Match | None:
+    def match(self, query: Query, period: Period | None) -> FigureMatch | None:
         """From the latest document that is likely to have it."""
         if (query, period) not in self._matches:
             best = None

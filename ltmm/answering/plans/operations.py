@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ltmm.answering import calculation
 from ltmm.answering.calculation import FRACTIONS, Quantity, apply, as_kind, figures
 from ltmm.answering.plans.plan import A_COST, A_LEVEL, FROM_A_BOOK, Found, NotFound, Support
-from ltmm.answering.plans.scope import Periods
+from ltmm.answering.plans.scope import AskedPeriods
 from ltmm.answering.plans.signs import as_named
 from ltmm.answering.question.requests import CHANGES, Operation, Request
 from ltmm.answering.question.scenarios import Variance
@@ -44,7 +44,7 @@ def contribution(earlier: Quantity, later: Quantity) -> Quantity:
     return as_kind(apply("divide", *moves), Kind.PERCENT)
 
 
-def _change(operation: Operation, found: Found, periods: Periods, question: str) -> Quantity:
+def _change(operation: Operation, found: Found, periods: AskedPeriods, question: str) -> Quantity:
     earlier, later = found.quantities[0], found.quantities[-1]
     if operation == Operation.COMPOUND_GROWTH and periods[0] and periods[-1]:
         return calculation.compound_growth(earlier, later, periods[-1].months_after(periods[0]) / 12)
@@ -56,7 +56,7 @@ def _change(operation: Operation, found: Found, periods: Periods, question: str)
     return apply("subtract", later, earlier)
 
 
-def _average(found: Found, periods: Periods, step: int) -> Quantity:
+def _average(found: Found, periods: AskedPeriods, step: int) -> Quantity:
     """With a `step`, one period's value is spread over its months or quarters."""
     values = found.quantities
     if not (step and periods[0] and len(periods) == 1):
@@ -83,7 +83,7 @@ def _sum(found: Found) -> Quantity:
     return calculation.total(values)
 
 
-def result_of(request: Request, found: Found, periods: Periods, question: str) -> Quantity:
+def result_of(request: Request, found: Found, periods: AskedPeriods, question: str) -> Quantity:
     """`found` has the request's measure in each of the periods."""
     operation = request.operation
     if operation in CHANGES:

@@ -11,7 +11,7 @@ from ltmm.answering.language.formula import Arithmetic, Function, with_names
 from ltmm.answering.language.glossary import Glossary
 from ltmm.answering.plans.look_up import LIKELY
 from ltmm.answering.plans.plan import Found, NotFound, Support
-from ltmm.answering.plans.scope import Periods, Resolve, Scope
+from ltmm.answering.plans.scope import AskedPeriods, Resolve, Scope
 from ltmm.quantities.units import Kind
 from ltmm.reports.figures import Figure, Statement, Table
 
@@ -74,7 +74,7 @@ def _excluding(whole: Found, part: Found, glossary: Glossary) -> str:
 
 def joined(
     formula: Arithmetic,
-    periods: Periods,
+    periods: AskedPeriods,
     scope: Scope,
     kind: Kind | None,
     glossary: Glossary,

@@ -104,7 +104,7 @@ def _headings(index: Index) -> set[Stems]:
     return {content(text) for item in index.document.items for text in item.headings}
 
 
-class Fit(NamedTuple):
+class PartsFit(NamedTuple):
     names: tuple[str, ...]
     score: float
     explained: Stems
@@ -135,7 +135,7 @@ def _fit_to_the_sort(parts: Parts, index: Index, sort: Stems, near: Stems, conte
     )
 
 
-def _fit(parts: Parts, index: Index, sort: Stems, count: int, measure: Query | None) -> Fit:
+def _fit(parts: Parts, index: Index, sort: Stems, count: int, measure: Query | None) -> PartsFit:
     table, own = parts.table, [content(name) for name in parts.names]
     near = parts.above | content(table.title) | content(table.header[0])
     context = near.union(content(table.caption), *map(content, table.headings))
@@ -157,7 +157,7 @@ def _fit(parts: Parts, index: Index, sort: Stems, count: int, measure: Query | N
     if measure:
         rows = context.union(*(content(row.name) for row in table.rows), *map(content, table.header))
         score += sum(any(name <= words for name in measure.names) for words in (near, rows))
-    return Fit(parts.names, score, frozenset(explained))
+    return PartsFit(parts.names, score, frozenset(explained))
 
 
 def _asked_about(parts: Parts, index: Index, sort: Stems, measure: Query | None) -> Parts:
@@ -173,9 +173,9 @@ def _asked_about(parts: Parts, index: Index, sort: Stems, measure: Query | None)
     return parts._replace(names=tuple(members if len(members) > 1 else names))
 
 
-def likeliest_parts(index: Index, sort: Stems, count: int, measure: Query | None) -> list[Fit]:
+def likeliest_parts(index: Index, sort: Stems, count: int, measure: Query | None) -> list[PartsFit]:
     """The sets of names that fit words such as `operating segments`, best first."""
-    fits: dict[frozenset[Stems], list[Fit]] = defaultdict(list)
+    fits: dict[frozenset[Stems], list[PartsFit]] = defaultdict(list)
     for listed in _all_parts(index):
         parts = _asked_about(listed, index, sort, measure)
         if len(parts.names) > 1:

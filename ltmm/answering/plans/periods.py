@@ -13,9 +13,9 @@ from ltmm.answering.books.rolling import A_RATE
 from ltmm.answering.books.series import Book
 from ltmm.answering.calculation import CannotCalculate, figures
 from ltmm.answering.companies import Company
-from ltmm.answering.language.formula import Function, Name
+from ltmm.answering.language.formula import FigureName, Function
 from ltmm.answering.plans.plan import A_LEVEL, TIED, Found, NotFound
-from ltmm.answering.plans.scope import Periods
+from ltmm.answering.plans.scope import AskedPeriods
 from ltmm.answering.question import cues
 from ltmm.answering.question.brief import Brief
 from ltmm.answering.question.requests import CHANGES, Operation, Request
@@ -33,7 +33,7 @@ _ASKS_WHEN = re.compile(r"when (?:is|are|was|were|do|does|did|will|would)\b")
 
 
 class Alternative(NamedTuple):
-    periods: Periods
+    periods: AskedPeriods
     flag: str = ""
     """For the chooser."""
 
@@ -42,7 +42,7 @@ class Diary:
     """`evaluate` gives a request's value for the company in some periods."""
 
     def __init__(
-        self, request: Request, company: Company, evaluate: Callable[[Request, Periods], Found]
+        self, request: Request, company: Company, evaluate: Callable[[Request, AskedPeriods], Found]
     ) -> None:
         self.request, self.timing, self.company, self.evaluate = request, request.timing, company, evaluate
         is_planned = request.scenario not in (None, Scenario.ACTUAL)
@@ -183,7 +183,7 @@ class Diary:
         # Each scenario would have its own latest period.
         is_a_variance = self.request.variance and company.book and any(company.book.periods.values())
         if not (timing.phrases or timing.months_back or is_too_short or is_a_variance) and (
-            isinstance(self.request.measure, Name) or not latest
+            isinstance(self.request.measure, FigureName) or not latest
         ):
             yield Alternative([None], "any period")
 

@@ -6,14 +6,14 @@ from ltmm.answering import calculation
 from ltmm.answering.calculation import FRACTIONS, CannotCalculate, apply
 from ltmm.answering.finder.model import Finder
 from ltmm.answering.finder.rounding import rounds_to
-from ltmm.answering.language.formula import Number
+from ltmm.answering.language.formula import Constant
 from ltmm.answering.plans.choices import choose, count
 from ltmm.answering.plans.doubts import doubts, is_a_profit_for_a_loss, is_other_sort
 from ltmm.answering.plans.evaluator import Evaluator
 from ltmm.answering.plans.plan import Found, NotFound, Plan, flagged
 from ltmm.answering.plans.resolver import of_number
 from ltmm.answering.question.reader import Question
-from ltmm.answering.question.requests import Choice, Comparison, Count, Reading, Request
+from ltmm.answering.question.requests import ChoiceRequest, Comparison, Count, Reading, Request
 
 
 def _without_rounded(plans: list[Plan]) -> list[Plan]:
@@ -39,7 +39,7 @@ class Planner:
 
     def _comparison(self, comparison: Comparison) -> Plan:
         left = self.evaluator.request(comparison.left)
-        if isinstance(comparison.right, Number):
+        if isinstance(comparison.right, Constant):
             right = Found([of_number(comparison.right)])
         else:
             right = self.evaluator.request(comparison.right)
@@ -63,7 +63,7 @@ class Planner:
                 plan = Plan(found.quantities[0], found.support)
             case Comparison():
                 plan = self._comparison(reading)
-            case Choice():
+            case ChoiceRequest():
                 plan = choose(reading, self.evaluator)
                 reading = replace(reading, winner=plan.name or "")
             case Count():

@@ -8,7 +8,7 @@ from ltmm.answering.companies import Company
 from ltmm.answering.finder.lines import Stems
 from ltmm.answering.finder.model import Finder
 from ltmm.answering.finder.query import Query, of_words, readings
-from ltmm.answering.language.formula import Formula, Name
+from ltmm.answering.language.formula import FigureName, Formula
 from ltmm.answering.language.glossary import Glossary, Term
 from ltmm.answering.language.words import NEUTRAL, ORDINARY, PLACES, stem, stems, stems_of, tokens
 from ltmm.answering.question import cues
@@ -41,7 +41,7 @@ class Option(NamedTuple):
 
 def telling_words(formula: Formula) -> Stems:
     """The stems of a name that has no period or company of its own, and none for anything else."""
-    if not isinstance(formula, Name) or any(token[0] == "@" for token in formula.tokens):
+    if not isinstance(formula, FigureName) or any(token[0] == "@" for token in formula.tokens):
         return frozenset()
     return frozenset(stems(word for word in unjoined(formula.tokens) if word not in ORDINARY)) | formula.part
 
@@ -296,7 +296,7 @@ class Queries:
     def _is_one_term(self, found: Sequence[str]) -> bool:
         return any(not (query.words or query.loose) for query in readings(found, self.glossary, frozenset()))
 
-    def of_name(self, name: Name) -> list[Option]:
+    def of_name(self, name: FigureName) -> list[Option]:
         found = unjoined(name.tokens)
         spellings = islice(product(*map(self._spelled_out, found)), _MOST_EXPANSIONS)
         spelled = [[word for words in spelling for word in words] for spelling in spellings]

@@ -17,7 +17,7 @@ from ltmm.answering.calculation import (
 from ltmm.answering.companies import Company
 from ltmm.answering.finder.model import Finder
 from ltmm.answering.finder.query import Query
-from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number
+from ltmm.answering.language.formula import Arithmetic, Constant, FigureName, Formula, Function
 from ltmm.answering.language.glossary import Glossary
 from ltmm.answering.language.words import NEUTRAL, ORDINARY, stem, stems
 from ltmm.answering.plans.functions import between, since_the_start
@@ -26,7 +26,7 @@ from ltmm.answering.plans.operators import joined, repeats
 from ltmm.answering.plans.plan import Found, NotFound, Support, best_of, flagged
 from ltmm.answering.plans.queries import Option, Queries, telling_words
 from ltmm.answering.plans.schedules import falling_due
-from ltmm.answering.plans.scope import Periods, Scope
+from ltmm.answering.plans.scope import AskedPeriods, Scope
 from ltmm.answering.plans.shares import share
 from ltmm.answering.plans.terms import OWN_MEASURE, as_item, as_metric, by_formula
 from ltmm.answering.question.arithmetic import listed
@@ -43,11 +43,11 @@ _AS_A_LIST, _ONE_ROW_FOR_A_LIST = 0.85, 0.3
 _BY_SEARCH = 0.6
 
 
-def of_number(number: Number) -> Quantity:
+def of_number(number: Constant) -> Quantity:
     return constant(number.value, Kind.PERCENT if number.is_percent else Kind.NUMBER)
 
 
-def _as_asked(name: Name, scope: Scope) -> str:
+def _as_asked(name: FigureName, scope: Scope) -> str:
     """For a refusal: the name from its first telling word to its last, with what it is needed for."""
     found = [token for token in name.tokens if token[0].isalnum()]
     telling = [position for position, token in enumerate(found) if stem(token) and token not in ORDINARY]
@@ -77,7 +77,7 @@ class Resolver:
             self._look_ups[company] = BookLookUp(company, finder, book) if book else LookUp(company, finder)
         return self._look_ups[company]
 
-    def options(self, name: Name, scope: Scope) -> list[Option]:
+    def options(self, name: FigureName, scope: Scope) -> list[Option]:
         queries = Queries(scope.company, self.glossary, self.finder, self.marks.proper)
         revenue = self.glossary.named("revenue")
         return [
@@ -97,7 +97,7 @@ class Resolver:
             for option in queries.of_name(name)
         ]
 
-    def _query(self, option: Option, periods: Periods, scope: Scope, what: str) -> Found:
+    def _query(self, option: Option, periods: AskedPeriods, scope: Scope, what: str) -> Found:
         query, term = option.query, option.query.term
         printed = partial(self.look_up(scope.company).find, query, periods, what)
         inner = replace(scope, asked=scope.asked or what)
@@ -111,7 +111,7 @@ class Resolver:
             found = as_metric(query, printed, computed) if term.is_metric else as_item(printed, computed)
         return found.given(flagged(option.flag)) if option.flag else found
 
-    def _own_periods(self, name: Name, periods: Periods, scope: Scope) -> list[Period]:
+    def _own_periods(self, name: FigureName, periods: AskedPeriods, scope: Scope) -> list[Period]:
         timing = Timing(tuple(self.marks.periods[n] for n in numbers_of(" ".join(name.tokens), "p")))
         if not any(
             phrase.year or phrase.month or phrase.fiscal_month or phrase.length for phrase in timing.phrases
@@ -120,7 +120,7 @@ class Resolver:
         clock = Clock(scope.company.calendar, periods[-1] or scope.company.latest)
         return next(iter(clock.series(timing)), clock.single(timing)[:1]) if timing else []
 
-    def _name(self, name: Name, periods: Periods, scope: Scope, kind: Kind | None = None) -> Found:
+    def _name(self, name: FigureName, periods: AskedPeriods, scope: Scope, kind: Kind | None = None) -> Found:
         if name.tokens == ("days",):
             lengths = ((period.length if period else 0) or 12 for period in periods)
             return Found([constant(scope.days or _DAYS_IN_A_YEAR * length / 12) for length in lengths])
@@ -153,7 +153,7 @@ class Resolver:
             attempts.append((partial(searched_name, name, periods, scope, self.marks, kind), _BY_SEARCH))
         return best_of(sorted(attempts, key=lambda attempt: -attempt[1]))
 
-    def _as_one_figure(self, items: list[Name], scope: Scope) -> tuple[float, Support]:
+    def _as_one_figure(self, items: list[FigureName], scope: Scope) -> tuple[float, Support]:
         """Terms that are listed are each a line of their own, unless the report has one row for them."""
         words = [frozenset(stems(unjoined(item.tokens))) - NEUTRAL for item in items]
         are_distinct = all(one.isdisjoint(other) for one, other in combinations(words, 2))
@@ -164,7 +164,7 @@ class Resolver:
         terms = sum(any(not one.is_verb for one in own) for own in named)
         return _ONE_ROW_FOR_A_LIST if terms > 1 else 1.0, flagged("one figure for a list")
 
-    def _sum(self, items: list[Name], periods: Periods, scope: Scope, kind: Kind | None) -> Found:
+    def _sum(self, items: list[FigureName], periods: AskedPeriods, scope: Scope, kind: Kind | None) -> Found:
         amount = None if kind == Kind.PERCENT else kind or Kind.NUMBER
         items = items_sharing(items, scope.company.book) if scope.company.book else items
         found = [self._name(item, periods, scope, amount) for item in items]
@@ -175,15 +175,15 @@ class Resolver:
         totals = [total(quantities) for quantities in zip(*(one.quantities for one in found), strict=True)]
         return Found(totals, sum((one.support for one in found), flagged("list as a sum")))
 
-    def _function(self, function: Function, periods: Periods, scope: Scope) -> Found:
+    def _function(self, function: Function, periods: AskedPeriods, scope: Scope) -> Found:
         operand = function.operand
         if function.name == "optional":
             return self.formula(operand, periods, scope)
         if function.name == "part":
             quotient = self.formula(operand, periods, scope, Kind.PERCENT)
             return Found([quantity.operands[0] for quantity in quotient.quantities], quotient.support)
-        own = self._own_periods(operand, periods, scope) if isinstance(operand, Name) else []
-        if own and isinstance(operand, Name):
+        own = self._own_periods(operand, periods, scope) if isinstance(operand, FigureName) else []
+        if own and isinstance(operand, FigureName):
             operand = replace(
                 operand, tokens=tuple(token for token in operand.tokens if not token.startswith("@p"))
             )
@@ -192,19 +192,23 @@ class Resolver:
             return between(function, [own] * len(periods), scope, self.formula)
         return since_the_start(function, own * len(periods) or periods, scope, self.formula)
 
-    def _arithmetic(self, formula: Arithmetic, periods: Periods, scope: Scope, kind: Kind | None) -> Found:
+    def _arithmetic(
+        self, formula: Arithmetic, periods: AskedPeriods, scope: Scope, kind: Kind | None
+    ) -> Found:
         if scope.company.book and not scope.within:
             formula = sides_sharing(formula, scope.company.book)
         plainly = partial(joined, formula, periods, scope, kind, self.glossary, self.formula)
         is_a_share = formula.operator == "divide" and kind == Kind.PERCENT and not scope.company.book
         return share(formula, periods, scope, self.formula, plainly) if is_a_share else plainly()
 
-    def formula(self, formula: Formula, periods: Periods, scope: Scope, kind: Kind | None = None) -> Found:
+    def formula(
+        self, formula: Formula, periods: AskedPeriods, scope: Scope, kind: Kind | None = None
+    ) -> Found:
         """`kind` is what the result must be."""
         match formula:
-            case Number():
+            case Constant():
                 return Found([of_number(formula)] * len(periods))
-            case Name():
+            case FigureName():
                 found = self._name(formula, periods, scope, kind)
             case Function():
                 found = self._function(formula, periods, scope)

@@ -4,7 +4,7 @@ from ltmm.answering.companies import Company
 from ltmm.answering.finder.lines import Line, Stems
 from ltmm.answering.language.words import stems_of
 from ltmm.answering.plans.plan import Found, Support
-from ltmm.answering.plans.scope import Periods
+from ltmm.answering.plans.scope import AskedPeriods
 from ltmm.answering.plans.signs import counted
 
 _FALLING_DUE = frozenset(stems_of("due mature maturing payable fall scheduled"))
@@ -18,7 +18,7 @@ def _has(line: Line, word: str) -> bool:
     return any(map(line.has, _DEBT if word in _DEBT else [word]))
 
 
-def falling_due(words: Stems, periods: Periods, company: Company) -> Found | None:
+def falling_due(words: Stems, periods: AskedPeriods, company: Company) -> Found | None:
     """None unless the words ask what is due in one later year, and one schedule says."""
     [period, *others], index, asked = periods, company.indexes[0], words - _FALLING_DUE
     if others or asked == words or not (period and company.latest and period.year > company.latest.year):

@@ -14,7 +14,7 @@ from ltmm.quantities.units import Kind
 from ltmm.reports.books.scenarios import Scenario
 from ltmm.reports.figures import Sentence, Statement, Table
 
-Periods = Sequence[Period | None]
+AskedPeriods = Sequence[Period | None]
 
 
 @dataclass(frozen=True)
@@ -43,5 +43,7 @@ class Scope:
 
 
 class Resolve(Protocol):
-    def __call__(self, formula: Formula, periods: Periods, scope: Scope, kind: Kind | None = None) -> Found:
+    def __call__(
+        self, formula: Formula, periods: AskedPeriods, scope: Scope, kind: Kind | None = None
+    ) -> Found:
         """A formula's value in each period. `kind` is what it must be."""

@@ -14,10 +14,10 @@ from ltmm.answering.finder.features import TOTAL
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line, Stems
 from ltmm.answering.finder.rounding import resolution
-from ltmm.answering.language.formula import Arithmetic, Name
+from ltmm.answering.language.formula import Arithmetic, FigureName
 from ltmm.answering.plans.plan import Found, NotFound, Support, best_of, flagged
 from ltmm.answering.plans.queries import telling_words
-from ltmm.answering.plans.scope import Periods, Resolve, Scope
+from ltmm.answering.plans.scope import AskedPeriods, Resolve, Scope
 from ltmm.answering.plans.signs import counted
 from ltmm.quantities.units import Kind
 from ltmm.reports.figures import Figure, Table
@@ -118,17 +118,17 @@ def _quotient(part: Found | None, whole: Found | None) -> Found:
     return Found([apply("divide", *pair) for pair in pairs], part.support + whole.support)
 
 
-def _by_its_whole(quotient: Arithmetic, periods: Periods, scope: Scope, resolve: Resolve) -> Found:
+def _by_its_whole(quotient: Arithmetic, periods: AskedPeriods, scope: Scope, resolve: Resolve) -> Found:
     """The whole first, which then borrows no word from the part."""
     named = quotient.right
-    alone = replace(named, borrowed=()) if isinstance(named, Name) and telling_words(named) else named
+    alone = replace(named, borrowed=()) if isinstance(named, FigureName) and telling_words(named) else named
     whole = resolve(alone, periods, scope, Kind.NUMBER)
     return _quotient(
         _part_beside(telling_words(quotient.left), whole.quantities, scope.company.indexes), whole
     )
 
 
-def _by_its_part(quotient: Arithmetic, periods: Periods, scope: Scope, resolve: Resolve) -> Found:
+def _by_its_part(quotient: Arithmetic, periods: AskedPeriods, scope: Scope, resolve: Resolve) -> Found:
     if not (words := telling_words(quotient.right)):
         raise NotFound("the question names no whole")
     part = resolve(quotient.left, periods, scope, Kind.NUMBER)
@@ -136,7 +136,11 @@ def _by_its_part(quotient: Arithmetic, periods: Periods, scope: Scope, resolve: 
 
 
 def share(
-    quotient: Arithmetic, periods: Periods, scope: Scope, resolve: Resolve, each_alone: Callable[[], Found]
+    quotient: Arithmetic,
+    periods: AskedPeriods,
+    scope: Scope,
+    resolve: Resolve,
+    each_alone: Callable[[], Found],
 ) -> Found:
     """`each_alone` finds part and whole wherever they are likeliest. That stands if one table has both."""
     ways = [(partial(way, quotient, periods, scope, resolve), 1.0) for way in (_by_its_whole, _by_its_part)]

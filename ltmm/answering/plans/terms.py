@@ -14,7 +14,7 @@ from ltmm.answering.language.glossary import Glossary, Term
 from ltmm.answering.language.words import stems_of
 from ltmm.answering.plans.look_up import LIKELY
 from ltmm.answering.plans.plan import Found, NotFound, Support, best_of, flagged
-from ltmm.answering.plans.scope import Periods, Resolve, Scope
+from ltmm.answering.plans.scope import AskedPeriods, Resolve, Scope
 from ltmm.quantities.units import Kind
 
 # A measure with these words is the company's own, and no standard formula gives it.
@@ -53,7 +53,9 @@ def _has_no_base(ratio: Quantity) -> bool:
     return ratio.operator == "divide" and ratio.operands[1].value < 0
 
 
-def by_formula(query: Query, periods: Periods, scope: Scope, glossary: Glossary, resolve: Resolve) -> Found:
+def by_formula(
+    query: Query, periods: AskedPeriods, scope: Scope, glossary: Glossary, resolve: Resolve
+) -> Found:
     term = query.term
     assert term
     if term in scope.within or len(scope.within) >= _DEEPEST:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ltmm.answering.language.formula import Arithmetic, Formula, Name
+from ltmm.answering.language.formula import Arithmetic, FigureName, Formula
 from ltmm.answering.question import cues
 from ltmm.answering.question.arithmetic import OPERATORS
 from ltmm.answering.question.marking import Marks, has_content
@@ -49,14 +49,14 @@ class Adjustment(NamedTuple):
 
     def of(self, measure: Formula, marks: Marks) -> Formula | None:
         """The measure with the part left out or added back. Of a margin, that changes the profit alone."""
-        part = Name(tuple(token for token in self.part.split() if token[0] != "@"))
-        if not isinstance(measure, Name):
+        part = FigureName(tuple(token for token in self.part.split() if token[0] != "@"))
+        if not isinstance(measure, FigureName):
             if not (isinstance(measure, Arithmetic) and measure.operator == "divide" and self.is_a_charge):
                 return None
             return Arithmetic("divide", Arithmetic(self.operator, measure.left, part), measure.right)
         if margin := _as_a_quotient(" ".join(measure.tokens), marks):
             return self.of(margin, marks)
-        return Arithmetic(self.operator, measure, Name(part.tokens, borrowed=measure.tokens))
+        return Arithmetic(self.operator, measure, FigureName(part.tokens, borrowed=measure.tokens))
 
     @property
     def is_a_charge(self) -> bool:
@@ -104,7 +104,7 @@ def _as_a_quotient(text: str, marks: Marks) -> Arithmetic | None:
     for token in text.split():
         term = marks.glossary.named(token.replace("_", " "))
         match term.formulas[:1] if term and token != "margin" else None:
-            case [Arithmetic("divide", Name(profit), Name(("revenue",)))]:
+            case [Arithmetic("divide", FigureName(profit), FigureName(("revenue",)))]:
                 return _over_revenue(text.replace(token, " "), "_".join(profit))
     margin = _MARGIN.search(text)
     return _over_revenue(text.replace(margin[0], " "), margin["profit"]) if margin else None
@@ -113,7 +113,7 @@ def _as_a_quotient(text: str, marks: Marks) -> Arithmetic | None:
 def _over_revenue(around: str, profit: str) -> Arithmetic:
     words = " , ".join(filter(has_content, around.split(","))).split()
     own = [token for token in words if token not in ("adjusted", "segment")]
-    return Arithmetic("divide", Name((*words, profit)), Name((*own, "revenue")))
+    return Arithmetic("divide", FigureName((*words, profit)), FigureName((*own, "revenue")))
 
 
 def adjusted_margins(text: str, marks: Marks) -> Iterator[Formula]:
@@ -123,9 +123,9 @@ def adjusted_margins(text: str, marks: Marks) -> Iterator[Formula]:
     are_combined = cues.SUM.search(text) and " and " in plain and len(marks.parts_in(plain)) > 1
     if not (base or left_out or are_combined) or not (margin := _as_a_quotient(plain, marks)):
         return
-    if base and isinstance(margin.right, Name):
+    if base and isinstance(margin.right, FigureName):
         part = [token for token in margin.right.tokens[:-1] if has_content(token)]
-        margin = replace(margin, right=Name((*part, *base["base"].split())))
+        margin = replace(margin, right=FigureName((*part, *base["base"].split())))
     if not left_out:
         yield margin
     elif adjusted := Adjustment(left_out["part"], "", "exclude").of(margin, marks):

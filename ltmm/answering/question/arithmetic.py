@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from ltmm.answering.language.formula import Formula, InvalidFormula, Name, names, parse_formula, with_names
+from ltmm.answering.language.formula import (
+    FigureName,
+    Formula,
+    InvalidFormula,
+    names,
+    parse_formula,
+    with_names,
+)
 from ltmm.answering.question.marking import has_content
 from ltmm.answering.question.timing import COUNTS
 
@@ -124,10 +131,10 @@ def says_something(text: str) -> bool:
     return has_content(text) or bool(re.search(r"\b(?:that|its?|this|they|total|cash|[de])\b|@[cp]", text))
 
 
-def lending(formula: Formula, lenders: list[Name]) -> Formula:
+def lending(formula: Formula, lenders: list[FigureName]) -> Formula:
     """Let each name borrow from the lenders that are not itself."""
 
-    def lend(name: Name) -> Name:
+    def lend(name: FigureName) -> FigureName:
         others = (
             token for lender in lenders if lender.tokens != name.tokens for token in (*lender.tokens, ",")
         )
@@ -136,7 +143,7 @@ def lending(formula: Formula, lenders: list[Name]) -> Formula:
     return with_names(formula, lend)
 
 
-def listed(name: Name) -> list[Name]:
+def listed(name: FigureName) -> list[FigureName]:
     """The items of `A, B and C`, each able to borrow from the others. Empty if it is no list."""
     parts: list[str] = []
     for part in _LIST.split(" ".join(name.tokens)):
@@ -144,9 +151,9 @@ def listed(name: Name) -> list[Name]:
             parts[-1] += f" {part}"
         else:
             parts.append(part)
-    items = [Name(tuple(part.split())) for part in parts]
+    items = [FigureName(tuple(part.split())) for part in parts]
     lent = [lending(replace(item, borrowed=name.borrowed), items) for item in items]
-    return [item for item in lent if isinstance(item, Name)] if len(items) > 1 else []
+    return [item for item in lent if isinstance(item, FigureName)] if len(items) > 1 else []
 
 
 def spelled_out(text: str) -> Iterator[tuple[Formula, frozenset[str]]]:
@@ -162,6 +169,6 @@ def spelled_out(text: str) -> Iterator[tuple[Formula, frozenset[str]]]:
         formula = _parsed(variant)
         parts = list(names(formula)) if formula else []
         if formula and (
-            isinstance(formula, Name) or all(says_something(" ".join(part.tokens)) for part in parts)
+            isinstance(formula, FigureName) or all(says_something(" ".join(part.tokens)) for part in parts)
         ):
             yield lending(formula, parts), flags

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ltmm.answering.language.formula import Name, Number
+from ltmm.answering.language.formula import Constant, FigureName
 from ltmm.answering.language.losses import is_a_loss
 from ltmm.answering.question import cues
 from ltmm.answering.question.arithmetic import lending
@@ -12,7 +12,7 @@ from ltmm.answering.question.following import inherit
 from ltmm.answering.question.marking import has_content, numbers_of, unjoined
 from ltmm.answering.question.requests import (
     CHANGES,
-    Choice,
+    ChoiceRequest,
     Comparison,
     Count,
     Operation,
@@ -122,15 +122,15 @@ def _sides(text: str) -> tuple[str, str, bool] | None:
     return None
 
 
-def _threshold(text: str) -> Number | None:
+def _threshold(text: str) -> Constant | None:
     match = _THRESHOLD.match(text.strip())
     if not match or has_content(text.strip()[match.end() :]):
         return None
     value, unit = float(match[1].replace(",", "").rstrip(".")), match[2]
     if unit == "percent":
-        return Number(value / 100, True)
+        return Constant(value / 100, True)
     scale = scale_of(unit or "")
-    return Number(value * scale, scale=scale)
+    return Constant(value * scale, scale=scale)
 
 
 def _pairs(left: str, right: str, reader: RequestReader) -> Iterator[tuple[Request, Request]]:
@@ -140,14 +140,14 @@ def _pairs(left: str, right: str, reader: RequestReader) -> Iterator[tuple[Reque
             if (
                 second.measure
                 and reader.names_a_term(second.measure)
-                and not isinstance(first.measure, Name | None)
+                and not isinstance(first.measure, FigureName | None)
             ):
                 completed = replace(completed, measure=second.measure, kind=second.kind)
             # The first side may lean on the second too: `Europe larger than Asia revenue in 2024`.
             measure = first.measure or (None if re.search(r"\b(?:they|that)\b", left) else second.measure)
             if measure and not first.measure and first.operation == Operation.VALUE:
                 first = replace(first, operation=second.operation, kind=second.kind)
-            if isinstance(first.measure, Name) and isinstance(second.measure, Name):
+            if isinstance(first.measure, FigureName) and isinstance(second.measure, FigureName):
                 measure = lending(first.measure, [second.measure])
             yield replace(first, measure=measure, timing=first.timing or completed.timing), completed
 
@@ -214,17 +214,19 @@ def yes_or_no(text: str, reader: RequestReader) -> Iterator[Comparison]:
         is_below = sign.re is _SIGNS and not sign["above"]
         rest = cues.without(text, _SIGNS, _PROFIT)
         for request in reader.requests(rest if "_" in rest or sign.re is _SIGNS else f"{rest} profit"):
-            yield Comparison("greater", request, Number(0), is_below)
+            yield Comparison("greater", request, Constant(0), is_below)
     elif _ANY.search(text) and not any(cue.search(text) for cue in (cues.RISE, cues.FALL, cues.CHANGE)):
         for request in reader.requests(cues.without(text, _ANY)):
-            yield Comparison("greater", request, Number(0))
+            yield Comparison("greater", request, Constant(0))
     else:
         is_fall = bool(cues.FALL.search(text) or _is_below(text)) and not cues.RISE.search(text)
         is_fall ^= bool(_BETTER_OR_WORSE.search(text)) and _is_a_cost(text, reader)
         is_comparative = cues.MORE.search(text) or cues.LESS.search(text)
         for request in reader.requests(f"{text} change" if is_comparative else text):
             if request.operation in CHANGES:
-                yield Comparison("greater", replace(request, operation=Operation.CHANGE), Number(0), is_fall)
+                yield Comparison(
+                    "greater", replace(request, operation=Operation.CHANGE), Constant(0), is_fall
+                )
 
 
 def counts(text: str, reader: RequestReader) -> Iterator[Count]:
@@ -250,7 +252,7 @@ def asks_which(text: str) -> bool:
     )
 
 
-def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
+def choices(text: str, reader: RequestReader) -> Iterator[ChoiceRequest]:
     text = re.sub(r"\blost money\b|\b(?:was|were) unprofitable\b", "had an operating_loss", text)
     text = re.sub(r"\bmade money\b|\b(?:was|were) profitable\b", "had an operating_profit", text)
     ordinal = _RANK.search(text)
@@ -311,4 +313,4 @@ def choices(text: str, reader: RequestReader) -> Iterator[Choice]:
             # A measure that is itself named as a loss counts by its size.
             is_downward = falls or (has_a_loss and not is_a_loss(request.measure))
             number = count_of(count) if count else 0
-            yield Choice(request, among, lowest == is_downward, options, number, rank, only_one)
+            yield ChoiceRequest(request, among, lowest == is_downward, options, number, rank, only_one)

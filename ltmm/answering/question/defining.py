@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
-from ltmm.answering.language.formula import Formula, Name
+from ltmm.answering.language.formula import FigureName, Formula
 from ltmm.answering.language.words import NEUTRAL, stems
 from ltmm.answering.question import cues
 from ltmm.answering.question.arithmetic import OPERATORS, listed
@@ -89,7 +89,7 @@ class Definition:
     @property
     def is_pointer(self) -> bool:
         """Whether it only says which line to use."""
-        return all(isinstance(formula, Name) and not listed(formula) for formula in self.formulas)
+        return all(isinstance(formula, FigureName) and not listed(formula) for formula in self.formulas)
 
 
 def _split_off_comment(text: str, marks: Marks) -> tuple[str, str]:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ltmm.answering.language.formula import Formula, Name, names, with_names
+from ltmm.answering.language.formula import FigureName, Formula, names, with_names
 from ltmm.answering.language.glossary import standard_glossary
 from ltmm.answering.language.words import stem
 from ltmm.answering.question import cues
@@ -14,7 +14,7 @@ from ltmm.answering.question.requests import Operation, Request
 def with_owner(request: Request, earlier: Request, marks: Marks) -> Request:
     """`And its profit?` is that of the part which the earlier question named."""
     first = next(names(earlier.measure), None) if earlier.measure else None
-    is_of_one_part = isinstance(request.measure, Name) or "any margin" in request.flags
+    is_of_one_part = isinstance(request.measure, FigureName) or "any margin" in request.flags
     if not (first and request.measure and is_of_one_part):
         return request
     text = " ".join(first.tokens)
@@ -32,12 +32,12 @@ def _is_a_term(token: str) -> bool:
     return standard_glossary().named(token.replace("_", " ")) is not None
 
 
-def _lent_term(name: Name) -> list[str]:
+def _lent_term(name: FigureName) -> list[str]:
     """`And Europe?` passes on the term that it borrowed."""
     return [] if any(map(_is_a_term, name.tokens)) else list(filter(_is_a_term, name.borrowed))[:1]
 
 
-def _completed(name: Name, earlier: Formula) -> Formula:
+def _completed(name: FigureName, earlier: Formula) -> Formula:
     """`that` is the earlier measure. Any other name may borrow from it."""
     text = " ".join(name.tokens)
     if (
@@ -49,7 +49,7 @@ def _completed(name: Name, earlier: Formula) -> Formula:
     return replace(name, borrowed=(*name.borrowed, *lent))
 
 
-def _in_place_of(name: Name, first: Name, own: Name) -> Formula:
+def _in_place_of(name: FigureName, first: FigureName, own: FigureName) -> Formula:
     """`And Europe?` takes the place of the first name, and of that name's words wherever else they stand."""
     if name is first:
         return _completed(own, first)
@@ -66,16 +66,16 @@ def inherit(request: Request, earlier: Request) -> Request:
     measure, kind = request.measure, request.kind
     if measure is None:
         measure, kind = earlier.measure, kind or earlier.kind
-    elif earlier.measure and isinstance(measure, Name) and not isinstance(earlier.measure, Name):
+    elif earlier.measure and isinstance(measure, FigureName) and not isinstance(earlier.measure, FigureName):
         # `And Europe?` after a share takes the place of its first name.
-        first, own = next(names(earlier.measure), Name(())), measure
+        first, own = next(names(earlier.measure), FigureName(())), measure
         measure = with_names(earlier.measure, lambda name: _in_place_of(name, first, own))
         kind = earlier.kind
     elif earlier.measure:
-        kind = kind or (earlier.kind if isinstance(measure, Name) else None)
+        kind = kind or (earlier.kind if isinstance(measure, FigureName) else None)
         before = earlier.measure
         measure = with_names(measure, lambda name: _completed(name, before))
-    is_new_sum = not isinstance(request.measure, Name | None)
+    is_new_sum = not isinstance(request.measure, FigureName | None)
     operation = (
         earlier.operation if request.operation == Operation.VALUE and not is_new_sum else request.operation
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ltmm.answering.language.formula import Formula, Name, names, with_names
+from ltmm.answering.language.formula import FigureName, Formula, names, with_names
 from ltmm.answering.question.defining import Definition
 from ltmm.answering.question.marking import Marks, has_content
 from ltmm.answering.question.references import with_references
@@ -22,7 +22,7 @@ def as_one_token(definition: Definition) -> str:
 
 
 def inlined(formula: Formula, definitions: Sequence[Definition]) -> Formula:
-    def meaning(name: Name) -> Formula:
+    def meaning(name: FigureName) -> Formula:
         text = " ".join(name.tokens)
         for one in definitions:
             before, found, after = f" {text} ".replace(as_one_token(one), one.name).partition(f" {one.name} ")

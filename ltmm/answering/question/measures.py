@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, names, with_names
+from ltmm.answering.language.formula import Arithmetic, FigureName, Formula, Function, names, with_names
 from ltmm.answering.question import cues
 from ltmm.answering.question.arithmetic import lending, listed, says_something, spelled_out
 from ltmm.answering.question.marking import has_content
@@ -139,7 +139,7 @@ def _margins(text: str) -> Iterator[Measure]:
             yield Measure(Arithmetic("divide", top[0], bottom[0]), Kind.PERCENT, frozenset(["any margin"]))
 
 
-def _each_item(name: Name) -> Formula:
+def _each_item(name: FigureName) -> Formula:
     """Two things with one noun that are said to be combined are two figures, however well one row fits."""
     match listed(name):
         case [first, second] if any(has_content(token) for token in set(first.tokens) & set(second.tokens)):

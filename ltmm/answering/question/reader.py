@@ -16,7 +16,7 @@ from ltmm.answering.question.following import inherit, with_owner
 from ltmm.answering.question.inlining import with_own_names_inlined
 from ltmm.answering.question.marking import Marks, numbers_of
 from ltmm.answering.question.requests import (
-    Choice,
+    ChoiceRequest,
     Comparison,
     Count,
     Operation,
@@ -89,7 +89,7 @@ def request_of(reading: Reading) -> Request:
 def _with_request(reading: Reading, request: Request) -> Reading:
     if isinstance(reading, Request):
         return request
-    if isinstance(reading, Choice | Count):
+    if isinstance(reading, ChoiceRequest | Count):
         return replace(reading, request=request)
     left, right = reading.left, reading.right
     # What the right side took from the left, it takes from the new left.
@@ -219,7 +219,7 @@ def read_question(text: str, marks: Marks, earlier: Reading | None = None) -> Qu
         says_and = bool(_CONTINUES.match(brief.core))
         is_owned = bool(OWNED.search(core)) and not brief.background
         if earlier and not is_partial and (is_same_period or (is_owned and not says_and)):
-            choice = earlier if isinstance(earlier, Choice) else None
+            choice = earlier if isinstance(earlier, ChoiceRequest) else None
             placed = in_the_setting(request, request_of(earlier), choice, is_owned, marks)
             readings.append(_with_request(reading, placed))
         elif earlier and (says_and or is_partial or is_fragment):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
-from ltmm.answering.language.formula import Arithmetic, Formula, Name, names, with_names
+from ltmm.answering.language.formula import Arithmetic, FigureName, Formula, names, with_names
 from ltmm.answering.language.glossary import standard_glossary
 from ltmm.answering.language.words import NEUTRAL, ORDINARY, stems
 from ltmm.answering.question.marking import has_content, unjoined
@@ -23,11 +23,11 @@ def _telling(found: Sequence[str]) -> frozenset[str]:
     return frozenset(stems(word for word in unjoined(found) if word not in ORDINARY)) - NEUTRAL
 
 
-def _marks(name: Name) -> list[str]:
+def _marks(name: FigureName) -> list[str]:
     return [token for token in name.tokens if token[0] == "@"]
 
 
-def _as_a_sum(name: Name) -> Formula:
+def _as_a_sum(name: FigureName) -> Formula:
     text = " ".join(name.tokens)
     both = _BOTH_TERMS.match(text) or _ONE_HEAD.match(text)
     items = both.group(1, 3) if both else _ANOTHER_ITEM.split(text)
@@ -37,7 +37,7 @@ def _as_a_sum(name: Name) -> Formula:
     return reduce(lambda left, right: Arithmetic("add", left, right), parts)
 
 
-def _antecedent(name: Name, others: Sequence[Name]) -> Name:
+def _antecedent(name: FigureName, others: Sequence[FigureName]) -> FigureName:
     """`Those revenues` are the first other name that has their words."""
     pointing = _DEMONSTRATIVE.match(" ".join(name.tokens))
     if not (pointing and (words := _telling(pointing["what"].split()))):
@@ -46,7 +46,7 @@ def _antecedent(name: Name, others: Sequence[Name]) -> Name:
     return next((other for other in named if words <= _telling(other.tokens)), name)
 
 
-def _like(name: Name, other: Name) -> Name:
+def _like(name: FigureName, other: FigureName) -> FigureName:
     """In `what share of 2024 sales came in Q2`, the part is those sales in another period."""
     own, others = _marks(name), _marks(other)
     is_only_marks = own and not _telling(name.tokens) and _telling(other.tokens)
@@ -56,7 +56,7 @@ def _like(name: Name, other: Name) -> Name:
     return replace(name, tokens=(*kept, *own), borrowed=())
 
 
-def _of_the_same_part(name: Name, other: Name) -> Name:
+def _of_the_same_part(name: FigureName, other: FigureName) -> FigureName:
     """`Its segment sales` are those of the part that the other side names."""
     if not (owned := _SAME_PART.match(" ".join(name.tokens))):
         return name
@@ -67,13 +67,13 @@ def _of_the_same_part(name: Name, other: Name) -> Name:
     return replace(name, tokens=(*part, *owned["what"].split()))
 
 
-def with_references(formula: Formula, elsewhere: Sequence[Name] = ()) -> Formula:
+def with_references(formula: Formula, elsewhere: Sequence[FigureName] = ()) -> Formula:
     """`elsewhere` are the names of the question's other formulas."""
     formula = with_names(formula, _as_a_sum)
     others = [*names(formula), *elsewhere]
     formula = with_names(formula, lambda name: _antecedent(name, others))
     match formula:
-        case Arithmetic("divide" | "subtract", Name() as left, Name() as right):
+        case Arithmetic("divide" | "subtract", FigureName() as left, FigureName() as right):
             return replace(
                 formula, left=_like(left, right), right=_of_the_same_part(_like(right, left), left)
             )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from ltmm.answering.language.formula import Formula, Function, Name, Number, names, with_names
+from ltmm.answering.language.formula import Constant, FigureName, Formula, Function, names, with_names
 from ltmm.answering.question import cues
 from ltmm.answering.question.adjusting import adjusted_margins
 from ltmm.answering.question.arithmetic import OPERATORS
@@ -91,13 +91,13 @@ class Comparison:
     operator: str
     """`greater`, `subtract`, or `growth` of the left over the right."""
     left: Request
-    right: Request | Number
+    right: Request | Constant
     is_reversed: bool = False
     """Whether the question asks how far the left is below the right."""
 
 
 @dataclass(frozen=True)
-class Choice:
+class ChoiceRequest:
     request: Request
     among: str
     """`periods`, `companies`, `names`, or the `parts` of the company that the report lists."""
@@ -117,7 +117,7 @@ class Count:
     """In how many periods, or for how many parts, a measure is above a threshold, or below it."""
 
     request: Request
-    threshold: Number
+    threshold: Constant
     is_below: bool
     length: int
     """Of the periods, in months."""
@@ -125,7 +125,7 @@ class Count:
     """The words for the sort of part, if parts are counted: `operating segments`."""
 
 
-Reading = Request | Comparison | Choice | Count
+Reading = Request | Comparison | ChoiceRequest | Count
 
 
 def _change(text: str, instructions: str, wants_money: bool) -> tuple[Operation, str]:
@@ -232,7 +232,7 @@ class RequestReader:
             named = [numbers for part in parts if (numbers := numbers_of(part, kind))]
             own[kind] = len(set(named)) > 1 and (kind == "c" or operation == Operation.VALUE)
 
-        def unmarked(name: Name) -> Name:
+        def unmarked(name: FigureName) -> FigureName:
             return replace(
                 name,
                 tokens=tuple(
@@ -241,7 +241,7 @@ class RequestReader:
             )
 
         formula = with_names(measure.formula, unmarked)
-        if isinstance(formula, Name) and not self.names_something(formula):
+        if isinstance(formula, FigureName) and not self.names_something(formula):
             formula = None
         if own["p"]:
             timing = replace(timing, phrases=timing.phrases[:1])
@@ -257,7 +257,7 @@ class RequestReader:
     def names_a_term(self, formula: Formula) -> bool:
         return any(self.marks.names_a_term(" ".join(name.tokens), or_implies=True) for name in names(formula))
 
-    def names_something(self, name: Name) -> bool:
+    def names_something(self, name: FigureName) -> bool:
         text = " ".join(name.tokens)
         return has_content(text) or self.names_a_term(name) or bool(self.marks.labels_in(text))
 
@@ -309,9 +309,9 @@ class RequestReader:
             found = [Measure(margin, Kind.PERCENT, frozenset(["adjusted margin"])) for margin in margins]
             found = found or [one for one in measures(rest) if not self._is_a_part_for_a_profit(one, rest)]
             if not found and not has_content(rest):
-                found = [Measure(Name(()))]
+                found = [Measure(FigureName(()))]
             for measure in found:
-                if counts and isinstance(measure.formula, Name):
+                if counts and isinstance(measure.formula, FigureName):
                     measure = measure._replace(kind=Kind.COUNT)
                 yield self._request(operation, measure, timing, text)
 
@@ -327,6 +327,6 @@ class RequestReader:
         words = cues.without(
             re.sub(rf"\b(?:{cues.SHARE}) of\b", " ", untimed), cues.IN_PERCENT, cues.OVER_A_YEAR
         ).split()
-        name = Name(tuple(token for token in words if token[0].isalnum()))
+        name = FigureName(tuple(token for token in words if token[0].isalnum()))
         if self.names_something(name):
             yield Request(name, Operation.VALUE, timing, numbers_of(text, "c"), kind, frozenset(["literal"]))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 
-from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, names, with_names
+from ltmm.answering.language.formula import Arithmetic, FigureName, Formula, Function, names, with_names
 from ltmm.answering.language.words import stems
 from ltmm.answering.question import cues
 from ltmm.answering.question.adjusting import Adjustment
@@ -109,7 +109,7 @@ class Scene:
             match formula:
                 case Arithmetic(operator, left, right):
                     return Arithmetic(operator, dated(left), dated(right))
-                case Function("change" | "growth", Name(found) as name) if "@p" not in " ".join(found):
+                case Function("change" | "growth", FigureName(found) as name) if "@p" not in " ".join(found):
                     return replace(formula, operand=replace(name, tokens=(*found, *marks)))
             return formula
 
@@ -147,7 +147,7 @@ class Scene:
         """The definition as the measure itself, or as the `that` of `what share of sales is that?`."""
         in_percent = cues.IN_PERCENT.search(" ".join([self.brief.core, *self.brief.after]))
 
-        def narrowed(name: Name) -> Name:
+        def narrowed(name: FigureName) -> FigureName:
             if name.tokens == ("days",):
                 return name
             is_said = set(stems(unjoined(part))) <= set(stems(unjoined(name.tokens)))
@@ -162,7 +162,7 @@ class Scene:
             is_quotient = isinstance(formula, Arithmetic) and formula.operator == "divide"
             flags |= {"pointer" if definition.is_pointer else "own formula"}
             if is_quotient and self.brief.instructions.days and re.search(r"(?<![a-z])days", self.brief.core):
-                formula = Arithmetic("multiply", formula, Name(("days",)))
+                formula = Arithmetic("multiply", formula, FigureName(("days",)))
             kind = kind or (Kind.PERCENT if in_percent and is_quotient else None)
             stated = replace(request, measure=with_names(formula, narrowed), kind=kind, flags=flags)
             stated = self._with_dated_changes(stated)
@@ -181,7 +181,7 @@ class Scene:
             return replace(request, flags=request.flags | {"ignored a part in the background"})
         first, is_a_margin = next(names(measure), None), "any margin" in request.flags
 
-        def narrowed(name: Name) -> Name:
+        def narrowed(name: FigureName) -> FigureName:
             own = (token for token in name.tokens if not _POINTS_BACK.match(token))
             return (
                 replace(name, tokens=(*self.part, *own))
@@ -206,10 +206,10 @@ class Scene:
         is_a_margin, measure = "margin" in self.brief.core, request.measure
         whole = " ".join(token for token in adjustment.whole.split() if token[0] != "@")
         if has_content(whole) and not is_a_margin:
-            measure = Name(tuple(whole.split()))
+            measure = FigureName(tuple(whole.split()))
         elif not self.marks.names_a_term(self.brief.core, or_implies=True):
             part = self.own_part or (self.part if _OWNED.search(self.brief.core) else [])
-            measure = Name((*part, "revenue"))
+            measure = FigureName((*part, "revenue"))
         is_understood = is_a_margin or request.operation != Operation.VALUE or not whole
         if is_understood and measure and (adjusted := adjustment.of(measure, self.marks)):
             kind = Kind.PERCENT if is_a_margin else None
@@ -217,11 +217,13 @@ class Scene:
                 request, measure=adjusted, kind=kind, flags=request.flags | {"own formula", "adjusted"}
             )
 
-    def _of_the_subject(self, company: Name) -> Formula:
+    def _of_the_subject(self, company: FigureName) -> Formula:
         """In `how many times larger is A's than B's?`, each stands for its figure of what was said before."""
         marks = [token for token in company.tokens if token[0] == "@"]
-        subject = self.definition.formulas[0] if self.definition else Name(tuple(self.gist))
-        return with_names(subject, lambda name: Name((*marks, *(t for t in name.tokens if t[:2] != "@c"))))
+        subject = self.definition.formulas[0] if self.definition else FigureName(tuple(self.gist))
+        return with_names(
+            subject, lambda name: FigureName((*marks, *(t for t in name.tokens if t[:2] != "@c")))
+        )
 
     def completed(self, request: Request) -> Iterator[Request]:
         request = replace(request, companies=request.companies or self.companies)
@@ -236,7 +238,7 @@ class Scene:
             yield from self._adjusted(request, self.brief.adjustment)
             return
         if metric := _metric_of_the_definitions(self.brief, self.marks):
-            yield replace(request, measure=Name((metric,)))
+            yield replace(request, measure=FigureName((metric,)))
             return
         if _names_only_companies(request.measure) and request.measure:
             yield replace(request, measure=with_names(request.measure, self._of_the_subject))
@@ -260,7 +262,9 @@ class Scene:
         elif not self.definition:
             gist = (*(token for token in self.part if token not in self.gist), *self.gist)
             yield (
-                replace(request, measure=Name(gist), flags=request.flags | {"subject from the background"})
+                replace(
+                    request, measure=FigureName(gist), flags=request.flags | {"subject from the background"}
+                )
                 if gist
                 else request
             )

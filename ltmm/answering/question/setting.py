@@ -3,11 +3,11 @@
 import re
 from dataclasses import replace
 
-from ltmm.answering.language.formula import Name, with_names
+from ltmm.answering.language.formula import FigureName, with_names
 from ltmm.answering.language.words import NEUTRAL, stems_of
 from ltmm.answering.question.following import with_owner
 from ltmm.answering.question.marking import Marks
-from ltmm.answering.question.requests import CHANGES, Choice, Request
+from ltmm.answering.question.requests import CHANGES, ChoiceRequest, Request
 from ltmm.answering.question.timing import Timing
 from ltmm.quantities.phrases import phrases
 
@@ -20,7 +20,7 @@ SAME_PERIOD = re.compile(
 )
 
 
-def _timing(request: Request, earlier: Request, choice: Choice | None) -> Timing:
+def _timing(request: Request, earlier: Request, choice: ChoiceRequest | None) -> Timing:
     """Of a change between two periods, the later."""
     if choice and choice.among == "periods" and (won := phrases(choice.winner)):
         return Timing(tuple(won[:1]))
@@ -30,18 +30,20 @@ def _timing(request: Request, earlier: Request, choice: Choice | None) -> Timing
     return earlier.timing
 
 
-def _owned(request: Request, earlier: Request, choice: Choice | None, marks: Marks) -> Request:
+def _owned(request: Request, earlier: Request, choice: ChoiceRequest | None, marks: Marks) -> Request:
     if not (choice and choice.winner and request.measure) or choice.among == "periods":
         return with_owner(request, earlier, marks)
     numbers = tuple(n for n, company in enumerate(marks.companies) if company.name == choice.winner)
     if numbers:
         return replace(request, companies=numbers[:1])
     part = frozenset(stems_of(choice.winner)) - NEUTRAL
-    return replace(request, measure=with_names(request.measure, lambda name: Name(name.tokens, (), part)))
+    return replace(
+        request, measure=with_names(request.measure, lambda name: FigureName(name.tokens, (), part))
+    )
 
 
 def in_the_setting(
-    request: Request, earlier: Request, choice: Choice | None, is_owned: bool, marks: Marks
+    request: Request, earlier: Request, choice: ChoiceRequest | None, is_owned: bool, marks: Marks
 ) -> Request:
     """It keeps its own measure and operation. `choice` is the earlier question, if that asked which."""
     placed = replace(

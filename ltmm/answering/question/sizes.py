@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ltmm.answering.language.formula import Number
+from ltmm.answering.language.formula import Constant
 from ltmm.answering.question import cues
 from ltmm.answering.question.requests import Comparison, Operation, Reading, Request
 
@@ -22,7 +22,7 @@ def with_sizes(reading: Reading, text: str) -> Reading:
     if not isinstance(reading, Comparison):
         return replace(reading, request=replace(reading.request, by_size=True))
     left, right = reading.left, reading.right
-    if right == Number(0) and reading.is_reversed and left.operation == Operation.VALUE:
+    if right == Constant(0) and reading.is_reversed and left.operation == Operation.VALUE:
         return reading  # It asks whether there was a loss at all.
     right = replace(right, by_size=True) if isinstance(right, Request) else right
     return replace(reading, left=replace(left, by_size=True), right=right)

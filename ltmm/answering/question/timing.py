@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ltmm.answering.question import cues
-from ltmm.quantities.periods import YEAR_TO_DATE, Calendar, Mention, Period
+from ltmm.quantities.periods import YEAR_TO_DATE, Calendar, Period, PeriodMention
 from ltmm.quantities.phrases import Phrase
 
 COUNTS = {
@@ -162,7 +162,7 @@ def _dated_alike(found: Sequence[Phrase]) -> list[Phrase]:
     ]
 
 
-def _whole(mentions: list[Mention]) -> list[Mention]:
+def _whole(mentions: list[PeriodMention]) -> list[PeriodMention]:
     """Join what a question says in different places: `Q2 revenue for 2023`, `Q2 2023 against 2022`."""
     years = [m for m in mentions if m.year and not (m.month or m.length is not None)]
     parts = [m for m in mentions if not m.year]
@@ -185,7 +185,7 @@ def _whole(mentions: list[Mention]) -> list[Mention]:
     return full + years + [m for m in parts if m not in repeats]
 
 
-def _completed(mention: Mention, latest: Period) -> Period:
+def _completed(mention: PeriodMention, latest: Period) -> Period:
     """What it leaves open is the latest that the report can have."""
     is_bare_year = mention.month is None and mention.length is None
     month = mention.month or (12 if is_bare_year else latest.month)

@@ -9,7 +9,7 @@ from ltmm.answering.question.timing import COUNT, count_of
 from ltmm.quantities.periods import Week
 from ltmm.quantities.phrases import Phrase, phrases
 
-Span = tuple[Week, ...]
+WeekSpan = tuple[Week, ...]
 _WEEK = r"(?:weeks?|wks?|w)\.? ?#?"
 _LEAD = r"(?:\b(?:at|by|in|for|during|over|across|from|of) )?(?:the )?(?:(?:end|close) of (?:the )?)?"
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -24,24 +24,24 @@ _OPENING = re.compile(r"(?i)\b(?:start|begin|open)(?: the \w+| out| off)? with\b
 
 @dataclass(frozen=True)
 class Weeks:
-    spans: tuple[Span, ...] = ()
+    spans: tuple[WeekSpan, ...] = ()
     """In the question's order. One is empty if the workbook lacks some of its weeks."""
     each: bool = False
     """Whether the question is about single weeks, as in `which week` and `per week`."""
 
 
-def _numbered(weeks: Span, first: int, last: int) -> Span:
+def _numbered(weeks: WeekSpan, first: int, last: int) -> WeekSpan:
     starts, ends = ([n for n, week in enumerate(weeks) if week.number == wanted] for wanted in (first, last))
     return weeks[starts[0] : ends[0] + 1] if len(starts) == len(ends) == 1 else ()
 
 
-def _counted(weeks: Span, which: str, count: int) -> Span:
+def _counted(weeks: WeekSpan, which: str, count: int) -> WeekSpan:
     if count > len(weeks):
         return ()
     return weeks[-count:] if which.lower() in ("last", "final") else weeks[:count]
 
 
-def _dated(weeks: Span, phrase: Phrase, names_a_week: bool) -> Span:
+def _dated(weeks: WeekSpan, phrase: Phrase, names_a_week: bool) -> WeekSpan:
     """A day stands for the week that it closes. With the word `week`, any of its days does."""
 
     def fits(week: Week) -> bool:
@@ -55,10 +55,10 @@ def _dated(weeks: Span, phrase: Phrase, names_a_week: bool) -> Span:
     return tuple(filter(fits, weeks))
 
 
-def _readers(weeks: Span, is_a_balance: bool) -> dict[str, Callable[[re.Match[str]], list[Span]]]:
+def _readers(weeks: WeekSpan, is_a_balance: bool) -> dict[str, Callable[[re.Match[str]], list[WeekSpan]]]:
     """The longest wordings first."""
 
-    def one(number: str) -> Span:
+    def one(number: str) -> WeekSpan:
         return _numbered(weeks, count_of(number.lower()), count_of(number.lower()))
 
     number = rf"(\d\d?|one|{COUNT})\b"
@@ -85,13 +85,13 @@ def _readers(weeks: Span, is_a_balance: bool) -> dict[str, Callable[[re.Match[st
     }
 
 
-def read_weeks(text: str, weeks: Span, has_months: bool) -> tuple[Weeks | None, str]:
+def read_weeks(text: str, weeks: WeekSpan, has_months: bool) -> tuple[Weeks | None, str]:
     """Also gives the text without them. Where the workbook `has_months`, a month's name is left to those."""
     if not weeks or (has_months and not re.search(r"(?i)\b(?:week|wk|w\d|w/[ec])", text)):
         return None, text
-    found: list[tuple[int, Span]] = []
+    found: list[tuple[int, WeekSpan]] = []
 
-    def take(start: int, end: int, spans: list[Span]) -> None:
+    def take(start: int, end: int, spans: list[WeekSpan]) -> None:
         nonlocal text
         found.extend((start, span) for span in spans)
         text = text[:start] + " " * (end - start) + text[end:]

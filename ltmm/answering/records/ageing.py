@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ltmm.answering.plans.plan import NotFound
-from ltmm.answering.records.columns import CENT, Amounts
+from ltmm.answering.records.columns import CENT, AmountColumn
 
 _DAYS_IN_A_MONTH = 30
 _FEWEST_BUCKETS = 3
@@ -36,7 +36,7 @@ class Bucket(NamedTuple):
 
     after: float
     until: float
-    column: Amounts
+    column: AmountColumn
 
 
 def _days_of(age: re.Match[str]) -> tuple[float, float]:
@@ -51,7 +51,7 @@ def _days_of(age: re.Match[str]) -> tuple[float, float]:
     return days, days + _DAYS_IN_A_MONTH
 
 
-def _buckets(columns: Sequence[Amounts]) -> Iterator[Bucket]:
+def _buckets(columns: Sequence[AmountColumn]) -> Iterator[Bucket]:
     last = 0.0
     for column in columns:
         if re.fullmatch(rf"current|{_UNDUE}", " ".join(column.name.lower().split("(")[0].split())):
@@ -63,19 +63,19 @@ def _buckets(columns: Sequence[Amounts]) -> Iterator[Bucket]:
             yield Bucket(after, last, column)
 
 
-def _added(name: str, buckets: Sequence[Bucket]) -> Amounts:
+def _added(name: str, buckets: Sequence[Bucket]) -> AmountColumn:
     columns = [bucket.column for bucket in buckets]
     values = np.nansum([column.values for column in columns], axis=0)
-    return columns[0] if len(columns) == 1 else Amounts(name, values, columns[0].unit, is_derived=True)
+    return columns[0] if len(columns) == 1 else AmountColumn(name, values, columns[0].unit, is_derived=True)
 
 
 @dataclass
 class Ageing:
     buckets: list[Bucket]
-    total: Amounts
+    total: AmountColumn
 
     @classmethod
-    def of(cls, money: Sequence[Amounts]) -> "Ageing | None":
+    def of(cls, money: Sequence[AmountColumn]) -> "Ageing | None":
         buckets = list(_buckets(money))
         if len(buckets) < _FEWEST_BUCKETS:
             return None
@@ -88,9 +88,9 @@ class Ageing:
 
     def is_an_age(self, measures: Sequence[object]) -> bool:
         columns = [bucket.column for bucket in self.buckets]
-        return any(one in columns or (isinstance(one, Amounts) and one.is_derived) for one in measures)
+        return any(one in columns or (isinstance(one, AmountColumn) and one.is_derived) for one in measures)
 
-    def between(self, after: float, until: float, words: str) -> Amounts:
+    def between(self, after: float, until: float, words: str) -> AmountColumn:
         """Raises NotFound unless whole buckets make up that age."""
         inside = [one for one in self.buckets if after <= one.after and one.until <= until]
         touched = [one for one in self.buckets if one.after < until and after < one.until]
@@ -98,7 +98,7 @@ class Ageing:
             raise NotFound(f"the list's columns of ages do not part what is “{words}” from the rest")
         return _added(" + ".join(f"“{one.column.name}”" for one in inside), inside)
 
-    def named(self, text: str) -> Iterator[tuple[int, int, Amounts]]:
+    def named(self, text: str) -> Iterator[tuple[int, int, AmountColumn]]:
         """Where a question names an age, and the money of that age."""
         for age in _IN_A_QUESTION.finditer(text):
             if age["unit"] or age["noun"] or age["plus"] or age["first"]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import dropwhile, takewhile
 
 from ltmm.answering.question import cues
-from ltmm.answering.records.columns import Amounts, Labels
+from ltmm.answering.records.columns import AmountColumn, Labels
 from ltmm.answering.records.conditions import Newest, OneOf, Top, any_of
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.legend import MARK, PERIOD, Legend, dropping, marks
@@ -101,7 +101,7 @@ class Aggregates:
             return f" {self.mark('count', self.group(head))} {dropping(run, head)} "
         return f" {self.mark('count')} {run} "
 
-    def _usage(self, spelt: str, budget: OneOf | Amounts) -> str | None:
+    def _usage(self, spelt: str, budget: OneOf | AmountColumn) -> str | None:
         """`What percent of B is used?`, where `B` stands for a budget or a limit."""
         if not _USED_UP.search(spelt):
             return None
@@ -129,16 +129,18 @@ class Aggregates:
 
     def against_a_budget(self, text: str) -> str:
         """`Over budget` is one figure, with a sign."""
-        for mark, column in self.legend.found(text, Amounts).items():
+        for mark, column in self.legend.found(text, AmountColumn).items():
             if column.says("ceiling") and (usage := self._usage(re.sub(rf"\b{mark}\b", "B", text), column)):
                 return usage
         scenario = self.ledger.scenario
-        budgets: dict[str, OneOf | Amounts] = {
+        budgets: dict[str, OneOf | AmountColumn] = {
             mark: value
             for mark, value in self.legend.found(text, OneOf).items()
             if scenario and value.column is scenario and value.codes != scenario.meaning("actual")
         }
-        budgets |= {mark: one for mark, one in self.legend.found(text, Amounts).items() if one.says("budget")}
+        budgets |= {
+            mark: one for mark, one in self.legend.found(text, AmountColumn).items() if one.says("budget")
+        }
         if len(budgets) == 1:
             [(mark, budget)] = budgets.items()
             spelt = re.sub(rf"\b{mark}\b", "B", text)
@@ -165,7 +167,7 @@ class Aggregates:
     def _counted(self, match: re.Match[str]) -> str:
         """`How many units` are a sum, and `how many invoices` a count."""
         run, more, ledger = match["run"], match["more"] or "", self.ledger
-        head, columns = self.head(run), self.legend.found(run, Amounts)
+        head, columns = self.head(run), self.legend.found(run, AmountColumn)
         is_metric = any(value.column is ledger.metric for value in self.legend.found(run, OneOf).values())
         is_quantity = any(column.may_be_counted for column in columns.values())
         if is_metric or (is_quantity and not head):

@@ -3,8 +3,8 @@
 import re
 
 from ltmm.answering.question import cues
-from ltmm.answering.question.requests import CHANGES, Choice
-from ltmm.answering.records.columns import Amounts, Labels
+from ltmm.answering.question.requests import CHANGES, ChoiceRequest
+from ltmm.answering.records.columns import AmountColumn, Labels
 from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.legend import dropping, marks
 from ltmm.answering.records.patterns import (
@@ -22,7 +22,7 @@ from ltmm.answering.records.queries import Alternatives, Detail, Group, Pick, Sp
 from ltmm.answering.records.requesting import Requester
 from ltmm.answering.records.senses import Flow, TimeUnit
 from ltmm.answering.records.subject import Unread
-from ltmm.answering.records.timeline import Timeline
+from ltmm.answering.records.timeline import TimeColumn
 from ltmm.answering.records.words import WORKING, key
 
 _WHICH = re.compile(rf"\b(?P<word>which|what|whose|who|when|where(?= (?:did|do|was|is|are)))\b{RUN}")
@@ -43,12 +43,12 @@ _SPREAD = re.compile(
 _OF_THEIR_SUM = re.compile(r"\b(?:how much|how many|total|sum|together|combined|average)\b")
 _AS_A_RATE = re.compile(r"\b(?:fast|slow|quick)(?:er|est)\b")
 
-Sought = tuple[Group | Timeline, str]
+WhichTarget = tuple[Group | TimeColumn, str]
 """What a `which` asks for, and the text without the words that say so."""
 
 
 class WhichReader:
-    def __init__(self, requester: Requester, timeline: Timeline | None) -> None:
+    def __init__(self, requester: Requester, timeline: TimeColumn | None) -> None:
         self.requester, self.aggregates, self.timeline = requester, requester.aggregates, timeline
         self.legend, self.ledger = self.aggregates.legend, self.aggregates.ledger
 
@@ -73,7 +73,7 @@ class WhichReader:
             return f"{aggregates.mark('max' if cues.HIGHEST.fullmatch(word) else 'min')} {run}"
         return run
 
-    def _choice(self, text: str, group: Group | None) -> Choice:
+    def _choice(self, text: str, group: Group | None) -> ChoiceRequest:
         ranking = RANKING.search(text)
         if ranking and (ranking["before"] or ranking["count"]):
             raise Unread("an answer is one number or name, and not several")
@@ -92,7 +92,7 @@ class WhichReader:
         falls = request.operation in CHANGES and bool(cues.FALL.search(text))
         only_one = not (ranking or cues.MORE.search(text) or cues.LESS.search(text))
         rank = RANKS.get(ranking["rank"], 1) if ranking else 1
-        return Choice(request, "records", is_lowest == falls, rank=rank, only_one=only_one)
+        return ChoiceRequest(request, "records", is_lowest == falls, rank=rank, only_one=only_one)
 
     def _listed(self, text: str, listed: str) -> Alternatives:
         """The question once for each of them."""
@@ -119,7 +119,7 @@ class WhichReader:
         """`The largest invoice` is, and `the most invoices` are not."""
         is_noun = self.aggregates.counts_rows(ranking["run"]) and ranking["word"] not in ("most", "fewest")
         is_one = any(map(self.aggregates.is_one_row, marks(ranking["run"])[-1:]))
-        is_balance = self.ledger.running_balance in self.legend.found(ranking.string, Amounts).values()
+        is_balance = self.ledger.running_balance in self.legend.found(ranking.string, AmountColumn).values()
         is_balance |= any(
             one.direction == "balance" for one in self.legend.found(ranking.string, Flow).values()
         )
@@ -127,14 +127,14 @@ class WhichReader:
             is_noun or is_one or "single" in ranking[0] or (is_balance and bool(self.ledger.running_balance))
         )
 
-    def _when(self, text: str, ranking: re.Match[str] | None) -> Sought:
+    def _when(self, text: str, ranking: re.Match[str] | None) -> WhichTarget:
         if self.timeline is None:
             raise Unread("the list has no dates or periods")
         if spans := marks(text, "S"):
             return self.legend[spans[0]], dropping(text, spans[0])
         return self._own_span() if ranking and not self._is_of_a_row(ranking) else self.timeline, text
 
-    def _who(self, text: str) -> Sought:
+    def _who(self, text: str) -> WhichTarget:
         for mark, column in self.legend.found(text, Labels).items():
             is_qualifier = any(value.column is column for value in self.legend.found(text, OneOf).values())
             if not is_qualifier and (column.says("party") or re.search(rf"{mark}\b(?! [A-Z])", text)):
@@ -153,7 +153,7 @@ class WhichReader:
             parties, key=lambda one: (one.is_identifier, *(not one.says(role) for role in roles))
         ), text
 
-    def _asked(self, which: re.Match[str], text: str) -> Sought | None:
+    def _asked(self, which: re.Match[str], text: str) -> WhichTarget | None:
         word, run, aggregates = which["word"], which["run"], self.aggregates
         rest, ranking = text.replace(which[0], f" {run} ", 1), RANKING.search(text)
         if word == "when":
@@ -171,7 +171,7 @@ class WhichReader:
         is_of_rows = word == "which" and aggregates.counts_rows(run)
         return (aggregates.group(marks(run)[-1]), rest) if is_of_rows else None
 
-    def _detail(self, text: str, column: Labels | Timeline) -> Detail:
+    def _detail(self, text: str, column: Labels | TimeColumn) -> Detail:
         """`When was the largest sale?` is about the top one."""
         text = RANKING.sub(lambda top: top[0].replace(top["word"], f"{top['word']} 1", 1), text)
         return Detail(self.requester.request(self.requester.with_amount(" ".join(text.split()))), column)
@@ -191,16 +191,16 @@ class WhichReader:
             return None
         group, rest = asked[0], " ".join(asked[1].split())
         ranking = RANKING.search(rest)
-        if isinstance(group, Timeline) and ranking and not self._is_of_a_row(ranking):
+        if isinstance(group, TimeColumn) and ranking and not self._is_of_a_row(ranking):
             group = self._own_span() if group.step else TimeUnit("day")
-        if ranks and not isinstance(group, Timeline):
+        if ranks and not isinstance(group, TimeColumn):
             return Pick(self._choice(rest, group), group)
         column = self.timeline if isinstance(group, TimeUnit) else group
         return self._detail(rest, column) if column else None
 
     def _is_a_series(self, text: str) -> bool:
         """Whether `the highest headcount` is that of a period, and not of one row."""
-        columns = self.legend.found(text, Amounts).values()
+        columns = self.legend.found(text, AmountColumn).values()
         is_level = len(columns) < len(marks(text, "N")) or any(column.says("stock") for column in columns)
         return self.ledger.is_periodic and bool(self.ledger.metric or is_level)
 

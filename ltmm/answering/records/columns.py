@@ -10,7 +10,16 @@ import numpy as np
 import pandas as pd
 
 from ltmm.answering.language.words import tokens
-from ltmm.answering.records.words import CURRENCY_NAMES, HEADERS, VALUES, Key, holds, key, key_of, spelt_out
+from ltmm.answering.records.words import (
+    CURRENCY_NAMES,
+    HEADERS,
+    VALUES,
+    WordKey,
+    holds,
+    key,
+    key_of,
+    spelt_out,
+)
 from ltmm.quantities.units import CURRENCIES, MONEY, PERCENTAGES, Kind, Unit, currency_of
 
 Codes = frozenset[int]
@@ -52,11 +61,11 @@ class ListColumn:
     name: str
 
     @cached_property
-    def full_key(self) -> Key:
+    def full_key(self) -> WordKey:
         return key(spelt_out(self.name))
 
     @cached_property
-    def key(self) -> Key:
+    def key(self) -> WordKey:
         """Without its unit."""
         return key_of(without_unit(spelt_out(_ASIDE.sub(" ", self.name)))) or self.full_key
 
@@ -100,7 +109,7 @@ class Labels(ListColumn):
         pairs = np.unique(self.codes * (len(other.values) + 1) + other.codes)
         return len(pairs) == len(self.values) >= len(other.values) > 1
 
-    def where(self, test: Callable[[Key], bool]) -> Codes:
+    def where(self, test: Callable[[WordKey], bool]) -> Codes:
         """The values whose keys pass a test."""
         values = self.values if self.is_indexed else []
         return frozenset(code for code, value in enumerate(values) if test(key(value)))
@@ -132,7 +141,7 @@ class Labels(ListColumn):
         lowered = [value.lower() for value in self.values]
         return "\n".join(lowered), np.cumsum([len(value) + 1 for value in lowered])
 
-    def containing(self, part: Key) -> Codes:
+    def containing(self, part: WordKey) -> Codes:
         """The values that have these words in a row."""
         if self.is_indexed:
             near = min((self.by_stem.get(stem, []) for stem in part), key=len)
@@ -146,7 +155,7 @@ class Labels(ListColumn):
 
 
 @dataclass(eq=False)
-class Amounts(ListColumn):
+class AmountColumn(ListColumn):
     """A column of numbers, or what follows from several."""
 
     values: np.ndarray = field(repr=False)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ltmm.answering.records.columns import Amounts, Codes, Labels
-from ltmm.answering.records.timeline import Timeline, Window
+from ltmm.answering.records.columns import AmountColumn, Codes, Labels
+from ltmm.answering.records.timeline import TimeColumn, Window
 
 _MOST_LISTED = 6
 COMPARISONS = {">": operator.gt, "≥": operator.ge, "<": operator.lt, "≤": operator.le, "≠": operator.ne}
@@ -46,7 +46,7 @@ def any_of(column: Labels) -> OneOf:
     return OneOf(column, frozenset(range(len(column.values))))
 
 
-def undated(timeline: Timeline) -> OneOf:
+def undated(timeline: TimeColumn) -> OneOf:
     """The rows that have no date in a column."""
     return OneOf(
         Labels(timeline.name, np.isnat(timeline.ends).astype(int), ["given", "empty"]), frozenset([1])
@@ -57,7 +57,7 @@ def undated(timeline: Timeline) -> OneOf:
 class Beyond:
     """A threshold."""
 
-    column: Amounts | None
+    column: AmountColumn | None
     """None for whatever the question measures."""
     sign: str
     value: float

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ltmm.answering.records.columns import Labels
-from ltmm.answering.records.timeline import DAY, MONTH, Timeline, Window, window_of
+from ltmm.answering.records.timeline import DAY, MONTH, TimeColumn, Window, window_of
 from ltmm.answering.records.words import SPANS
 from ltmm.quantities.periods import Calendar, Period
 from ltmm.quantities.phrases import MONTHS, Phrase, phrases, without_periods
@@ -26,7 +26,7 @@ Named = tuple[Labels, list[Phrase]]
 """A column, and the period that each of its values names."""
 
 
-def of_dates(name: str, dates: pd.Series, calendar: Calendar, may_be_periods: bool) -> Timeline:
+def of_dates(name: str, dates: pd.Series, calendar: Calendar, may_be_periods: bool) -> TimeColumn:
     """Dates that are all the first or the last of a month may stand for months, quarters or years."""
     days = dates.to_numpy().astype(DAY)
     distinct = pd.unique(days[~np.isnat(days)]).astype(DAY)
@@ -34,11 +34,13 @@ def of_dates(name: str, dates: pd.Series, calendar: Calendar, may_be_periods: bo
     are_starts = bool((distinct == distinct.astype(MONTH)).all())
     are_ends = bool((distinct + 1 == (distinct + 1).astype(MONTH)).all())
     if not (may_be_periods and len(months) > 1 and (are_starts or are_ends)):
-        return Timeline(name, days, days, calendar, has_dates=True)
+        return TimeColumn(name, days, days, calendar, has_dates=True)
     gap = int(np.gcd.reduce(np.diff(months).astype(int)))
     step = gap if gap in (3, 6, 12) else 1
     firsts = days.astype(MONTH) - (0 if are_starts else step - 1)
-    return Timeline(name, firsts.astype(DAY), (firsts + step).astype(DAY) - 1, calendar, step, has_dates=True)
+    return TimeColumn(
+        name, firsts.astype(DAY), (firsts + step).astype(DAY) - 1, calendar, step, has_dates=True
+    )
 
 
 def _as_words(column: Labels, value: str) -> str:
@@ -87,7 +89,7 @@ def _phrases(column: Labels) -> list[Phrase] | None:
     return found
 
 
-def _of_phrases(columns: Sequence[Named], calendar: Calendar) -> Timeline:
+def _of_phrases(columns: Sequence[Named], calendar: Calendar) -> TimeColumn:
     """The first column has the finest part, and the others complete it."""
     combinations, rows = np.unique([column.codes for column, _ in columns], axis=1, return_inverse=True)
     windows = []
@@ -105,7 +107,7 @@ def _of_phrases(columns: Sequence[Named], calendar: Calendar) -> Timeline:
     has_dates = all(phrase.month for phrase in columns[0][1]) and not any(
         one.fiscal for one in columns[-1][1]
     )
-    return Timeline(name, starts, ends, calendar, step, has_dates)
+    return TimeColumn(name, starts, ends, calendar, step, has_dates)
 
 
 def _groups(labels: Sequence[Labels]) -> Iterator[list[Named]]:
@@ -129,7 +131,7 @@ def _calendar_of_order(group: list[Named], calendar: Calendar) -> Calendar:
     return Calendar((first - 2) % 12 + 1) if is_in_order else calendar
 
 
-def _fitting_calendar(dated: Timeline, group: list[Named]) -> Calendar | None:
+def _fitting_calendar(dated: TimeColumn, group: list[Named]) -> Calendar | None:
     """The one in which the periods that these columns name hold the rows' dates."""
     sample = slice(None, None, len(dated.ends) // _MOST_PERIODS + 1)
     sampled = [(replace(column, codes=column.codes[sample]), named) for column, named in group]
@@ -146,7 +148,7 @@ def _fitting_calendar(dated: Timeline, group: list[Named]) -> Calendar | None:
 
 def timelines(
     dates: pd.DataFrame, labels: list[Labels], calendar: Calendar
-) -> tuple[list[Timeline], list[Labels]]:
+) -> tuple[list[TimeColumn], list[Labels]]:
     """Also gives the columns of text that name no periods."""
     groups = list(_groups(labels))
     others = [column for column in labels if not any(column is own for group in groups for own, _ in group)]

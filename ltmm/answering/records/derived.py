@@ -7,38 +7,38 @@ from itertools import permutations
 import numpy as np
 
 from ltmm.answering.plans.plan import NotFound
-from ltmm.answering.records.columns import CENT, Amounts
+from ltmm.answering.records.columns import CENT, AmountColumn
 from ltmm.answering.records.ledger import Ledger
-from ltmm.answering.records.words import CONVERSIONS, Key
+from ltmm.answering.records.words import CONVERSIONS, WordKey
 from ltmm.quantities.units import Kind, Unit
 
 # The share of rows in which a net amount and its tax must make the gross one.
 _NEARLY_ALL = 0.9
 
 
-def combined(first: Amounts, sign: str, second: Amounts) -> Amounts:
+def combined(first: AmountColumn, sign: str, second: AmountColumn) -> AmountColumn:
     """Row by row. An empty cell counts as nothing, unless both are."""
     if sign == "×":
-        return Amounts(
+        return AmountColumn(
             f"{first.name} × {second.name}", first.values * second.values, second.unit, is_derived=True
         )
     values = np.nan_to_num(first.values) + (1 if sign == "+" else -1) * np.nan_to_num(second.values)
     values[np.isnan(first.values) & np.isnan(second.values)] = np.nan
-    return Amounts(f"{first.name} {sign} {second.name}", values, first.unit, is_derived=True)
+    return AmountColumn(f"{first.name} {sign} {second.name}", values, first.unit, is_derived=True)
 
 
-def converted(ledger: Ledger, unit: Key) -> Iterator[Amounts]:
+def converted(ledger: Ledger, unit: WordKey) -> Iterator[AmountColumn]:
     """Kilograms as tonnes, or minutes as hours, unless a column has that unit."""
     for wanted, printed, factor in CONVERSIONS:
         if unit in wanted and not any(wanted.within(column.full_key) for column in ledger.amounts):
             columns = (one for one in ledger.amounts if printed.within(one.full_key) and not one.is_rate)
             for one in columns:
-                yield Amounts(
+                yield AmountColumn(
                     f"{one.name} ÷ {factor:,}", one.values / factor, Unit(Kind.COUNT), is_derived=True
                 )
 
 
-def _less(amounts: Amounts, deduction: Amounts) -> Amounts:
+def _less(amounts: AmountColumn, deduction: AmountColumn) -> AmountColumn:
     """A deduction may be printed as negative."""
     is_negative = np.nansum(deduction.values) < 0
     return combined(amounts, "+" if is_negative else "−", deduction)
@@ -48,7 +48,7 @@ def _are_equal(first: np.ndarray, second: np.ndarray) -> bool:
     return bool(np.mean(np.isclose(first, second, rtol=0, atol=CENT)) > _NEARLY_ALL)
 
 
-def around_deductions(ledger: Ledger, named: list[Amounts], is_after: bool) -> Amounts | None:
+def around_deductions(ledger: Ledger, named: list[AmountColumn], is_after: bool) -> AmountColumn | None:
     """`Before fees`, `after discounts and returns`. None unless the list shows what they are taken from."""
     deductions = [column for column in ledger.money if column.says("deduction")]
     if not set(named) <= set(deductions):
@@ -67,7 +67,7 @@ def around_deductions(ledger: Ledger, named: list[Amounts], is_after: bool) -> A
     return reduce(_less, named, main) if is_after else main
 
 
-def with_tax(ledger: Ledger, tax: Amounts, is_gross: bool) -> Amounts:
+def with_tax(ledger: Ledger, tax: AmountColumn, is_gross: bool) -> AmountColumn:
     """Of two columns that differ by the tax, the larger or the smaller."""
     for net, gross in permutations([column for column in ledger.money if column is not tax], 2):
         if _are_equal(np.nan_to_num(tax.values) + net.values, gross.values):

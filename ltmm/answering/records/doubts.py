@@ -7,7 +7,7 @@ from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.records.conditions import During, OneOf
 from ltmm.answering.records.legend import PERIOD, Legend, marks
 from ltmm.answering.records.summary import Summary
-from ltmm.answering.records.timeline import Timeline, as_date
+from ltmm.answering.records.timeline import TimeColumn, as_date
 
 _OF_ALL = re.compile(r"\b(?:all|overall|across|together|everything)\b")
 
@@ -28,7 +28,7 @@ def check_dates(text: str, summaries: Sequence[Summary]) -> None:
             raise NotFound(f"the list's dates are those of {timeline.name}, which the question does not name")
 
 
-def _of_years(text: str, legend: Legend, timeline: Timeline) -> Iterator[str]:
+def _of_years(text: str, legend: Legend, timeline: TimeColumn) -> Iterator[str]:
     years = [legend[mark] for mark in PERIOD.findall(text) if legend[mark].is_bare_year]
     if not timeline.has_dates or "calendar" in text.split():
         return
@@ -39,7 +39,7 @@ def _of_years(text: str, legend: Legend, timeline: Timeline) -> Iterator[str]:
         yield "the list does not say when the fiscal year ends, and December is assumed"
 
 
-def _of_dates(summary: Summary, timeline: Timeline) -> Iterator[str]:
+def _of_dates(summary: Summary, timeline: TimeColumn) -> Iterator[str]:
     inner = summary.unit_of_count
     if inner and summary.how == "count" and summary.ledger.is_periodic and not summary.when:
         codes = inner.codes[summary.rows]

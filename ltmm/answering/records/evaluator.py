@@ -5,22 +5,22 @@ from dataclasses import replace
 
 from ltmm.answering import calculation
 from ltmm.answering.calculation import FRACTIONS, Quantity, apply, as_result
-from ltmm.answering.language.formula import Arithmetic, Formula, Name, Number, names
+from ltmm.answering.language.formula import Arithmetic, Constant, FigureName, Formula, names
 from ltmm.answering.plans.operations import contribution
 from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.plans.resolver import of_number
 from ltmm.answering.question.requests import CHANGES, Operation, Request
 from ltmm.answering.question.timing import Timing
-from ltmm.answering.records.columns import Amounts
+from ltmm.answering.records.columns import AmountColumn
 from ltmm.answering.records.legend import Legend
 from ltmm.answering.records.subject import Subject, Unread, measure_of, shared, subject_of
 from ltmm.answering.records.tally import Tally
 from ltmm.answering.records.timeline import Window
-from ltmm.answering.records.valuer import Member, Valuer
+from ltmm.answering.records.valuer import GroupMember, Valuer
 from ltmm.answering.records.windows import Almanac, When
 from ltmm.quantities.units import Kind
 
-Subjects = dict[Name, Subject]
+Subjects = dict[FigureName, Subject]
 
 
 def check_different(first: Quantity, second: Quantity) -> None:
@@ -33,15 +33,15 @@ def check_different(first: Quantity, second: Quantity) -> None:
 def _are_unlike(part: Subject, whole: Subject) -> bool:
     own, other = (next(iter(one.measures), None) for one in (part, whole))
     return (
-        isinstance(own, Amounts)
-        and isinstance(other, Amounts)
+        isinstance(own, AmountColumn)
+        and isinstance(other, AmountColumn)
         and own.is_quantity
         and other.names_money
         and not other.is_quantity
     )
 
 
-def _own_periods(name: Name) -> list[str]:
+def _own_periods(name: FigureName) -> list[str]:
     return [token for token in name.tokens if token[0] == "@"]
 
 
@@ -96,7 +96,7 @@ class ListEvaluator:
         if self.timeline and self.timeline.is_dense and not all(map(self.timeline.covers, windows)):
             self.doubts.add("the list has only a part of one of the periods")
 
-    def _share_of_all_time(self, subject: Subject, when: When, part: Member | None) -> Quantity:
+    def _share_of_all_time(self, subject: Subject, when: When, part: GroupMember | None) -> Quantity:
         """`What share of sales came in March?`"""
         if self.valuer.is_level(subject):
             raise Unread("the question does not say what the percentage is of")
@@ -104,14 +104,16 @@ class ListEvaluator:
             self.doubts.add("the question does not say of which period the share is")
         return apply("divide", self.valuer.value(subject, when, part), self.valuer.value(subject, (), part))
 
-    def _formula(self, formula: Formula, subjects: Subjects, when: When, part: Member | None) -> Quantity:
+    def _formula(
+        self, formula: Formula, subjects: Subjects, when: When, part: GroupMember | None
+    ) -> Quantity:
         match formula:
-            case Number():
+            case Constant():
                 return of_number(formula)
-            case Name():
+            case FigureName():
                 own = tuple(self.legend[mark] for mark in _own_periods(formula))
                 return self.valuer.value(subjects[formula], self.when(Timing(own)) if own else when, part)
-            case Arithmetic("divide", Name() as top, Name() as bottom) if (
+            case Arithmetic("divide", FigureName() as top, FigureName() as bottom) if (
                 when and subjects[top] == subjects[bottom] and not _own_periods(top)
             ):
                 return self._share_of_all_time(subjects[top], when, part)
@@ -122,7 +124,7 @@ class ListEvaluator:
         raise Unread("the question's arithmetic was not understood")
 
     def over(
-        self, request: Request, subjects: Subjects, periods: list[When], part: Member | None = None
+        self, request: Request, subjects: Subjects, periods: list[When], part: GroupMember | None = None
     ) -> Quantity:
         """In one period, or as the change from the first to the last."""
         assert request.measure

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from ltmm.answering.calculation import CannotCalculate, Quantity
-from ltmm.answering.language.formula import Name
+from ltmm.answering.language.formula import FigureName
 from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.question.requests import CHANGES, Request
 from ltmm.answering.records.columns import Labels
@@ -18,7 +18,7 @@ from ltmm.answering.records.senses import TimeUnit
 from ltmm.answering.records.subject import Unread
 from ltmm.answering.records.summary import Mixed
 from ltmm.answering.records.timeline import Window
-from ltmm.answering.records.valuer import Member
+from ltmm.answering.records.valuer import GroupMember
 from ltmm.answering.records.windows import Almanac
 
 Attempts = Iterator[tuple[str, Callable[[], Quantity]]]
@@ -33,7 +33,7 @@ class Groups:
         self.is_change = request.operation in CHANGES
 
     def _is_simple(self) -> bool:
-        is_one_name = isinstance(self.request.measure, Name) and not self.is_change
+        is_one_name = isinstance(self.request.measure, FigureName) and not self.is_change
         return is_one_name and self.valuer.is_simple(self.subject, self.evaluator.when(self.request.timing))
 
     def _codes(self, column: Labels, extremes: int | None) -> Iterable[int]:
@@ -53,7 +53,7 @@ class Groups:
     def _of_column(self, column: Labels, extremes: int | None) -> Attempts:
         over = partial(self.evaluator.over, self.request, self.subjects, self.evaluator.periods(self.request))
         for code in self._codes(column, extremes):
-            yield column.values[code], partial(over, Member(column, code))
+            yield column.values[code], partial(over, GroupMember(column, code))
 
     def _as_column(self, span: TimeUnit, windows: list[Window]) -> Labels:
         """Hundreds of days are grouped at once, and not chosen one by one."""

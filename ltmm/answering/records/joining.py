@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ltmm.answering.records.columns import Amounts, Labels, ListColumn, squashed
+from ltmm.answering.records.columns import AmountColumn, Labels, ListColumn, squashed
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.subject import Unread
 from ltmm.answering.records.summary import Summary
@@ -48,7 +48,7 @@ def _columns_of(table: Table, names: Labels) -> Iterator[tuple[str, list[Figure]
 class JoinedLedger(Ledger):
     """Each figure is shared out among the rows of its value, so that it is right for all of them together."""
 
-    def __init__(self, plain: Ledger, joined: dict[Amounts, Labels]) -> None:
+    def __init__(self, plain: Ledger, joined: dict[AmountColumn, Labels]) -> None:
         added = {column.name: column for column in joined}
         frame = plain.records.frame.assign(**{name: column.values for name, column in added.items()})
         units = plain.records.units | {name: column.unit for name, column in added.items()}
@@ -80,14 +80,14 @@ def joined(ledger: Ledger) -> JoinedLedger | None:
     counted = np.ones(len(ledger), dtype=bool)
     for status in ledger.statuses:
         counted &= ~status.has(status.meaning("void"))
-    found: dict[Amounts, Labels] = {}
+    found: dict[AmountColumn, Labels] = {}
     tables = (one for one in ledger.records.document.tables if one.is_sheet and one not in ledger.twins)
     for table in (one for one in tables if _is_of_the_same_time(one, ledger)):
         for names in (one for one in ledger.labels if len(one.values) <= len(table.rows)):
             shares = np.bincount(names.codes[counted] + 1, minlength=len(names.values) + 1)[1:]
             for name, figures in _columns_of(table, names) if shares.all() else ():
                 each = np.append([figure.value for figure in figures] / shares, np.nan)
-                column = Amounts(
+                column = AmountColumn(
                     name, np.where(counted, each[names.codes], np.nan), figures[0].unit._replace(scale=1)
                 )
                 if not (column.is_rate or name in ledger.records.frame):

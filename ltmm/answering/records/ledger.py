@@ -9,12 +9,12 @@ import pandas as pd
 from ltmm.answering.language.glossary import Glossary
 from ltmm.answering.language.words import PLACES
 from ltmm.answering.records.ageing import Ageing
-from ltmm.answering.records.columns import CENT, FEW, Amounts, Codes, Labels, ListColumn, currency_in
+from ltmm.answering.records.columns import CENT, FEW, AmountColumn, Codes, Labels, ListColumn, currency_in
 from ltmm.answering.records.dating import timelines
 from ltmm.answering.records.names import is_stock, term_of, unit_named
 from ltmm.answering.records.stacking import AS_AT, SHEET
-from ltmm.answering.records.timeline import Timeline
-from ltmm.answering.records.words import FLOWS, HEADERS, SIDES, TRADES, VALUES, WEEKDAYS, Key, holds, key
+from ltmm.answering.records.timeline import TimeColumn
+from ltmm.answering.records.words import FLOWS, HEADERS, SIDES, TRADES, VALUES, WEEKDAYS, WordKey, holds, key
 from ltmm.quantities.phrases import without_periods
 from ltmm.quantities.units import CURRENCIES, Kind, Unit, currency_of
 from ltmm.reports.figures import Records, Table
@@ -47,7 +47,9 @@ class Ledger:
         frame, calendar = records.frame.dropna(axis="columns", how="all"), records.document.calendar
         dates = [name for name in frame if pd.api.types.is_datetime64_any_dtype(frame[name])]
         numbers = [name for name in frame if name in records.units]
-        self.amounts = [Amounts(name, frame[name].to_numpy(float), records.units[name]) for name in numbers]
+        self.amounts = [
+            AmountColumn(name, frame[name].to_numpy(float), records.units[name]) for name in numbers
+        ]
         labels = [Labels.of(name, frame[name]) for name in frame if name not in dates + numbers]
         self.timelines, self.labels = timelines(frame[dates], labels, calendar)
         self.has_unique_rows = any(column.is_unique for column in self.labels)
@@ -70,25 +72,27 @@ class Ledger:
         taken, late = ("Days to pay", "Paid late") if is_payment else ("Days taken", "Late")
         if settled is not timeline and not any(column.says("days") for column in self.amounts):
             days = (settled.ends - timeline.ends) / np.timedelta64(1, "D")
-            self.amounts.append(Amounts(taken, days, Unit(Kind.DAYS)))
+            self.amounts.append(AmountColumn(taken, days, Unit(Kind.DAYS)))
         is_told = any(column.says("late") or column.key == key("on time") for column in self.labels)
         if self.days_late and not is_told:
             codes = np.where(np.isnan(self.days_late.values), -1, self.days_late.values > 0)
             self.labels.append(Labels(late, codes, ["No", "Yes"]))
 
     @cached_property
-    def settled(self) -> Timeline | None:
+    def settled(self) -> TimeColumn | None:
         """The day on which each row was paid, or else delivered or completed."""
         paid = [one for one in self.timelines if one.says("paid") and not one.says("due")]
         done = [one for one in self.timelines if one.says("done") and not one.says("due")]
         return next(iter(paid or [one for one in done if one is not self.timeline]), None)
 
     @cached_property
-    def days_late(self) -> Amounts | None:
+    def days_late(self) -> AmountColumn | None:
         due = next((one for one in self.timelines if one.says("due")), None)
         if not (due and self.settled):
             return None
-        return Amounts("Days late", (self.settled.ends - due.ends) / np.timedelta64(1, "D"), Unit(Kind.DAYS))
+        return AmountColumn(
+            "Days late", (self.settled.ends - due.ends) / np.timedelta64(1, "D"), Unit(Kind.DAYS)
+        )
 
     @cached_property
     def weekdays(self) -> Labels | None:
@@ -107,26 +111,26 @@ class Ledger:
     def saying(self, role: str) -> list[Labels]:
         return [column for column in self.labels if column.says(role)]
 
-    def amount_saying(self, role: str) -> Amounts | None:
+    def amount_saying(self, role: str) -> AmountColumn | None:
         return next((column for column in self.money if column.says(role)), None)
 
     @cached_property
-    def money(self) -> list[Amounts]:
+    def money(self) -> list[AmountColumn]:
         """Those that add up. One in a single currency goes before its original in several."""
         found = [column for column in self.amounts if column.is_money and not column.is_rate]
         return sorted(found, key=self.takes_row_units)
 
     @cached_property
-    def quantity(self) -> Amounts | None:
+    def quantity(self) -> AmountColumn | None:
         found = (column for column in self.amounts if column.is_quantity)
         return min(found, key=lambda column: not column.says("quantity"), default=None)
 
     @property
-    def hours(self) -> Amounts | None:
+    def hours(self) -> AmountColumn | None:
         return next((column for column in self.amounts if column.is_quantity and column.says("time")), None)
 
     @cached_property
-    def timeline(self) -> Timeline | None:
+    def timeline(self) -> TimeColumn | None:
         """The one that a period means, unless the question names another."""
         return min(
             self.timelines,
@@ -149,7 +153,7 @@ class Ledger:
         return Ageing.of(self.money)
 
     @cached_property
-    def owed(self) -> Amounts | None:
+    def owed(self) -> AmountColumn | None:
         """The column of what is left to pay."""
         if self.ageing:
             return self.ageing.total
@@ -162,7 +166,7 @@ class Ledger:
         is_acquired = self.timeline and self.timeline.says("acquired")
         return bool(is_acquired or self.amount_saying("accumulated")) and not self.is_periodic
 
-    def is_standing(self, amounts: Amounts | None) -> bool:
+    def is_standing(self, amounts: AmountColumn | None) -> bool:
         """Whether an amount, or a row, holds on after its date, as a salary does and a fee does not."""
         if amounts is None:
             return bool(self.people or len(self.timelines) > 1) or any(
@@ -222,7 +226,7 @@ class Ledger:
         return [one for one in self.twins if not (is_shared if one.is_sheet else _names_each_row(one))]
 
     @cached_property
-    def title(self) -> Key:
+    def title(self) -> WordKey:
         """The words that say whose list it is, and of what. A place there may be that of `US dollars`."""
         document = self.records.document
         names = [self.records.title, self.records.sheet, Path(document.name).stem, document.entity.name]
@@ -239,9 +243,9 @@ class Ledger:
         return is_said and self.amount_saying("tax") in (None, self.main)
 
     @cached_property
-    def jargon(self) -> set[Key]:
+    def jargon(self) -> set[WordKey]:
         """The words for rows of the trades that the title or the headers show."""
-        found: set[Key] = set()
+        found: set[WordKey] = set()
         for trade in TRADES:
             if trade.within(self.title) or sum(trade.within(one.full_key) for one in self.columns) > 1:
                 found.update(trade.keys)
@@ -303,7 +307,7 @@ class Ledger:
         """For each value of the column of units."""
         return list(map(unit_named, self.unit_column.values)) if self.unit_column else []
 
-    def takes_row_units(self, column: Amounts) -> bool:
+    def takes_row_units(self, column: AmountColumn) -> bool:
         is_converted = column.says("converted") or currency_in(column.name)
         return bool(self.unit_column) and not is_converted and (column.is_money or len(self.amounts) == 1)
 
@@ -350,7 +354,7 @@ class Ledger:
         return next(((column, codes) for column, codes in found if codes), None)
 
     @cached_property
-    def sides(self) -> tuple[Amounts, Amounts] | None:
+    def sides(self) -> tuple[AmountColumn, AmountColumn] | None:
         """Debits and credits, from two columns or from one with a mark beside it."""
         debit, credit = (
             next((one for one in self.money if one.key[:1] in HEADERS[side] and not one.says("limit")), None)
@@ -362,7 +366,7 @@ class Ledger:
             marks = column.meaning("debit"), column.meaning("credit")
             if all(marks) and len(column.values) == 2 and (main := self.main):
                 debit, credit = (
-                    Amounts(
+                    AmountColumn(
                         f"{main.name} ({side})",
                         np.where(column.has(codes), abs(main.values), np.nan),
                         main.unit,
@@ -380,7 +384,7 @@ class Ledger:
         return self.saying("account") if (self.sides or is_signed) and not is_bank else []
 
     @cached_property
-    def directions(self) -> dict[str, Amounts]:
+    def directions(self) -> dict[str, AmountColumn]:
         """In a bank's or a cash book's list, the money in and the money out, both by their size."""
         if self.accounts or self.metric or self.ageing:
             return {}
@@ -393,21 +397,21 @@ class Ledger:
             if HEADERS[f"money {side}"].within(column.key)
         }
         if len(named) == 2:
-            return {side: Amounts(one.name, abs(one.values), one.unit) for side, one in named.items()}
+            return {side: AmountColumn(one.name, abs(one.values), one.unit) for side, one in named.items()}
         main = self.main
         if not main or self.kinds or self.is_periodic or np.mean(main.values < 0) < _SOME:
             return {}
         if self.side and not self.running_balance and np.mean(main.values < 0) < _MOST:
             return {}
         return {
-            side: Amounts(
+            side: AmountColumn(
                 f"{main.name} (money {side})", np.where(values > 0, values, np.nan), main.unit, True
             )
             for side, values in (("in", main.values), ("out", -main.values))
         }
 
     @cached_property
-    def running_balance(self) -> Amounts | None:
+    def running_balance(self) -> AmountColumn | None:
         """A column that each row's amount moves."""
         balance = next((column for column in self.amounts if "balanc" in column.key), None)
         if balance is None or self.is_periodic:
@@ -422,7 +426,7 @@ class Ledger:
         return balance if is_moved or "running" in balance.key else None
 
     @cached_property
-    def main(self) -> Amounts | None:
+    def main(self) -> AmountColumn | None:
         """The column that a question means if it names none."""
 
         sizes = {column: np.nansum(abs(column.values)) for column in self.money}
@@ -435,7 +439,7 @@ class Ledger:
         # Sales are after discounts.
         is_discounted = all(map(self.amount_saying, ("discount", "net"))) and not self.amount_saying("tax")
 
-        def rank(column: Amounts) -> tuple[bool, int]:
+        def rank(column: AmountColumn) -> tuple[bool, int]:
             ranks = (n for n, word in enumerate(HEADERS["main"].keys) if word[0] in column.key)
             # `Freight` is a part of an invoice, and all that a carrier earns.
             is_largest = len(sizes) > 1 and all(
@@ -465,7 +469,7 @@ class Ledger:
                 return found[0]
         return None
 
-    def flowing(self, direction: str) -> list[Amounts]:
+    def flowing(self, direction: str) -> list[AmountColumn]:
         """The columns whose headers say which way their money moves."""
         found = [column for column in self.money if FLOWS[direction]["firm"].within(column.key)]
         if direction == "out":
@@ -477,7 +481,7 @@ class Ledger:
         # `Tickets sold` may be a number of them.
         return [column for column in found if not column.may_be_counted] or found
 
-    def parts_of(self, direction: str) -> list[Amounts]:
+    def parts_of(self, direction: str) -> list[AmountColumn]:
         """`Labour cost` and `Material cost` are parts of the cost, where `Net sales` are all the sales."""
         others = ("budget", "qualifier", "part")
         parts = [column for column in self.flowing(direction) if not any(map(column.says, others))]

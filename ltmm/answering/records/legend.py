@@ -13,15 +13,15 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from ltmm.answering.language.glossary import Term
-from ltmm.answering.records.columns import Amounts, Labels
+from ltmm.answering.records.columns import AmountColumn, Labels
 from ltmm.answering.records.senses import Aggregate, Flow, Noun, Sense, TimeUnit
-from ltmm.answering.records.timeline import Timeline
+from ltmm.answering.records.timeline import TimeColumn
 from ltmm.quantities.amounts import Amount
 from ltmm.quantities.phrases import Phrase
 
 MARK = re.compile(r"\b[A-Z]\d+\b")
 PERIOD = re.compile(r"@p\d+")
-_LETTERS: dict[type, str] = {Labels: "C", Timeline: "D", Amounts: "N", Term: "N", Flow: "F"}
+_LETTERS: dict[type, str] = {Labels: "C", TimeColumn: "D", AmountColumn: "N", Term: "N", Flow: "F"}
 _LETTERS |= {Noun: "R", TimeUnit: "S", Aggregate: "A", Amount: "X"}
 T = TypeVar("T")
 

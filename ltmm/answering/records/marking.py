@@ -10,11 +10,11 @@ from rapidfuzz.distance import OSA
 
 from ltmm.answering.language.words import ORDINARY, STOP, stem, tokens
 from ltmm.answering.question import cues
-from ltmm.answering.records.columns import Amounts, currency_in, currency_named, squashed
+from ltmm.answering.records.columns import AmountColumn, currency_in, currency_named, squashed
 from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.dating import NUMBERED_PERIOD, numbered_period
 from ltmm.answering.records.legend import Legend
-from ltmm.answering.records.neighbours import Mood, Piece, in_context
+from ltmm.answering.records.neighbours import Mood, QuestionPiece, in_context
 from ltmm.answering.records.patterns import COMPARING, NUMBERS
 from ltmm.answering.records.senses import Flow, Lexicon, Meaning, Noun
 from ltmm.answering.records.timeline import as_date
@@ -56,8 +56,8 @@ class Marked(NamedTuple):
     doubts: tuple[str, ...] = ()
 
 
-def _as_is(words: str, prior: float = 1.0) -> Piece:
-    return Piece(words, [Meaning(words, prior)])
+def _as_is(words: str, prior: float = 1.0) -> QuestionPiece:
+    return QuestionPiece(words, [Meaning(words, prior)])
 
 
 def _is_clipped(short: str, long: str) -> bool:
@@ -69,7 +69,7 @@ class Marker:
         self.lexicon, self.ledger, self.legend, self.common = lexicon, lexicon.ledger, legend, common
         self.capitals: set[str] = set()
 
-    def _literals(self, text: str) -> Iterator[tuple[int, int, Piece]]:
+    def _literals(self, text: str) -> Iterator[tuple[int, int, QuestionPiece]]:
         """Identifiers, and names with digits or a month, which tokens and periods would tear apart."""
         words, dated, position = list(_WORD.finditer(text)), phrases(text), 0
         while position < len(words):
@@ -93,7 +93,7 @@ class Marker:
                     and (not (is_period or len(written) < 3) or set(beside).intersection(column.key))
                 ]
                 if options:
-                    yield start, last.end(), Piece(written, options)
+                    yield start, last.end(), QuestionPiece(written, options)
                     position = words.index(last)
                     break
             position += 1
@@ -106,25 +106,25 @@ class Marker:
         is_compared = COMPARING.search(text[: phrase.start].lower().strip())
         return not (phrase.is_bare_year and is_compared) or any(phrase.year in own for own in years)
 
-    def _cut(self, text: str) -> Iterator[Piece | str]:
+    def _cut(self, text: str) -> Iterator[QuestionPiece | str]:
         """Literals, amounts and periods as pieces, and the tokens between them."""
-        found: dict[tuple[int, int], Piece] = {}
+        found: dict[tuple[int, int], QuestionPiece] = {}
 
         def blanked() -> str:
             return "".join("|" if any(a <= n < b for a, b in found) else own for n, own in enumerate(text))
 
         for start, end, amounts in self.ledger.ageing.named(text) if self.ledger.ageing else []:
-            found[start, end] = Piece(text[start:end], [Meaning(amounts, 1.0)])
+            found[start, end] = QuestionPiece(text[start:end], [Meaning(amounts, 1.0)])
         found |= {(start, end): piece for start, end, piece in self._literals(blanked())}
         for start, end, amount in prose_amounts(blanked()):
             if amount.currency or amount.percent or amount.scale > 1:
-                found[start, end] = Piece(text[start:end], [Meaning(amount, 1.0)])
+                found[start, end] = QuestionPiece(text[start:end], [Meaning(amount, 1.0)])
         for match in NUMBERED_PERIOD.finditer(blanked()):
             found[match.span()] = _as_is(self.legend.period(numbered_period(match)))
         for phrase in phrases(blanked()):
             if self._is_a_year(phrase, text):
                 # One piece of text may name several periods.
-                others = found.get((phrase.start, phrase.end), Piece("", [])).words
+                others = found.get((phrase.start, phrase.end), QuestionPiece("", [])).words
                 found[phrase.start, phrase.end] = _as_is(f"{others} {self.legend.period(phrase)}".strip())
         position = 0
         for (start, end), piece in sorted(found.items(), key=lambda item: item[0]):
@@ -160,7 +160,7 @@ class Marker:
         if self.capitals.intersection(words):
             is_everyday = len(words) == 1 and (words[0] in IDLE or len(words[0]) < 3)
             return option._replace(prior=option.prior * (_TELLING_CAPITAL if is_everyday else _CAPITAL))
-        measures = [one for one in others if isinstance(one.sense, Amounts | Flow)]
+        measures = [one for one in others if isinstance(one.sense, AmountColumn | Flow)]
         if not measures or len(words) > 1 or column in ledger.subjects or column.says("status"):
             return option
         # `Expenses` may be one type of transaction, or all that was spent.
@@ -205,7 +205,7 @@ class Marker:
         options = self._options(list(near)) if len(near) == 1 else []
         return [option._replace(doubt=f"“{word}” was read as another spelling") for option in options]
 
-    def _pieces(self, words: list[str]) -> Iterator[Piece]:
+    def _pieces(self, words: list[str]) -> Iterator[QuestionPiece]:
         """From the left, each as long as it can be."""
         start = 0
         while start < len(words):
@@ -221,17 +221,17 @@ class Marker:
                 options.append(Meaning("", _IDLE))  # Vendors `supply`, and one is `Wax Supply`.
             elif not options and end == start + 1:
                 options = self._respelt(words[start])
-            yield Piece(" ".join(words[start:end]), options)
+            yield QuestionPiece(" ".join(words[start:end]), options)
             start = end
 
-    def pieces(self, text: str) -> list[Piece]:
+    def pieces(self, text: str) -> list[QuestionPiece]:
         """Of one sentence."""
         written = [word for word in _WORD.findall(text)[1:] if word != "I" and not word.islower()]
         self.capitals = set(tokens(" ".join(written + re.findall(r"^[A-Z]{2,}\b", text))))
         self.capitals -= {word for word in STOP if not re.search(rf"\b{word.upper()}\b", text)} | {"i"}
         # Tokens spell `domestic` as they do the pronoun.
         self.capitals |= {"us"} if "domestic" in text.lower() else set()
-        found: list[Piece] = []
+        found: list[QuestionPiece] = []
         words: list[str] = []
         for one in self._cut(text):
             if isinstance(one, str):
@@ -247,7 +247,7 @@ class Marker:
         return [in_context(before, piece, after, self.ledger, mood) for before, piece, after in around]
 
 
-def markings(pieces: Sequence[Piece], legend: Legend) -> list[Marked]:
+def markings(pieces: Sequence[QuestionPiece], legend: Legend) -> list[Marked]:
     """Likeliest first."""
     found = [Marked("", 1.0)]
     for piece in pieces:

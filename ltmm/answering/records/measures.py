@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 
 from ltmm.answering.plans.plan import NotFound
-from ltmm.answering.records.columns import Amounts, Codes, Labels
+from ltmm.answering.records.columns import AmountColumn, Codes, Labels
 from ltmm.answering.records.conditions import Beyond, OneOf, undated
 from ltmm.answering.records.derived import combined, with_tax
 from ltmm.answering.records.ledger import Ledger
@@ -24,7 +24,7 @@ _ONE_SIDED = 0.7
 class Measured:
     subject: Subject
     """With the conditions that its words imply."""
-    amounts: Amounts | None = None
+    amounts: AmountColumn | None = None
     """None where rows are only counted."""
     by_size: bool = False
     """Whether the sign is turned if the rows come to less than nothing, as a net credit does."""
@@ -59,7 +59,7 @@ class _Measurer:
             f"no column or value of the list stands for “{self.flow.word if self.flow else 'amount'}”"
         )
 
-    def _extended(self, direction: str | None) -> Amounts | None:
+    def _extended(self, direction: str | None) -> AmountColumn | None:
         """Quantity times price, or times cost."""
         quantity = self.ledger.quantity
         # Stock is valued at cost.
@@ -75,7 +75,7 @@ class _Measurer:
             self.found.doubts.append("discounts are not taken off")
         return combined(quantity, "×", price)
 
-    def _main(self) -> Amounts:
+    def _main(self) -> AmountColumn:
         ledger = self.ledger
         main = ledger.main
         is_a_part = main and main.says("part") and not (main.says("gross") or main.says("net"))
@@ -107,14 +107,14 @@ class _Measurer:
                 return OneOf(column, frozenset(range(len(column.values))) - settled - column.meaning("void"))
         return None
 
-    def _owed_column(self) -> Amounts | None:
+    def _owed_column(self) -> AmountColumn | None:
         ledger = self.ledger
         if ledger.owed:
             return ledger.owed
         paid = ledger.amount_saying("paid")
         return combined(ledger.main, "−", paid) if paid and ledger.main and paid is not ledger.main else None
 
-    def _owed(self, named: Amounts | None) -> Amounts:
+    def _owed(self, named: AmountColumn | None) -> AmountColumn:
         ledger = self.ledger
         paid_on = ledger.settled
         if owed := self._owed_column():
@@ -154,7 +154,7 @@ class _Measurer:
         else:
             self._by_names(columns, direction)
 
-    def _of_journal(self, named: Amounts | None) -> Amounts:
+    def _of_journal(self, named: AmountColumn | None) -> AmountColumn:
         ledger, direction = self.ledger, self.direction
         if direction == "opening":
             raise self._lacking()
@@ -174,7 +174,7 @@ class _Measurer:
         self.found.by_size = not named
         return named or self._netted()
 
-    def _netted(self) -> Amounts:
+    def _netted(self) -> AmountColumn:
         sides = self.ledger.sides
         return combined(sides[0], "−", sides[1]) if sides else self._main()
 
@@ -184,14 +184,14 @@ class _Measurer:
         values = self._netted().values[np.all(chosen, axis=0)] if chosen else np.zeros(0)
         return bool(abs(np.nansum(values)) > _ONE_SIDED * np.nansum(abs(values)))
 
-    def _unnetted(self) -> Amounts:
+    def _unnetted(self) -> AmountColumn:
         """Across accounts, debits and credits cancel. An entry's size is that of its debits."""
         ledger = self.ledger
         if not (self.found.subject.noun or ledger.document in self.spoken) or not ledger.sides:
             raise NotFound("the question names no account, and debits and credits cancel across accounts")
         return ledger.sides[0]
 
-    def _of_two_ways(self) -> Amounts:
+    def _of_two_ways(self) -> AmountColumn:
         directions = self.ledger.directions
         if self.direction in directions:
             own, chosen = directions[self.direction], [one.mask() for one in self.found.subject.chosen]
@@ -210,7 +210,7 @@ class _Measurer:
             return replace(net, name=f"{net.name}, by size", values=abs(net.values))
         return net
 
-    def _opening(self, balance: Amounts) -> Amounts:
+    def _opening(self, balance: AmountColumn) -> AmountColumn:
         """The balance before each row."""
         directions = self.ledger.directions
         if not directions:
@@ -235,7 +235,7 @@ class _Measurer:
         elif side and (self.flow.is_firm or key(self.flow.word) not in PAYING or side == "out"):
             raise self._lacking()
 
-    def _check_named(self, named: Amounts) -> None:
+    def _check_named(self, named: AmountColumn) -> None:
         """What is on hand was not `sold`, and revenue is no `cost`."""
         if not (self.flow and self.direction in ("in", "out")):
             return
@@ -248,7 +248,7 @@ class _Measurer:
         if self.flow.is_firm and self.ledger.side == opposite and not named.is_rate:
             self._check_side()
 
-    def _whole_of(self, direction: str) -> Amounts:
+    def _whole_of(self, direction: str) -> AmountColumn:
         assert self.flow
         columns, main = self.ledger.flowing(direction), self.ledger.main
         if not (parts := self.ledger.parts_of(direction)):
@@ -257,7 +257,7 @@ class _Measurer:
         self.found.doubts.append(f"“{self.flow.word}” is taken as {whole.name}")
         return whole
 
-    def _of_flow(self, direction: str) -> Amounts:
+    def _of_flow(self, direction: str) -> AmountColumn:
         """In a list whose money all goes one way."""
         ledger = self.ledger
         assert self.flow
@@ -288,7 +288,7 @@ class _Measurer:
             return with_tax(ledger, tax, is_gross=False)
         return main
 
-    def _of_balance(self, direction: str) -> Amounts | None:
+    def _of_balance(self, direction: str) -> AmountColumn | None:
         """A balance that a column holds. None if it may yet be a metric's, or what is owed."""
         ledger, main = self.ledger, self.ledger.main
         if balance := ledger.running_balance:
@@ -304,7 +304,7 @@ class _Measurer:
             raise self._lacking()
         return None
 
-    def _of_kinds(self, named: Amounts | None) -> Amounts | None:
+    def _of_kinds(self, named: AmountColumn | None) -> AmountColumn | None:
         """In a list where a column says whether each row is income, an expense or another figure."""
         ledger, direction = self.ledger, self.direction
         if direction in ("in", "out") and named in (None, ledger.main):
@@ -317,7 +317,7 @@ class _Measurer:
             self.found.doubts += [] if is_narrowed else ["income and expenses are added together"]
         return named or (None if self.is_count and not ledger.metric else self._main())
 
-    def _unworded(self) -> Amounts | None:
+    def _unworded(self) -> AmountColumn | None:
         """With no word for money. Rows that are chosen as open are worth what is left of them."""
         ledger, subject, unsettled = self.ledger, self.found.subject, self._unsettled()
         if self.is_count:
@@ -332,7 +332,7 @@ class _Measurer:
         )
         return (self._owed_column() if is_open and not subject.flows else None) or self._main()
 
-    def _amounts(self, named: Amounts | None) -> Amounts | None:
+    def _amounts(self, named: AmountColumn | None) -> AmountColumn | None:
         ledger, direction = self.ledger, self.direction
         if ledger.accounts:
             return self._of_journal(named)
@@ -357,7 +357,7 @@ class _Measurer:
         return self._owed(None) if direction == "balance" else self._unworded()
 
     def measured(self) -> Measured:
-        named = next((one for one in self.found.subject.measures if isinstance(one, Amounts)), None)
+        named = next((one for one in self.found.subject.measures if isinstance(one, AmountColumn)), None)
         # The `value of the hours` is money.
         is_priced = named and named.is_quantity and self.is_worth and not self.is_count
         self.found.amounts = self._amounts(None if is_priced else named)

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from ltmm.answering.records.columns import Amounts, Labels, ListColumn
+from ltmm.answering.records.columns import AmountColumn, Labels, ListColumn
 from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.patterns import COMPARING, IS_SHARE, MOVES
 from ltmm.answering.records.senses import Flow, Meaning, Noun, Sense
-from ltmm.answering.records.timeline import Timeline
+from ltmm.answering.records.timeline import TimeColumn
 from ltmm.answering.records.words import HARMLESS, HEADERS, key
 from ltmm.quantities.amounts import Amount
 
@@ -22,7 +22,7 @@ _BEFORE_A_COUNT = ("many", "most", "fewest", "number of")
 _LABELLING = ("marked", "flagged", "tagged", "labelled", "labeled", "as")
 
 
-class Piece(NamedTuple):
+class QuestionPiece(NamedTuple):
     """Some words, and what they may mean. With no options, nothing explains them."""
 
     words: str
@@ -47,18 +47,22 @@ class Mood(NamedTuple):
     """Whether it counts rows or asks about one, and asks for no amount."""
 
 
-def _of_status(before: Piece, piece: Piece, after: Piece, mood: Mood) -> float:
+def _of_status(before: QuestionPiece, piece: QuestionPiece, after: QuestionPiece, mood: Mood) -> float:
     """In `how much have we paid`, and in `total unpaid`, part payments count too."""
     if before.words in _LABELLING or after.words in ("plus", "+"):
         return _DECISIVE
     if after.has(Noun) or before.has(Noun) or mood.is_of_rows or (before.words == "on" and after.has(OneOf)):
         return _LIKELY
     senses = [option.sense for option in piece.options]
-    is_amount = piece.has(Amounts) or any(isinstance(one, Flow) and one.direction == "owed" for one in senses)
+    is_amount = piece.has(AmountColumn) or any(
+        isinstance(one, Flow) and one.direction == "owed" for one in senses
+    )
     return _UNLIKELY if is_amount else 1.0
 
 
-def _of_value(value: OneOf, before: Piece, piece: Piece, after: Piece, ledger: Ledger) -> float:
+def _of_value(
+    value: OneOf, before: QuestionPiece, piece: QuestionPiece, after: QuestionPiece, ledger: Ledger
+) -> float:
     column = value.column
     if (before.names(column) and not before.words.endswith("s")) or after.names(column):
         return _DECISIVE
@@ -78,26 +82,26 @@ def _of_value(value: OneOf, before: Piece, piece: Piece, after: Piece, ledger: L
     return _LIKELY if before.words in (*_BEFORE_A_SUBJECT, "in", "by") else 1.0
 
 
-def _leads_to_a_period(piece: Piece, after: Piece) -> bool:
+def _leads_to_a_period(piece: QuestionPiece, after: QuestionPiece) -> bool:
     """`Due in March` names a column of dates, and `payments in March` does not."""
     is_a_noun = piece.has(Noun) or piece.words.endswith("s")
     return not is_a_noun and (after.words in _BEFORE_A_PERIOD or after.words.startswith("@"))
 
 
-def _passed_over(before: Piece, piece: Piece, after: Piece) -> Piece:
+def _passed_over(before: QuestionPiece, piece: QuestionPiece, after: QuestionPiece) -> QuestionPiece:
     """A verb is no longer harmless as a noun, `the grant`, or where it may choose rows: `secured loans`."""
     word = piece.words
     if word.endswith("ly") or before.words in _PRONOUNS:
         return piece
     if before.words in _BEFORE_A_NOUN and word != "gross":
         return piece._replace(options=[])
-    is_before_a_noun = any(after.has(kind) for kind in (Noun, Flow, Amounts, Labels))
+    is_before_a_noun = any(after.has(kind) for kind in (Noun, Flow, AmountColumn, Labels))
     if is_before_a_noun or (word.endswith("ed") and before.words in _BEFORE_A_STATE):
         return piece._replace(options=[Meaning("", 1.0, f"“{word}” was not understood")])
     return piece
 
 
-def _is_a_classifier(before: Piece, piece: Piece, mood: Mood) -> bool:
+def _is_a_classifier(before: QuestionPiece, piece: QuestionPiece, mood: Mood) -> bool:
     """`GL line` and `the Structures team` say no more than their first words do."""
     found = key(piece.words)
     if before.options and isinstance(before.options[0].sense, Labels):
@@ -106,7 +110,9 @@ def _is_a_classifier(before: Piece, piece: Piece, mood: Mood) -> bool:
     return not (piece.options or is_counted) and before.has(OneOf) and found in HEADERS["classifier"]
 
 
-def in_context(before: Piece, piece: Piece, after: Piece, ledger: Ledger, mood: Mood) -> Piece:
+def in_context(
+    before: QuestionPiece, piece: QuestionPiece, after: QuestionPiece, ledger: Ledger, mood: Mood
+) -> QuestionPiece:
     """With each sense once, the likeliest first."""
     # A `customer type` is neither a customer nor a type of document.
     if key(before.words) in HEADERS["trading party"] and piece.words == "type":
@@ -130,20 +136,20 @@ def in_context(before: Piece, piece: Piece, after: Piece, ledger: Ledger, mood: 
             case str() if sense.isdigit():
                 return _DECISIVE**2 if COMPARING.search(before.words) else 1.0
             # Under `Costs recovered`, `recover` is no rise.
-            case str() if MOVES.fullmatch(sense) and piece.has(Amounts):
+            case str() if MOVES.fullmatch(sense) and piece.has(AmountColumn):
                 return _A_HEADERS_WORD
             # The `weight of` a load is no share.
             case str() if (
-                sense not in ("percent", "share") and IS_SHARE.fullmatch(sense) and piece.has(Amounts)
+                sense not in ("percent", "share") and IS_SHARE.fullmatch(sense) and piece.has(AmountColumn)
             ):
                 return _UNLIKELY
-            case Timeline() if mood.is_dated and _leads_to_a_period(piece, after):
+            case TimeColumn() if mood.is_dated and _leads_to_a_period(piece, after):
                 return _DECISIVE
-            case Timeline():
+            case TimeColumn():
                 return _LIKELY if mood.is_dated and not piece.has(Noun) else _UNLIKELY
             case Noun() if before.words in _BEFORE_A_COUNT and not piece.has(OneOf):
                 return _LIKELY
-            case Amounts() if before.words == "many":
+            case AmountColumn() if before.words == "many":
                 return _LIKELY if sense.may_be_counted else 1.0
             case Labels() if before.chooses(sense) and piece.has(str):
                 return _DECISIVE

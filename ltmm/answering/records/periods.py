@@ -7,7 +7,7 @@ import numpy as np
 
 from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.question.timing import Timing
-from ltmm.answering.records.columns import Amounts
+from ltmm.answering.records.columns import AmountColumn
 from ltmm.answering.records.conditions import During, OneOf, undated
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.legend import PERIOD, Legend, marks
@@ -16,7 +16,7 @@ from ltmm.answering.records.rewriting import Rewriter
 from ltmm.answering.records.senses import Flow, Sense, TimeUnit
 from ltmm.answering.records.stacking import stated_day
 from ltmm.answering.records.subject import Unread
-from ltmm.answering.records.timeline import Timeline, Window, as_date, day_name, window_of
+from ltmm.answering.records.timeline import TimeColumn, Window, as_date, day_name, window_of
 from ltmm.answering.records.windows import MONTHS_IN, Almanac, is_within
 from ltmm.answering.records.words import PAYING, key
 from ltmm.quantities.periods import YEAR_TO_DATE
@@ -45,9 +45,9 @@ _OF_A_TIME = re.compile(r"@p\d|\b(?:S\d+|when|latest|earliest|last|first)\b")
 _DAYS_IN = {"day": 1, "week": 7}
 
 
-def timeline_of(text: str, legend: Legend, ledger: Ledger) -> Timeline | None:
+def timeline_of(text: str, legend: Legend, ledger: Ledger) -> TimeColumn | None:
     """The one that the question names. What was paid in a month goes by the date of payment."""
-    named = set(legend.found(text, Timeline).values()) - {ledger.timeline}
+    named = set(legend.found(text, TimeColumn).values()) - {ledger.timeline}
     if len(named) > 1:
         raise Unread("the question names more than one column of dates")
     is_paying = any(key(flow.word) in PAYING for flow in legend.found(text, Flow).values())
@@ -217,7 +217,7 @@ class TimeWords(Rewriter):
 
     def _own_year(self) -> None:
         """A register's depreciation is that of its own year, whenever an asset was bought."""
-        columns = self.legend.found(self.text, Amounts).values()
+        columns = self.legend.found(self.text, AmountColumn).values()
         if marks(self.text, "D") or not any(column.says("accumulated") for column in columns):
             return
         self.rewrite(r"\b(?:this|the|current)(?: fiscal| financial)? year(?: end)?\b", " ")
@@ -273,7 +273,7 @@ class TimeWords(Rewriter):
 
     def _done(self, match: re.Match[str]) -> str:
         """With no period, `completed` and `not completed` say whether a row has such a date."""
-        timeline: Timeline = self.legend[match["mark"]]
+        timeline: TimeColumn = self.legend[match["mark"]]
         is_dated = _OF_A_TIME.search(self.text) or self.legend.found(self.text, During)
         is_participle = self.legend.said(match["mark"]).endswith("ed")
         if self.ledger.settled is not timeline or is_dated or not is_participle:

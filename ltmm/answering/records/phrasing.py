@@ -7,7 +7,7 @@ import numpy as np
 
 from ltmm.answering.language.glossary import Term
 from ltmm.answering.question import cues
-from ltmm.answering.records.columns import Amounts, Labels
+from ltmm.answering.records.columns import AmountColumn, Labels
 from ltmm.answering.records.conditions import Beyond, During, OneOf, any_of
 from ltmm.answering.records.derived import around_deductions, with_tax
 from ltmm.answering.records.legend import marks
@@ -57,7 +57,7 @@ class Phrasing(Rewriter):
         column = self.legend[match["mark"]]
         if isinstance(column, Labels) and (column.codes < 0).any():
             return self.legend.mark(any_of(column).negated())
-        if isinstance(column, Amounts) and match["word"] == "lacking":
+        if isinstance(column, AmountColumn) and match["word"] == "lacking":
             return self.legend.mark(Beyond(replace(column, values=np.nan_to_num(column.values)), "=", 0))
         return match[0]
 
@@ -98,7 +98,7 @@ class Phrasing(Rewriter):
     def _of_columns(self, word: str, found: list[str]) -> str | None:
         """`Before VAT` and `after fees` are other columns, and `pay excluding bonuses` is a difference."""
         columns, words = [self.legend[mark] for mark in found], self.legend.said(found[0])
-        if word in ("not", "lacking") or not all(isinstance(column, Amounts) for column in columns):
+        if word in ("not", "lacking") or not all(isinstance(column, AmountColumn) for column in columns):
             return f"minus {found[0]}" if word == "excluding" and len(found) == 1 else None
         if len(columns) == 1 and columns[0].says("tax"):
             is_gross = word == "including" or (word == "after" and self.ledger.side == "out")
@@ -114,7 +114,9 @@ class Phrasing(Rewriter):
         if amounts:
             return self.legend.mark(replace(amounts, is_derived=True), words)
         # What is net may be after them already.
-        if word == "before" or any(one.says("net") for one in self.legend.found(self.text, Amounts).values()):
+        if word == "before" or any(
+            one.says("net") for one in self.legend.found(self.text, AmountColumn).values()
+        ):
             return None
         # A margin is after the costs in any case.
         if self.legend.found(self.text, Term) and self.ledger.flowing("out") == columns:
@@ -127,7 +129,9 @@ class Phrasing(Rewriter):
 
     def _including(self, found: list[str]) -> str:
         """A total may hold them already."""
-        others = [one for mark, one in self.legend.found(self.text, Amounts).items() if mark not in found]
+        others = [
+            one for mark, one in self.legend.found(self.text, AmountColumn).items() if mark not in found
+        ]
         if not others and marks(self.text, "F") and self.ledger.main:
             others = [self.ledger.main]
         if len(others) != 1 or others[0].says("version"):

@@ -7,11 +7,11 @@ import numpy as np
 
 from ltmm.answering import calculation
 from ltmm.answering.calculation import FRACTIONS, Quantity, apply, constant
-from ltmm.answering.language.formula import Number
+from ltmm.answering.language.formula import Constant
 from ltmm.answering.plans.choices import ranked
 from ltmm.answering.plans.plan import Found, NotFound, Plan, Support
 from ltmm.answering.plans.resolver import of_number
-from ltmm.answering.question.requests import Choice, Comparison, Request
+from ltmm.answering.question.requests import ChoiceRequest, Comparison, Request
 from ltmm.answering.records.columns import Labels
 from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.evaluator import ListEvaluator, Subjects, check_different
@@ -43,7 +43,7 @@ def _in_order(found: dict[str, Quantity], wants_largest: bool) -> list[tuple[str
     return sorted(found.items(), key=lambda pair: pair[1].value, reverse=wants_largest)
 
 
-def _chosen(choice: Choice, found: dict[str, Quantity], counts_zero: bool = False) -> Plan:
+def _chosen(choice: ChoiceRequest, found: dict[str, Quantity], counts_zero: bool = False) -> Plan:
     shown = _in_order(found, choice.wants_largest)[: max(choice.rank + 1, _SHOWN)]
     return ranked(choice, {name: partial(Found, [quantity]) for name, quantity in shown}, counts_zero)
 
@@ -65,8 +65,8 @@ class ListPlanner:
             request, subjects or self._subjects(request), self.evaluator.periods(request)
         )
 
-    def _sides(self, left: Request, right: Request | Number) -> tuple[Quantity, Quantity]:
-        if isinstance(right, Number):
+    def _sides(self, left: Request, right: Request | Constant) -> tuple[Quantity, Quantity]:
+        if isinstance(right, Constant):
             first = self._request(left)
             kind = first.unit.kind
             if right.value and kind != Kind.RATIO and right.is_percent != (kind in FRACTIONS):
@@ -88,7 +88,7 @@ class ListPlanner:
         operator = "greater" if comparison.operator == "greater" else "subtract"
         return apply(operator, second, first) if comparison.is_reversed else apply(operator, first, second)
 
-    def _claimed(self, choice: Choice, value: OneOf, found: dict[str, Quantity]) -> Plan:
+    def _claimed(self, choice: ChoiceRequest, value: OneOf, found: dict[str, Quantity]) -> Plan:
         """Whether one is ahead of the best of the others."""
         name, order = value.column.values[min(value.codes)], _in_order(found, choice.wants_largest)
         if name not in found or len(found) < 2 or choice.rank > 1:

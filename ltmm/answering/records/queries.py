@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from ltmm.answering.question.requests import Choice, Comparison, Request
+from ltmm.answering.question.requests import ChoiceRequest, Comparison, Request
 from ltmm.answering.records.columns import Labels
 from ltmm.answering.records.conditions import Beyond, OneOf
 from ltmm.answering.records.senses import TimeUnit
-from ltmm.answering.records.timeline import Timeline
+from ltmm.answering.records.timeline import TimeColumn
 
 Group = Labels | TimeUnit
 
@@ -15,7 +15,7 @@ Group = Labels | TimeUnit
 class Pick:
     """`Which`, among the values of a column or among periods."""
 
-    choice: Choice
+    choice: ChoiceRequest
     group: Group
     gives_value: bool = False
     """Whether the chosen one's figure is asked for, and not its name."""
@@ -27,7 +27,7 @@ class Pick:
 class Alternatives:
     """`Which`, among things that the question lists. A period has no name yet."""
 
-    options: tuple[tuple[str | None, Choice], ...]
+    options: tuple[tuple[str | None, ChoiceRequest], ...]
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Detail:
     """The one text or date that the chosen rows have in a column."""
 
     request: Request
-    column: Labels | Timeline
+    column: Labels | TimeColumn
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from ltmm.answering.records.columns import Amounts
+from ltmm.answering.records.columns import AmountColumn
 from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.derived import with_tax
 from ltmm.answering.records.legend import dropping
@@ -18,30 +18,30 @@ _ASKING = ("what", "is", "was", "the", "our")
 
 
 class Rates(Rewriter):
-    def _per(self, unit: Amounts) -> str:
+    def _per(self, unit: AmountColumn) -> str:
         money = Flow("in", "sales") if self.ledger.side == "in" else Flow("any", "amount")
         return f"{self.legend.mark(money)} per {self.legend.mark(unit)}"
 
-    def _price(self, unit: Amounts) -> str:
-        named = [mark for mark, one in self.legend.found(self.text, Amounts).items() if one is unit]
+    def _price(self, unit: AmountColumn) -> str:
+        named = [mark for mark, one in self.legend.found(self.text, AmountColumn).items() if one is unit]
         return f"{self._per(unit)} {dropping(self.text, 'price', 'average', 'per', *named, *_ASKING)}"
 
     def _value_of_one(self, match: re.Match[str]) -> str:
         """Where a column counts the orders, the `average order value` is no average of that column."""
         unit = self.legend[match["unit"]]
-        is_counted = isinstance(unit, Amounts) and unit.may_be_counted
+        is_counted = isinstance(unit, AmountColumn) and unit.may_be_counted
         return self._per(unit) if is_counted and key(self.legend[match["flow"]].word) in WORTH else match[0]
 
     def _spent_by_customers(self, match: re.Match[str]) -> str:
         """In a list of sales, `spend per order` is not the company's."""
         unit, word = self.legend[match["unit"]], self.legend[match["flow"]].word
         is_theirs = word == "spend" and self.ledger.side == "in" and "we" not in self.text.split()
-        return self._per(unit) if is_theirs and isinstance(unit, Amounts) else match[0]
+        return self._per(unit) if is_theirs and isinstance(unit, AmountColumn) else match[0]
 
     def _charged(self, match: re.Match[str]) -> str:
         """The `rate per kg` is money."""
         unit = self.legend[match["unit"]]
-        return self._per(unit) if isinstance(unit, Amounts) else match[0]
+        return self._per(unit) if isinstance(unit, AmountColumn) else match[0]
 
     def _hourly(self, match: re.Match[str]) -> str:
         hours, amounts = self.ledger.hours, self.legend[match["mark"]]
@@ -49,7 +49,7 @@ class Rates(Rewriter):
             return match[0]
         return f"{match['mark']} per {self.legend.mark(hours)}"
 
-    def _base_of(self, part: Amounts) -> Amounts | None:
+    def _base_of(self, part: AmountColumn) -> AmountColumn | None:
         """Conversions are some of the clicks, and those some of the impressions."""
         if part.says("tax"):
             return with_tax(self.ledger, part, is_gross=False)
@@ -78,7 +78,7 @@ class Rates(Rewriter):
                 self._rows_around(part, measure["mark"] if measure else None),
                 BY_A_MEASURE.sub(" ", rest),
             )
-        elif isinstance(part, Amounts) and (base := self._base_of(part)):
+        elif isinstance(part, AmountColumn) and (base := self._base_of(part)):
             whole = self.legend.mark(base)
         else:
             return self.text

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ltmm.answering.language.formula import Number
+from ltmm.answering.language.formula import Constant
 from ltmm.answering.language.glossary import Term
 from ltmm.answering.question import cues
 from ltmm.answering.question.requests import Comparison
@@ -16,7 +16,7 @@ from ltmm.answering.records.queries import Census, Equality, Existence, ListQuer
 from ltmm.answering.records.requesting import Requester
 from ltmm.answering.records.senses import TimeUnit
 from ltmm.answering.records.subject import Unread
-from ltmm.answering.records.timeline import Timeline
+from ltmm.answering.records.timeline import TimeColumn
 from ltmm.quantities.amounts import Amount
 
 _YES_OR_NO = re.compile(r"(?:^(?:and |so |ok )?|^[^,]* , )(?:is|are|was|were|did|does|has|have|had|do)\b")
@@ -32,7 +32,7 @@ _HAIR = {"≥": -1e-9, "≤": 1e-9}
 
 
 class QueryReader:
-    def __init__(self, requester: Requester, timeline: Timeline | None) -> None:
+    def __init__(self, requester: Requester, timeline: TimeColumn | None) -> None:
         self.requester, self.aggregates = requester, requester.aggregates
         self.legend, self.which = self.aggregates.legend, WhichReader(requester, timeline)
 
@@ -93,7 +93,7 @@ class QueryReader:
         )
         limit = threshold.value + _HAIR.get(threshold.sign, 0) * max(abs(threshold.value), 1)
         falls = bool(cues.FALL.search(text))
-        number = Number(-limit if falls else limit, threshold.is_percent)
+        number = Constant(-limit if falls else limit, threshold.is_percent)
         return Comparison("greater", request, number, (threshold.sign in "<≤") != falls)
 
     def _yes_or_no(self, text: str) -> ListQuery | None:
@@ -113,7 +113,7 @@ class QueryReader:
             return self.requester.request(text)
         if self.aggregates.has_a_sign(text):
             limit = _HAIR["≥"] if self.aggregates.admits_a_tie(text) else 0
-            return Comparison("greater", self.requester.request(text), Number(limit))
+            return Comparison("greater", self.requester.request(text), Constant(limit))
         if _EQUAL.search(text):
             difference = self.requester.difference(_EQUAL.sub("more than", text))
             return Equality(difference) if difference else None

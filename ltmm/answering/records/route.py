@@ -52,7 +52,7 @@ _SEQUENTIAL = re.compile(r"\b(?:mom|qoq|sequential(?:ly)?)\b|\b(?:the )?prior mo
 
 
 @dataclass(frozen=True)
-class Context:
+class RecordsContext:
     """How a question was understood, for one that follows it up."""
 
     ledger: Ledger
@@ -66,16 +66,16 @@ class Outcome:
     """What one reading of a question came to."""
 
     weight: float
-    context: Context | None = None
+    context: RecordsContext | None = None
     plan: RecordsPlan | None = None
     failure: NotFound | CannotCalculate | None = None
 
 
 @dataclass
-class Verdict:
+class RecordsVerdict:
     plans: list[RecordsPlan] = field(default_factory=list)
     failure: NotFound | CannotCalculate | None = None
-    context: Context | None = None
+    context: RecordsContext | None = None
     is_understood: bool = False
     """Whether a list explains every word, even if it has no answer."""
     claimed: frozenset[Table] = frozenset()
@@ -85,7 +85,7 @@ class Verdict:
 class _ListReader:
     """Reads one question against one list."""
 
-    def __init__(self, lexicon: Lexicon, common: frozenset[str], earlier: Context | None) -> None:
+    def __init__(self, lexicon: Lexicon, common: frozenset[str], earlier: RecordsContext | None) -> None:
         self.lexicon, self.ledger, self.common = lexicon, lexicon.ledger, common
         self.earlier = earlier if earlier and earlier.ledger is self.ledger else None
         self.legend = self.earlier.legend.copy() if self.earlier else Legend()
@@ -134,7 +134,7 @@ class _ListReader:
         for doubt in (*marked.doubts, *sorted(evaluator.doubts), *doubts(text, legend, summaries)):
             found.doubt(doubt)
         weight = marked.weight * (_IDLE_COLUMN if is_idle else 1) * (_NO_ROWS if is_empty else 1)
-        return Outcome(weight, Context(ledger, text, legend, planner.winner), found)
+        return Outcome(weight, RecordsContext(ledger, text, legend, planner.winner), found)
 
     def outcomes(self, text: str) -> list[Outcome]:
         """Those that make sense, best first, as it is worded or else in other words. Raises Unread."""
@@ -162,7 +162,7 @@ class _ListReader:
             context = None
             try:
                 own = Phrasing(Instructions().take_from(marked.text), self.legend, self.ledger).rewritten()
-                context = Context(self.ledger, self._completed(own), self.legend)
+                context = RecordsContext(self.ledger, self._completed(own), self.legend)
                 follows = set() if context.text == own else {"records: follow-up"}
                 found.append(self._outcome(context.text, marked, flags | follows))
             except Unread as failure:
@@ -197,7 +197,9 @@ def _shown(plan: RecordsPlan) -> tuple[object, str]:
     return plan.printed, "" if plan.name else plan.result.unit.currency
 
 
-def _verdict(lexicons: list[Lexicon], text: str, common: frozenset[str], earlier: Context | None) -> Verdict:
+def _verdict(
+    lexicons: list[Lexicon], text: str, common: frozenset[str], earlier: RecordsContext | None
+) -> RecordsVerdict:
     outcomes: list[Outcome] = []
     unread: list[NotFound] = []
     for lexicon in lexicons:
@@ -214,21 +216,23 @@ def _verdict(lexicons: list[Lexicon], text: str, common: frozenset[str], earlier
             factor *= _DOUBTFUL
         outcomes += (replace(one, weight=one.weight * factor) for one in found)
     if not outcomes:
-        return Verdict(failure=min(unread, key=lambda one: len(one.words) if isinstance(one, Unknown) else 0))
+        return RecordsVerdict(
+            failure=min(unread, key=lambda one: len(one.words) if isinstance(one, Unknown) else 0)
+        )
     outcomes.sort(key=lambda one: (-one.weight, one.plan is None))
     rivals = [one for one in outcomes if one.weight >= _NEARLY * outcomes[0].weight]
     best = next((one for one in rivals if one.plan), outcomes[0])
     if best.plan is None:
-        return Verdict(failure=best.failure, context=best.context, is_understood=True)
+        return RecordsVerdict(failure=best.failure, context=best.context, is_understood=True)
     for rival in rivals:
         if rival.plan and _shown(rival.plan) != _shown(best.plan):
             best.plan.rival(rival.plan)
     if best.weight < _UNLIKELY:
         best.plan.doubt("some words are taken in a less usual sense")
-    return Verdict([best.plan], context=best.context, is_understood=True)
+    return RecordsVerdict([best.plan], context=best.context, is_understood=True)
 
 
-def _outranked(verdict: Verdict, report: Report) -> list[Table]:
+def _outranked(verdict: RecordsVerdict, report: Report) -> list[Table]:
     """A workbook's other sheets have no single invoices, and no name that only its list has."""
     tables = [table for table in report.tables if table.is_sheet]
     if not (verdict.plans and verdict.context) or verdict.plans[0].yields_to_a_statement:
@@ -240,8 +244,8 @@ def _outranked(verdict: Verdict, report: Report) -> list[Table]:
 
 
 def ask_records(
-    report: Report, text: str, glossary: Glossary, common: frozenset[str], earlier: Context | None
-) -> Verdict:
+    report: Report, text: str, glossary: Glossary, common: frozenset[str], earlier: RecordsContext | None
+) -> RecordsVerdict:
     """`common` are the words that are no misspellings."""
     wider = [one for one in _lexicons(report, glossary) if isinstance(one.ledger, JoinedLedger)]
     lexicons = [one for one in _lexicons(report, glossary) if one not in wider]

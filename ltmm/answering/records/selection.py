@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from ltmm.answering.plans.plan import NotFound
-from ltmm.answering.records.columns import Amounts, Labels
+from ltmm.answering.records.columns import AmountColumn, Labels
 from ltmm.answering.records.conditions import Beyond, During, Newest, OneOf
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.measures import Measured
 from ltmm.answering.records.subject import Unread
-from ltmm.answering.records.timeline import Timeline, Window, day_name, window_of
+from ltmm.answering.records.timeline import TimeColumn, Window, day_name, window_of
 from ltmm.answering.records.windows import When
 from ltmm.answering.records.words import HEADERS, key
 from ltmm.quantities.units import PERCENTAGES, is_same_currency
@@ -32,7 +32,7 @@ class SelectedRows:
 
 class Selector:
     def __init__(
-        self, measured: Measured, ledger: Ledger, timeline: Timeline | None, by: Labels | None
+        self, measured: Measured, ledger: Ledger, timeline: TimeColumn | None, by: Labels | None
     ) -> None:
         self.measured, self.subject, self.ledger = measured, measured.subject, ledger
         self.timeline, self.by = timeline, by
@@ -148,7 +148,7 @@ class Selector:
             self.measured.doubts.append(f"each {metric.name} is another kind of figure")
         return names
 
-    def _is_level(self, amounts: Amounts | None, metrics: list[str]) -> bool:
+    def _is_level(self, amounts: AmountColumn | None, metrics: list[str]) -> bool:
         if self.ledger.is_position:
             return True
         if amounts is None or self.timeline is None or self.subject.how("count"):
@@ -158,7 +158,7 @@ class Selector:
             raise NotFound("it would mix balances with amounts for a period")
         return levels.pop()
 
-    def _check(self, window: Window, timeline: Timeline) -> None:
+    def _check(self, window: Window, timeline: TimeColumn) -> None:
         timeline.check(window)
         if self.ledger.is_position:
             is_listed = window.last in timeline.ends if window.is_instant else timeline.holds(window).any()
@@ -176,7 +176,7 @@ class Selector:
         if not (is_year_so_far or window.is_instant or self.subject.how("max", "min", "mean", "median")):
             self.measured.doubts.append("only a part of the period is in the list")
 
-    def _one_length(self, timeline: Timeline) -> None:
+    def _one_length(self, timeline: TimeColumn) -> None:
         """A year's row and its quarters' rows are the same money."""
         if not timeline.step:
             return
@@ -189,7 +189,7 @@ class Selector:
             length = max(reversed(lengths), key=months.__getitem__)
             self._keep(timeline.lengths == length, f"a row is for {length} months")
 
-    def _close(self, when: When, timeline: Timeline, names: list[str]) -> None:
+    def _close(self, when: When, timeline: TimeColumn, names: list[str]) -> None:
         """A balance is that of the last date."""
         if len(when) > 1:
             raise NotFound("balances do not add up over time")
@@ -204,7 +204,7 @@ class Selector:
             self._keep(timeline.ends == day, f"the date is {day_name(day)}")
             self.measured.notes.append("A balance is taken at one date, and is not added up over time.")
 
-    def _check_complete(self, when: When, timeline: Timeline, is_level: bool) -> None:
+    def _check_complete(self, when: When, timeline: TimeColumn, is_level: bool) -> None:
         """In figures by period, a missing row is a missing figure."""
         ends = np.unique(timeline.ends[self.mask])
         for window in when:
@@ -220,7 +220,7 @@ class Selector:
             if self.ledger.metric:
                 self.measured.doubts.append("figures may be missing")
 
-    def _unnamed(self, timeline: Timeline) -> When:
+    def _unnamed(self, timeline: TimeColumn) -> When:
         """Of figures by year, a question that names none means the latest, unless it asks for a total."""
         if self.subject.aggregate or self.subject.is_total or timeline.whole.months <= 12:
             return ()
@@ -229,7 +229,7 @@ class Selector:
         self.measured.doubts.append("the question names no period, and the list has several years")
         return ()
 
-    def _within(self, when: When, timeline: Timeline, is_level: bool) -> None:
+    def _within(self, when: When, timeline: TimeColumn, is_level: bool) -> None:
         ledger = self.ledger
         is_balance = self.subject.direction == "balance" or self.measured.amounts is ledger.running_balance
         is_cumulative = is_balance and not (ledger.is_open_items or self.subject.aggregate)

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number
+from ltmm.answering.language.formula import Arithmetic, Constant, FigureName, Formula, Function
 from ltmm.answering.language.glossary import Glossary, Term
 from ltmm.answering.language.words import STOP
-from ltmm.answering.records.columns import Amounts, Labels, ListColumn, currency_named, squashed
+from ltmm.answering.records.columns import AmountColumn, Labels, ListColumn, currency_named, squashed
 from ltmm.answering.records.conditions import Beyond, Condition, OneOf
 from ltmm.answering.records.derived import combined, converted
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.names import term_of
-from ltmm.answering.records.timeline import Timeline
+from ltmm.answering.records.timeline import TimeColumn
 from ltmm.answering.records.words import (
     DAYS,
     EQUIVALENTS,
@@ -27,7 +27,7 @@ from ltmm.answering.records.words import (
     STAND_INS,
     SYNONYMS,
     TELLING,
-    Key,
+    WordKey,
     alike,
     codes_of,
     holds,
@@ -84,7 +84,7 @@ class Aggregate:
     name: str
     """`count`, `mean`, `weighted`, `median`, `max` or `min`; or `variance`, `shortfall` or `usage`."""
     per: Labels | TimeUnit | None = None
-    against: OneOf | Amounts | None = None
+    against: OneOf | AmountColumn | None = None
     is_in_percent: bool = False
     admits_a_tie: bool = False
     """Whether what equals its budget passes, as it does in `within budget`."""
@@ -120,9 +120,11 @@ def _one_noun(options: list[Meaning]) -> list[Meaning]:
     options = [
         one
         for one in options
-        if not (is_document and isinstance(one.sense, Amounts) and one.prior < _TERM and one.sense.is_money)
+        if not (
+            is_document and isinstance(one.sense, AmountColumn) and one.prior < _TERM and one.sense.is_money
+        )
     ]
-    lesser = ((Noun,) if is_type else ()) + ((Labels, Amounts) if is_document else ())
+    lesser = ((Noun,) if is_type else ()) + ((Labels, AmountColumn) if is_document else ())
     return [
         one._replace(prior=one.prior * _LESSER) if isinstance(one.sense, lesser) else one for one in options
     ]
@@ -131,7 +133,7 @@ def _one_noun(options: list[Meaning]) -> list[Meaning]:
 class Lexicon:
     def __init__(self, ledger: Ledger, glossary: Glossary) -> None:
         self.ledger, self.glossary = ledger, glossary
-        self.printed: dict[Term, Amounts | OneOf] = {}
+        self.printed: dict[Term, AmountColumn | OneOf] = {}
         """The columns, and the values that say what a row is, by the glossary's terms for them."""
         for column in reversed(ledger.amounts):
             # Where each row is a person, people are counted, whatever their `FTE`.
@@ -145,7 +147,7 @@ class Lexicon:
         if len(costs) == 1 and ledger.main not in costs and not term_of(costs[0].name, glossary):
             self.printed.setdefault(glossary.terms["cost of sales"], costs[0])
 
-    def of_term(self, term: Term, depth: int = 0) -> Amounts | OneOf | Flow | Term | None:
+    def of_term(self, term: Term, depth: int = 0) -> AmountColumn | OneOf | Flow | Term | None:
         """A ratio is worked out where it can be, since the list's own cannot be added up."""
         printed = self.printed.get(term)
         is_ratio = term.kind in (Kind.PERCENT, Kind.RATIO)
@@ -160,12 +162,12 @@ class Lexicon:
         fitting = (n for n, formula in enumerate(term.formulas) if self.has(formula, depth + 1))
         return next(fitting, None) if depth < _DEEPEST else None
 
-    def of_name(self, name: Name, depth: int = 0) -> Sense | None:
+    def of_name(self, name: FigureName, depth: int = 0) -> Sense | None:
         """A name in a formula."""
         if term := self.glossary.named(" ".join(name.tokens)):
             return self.of_term(term, depth)
         found = (option.sense for option in self.options(name.tokens) if option.prior >= _VALUE)
-        return next((sense for sense in found if isinstance(sense, Amounts | OneOf)), None)
+        return next((sense for sense in found if isinstance(sense, AmountColumn | OneOf)), None)
 
     def has(self, formula: Formula, depth: int = 0) -> bool:
         match formula:
@@ -173,25 +175,25 @@ class Lexicon:
                 return self.has(left, depth)
             case Arithmetic(_, left, right):
                 return self.has(left, depth) and self.has(right, depth)
-            case Name():
+            case FigureName():
                 return self.of_name(formula, depth) is not None
-        return isinstance(formula, Number)
+        return isinstance(formula, Constant)
 
-    def _as_named(self, sense: Amounts | OneOf, name: str) -> Sense:
+    def _as_named(self, sense: AmountColumn | OneOf, name: str) -> Sense:
         term = term_of(name, self.glossary)
         is_ratio = term and term.kind in (Kind.PERCENT, Kind.RATIO)
-        is_money = isinstance(sense, Amounts) and sense.unit.kind == Kind.MONEY
+        is_money = isinstance(sense, AmountColumn) and sense.unit.kind == Kind.MONEY
         return term if term and is_ratio and not is_money and self.formula(term) is not None else sense
 
     def _of_column(self, column: ListColumn, prior: float, is_whole: bool) -> Iterator[Meaning]:
         ledger = self.ledger
-        if isinstance(column, Amounts):
+        if isinstance(column, AmountColumn):
             is_original = ledger.takes_row_units(column) and not all(
                 map(ledger.takes_row_units, ledger.money)
             )
             weight = _GREATER if column is ledger.main and not is_whole else _LESSER if is_original else 1
             yield Meaning(self._as_named(column, column.name), prior * weight)
-        elif isinstance(column, Timeline):
+        elif isinstance(column, TimeColumn):
             yield Meaning(column, prior * (1 if is_whole or column is not ledger.timeline else _LESSER**2))
         elif isinstance(column, Labels) and column is ledger.document and not column.says("person"):
             yield Meaning(Noun(column), max(prior, _NOUN) if is_whole else _NOUN)
@@ -200,7 +202,7 @@ class Lexicon:
             if (yes := column.meaning("affirmative")) and len(column.values) <= 2:
                 yield Meaning(OneOf(column, yes), prior * _GREATER)
 
-    def _is_part(self, found: Key, column: ListColumn) -> bool:
+    def _is_part(self, found: WordKey, column: ListColumn) -> bool:
         """Whether some of a header's words stand for it."""
         ledger = self.ledger
         # The `number of bills` is no `Bill number`.
@@ -211,11 +213,11 @@ class Lexicon:
         ):
             return False
         directions = [name for name, lists in FLOWS.items() if found in lists["firm"]]
-        if isinstance(column, Timeline):
+        if isinstance(column, TimeColumn):
             return found != key("date") or column is ledger.timeline
         if isinstance(column, Labels):
             return not {"in", "out"}.intersection(directions) or bool(column.meaning("affirmative"))
-        assert isinstance(column, Amounts)
+        assert isinstance(column, AmountColumn)
         term, own = self.glossary.named(" ".join(found)), term_of(column.name, self.glossary)
         if (term and own and term is not own) or currency_named(found):
             return False
@@ -230,19 +232,19 @@ class Lexicon:
         is_its_verb = found in map(key, re.findall(r"(?i)[a-z]+ed\b", column.name)) and "any" in directions
         return not directions or is_its_noun or is_its_verb or column is ledger.main or column.says("owed")
 
-    def _columns(self, found: Key) -> Iterator[Meaning]:
+    def _columns(self, found: WordKey) -> Iterator[Meaning]:
         others = alike(found, SYNONYMS) + narrower(found)
         # The `time to fill` is in `Days to fill`.
         others += [unit + found[1:] for unit in narrower(key("duration")) if found[:2] == key("time to")]
         two_ways = {column.name for column in self.ledger.directions.values()}
         for column in self.ledger.columns:
             # `Units` are no `Unit price`, `overdue` is no number of days, and `paid` is in or out.
-            is_rate = isinstance(column, Amounts) and column.is_rate
+            is_rate = isinstance(column, AmountColumn) and column.is_rate
             is_vague = column.name in two_ways or (
                 is_rate and (found in HEADERS["quantity"] or found in HEADERS["late"])
             )
             is_no_party = column in self.ledger.accounts and found in HEADERS["trading party"]
-            if is_no_party or (isinstance(column, Timeline) and found in HEADERS["span"]):
+            if is_no_party or (isinstance(column, TimeColumn) and found in HEADERS["span"]):
                 continue
             unsaid = (own for own in HEADERS["qualifier"].keys if not holds(found, own))
             fit = _LESSER ** sum(holds(column.full_key, own) for own in unsaid)
@@ -256,7 +258,7 @@ class Lexicon:
             elif isinstance(column, Labels):
                 yield from self._by_implication(found, column)
 
-    def _by_implication(self, found: Key, column: Labels) -> Iterator[Meaning]:
+    def _by_implication(self, found: WordKey, column: Labels) -> Iterator[Meaning]:
         """`Unreconciled` and `late` deny a column of yes and no. A `supplier` may be any `Contact`."""
         is_prefixed = any(
             found == (f"{prefix}{stem}",) for prefix in ("un", "non") for stem in column.key[:1]
@@ -357,7 +359,7 @@ class Lexicon:
             if found in HEADERS[f"money {side}"] and found[0] not in STOP:
                 yield Meaning(Flow(side, said, found in FLOWS[side]["firm"]), _NOUN)
 
-    def _classes_of(self, found: Key) -> Iterator[Labels]:
+    def _classes_of(self, found: WordKey) -> Iterator[Labels]:
         """A `customer type` is the column, such as `Sector`, of which each customer has one value."""
         labels = self.ledger.labels
         if any(holds(one.key, found) and (one.says("type") or one.says("class")) for one in labels):

@@ -3,10 +3,10 @@
 import re
 
 from ltmm.answering.question.marking import SENTENCE_END
-from ltmm.answering.records.columns import Amounts
+from ltmm.answering.records.columns import AmountColumn
 from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.marking import Marker
-from ltmm.answering.records.neighbours import Piece
+from ltmm.answering.records.neighbours import QuestionPiece
 from ltmm.answering.records.senses import Flow, Meaning
 from ltmm.answering.records.words import HEADERS, key, reworded
 
@@ -23,13 +23,13 @@ _RESTRICTING = frozenset(["excluding", "not", "only", "just", "including", "nett
 _POINTS_BACK = re.compile(r"\b(?:it|its|they|them|their|that|those|there|then)\b", re.IGNORECASE)
 
 
-def _sets_the_scene(pieces: list[Piece]) -> bool:
+def _sets_the_scene(pieces: list[QuestionPiece]) -> bool:
     """Whether it has words that the list cannot explain, and none that would restrict the question."""
     words = {option.sense for piece in pieces for option in piece.options if isinstance(option.sense, str)}
     return not all(piece.options for piece in pieces) and words.isdisjoint(_RESTRICTING)
 
 
-def _lent(scene: list[Piece], asked: list[Piece], sentence: str) -> list[Piece]:
+def _lent(scene: list[QuestionPiece], asked: list[QuestionPiece], sentence: str) -> list[QuestionPiece]:
     """The scene's periods, if the question has none, and the names that it writes with a capital."""
     is_dated = any(piece.words[0] == "@" for piece in asked)
     capitalised = " ".join(word.lower() for word in sentence.split()[1:] if not word.islower())
@@ -43,17 +43,17 @@ def _lent(scene: list[Piece], asked: list[Piece], sentence: str) -> list[Piece]:
     return [piece._replace(options=[one._replace(doubt=doubt) for one in piece.options]) for piece in kept]
 
 
-def _is_a_verb(before: list[Piece], word: str, after: list[Piece]) -> bool:
+def _is_a_verb(before: list[QuestionPiece], word: str, after: list[QuestionPiece]) -> bool:
     """`What did we squander on travel?`, `Who clocked the most hours?`"""
     first, second = ["", *(piece.words for piece in before)][-2:]
     if first in _AUXILIARIES and (second == "we" or before[-1].has(OneOf)):
         return any(piece.has(OneOf) for piece in before + after)
-    names_an_object = any(piece.has(OneOf) or piece.has(Amounts) for piece in after)
+    names_an_object = any(piece.has(OneOf) or piece.has(AmountColumn) for piece in after)
     is_asked = second == "who" or first == "which"
     return is_asked and word.endswith("ed") and names_an_object and after[0].words == "the"
 
 
-def _is_a_class(before: list[Piece], word: str, after: list[Piece]) -> bool:
+def _is_a_class(before: list[QuestionPiece], word: str, after: list[QuestionPiece]) -> bool:
     """In `fees from private patients` and `billed to clients`, the noun chooses no rows."""
     if (
         key(word) in HEADERS["trading party"]
@@ -61,25 +61,26 @@ def _is_a_class(before: list[Piece], word: str, after: list[Piece]) -> bool:
         and before[-1].words in ("to", "from", "by")
     ):
         return True
-    is_measured = any(piece.has(Amounts) or piece.has(Flow) for piece in before[:-1] + after)
+    is_measured = any(piece.has(AmountColumn) or piece.has(Flow) for piece in before[:-1] + after)
     is_governed = len(before) > 1 and before[-2].words in _BEFORE_A_VALUE
     return is_measured and is_governed and before[-1].has(OneOf)
 
 
-def _is_explained(after: list[Piece]) -> bool:
+def _is_explained(after: list[QuestionPiece]) -> bool:
     """In `travel costs, airfare plus taxis`, the question says itself what it means."""
     words = [piece.words for piece in after]
     if "namely" in words[:3]:
         return True
     start = next((n for n, word in enumerate(words[:3]) if word in (",", "(", ":")), len(words))
     return any(
-        word in _JOINING and all(one.has(OneOf) or one.has(Amounts) for one in (after[n - 1], after[n + 1]))
+        word in _JOINING
+        and all(one.has(OneOf) or one.has(AmountColumn) for one in (after[n - 1], after[n + 1]))
         for n, word in enumerate(words[:-1])
         if n > start
     )
 
 
-def _with_a_guess(pieces: list[Piece], marker: Marker) -> list[Piece]:
+def _with_a_guess(pieces: list[QuestionPiece], marker: Marker) -> list[QuestionPiece]:
     """One unknown word leaves a guess, if it is no name and stands where no measure or filter does."""
     unknown = [position for position, piece in enumerate(pieces) if not piece.options]
     if len(unknown) != 1:
@@ -94,7 +95,7 @@ def _with_a_guess(pieces: list[Piece], marker: Marker) -> list[Piece]:
     return [*before, piece._replace(options=[Meaning("", 1.0, f"“{word}” was not understood")]), *after]
 
 
-def pieces_of(text: str, marker: Marker) -> list[Piece]:
+def pieces_of(text: str, marker: Marker) -> list[QuestionPiece]:
     """Those of the sentence that asks come first."""
     text = _ABBREVIATED.sub(" ", text)
     opener = _OPENER.match(text)

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from ltmm.answering.language.formula import Name
+from ltmm.answering.language.formula import FigureName
 from ltmm.answering.language.glossary import Term
 from ltmm.answering.plans.plan import NotFound
-from ltmm.answering.records.columns import Amounts, Labels
+from ltmm.answering.records.columns import AmountColumn, Labels
 from ltmm.answering.records.conditions import Beyond, Condition, OneOf
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.legend import MARK, Legend
@@ -37,7 +37,7 @@ class Unknown(Unread):
 
 @dataclass(frozen=True)
 class Subject:
-    measures: tuple[Amounts | Term, ...] = ()
+    measures: tuple[AmountColumn | Term, ...] = ()
     """Several are added."""
     flows: tuple[Flow, ...] = ()
     conditions: tuple[Condition, ...] = ()
@@ -100,19 +100,21 @@ class Subject:
         return replace(self, conditions=tuple(dict.fromkeys(self.conditions + added)))
 
 
-def _measures(found: list[Amounts | Term], are_added: bool, ledger: Ledger) -> tuple[Amounts | Term, ...]:
+def _measures(
+    found: list[AmountColumn | Term], are_added: bool, ledger: Ledger
+) -> tuple[AmountColumn | Term, ...]:
     """In `bonus amount`, the main column's name is only a word for money."""
     found = list(dict.fromkeys(found))
     if len(found) > 1 and not are_added:
         # In `net sales before returns`, the last words say which column it is.
-        derived = [one for one in found if isinstance(one, Amounts) and one.is_derived]
+        derived = [one for one in found if isinstance(one, AmountColumn) and one.is_derived]
         plain = (one for one in ledger.money if derived and (one.says("gross") or one.says("net")))
         vague = {ledger.main, *plain} - {ledger.running_balance}
         if ledger.main in found and ledger.main and WORTH.within(ledger.main.key):
             vague = {one for one in ledger.amounts if one.is_quantity and one in found} or vague
         # `Scrapped units` are those of the other column.
         if (
-            all(isinstance(one, Amounts) and one.may_be_counted for one in found)
+            all(isinstance(one, AmountColumn) and one.may_be_counted for one in found)
             and found[-1] is ledger.quantity
         ):
             vague = {ledger.quantity}
@@ -122,7 +124,7 @@ def _measures(found: list[Amounts | Term], are_added: bool, ledger: Ledger) -> t
     return tuple(found)
 
 
-def _listed(name: Name, legend: Legend) -> set[Labels]:
+def _listed(name: FigureName, legend: Legend) -> set[Labels]:
     """The columns between whose values an `and`, an `or` or a comma stands."""
     places = defaultdict(list)
     for mark, value in legend.found(" ".join(name.tokens), OneOf).items():
@@ -159,7 +161,7 @@ def _is_a_balance(subject: Subject, ledger: Ledger) -> bool:
     return is_bare and bool(names) and all(map(is_of_the_balance_sheet, names))
 
 
-def subject_of(name: Name, legend: Legend, ledger: Ledger) -> Subject:
+def subject_of(name: FigureName, legend: Legend, ledger: Ledger) -> Subject:
     """Raises Unread if a word is left that nothing explains."""
     senses = []
     for token in name.tokens:
@@ -177,7 +179,7 @@ def subject_of(name: Name, legend: Legend, ledger: Ledger) -> Subject:
     are_added = bool(_ADDED.search(" ".join(name.tokens)))
     nouns = [sense for sense in found if isinstance(sense, Noun)]
     subject = Subject(
-        _measures([sense for sense in found if isinstance(sense, Amounts | Term)], are_added, ledger),
+        _measures([sense for sense in found if isinstance(sense, AmountColumn | Term)], are_added, ledger),
         tuple(dict.fromkeys(sense for sense in found if isinstance(sense, Flow))),
         _united([sense for sense in found if isinstance(sense, Condition)], _listed(name, legend)),
         next(iter(aggregates), None),
@@ -240,7 +242,7 @@ def shared(
     is_set_apart = not first.conditions and (second.aggregate or second.flows)
     keeps_its_own = is_share and (is_set_apart or (ledger.ageing and ledger.ageing.is_an_age(first.measures)))
     # What was sold of a capacity is a number of things.
-    is_of_things = any(isinstance(one, Amounts) and one.may_be_counted for one in second.measures)
+    is_of_things = any(isinstance(one, AmountColumn) and one.may_be_counted for one in second.measures)
     if is_share and is_of_things and first.direction and not first.measures and ledger.quantity:
         first = replace(first, measures=(ledger.quantity,))
     first = _with_measure(first, second, ledger)

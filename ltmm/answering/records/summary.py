@@ -7,7 +7,7 @@ import pandas as pd
 
 from ltmm.answering.calculation import CannotCalculate, Quantity, of_figure
 from ltmm.answering.plans.plan import NotFound
-from ltmm.answering.records.columns import Amounts, Labels
+from ltmm.answering.records.columns import AmountColumn, Labels
 from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.ledger import Ledger
 from ltmm.answering.records.measures import measured
@@ -15,7 +15,7 @@ from ltmm.answering.records.names import term_of
 from ltmm.answering.records.selection import Selector
 from ltmm.answering.records.subject import Subject, Unread
 from ltmm.answering.records.tally import Tally
-from ltmm.answering.records.timeline import Timeline
+from ltmm.answering.records.timeline import TimeColumn
 from ltmm.answering.records.windows import When
 from ltmm.answering.records.words import HEADERS, key
 from ltmm.quantities.units import PERCENTAGES, Kind, Unit, is_same_currency
@@ -31,7 +31,7 @@ class Mixed(CannotCalculate):
 
 class Summary:
     def __init__(
-        self, subject: Subject, when: When, by: Labels | None, ledger: Ledger, timeline: Timeline | None
+        self, subject: Subject, when: When, by: Labels | None, ledger: Ledger, timeline: TimeColumn | None
     ) -> None:
         self.ledger, self.when, self.by, self.timeline = ledger, when, by, timeline
         self.measured = measured(subject, ledger, by)
@@ -95,7 +95,7 @@ class Summary:
                 self.measured.doubts.append("the smallest is negative")
         return values
 
-    def _may_be_a_loss(self, amounts: Amounts) -> bool:
+    def _may_be_a_loss(self, amounts: AmountColumn) -> bool:
         """Revenue and costs are negative only by a ledger's convention."""
         ledger = self.ledger
         if self.selection.is_level or amounts is ledger.running_balance or amounts.says("signed"):
@@ -105,7 +105,7 @@ class Summary:
             one and (one.sign == "cost" or one.name == "revenue") for one in terms
         )
 
-    def _signed(self, amounts: Amounts) -> np.ndarray:
+    def _signed(self, amounts: AmountColumn) -> np.ndarray:
         """Money that only goes one way counts by its size."""
         values = amounts.values
         if self.ledger.reversals and not (amounts.is_rate or self.ledger.accounts):
@@ -155,7 +155,7 @@ class Summary:
         self.selection.filters.append("it is the first" if is_opening else "it is the last")
         return pd.Series(self.values).groupby(self.groups).sum()
 
-    def _weights(self) -> Amounts:
+    def _weights(self) -> AmountColumn:
         weights = self.ledger.quantity if self.amounts and self.amounts.is_price else self.ledger.main
         if weights is None or weights is self.amounts:
             raise NotFound("the list has nothing to weight the average by")

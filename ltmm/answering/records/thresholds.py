@@ -3,7 +3,7 @@
 import re
 
 from ltmm.answering.question import cues
-from ltmm.answering.records.columns import Amounts
+from ltmm.answering.records.columns import AmountColumn
 from ltmm.answering.records.conditions import Beyond
 from ltmm.answering.records.derived import combined
 from ltmm.answering.records.legend import dropping, marks
@@ -37,17 +37,17 @@ class Thresholds(Rewriter):
     def _amount(self, token: str) -> Amount:
         return self.legend[token] if token[0] == "X" else Amount(token)
 
-    def _days(self, named: list[Amounts]) -> Amounts:
+    def _days(self, named: list[AmountColumn]) -> AmountColumn:
         days = [one for one in self.ledger.amounts if one.unit.kind == Kind.DAYS or one.says("days")]
         fitting = [column for column in named if column in days] or days
         if len(fitting) != 1:
             raise Unread("the list has no one column of days")
         return fitting[0]
 
-    def _column(self, match: re.Match[str], amount: Amount) -> tuple[Amounts | None, list[str]]:
+    def _column(self, match: re.Match[str], amount: Amount) -> tuple[AmountColumn | None, list[str]]:
         """The column that a threshold is of, and the marks around it that stay."""
         near = {place: match[place].split()[-1] for place in ("unit", "object", "subject") if match[place]}
-        columns = self.legend.found(" ".join(near.values()), Amounts)
+        columns = self.legend.found(" ".join(near.values()), AmountColumn)
         if "unit" in near and self.legend[near["unit"]] == TimeUnit("day"):
             days = self._days(list(columns.values()))
             return days, [mark for mark, column in columns.items() if column is not days]
@@ -105,7 +105,7 @@ class Thresholds(Rewriter):
     def _own_limit(self, match: re.Match[str]) -> str:
         """`Below their reorder level` sets one column against another."""
         limit, ledger = self.legend[match["mark"]], self.ledger
-        if not isinstance(limit, Amounts) or limit.says("budget"):
+        if not isinstance(limit, AmountColumn) or limit.says("budget"):
             return match[0]
         is_of_each = COUNTING.search(self.text) and len(marks(self.text, "N")) == 1
         if not (match["own"] or limit.says("threshold") or is_of_each):
@@ -130,7 +130,9 @@ class Thresholds(Rewriter):
         counting = COUNTING.search(self.text)
         if not (counting and marks(counting["run"], "RC") and not counting["more"]):
             return match[0]
-        if not (isinstance(first, Amounts) and isinstance(second, Amounts)) or second.says("budget"):
+        if not (isinstance(first, AmountColumn) and isinstance(second, AmountColumn)) or second.says(
+            "budget"
+        ):
             return match[0]
         sign = "<" if cues.LESS.search(match["word"]) else ">"
         return self.legend.mark(Beyond(combined(first, "−", second), sign, 0))

@@ -58,7 +58,7 @@ def window_of(period: Period, calendar: Calendar) -> Window:
 
 
 @dataclass(eq=False)
-class Timeline(ListColumn):
+class TimeColumn(ListColumn):
     starts: np.ndarray = field(repr=False)
     ends: np.ndarray = field(repr=False)
     """Each row's first and last day, which are one for a transaction."""

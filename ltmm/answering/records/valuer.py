@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from ltmm.answering import calculation
 from ltmm.answering.calculation import FRACTIONS, Quantity, apply, as_result, constant
-from ltmm.answering.language.formula import Arithmetic, Formula, Function, Name, Number
+from ltmm.answering.language.formula import Arithmetic, Constant, FigureName, Formula, Function
 from ltmm.answering.language.glossary import Term
 from ltmm.answering.plans.plan import NotFound
 from ltmm.answering.plans.resolver import of_number
-from ltmm.answering.records.columns import Amounts, Labels
+from ltmm.answering.records.columns import AmountColumn, Labels
 from ltmm.answering.records.conditions import During, OneOf, Top
 from ltmm.answering.records.senses import Aggregate, Flow, Lexicon, TimeUnit
 from ltmm.answering.records.subject import Subject, Unread
 from ltmm.answering.records.summary import Summary
-from ltmm.answering.records.timeline import Timeline, Window
+from ltmm.answering.records.timeline import TimeColumn, Window
 from ltmm.answering.records.windows import Almanac, When, joined
 from ltmm.quantities.units import Kind
 
@@ -24,7 +24,7 @@ _SIDES = Flow("in", "income"), Flow("out", "expenses")
 _MOST_AVERAGED = 200
 
 
-class Member(NamedTuple):
+class GroupMember(NamedTuple):
     """One value of the column that rows are grouped by."""
 
     column: Labels
@@ -32,7 +32,7 @@ class Member(NamedTuple):
 
 
 class Valuer:
-    def __init__(self, lexicon: Lexicon, timeline: Timeline | None) -> None:
+    def __init__(self, lexicon: Lexicon, timeline: TimeColumn | None) -> None:
         self.lexicon, self.ledger, self.timeline = lexicon, lexicon.ledger, timeline
         self.summaries: dict[tuple[Subject, When, Labels | None], Summary] = {}
         self.definitions: dict[str, None] = {}
@@ -68,22 +68,22 @@ class Valuer:
             raise NotFound(f"the list has {len(table):,} of them")
         return rest.with_conditions(OneOf(top.column, frozenset(chosen.index.tolist())))
 
-    def _for_a_name(self, subject: Subject, name: Name) -> Subject:
+    def _for_a_name(self, subject: Subject, name: FigureName) -> Subject:
         """The subject's rows, for the column, metric or flow that a name in a formula stands for."""
         sense = self.lexicon.of_name(name)
         bare = replace(subject.without(self.ledger.metric), measures=(), flows=(), aggregate=None)
-        if isinstance(sense, Amounts | Term):
+        if isinstance(sense, AmountColumn | Term):
             return replace(bare, measures=(sense,))
         if isinstance(sense, OneOf):
             return bare.with_conditions(sense)
         assert isinstance(sense, Flow)
         return replace(bare, flows=(sense,))
 
-    def _defined(self, formula: Formula, subject: Subject, when: When, part: Member | None) -> Quantity:
+    def _defined(self, formula: Formula, subject: Subject, when: When, part: GroupMember | None) -> Quantity:
         match formula:
-            case Number():
+            case Constant():
                 return of_number(formula)
-            case Name():
+            case FigureName():
                 return self.value(self._named(subject, formula), when, part)
             case Arithmetic(_, left, Function("optional", right)) if not self.lexicon.has(right):
                 return self._defined(left, subject, when, part)
@@ -91,14 +91,14 @@ class Valuer:
                 return apply(operator, *(self._defined(side, subject, when, part) for side in (left, right)))
         return self._defined(formula.operand, subject, when, part)
 
-    def _term(self, term: Term, subject: Subject, when: When, part: Member | None) -> Quantity:
+    def _term(self, term: Term, subject: Subject, when: When, part: GroupMember | None) -> Quantity:
         if subject.aggregate and not (subject.aggregate == Aggregate("mean") and term.kind in FRACTIONS):
             raise Unread(f"{term.name} is worked out from totals, and not row by row")
         position = self._formula_of(term) or 0
         self.definitions[f"{term.name} = {term.definitions[position]}"] = None
         return as_result(self._defined(term.formulas[position], subject, when, part), term.kind)
 
-    def _against_a_budget(self, subject: Subject, against: OneOf | Amounts) -> tuple[Subject, Subject]:
+    def _against_a_budget(self, subject: Subject, against: OneOf | AmountColumn) -> tuple[Subject, Subject]:
         """What was done, and what was planned."""
         actual = replace(subject, aggregate=None)
         if isinstance(against, OneOf):
@@ -155,7 +155,7 @@ class Valuer:
         are_years = sum(months) > 12 and not any(length % 12 for length in months)
         return TimeUnit("year" if are_years else self.timeline.span) if ledger.metric else None
 
-    def _per_period(self, span: TimeUnit, subject: Subject, when: When, part: Member | None) -> Quantity:
+    def _per_period(self, span: TimeUnit, subject: Subject, when: When, part: GroupMember | None) -> Quantity:
         windows, plain = self.windows(span, when, subject), replace(subject, aggregate=None)
         if not windows:
             raise NotFound(f"the list has no whole {span.name} for this")
@@ -186,7 +186,7 @@ class Valuer:
             has_parts or self._span_of(subject, when) or (subject.aggregate and subject.aggregate.against)
         )
 
-    def value(self, subject: Subject, when: When, part: Member | None = None) -> Quantity:
+    def value(self, subject: Subject, when: When, part: GroupMember | None = None) -> Quantity:
         aggregate = subject.aggregate
         if aggregate and aggregate.against:
             sides = self._against_a_budget(subject, aggregate.against)

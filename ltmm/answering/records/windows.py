@@ -9,7 +9,7 @@ from ltmm.answering.question.timing import Clock, Timing
 from ltmm.answering.records.timeline import (
     DAY,
     MONTH,
-    Timeline,
+    TimeColumn,
     Window,
     as_date,
     day_name,
@@ -41,11 +41,11 @@ def _of_day(day: np.datetime64) -> Window:
 
 
 class Almanac:
-    def __init__(self, timeline: Timeline) -> None:
+    def __init__(self, timeline: TimeColumn) -> None:
         self.timeline = timeline
 
     @classmethod
-    def of(cls, timeline: Timeline | None) -> "Almanac":
+    def of(cls, timeline: TimeColumn | None) -> "Almanac":
         if timeline is None:
             raise NotFound("the list has no dates or periods")
         return cls(timeline)

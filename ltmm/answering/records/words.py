@@ -9,7 +9,7 @@ import yaml
 
 from ltmm.answering.language.words import STOP, stem, tokens
 
-Key = tuple[str, ...]
+WordKey = tuple[str, ...]
 _LISTS = yaml.load(Path(__file__).with_name("words.yaml").read_bytes(), yaml.CSafeLoader)
 _UNSTEMMED = frozenset(_LISTS["unstemmed"].split())
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -17,18 +17,18 @@ _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 JOINING = frozenset(["and", "the", "of"])
 
 
-def key_of(found: Iterable[str]) -> Key:
+def key_of(found: Iterable[str]) -> WordKey:
     """Stop words stay, since they alone tell `Paid in` from `Paid out`."""
     words = (token for token in found if token[0].isalnum() and token not in JOINING)
     return tuple(word if word in _UNSTEMMED else stem(word) or word for word in words)
 
 
 @lru_cache(maxsize=2**15)
-def key(text: str) -> Key:
+def key(text: str) -> WordKey:
     return key_of(tokens(text))
 
 
-def holds(whole: Key, part: Key) -> bool:
+def holds(whole: WordKey, part: WordKey) -> bool:
     return any(whole[start : start + len(part)] == part for start in range(len(whole) - len(part) + 1))
 
 
@@ -38,10 +38,10 @@ class Words:
     def __init__(self, listed: str) -> None:
         self.keys = list(dict.fromkeys(map(key, listed.split(","))))
 
-    def __contains__(self, found: Key) -> bool:
+    def __contains__(self, found: WordKey) -> bool:
         return found in self.keys
 
-    def within(self, found: Key) -> bool:
+    def within(self, found: WordKey) -> bool:
         return any(holds(found, own) for own in self.keys)
 
 
@@ -59,7 +59,7 @@ EQUIVALENTS = [Words(listed) for listed in _LISTS["equivalents"]]
 TRADES = [Words(listed) for listed in _LISTS["trades"]]
 _NARROWER = [(Words(general), Words(listed)) for general, listed in _LISTS["narrower"].items()]
 _OPPOSITES = [(Words(one), Words(other)) for one, other in _LISTS["opposites"].items()]
-STAND_INS: dict[Key, str] = {key(word): term for word, term in _LISTS["stand-ins"].items()}
+STAND_INS: dict[WordKey, str] = {key(word): term for word, term in _LISTS["stand-ins"].items()}
 PHRASES: dict[tuple[str, ...], str] = {
     tuple(tokens(variant)): usual
     for usual, variants in _LISTS["phrases"].items()
@@ -114,7 +114,7 @@ def spelt_out(header: str) -> str:
     return _replaced(re.sub(r"(?<=[a-z]{2})(?=[A-Z])|_", " ", header), _ABBREVIATIONS)
 
 
-def _codes_by_name(listed: str) -> dict[Key, list[str]]:
+def _codes_by_name(listed: str) -> dict[WordKey, list[str]]:
     entries = (re.findall(r"((?:[A-Z]+ )+)(.+)", entry)[0] for entry in listed.split(","))
     return {key(name): codes.lower().split() for codes, name in entries}
 
@@ -122,27 +122,27 @@ def _codes_by_name(listed: str) -> dict[Key, list[str]]:
 _CODES = [(Words(headers), _codes_by_name(listed)) for headers, listed in _LISTS["codes"].items()]
 
 
-def codes_of(place: Key, header: Key) -> list[str]:
+def codes_of(place: WordKey, header: WordKey) -> list[str]:
     """How a column of countries or states may write one."""
     names = (place, *alike(place, EQUIVALENTS))
     tables = (table for headers, table in _CODES if headers.within(header))
     return [code for table in tables for name in names for code in table.get(name, [])]
 
 
-def is_a_place(found: Key) -> bool:
+def is_a_place(found: WordKey) -> bool:
     is_a_region = bool(found) and all((word,) in VALUES["region"] for word in found)
     return is_a_region or any(codes_of(found, headers.keys[0]) for headers, _ in _CODES)
 
 
-def narrower(found: Key) -> list[Key]:
+def narrower(found: WordKey) -> list[WordKey]:
     return [other for general, others in _NARROWER if found in general for other in others.keys]
 
 
-def opposites(found: Key) -> list[Key]:
+def opposites(found: WordKey) -> list[WordKey]:
     pairs = (pair for sides in _OPPOSITES for pair in (sides, sides[::-1]))
     return [other for own, others in pairs if found in own for other in others.keys]
 
 
-def alike(found: Key, lists: Iterable[Words]) -> list[Key]:
+def alike(found: WordKey, lists: Iterable[Words]) -> list[WordKey]:
     """The other keys of the lists that have this one."""
     return [other for words in lists if found in words for other in words.keys if other != found]

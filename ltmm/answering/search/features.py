@@ -7,9 +7,9 @@ from ltmm.answering.finder.features import TOTAL, VARIANTS
 from ltmm.answering.finder.lines import Line, Stems
 from ltmm.answering.finder.rounding import is_rough
 from ltmm.answering.language.words import PLACES, stems_of
-from ltmm.answering.network import Features
+from ltmm.answering.network import NamedFeatures
 from ltmm.answering.search.concordance import Concordance
-from ltmm.answering.search.sought import Sought, Word
+from ltmm.answering.search.sought import Sought, WeightedWord
 from ltmm.quantities.periods import Period
 from ltmm.reports.figures import Figure
 
@@ -38,8 +38,8 @@ def _reaches(line: Line) -> dict[str, Stems]:
     return {name: (reached := reached | stems) for name, stems in circles.items()}
 
 
-def _word_features(words: list[Word], reaches: dict[str, Stems]) -> Features:
-    features: Features = {}
+def _word_features(words: list[WeightedWord], reaches: dict[str, Stems]) -> NamedFeatures:
+    features: NamedFeatures = {}
     whole, left = sum(word.weight for word in words) or 1, words
     for depth, (place, stems) in enumerate(reaches.items()):
         here = [word for word in left if any(form <= stems for form in word.forms)]
@@ -64,11 +64,11 @@ def _word_features(words: list[Word], reaches: dict[str, Stems]) -> Features:
     }
 
 
-def _unasked_features(sought: Sought, line: Line, concordance: Concordance) -> Features:
+def _unasked_features(sought: Sought, line: Line, concordance: Concordance) -> NamedFeatures:
     asked = concordance.index.own_words.union(*(form for word in sought.words for form in word.forms))
     parts = {"row": line.name, "column": line.column, "heading": line.heading, "title": line.title}
     unasked = {name: stems - asked for name, stems in (parts if line.row else {"clause": line.name}).items()}
-    features: Features = {
+    features: NamedFeatures = {
         f"unasked in {name}": math.log1p(sum(map(concordance.rarity, stems - sought.around)))
         for name, stems in unasked.items()
     }
@@ -83,7 +83,7 @@ def _unasked_features(sought: Sought, line: Line, concordance: Concordance) -> F
 
 def search_features(
     sought: Sought, line: Line, figure: Figure, period: Period | None, concordance: Concordance
-) -> Features:
+) -> NamedFeatures:
     index, size = concordance.index, abs(figure.value)
     pairs = sought.pairs.intersection(pairwise(stems_of(line.label)))
     return {

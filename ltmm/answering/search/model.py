@@ -12,9 +12,9 @@ from ltmm.answering.companies import Company
 from ltmm.answering.finder.exact import exactly
 from ltmm.answering.finder.index import Index
 from ltmm.answering.finder.lines import Line
-from ltmm.answering.finder.model import Candidate
+from ltmm.answering.finder.model import FigureCandidate
 from ltmm.answering.finder.rounding import agree, resolution
-from ltmm.answering.network import Features, Network
+from ltmm.answering.network import NamedFeatures, Network
 from ltmm.answering.question.reader import Question, request_of
 from ltmm.answering.question.requests import CHANGES, Request
 from ltmm.answering.question.timing import Clock
@@ -35,7 +35,7 @@ _CONCORDANCES: "WeakKeyDictionary[Index, Concordance]" = WeakKeyDictionary()
 class Hit(NamedTuple):
     line: Line
     figure: Figure
-    features: Features
+    features: NamedFeatures
     source: Index
     sought: Sought
 
@@ -109,7 +109,7 @@ def hits_for(question: Question) -> list[Hit]:
     return hits(sought_by(question, concordance), period, bool(request.timing), concordance)
 
 
-def _values(candidates: list[Candidate]) -> Iterator[Candidate]:
+def _values(candidates: list[FigureCandidate]) -> Iterator[FigureCandidate]:
     """Each value where it is printed most exactly, with the probability of all its places."""
     while candidates:
         first = candidates[0]
@@ -120,10 +120,12 @@ def _values(candidates: list[Candidate]) -> Iterator[Candidate]:
         candidates = [other for other in candidates if other not in same]
 
 
-def ranked(found: list[Hit], network: Network) -> list[Candidate]:
+def ranked(found: list[Hit], network: Network) -> list[FigureCandidate]:
     """The likeliest values first. What their probabilities leave of 1 is that none is meant."""
     probabilities = network.probabilities(network.inputs([hit.features for hit in found]))
-    candidates = [Candidate(hit.line, hit.figure, p) for hit, p in zip(found, probabilities, strict=True)]
+    candidates = [
+        FigureCandidate(hit.line, hit.figure, p) for hit, p in zip(found, probabilities, strict=True)
+    ]
     values = _values(nlargest(_MOST_RANKED, candidates, key=attrgetter("probability")))
     values = (exactly(value, found[0].source) for value in values)
     return sorted(values, key=attrgetter("probability"), reverse=True)

@@ -1,9 +1,9 @@
 """One name of a formula by the search, where the finder has nothing with all of its words."""
 
-from ltmm.answering.language.formula import Name
+from ltmm.answering.language.formula import FigureName
 from ltmm.answering.language.words import stems
 from ltmm.answering.plans.plan import Found, NotFound, Support
-from ltmm.answering.plans.scope import Periods, Scope
+from ltmm.answering.plans.scope import AskedPeriods, Scope
 from ltmm.answering.plans.signs import counted
 from ltmm.answering.question.marking import Marks, unjoined
 from ltmm.answering.search.guards import is_another_item, lacks_a_must
@@ -14,7 +14,9 @@ from ltmm.quantities.units import PERCENTAGES, Kind
 _LEAST_PROBABILITY = 0.1
 
 
-def searched_name(name: Name, periods: Periods, scope: Scope, marks: Marks, kind: Kind | None) -> Found:
+def searched_name(
+    name: FigureName, periods: AskedPeriods, scope: Scope, marks: Marks, kind: Kind | None
+) -> Found:
     """From one line that has all the periods."""
     concordance = concordance_for(scope.company, periods[-1])
     text = " ".join([*sorted(scope.words), *unjoined(name.tokens)])

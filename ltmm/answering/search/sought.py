@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ltmm.answering.finder.lines import Stems
 from ltmm.answering.language.glossary import Term
 from ltmm.answering.language.words import NEUTRAL, ORDINARY, PLACES, stem, stems, stems_of
-from ltmm.answering.network import Features
+from ltmm.answering.network import NamedFeatures
 from ltmm.answering.question import cues
 from ltmm.answering.question.marking import Marks, unjoined
 from ltmm.answering.question.reader import Question
@@ -37,7 +37,7 @@ _CUES = {
 }
 
 
-class Word(NamedTuple):
+class WeightedWord(NamedTuple):
     forms: tuple[Stems, ...]
     """The ways in which a report may put it. The first is the question's."""
     weight: float
@@ -48,13 +48,13 @@ class Word(NamedTuple):
 
 
 class Sought(NamedTuple):
-    words: list[Word]
+    words: list[WeightedWord]
     pairs: frozenset[tuple[str, str]]
     """The stems that follow each other."""
     around: Stems
     """Those of the question's other sentences and asides."""
     terms: list[Term]
-    cues: Features
+    cues: NamedFeatures
     """What the wording says of the answer's sort."""
 
 
@@ -73,7 +73,7 @@ def sought_in(marked: str, around: Stems, marks: Marks, concordance: Concordance
     moves = any(cue.search(text) for cue in _MOVES)
     found = [token for token in unjoined(text.split()) if token not in ("many", "much", "percent")]
     named = list(marks.glossary.occurrences(found))
-    words: dict[str, Word] = {}
+    words: dict[str, WeightedWord] = {}
     for position, token in enumerate(found):
         if not stem(token):
             continue
@@ -82,7 +82,7 @@ def sought_in(marked: str, around: Stems, marks: Marks, concordance: Concordance
         is_a_move = any(cue.fullmatch(token) for cue in _MOVES)
         forms += _OF_A_MOVE * is_a_move
         weight = _NEUTRAL if stem(token) in NEUTRAL else _ORDINARY if token in ORDINARY else 1.0
-        words[stem(token)] = Word(
+        words[stem(token)] = WeightedWord(
             tuple(filter(None, dict.fromkeys(forms))),
             weight * concordance.rarity(stem(token)),
             is_telling=weight == 1,
@@ -90,7 +90,7 @@ def sought_in(marked: str, around: Stems, marks: Marks, concordance: Concordance
             is_known=any(all(map(index.knows, form)) for form in forms),
         )
     telling = [word for word in words.values() if word.is_telling]
-    own: Features = {f"asks for {name}": bool(cue.search(text)) for name, cue in _CUES.items()} | {
+    own: NamedFeatures = {f"asks for {name}": bool(cue.search(text)) for name, cue in _CUES.items()} | {
         "asks for a move": moves,
         "terms named": min(sum(not one.is_verb for one in named), 3),
         "a metric named": any(one.term.is_metric for one in named),

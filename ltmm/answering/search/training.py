@@ -6,7 +6,7 @@ from typing import Any
 
 from ltmm.answering.analyst import Analyst
 from ltmm.answering.cases import Case
-from ltmm.answering.fitting import Choice, cross_validate, fit_network
+from ltmm.answering.fitting import SolvedChoice, cross_validate, fit_network
 from ltmm.answering.search.model import hits_for
 from ltmm.errors import LtmmError
 from ltmm.reports.figures import Figure
@@ -18,7 +18,7 @@ def _answers(case: Case, figure: Figure) -> bool:
     return any(case.is_right(sign * figure.value, sign * printed) for sign in (1.0, -1.0))
 
 
-def choices(cases: Iterable[Case], analyst: Analyst) -> Iterator[Choice]:
+def choices(cases: Iterable[Case], analyst: Analyst) -> Iterator[SolvedChoice]:
     """An answer that must be worked out teaches as much as one that the report lacks: it is not printed."""
     for case in cases:
         with suppress(LtmmError):
@@ -28,7 +28,7 @@ def choices(cases: Iterable[Case], analyst: Analyst) -> Iterator[Choice]:
             right = [_answers(case, hit.figure) for hit in found]
             sort = "printed" if any(right) else "not printed" if case.accept else "absent"
             company = question.marks.companies[0].name or case.files[0].name
-            yield Choice(sort, company, [hit.features for hit in found], right, not any(right))
+            yield SolvedChoice(sort, company, [hit.features for hit in found], right, not any(right))
 
 
 def train_search(cases: Iterable[Case]) -> dict[str, Any]:

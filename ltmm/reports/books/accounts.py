@@ -6,7 +6,7 @@ import re
 from ltmm.quantities.amounts import read_amount
 from ltmm.reports.books.stacked import with_accounts_named
 from ltmm.reports.cells import INDENT
-from ltmm.reports.columns import Line
+from ltmm.reports.columns import AlignedRow
 
 _TOTAL_OF = re.compile(r"(?i)(?:sub-?)?total(?: for)?[ :–-]+(.+)|(.+?)[ :–-]+(?:sub-?)?total")
 _CODE = re.compile(r"(\d[\d.-]*)\W+[^\W\d]")
@@ -17,7 +17,7 @@ def _key(name: str) -> str:
     return name.rstrip(": ").lower()
 
 
-def _named_groups(lines: list[Line]) -> dict[int, int]:
+def _named_groups(lines: list[AlignedRow]) -> dict[int, int]:
     """From the position of `Payroll` to that of `Total Payroll`, where rows stand between them."""
     groups = {}
     open_names: list[tuple[str, int]] = []
@@ -37,19 +37,19 @@ def _named_groups(lines: list[Line]) -> dict[int, int]:
     return groups
 
 
-def _value(line: Line, column: int, mark: str) -> float:
+def _value(line: AlignedRow, column: int, mark: str) -> float:
     cell = line.cells[column]
     amount = read_amount(cell.text, "." if cell.stored else mark) if cell else None
     return float(amount.digits) if amount else 0.0
 
 
-def _adds_up(total: Line, terms: list[Line], mark: str) -> bool:
+def _adds_up(total: AlignedRow, terms: list[AlignedRow], mark: str) -> bool:
     column = next((c for c in range(len(total.cells)) if _value(total, c, mark)), 0)
     summed = sum(_value(line, column, mark) for line in terms)
     return math.isclose(summed, _value(total, column, mark), rel_tol=0.002)
 
 
-def _coded_groups(lines: list[Line], mark: str) -> dict[int, int]:
+def _coded_groups(lines: list[AlignedRow], mark: str) -> dict[int, int]:
     """`6100` heads `6110` and `6120` if it has no figures, or if theirs add up to its own."""
     codes = [match[1].rstrip(".-") if (match := _CODE.match(line.name)) else "" for line in lines]
     groups: dict[int, int] = {}
@@ -64,7 +64,7 @@ def _coded_groups(lines: list[Line], mark: str) -> dict[int, int]:
     return groups
 
 
-def nested(lines: list[Line], mark: str) -> list[Line]:
+def nested(lines: list[AlignedRow], mark: str) -> list[AlignedRow]:
     """With each group's rows indented. A parent's own postings become the first row under its name."""
     if len(lines) > _MOST_ACCOUNTS:
         return lines

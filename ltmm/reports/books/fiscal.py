@@ -8,7 +8,7 @@ from itertools import filterfalse, pairwise
 
 from ltmm.quantities.periods import Calendar
 from ltmm.quantities.phrases import Phrase
-from ltmm.reports.books.labels import Label, Reach
+from ltmm.reports.books.labels import Reach, SheetLabel
 from ltmm.reports.books.months import respelled, sheet_phrases
 from ltmm.reports.books.sheet_table import SheetTable
 from ltmm.reports.books.timeline import finest_length, period_of
@@ -108,7 +108,7 @@ def _split_by_titles(titles: Titles) -> Calendar | None:
     return None
 
 
-def _under_quarters(labels: list[Label]) -> Iterator[int]:
+def _under_quarters(labels: list[SheetLabel]) -> Iterator[int]:
     """By the month with which one band such as `Q1` gives way to the next."""
     banded = [(one.quarter, one.phrase.month) for one in labels if one.quarter and one.phrase]
     for (quarter, month), (following, _) in pairwise(banded):
@@ -117,7 +117,7 @@ def _under_quarters(labels: list[Label]) -> Iterator[int]:
             yield _before(month, quarter)
 
 
-def _last_months(labels: list[Label], is_fiscal: bool) -> Iterator[int]:
+def _last_months(labels: list[SheetLabel], is_fiscal: bool) -> Iterator[int]:
     """By `P01` over `Oct`, by a quarter's total after its months, by years, or by a fiscal year's months."""
     months: list[int] = []
     step = finest_length(labels) or 1
@@ -140,7 +140,7 @@ def _last_months(labels: list[Label], is_fiscal: bool) -> Iterator[int]:
         yield _before(months[0], step)
 
 
-def _is_named_by_start(calendar: Calendar, labels: list[Label], year: Phrase | None) -> bool | None:
+def _is_named_by_start(calendar: Calendar, labels: list[SheetLabel], year: Phrase | None) -> bool | None:
     """None if no fiscal year's name stands with dated months."""
     names = {label.year.year for label in labels if label.year and label.year.fiscal}
     names = names or ({year.year} if year and year.fiscal else set())

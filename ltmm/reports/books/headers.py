@@ -4,7 +4,7 @@ from collections import Counter
 
 from ltmm.quantities.phrases import phrases
 from ltmm.reports.books.scenarios import is_only_scenarios, split_scenario
-from ltmm.reports.columns import Parts
+from ltmm.reports.columns import AlignedTable
 
 
 def with_bands_spread(levels: list[list[str]]) -> list[list[str]]:
@@ -20,7 +20,7 @@ def with_bands_spread(levels: list[list[str]]) -> list[list[str]]:
     return found
 
 
-def with_periods_of(above: Parts, parts: Parts) -> Parts:
+def with_periods_of(above: AlignedTable, parts: AlignedTable) -> AlignedTable:
     """As a row `Act | Act | Fcst` has those of the header `Jan | Feb | Mar` further up."""
     texts = [text for own in parts.levels for text in own]
     only_scenarios = bool(texts) and all(is_only_scenarios(text) and not phrases(text) for text in texts)
@@ -31,4 +31,4 @@ def with_periods_of(above: Parts, parts: Parts) -> Parts:
         [*filter(None, (split_scenario(text)[1] for text in upper)), *own]
         for upper, own in zip(above.levels, parts.levels, strict=True)
     ]
-    return Parts([parts.header[0], *map(" ".join, levels)], parts.lines, levels)
+    return AlignedTable([parts.header[0], *map(" ".join, levels)], parts.lines, levels)

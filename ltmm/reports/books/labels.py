@@ -67,7 +67,7 @@ _SPENT_SO_FAR = re.compile(rf"(?i)^(?:spend|spent|actuals?) to (?:date|\d\d? {MO
 _LEAST_DATED_ROWS = 3
 
 
-class Label(NamedTuple):
+class SheetLabel(NamedTuple):
     """Of a column or a row."""
 
     phrase: Phrase | None = None
@@ -129,7 +129,7 @@ def _from_the_start(phrase: Phrase) -> Phrase:
     return phrase._replace(fiscal_month=phrase.length) if is_open else phrase
 
 
-def _with_phrases(label: Label, found: list[Phrase]) -> Label:
+def _with_phrases(label: SheetLabel, found: list[Phrase]) -> SheetLabel:
     if label.has_date:
         return label
     found = [_from_the_start(phrase)._replace(start=0, end=0) for phrase in found]
@@ -144,7 +144,7 @@ def _with_phrases(label: Label, found: list[Phrase]) -> Label:
     return label._replace(phrase=phrase, year=year, numbered=numbered, quarter=quarter)
 
 
-def _with_line(label: Label, text: str, numbered: bool) -> tuple[Label, list[Phrase], str]:
+def _with_line(label: SheetLabel, text: str, numbered: bool) -> tuple[SheetLabel, list[Phrase], str]:
     """With what one of its lines says. Its phrases and the rest of it come too."""
     for months, words in _MONTHS_BACK.items():
         if words.search(text) and not CHANGE.search(text):
@@ -163,7 +163,7 @@ def _with_line(label: Label, text: str, numbered: bool) -> tuple[Label, list[Phr
     return label, found, " ".join(text.split()).strip(" ,-–:")
 
 
-def _labels(lines: list[list[str]], scenarios: list[Scenario | None], four_weekly: bool) -> list[Label]:
+def _labels(lines: list[list[str]], scenarios: list[Scenario | None], four_weekly: bool) -> list[SheetLabel]:
     texts = list(dict.fromkeys(text for own in lines for text in own))
     spelled = dict(zip(texts, respelled([text[:LONGEST_LABEL] for text in texts]), strict=True))
     # `P01 Oct` is a month whatever follows the twelfth.
@@ -171,7 +171,7 @@ def _labels(lines: list[list[str]], scenarios: list[Scenario | None], four_weekl
     numbered = numbers_months(list(spelled.values())) and (names_months or not four_weekly)
     labels = []
     for own, scenario in zip(lines, scenarios, strict=True):
-        label, found, rest = Label(scenario=scenario), [], []
+        label, found, rest = SheetLabel(scenario=scenario), [], []
         for text in own:
             label, more, left = _with_line(label, spelled[text], numbered)
             found += more
@@ -213,19 +213,19 @@ def _in_usual_words(text: str) -> str:
     return _SPENT_SO_FAR.sub("Actual to date", text)
 
 
-def read_labels(lines: list[list[str]], four_weekly: bool) -> list[Label]:
+def read_labels(lines: list[list[str]], four_weekly: bool) -> list[SheetLabel]:
     """Each label has its lines top down. With `four_weekly`, `P3` is only a name."""
     return _labels(*_split_scenarios([list(map(_in_usual_words, own)) for own in lines]), four_weekly)
 
 
-def _is_of_a_year(label: Label) -> bool:
+def _is_of_a_year(label: SheetLabel) -> bool:
     """As `Next year`, `Forecast 8+4` and `Projected outturn` are."""
     rest = " ".join(label.rest).lower()
     counts = _MONTHS_GONE_AND_TO_COME.search(rest)
     return label.months_back < 0 or "outturn" in rest or bool(counts and sum(map(int, counts.groups())) == 12)
 
 
-def _with_plans_of_the_year(labels: list[Label]) -> list[Label]:
+def _with_plans_of_the_year(labels: list[SheetLabel]) -> list[SheetLabel]:
     """Where the only actuals are those to date, a budget or a forecast that says no more is the year's."""
     labels = [
         label._replace(reach=Reach.YEAR) if _is_of_a_year(label) and not label.says_when else label
@@ -244,14 +244,14 @@ def _with_plans_of_the_year(labels: list[Label]) -> list[Label]:
     return [label._replace(reach=Reach.YEAR) if label in plans else label for label in labels]
 
 
-def _is_a_share(label: Label) -> bool:
+def _is_a_share(label: SheetLabel) -> bool:
     """As a bare `% of sales` is."""
     text = " ".join(label.rest)
     says_more = label.scenario or label.says_when or label.months_back or CHANGE.search(text)
     return text.startswith("%") and not says_more
 
 
-def column_labels(levels: list[list[str]], four_weekly: bool) -> list[Label]:
+def column_labels(levels: list[list[str]], four_weekly: bool) -> list[SheetLabel]:
     """A variance or a percentage that names no period is of that of the columns which it follows."""
     labels = read_labels(levels, four_weekly)
     if any(label.scenario for label in labels):
@@ -260,7 +260,7 @@ def column_labels(levels: list[list[str]], four_weekly: bool) -> list[Label]:
             label._replace(rest=tuple(filterfalse(_ONLY_AN_AMOUNT.fullmatch, label.rest))) for label in labels
         ]
     labels = _with_plans_of_the_year(labels)
-    last = Label()
+    last = SheetLabel()
     for n, label in enumerate(labels):
         if n and _is_a_share(label):
             before = labels[n - 1]
@@ -273,11 +273,11 @@ def column_labels(levels: list[list[str]], four_weekly: bool) -> list[Label]:
     return labels
 
 
-def says_nothing_else(label: Label) -> bool:
+def says_nothing_else(label: SheetLabel) -> bool:
     return all(only_filler(text) or text.startswith("vs ") for text in label.series)
 
 
-def row_labels(rows: list[Row], four_weekly: bool) -> list[Label]:
+def row_labels(rows: list[Row], four_weekly: bool) -> list[SheetLabel]:
     """A row's name or heading counts if it is only a period or a scenario, or if most rows name months.
 
     So does a scenario after a name that another row has too, as in `Sales` and `Sales budget`.

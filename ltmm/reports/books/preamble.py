@@ -8,9 +8,8 @@ from ltmm.quantities.phrases import phrases
 from ltmm.reports.books.scenarios import is_only_scenarios
 from ltmm.reports.books.starred import with_noted_scenarios
 from ltmm.reports.dates import is_only_period
-from ltmm.reports.layout import Cell
+from ltmm.reports.layout import Cell, GridRow
 
-Row = list[Cell]
 _WHEN = r"(?:(?:fiscal|financial|reporting|report|current|calendar) )?(?:year|fy|period|month|quarter|date)"
 _SETTING = re.compile(
     rf"(?i)(?:{_WHEN}(?: end\w*)?|as (?:at|of)|company|entity|(?:reporting )?currency|units?|scale|scenario"
@@ -24,7 +23,7 @@ _START = re.compile(r"(?i)\b(?:start|begin)")
 _LEAST_PERIODS = 3
 
 
-def _is_a_setting(row: Row, left: int) -> bool:
+def _is_a_setting(row: GridRow, left: int) -> bool:
     """Further right than the row names, `Month | Year to date` is a header."""
     if len(row) != 2 or not _SETTING.fullmatch(row[0].text):
         return False
@@ -34,7 +33,7 @@ def _is_a_setting(row: Row, left: int) -> bool:
     return not is_amount(value) or is_year(value) or (value.isdecimal() and len(value) <= 2) or "000" in value
 
 
-def with_settings_as_titles(rows: list[Row]) -> list[Row]:
+def with_settings_as_titles(rows: list[GridRow]) -> list[GridRow]:
     """`Period: | June 2025` is one line. Without its colon, it may be the header of a single column."""
     left = min((row[0].start for row in rows if row), default=0)
     top = next((n for n, row in enumerate(rows) if len(row) > 1 and not _is_a_setting(row, left)), len(rows))
@@ -50,31 +49,31 @@ def with_settings_as_titles(rows: list[Row]) -> list[Row]:
     ]
 
 
-def _is_named(row: Row) -> bool:
+def _is_named(row: GridRow) -> bool:
     name = row[0].text
     return bool(_OF_THE_TIMELINE.fullmatch(name)) or (is_only_scenarios(name) and "/" in name)
 
 
-def _values(row: Row) -> Row:
+def _values(row: GridRow) -> GridRow:
     return row[1:] if row and _is_named(row) else row
 
 
-def _is_a_counter(row: Row) -> bool:
+def _is_a_counter(row: GridRow) -> bool:
     texts = [cell.text.removeprefix("Month ") for cell in _values(row)]
     return texts == [str(n) for n in range(1, len(texts) + 1)]
 
 
-def _is_of_the_timeline(row: Row) -> bool:
+def _is_of_the_timeline(row: GridRow) -> bool:
     values = _values(row)
     says_when = all(is_only_period(cell.text) or is_only_scenarios(cell.text) for cell in values)
     return len(values) >= _LEAST_PERIODS and (says_when or _is_a_counter(row))
 
 
-def _has_months(row: Row) -> bool:
+def _has_months(row: GridRow) -> bool:
     return all(any(phrase.month for phrase in phrases(cell.text)) for cell in _values(row))
 
 
-def _as_one_header(run: list[Row]) -> list[Row]:
+def _as_one_header(run: list[GridRow]) -> list[GridRow]:
     dated = list(filter(_has_months, run))
     if not dated or len({_values(row)[0].start for row in run}) > 1:
         return run
@@ -83,7 +82,7 @@ def _as_one_header(run: list[Row]) -> list[Row]:
     return kept[:1] + list(map(_values, kept[1:]))
 
 
-def with_one_timeline(rows: list[Row]) -> list[Row]:
+def with_one_timeline(rows: list[GridRow]) -> list[GridRow]:
     """A model has a row each for its periods' numbers, starts, ends, years and scenarios.
 
     A footnote may give the scenario instead.

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from ltmm.quantities.periods import FOUR_WEEKS, Period, Week
 from ltmm.quantities.phrases import YEAR_TO_DATE, Phrase, phrases
 from ltmm.reports.books.headers import with_bands_spread
-from ltmm.reports.books.labels import Label, Reach, column_labels, row_labels, says_nothing_else
+from ltmm.reports.books.labels import Reach, SheetLabel, column_labels, row_labels, says_nothing_else
 from ltmm.reports.books.months import is_numbered_period
 from ltmm.reports.books.scenarios import Scenario
 from ltmm.reports.books.timeline import Timeline, Values, finest_length, period_of, reaching
@@ -22,7 +22,7 @@ _ONLY_A_WEEK = "(week)"
 _SEASON = re.compile(r"(?i)\b(?:spring|summer|autumn|fall|winter|term|semester)\b")
 
 
-def _are_year_ends(columns: list[Label], titles: Titles) -> bool:
+def _are_year_ends(columns: list[SheetLabel], titles: Titles) -> bool:
     """As `March 2025 | March 2024` are under `Year ended 31 March`."""
     months = {label.phrase.month for label in columns if label.phrase and label.length == 1}
     lengths = {
@@ -34,7 +34,7 @@ def _are_year_ends(columns: list[Label], titles: Titles) -> bool:
     return len(months) == 1 and lengths == {12}
 
 
-def _are_cumulative(columns: list[Label], titles: Titles) -> bool:
+def _are_cumulative(columns: list[SheetLabel], titles: Titles) -> bool:
     """As months are under `Cumulative sales`, if no column is a total of them."""
     only_months = all(label.phrase and label.length == 1 and not label.reach for label in columns)
     return only_months and any(
@@ -130,7 +130,7 @@ class SheetTable:
         bare = {(one.scenario, one.rest) for one in self.columns if not (one.says_when or one.months_back)}
         return any(scenario in (Scenario.ACTUAL, None) for scenario, _ in to_date & bare)
 
-    def _of_whole_table(self, column: Label, row: Label, read: Period | None) -> Period | None:
+    def _of_whole_table(self, column: SheetLabel, row: SheetLabel, read: Period | None) -> Period | None:
         if (own := column.phrase or row.phrase) and own.year and not (column.is_dated and row.is_dated):
             return period_of(own, self.table.document.calendar)
         whole, reach = self.period, None if column.reach is Reach.TOTAL else column.reach
@@ -159,7 +159,7 @@ class SheetTable:
             return None
         return reaching(whole, reach)
 
-    def _of_its_band(self, r: int, column: Label) -> Period | None:
+    def _of_its_band(self, r: int, column: SheetLabel) -> Period | None:
         """What `Prior year` is set against, under a band such as `9 months` that dates them both."""
         pairs = zip(self.columns, self.table.rows[r].figures, strict=False)
         beside = (one for label, one in pairs if label.rest == column.rest and not label.months_back)

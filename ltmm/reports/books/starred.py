@@ -4,9 +4,8 @@ import re
 
 from ltmm.quantities.phrases import MONTH, without_periods
 from ltmm.reports.books.scenarios import Scenario, split_scenario
-from ltmm.reports.layout import Cell
+from ltmm.reports.layout import Cell, GridRow
 
-Row = list[Cell]
 _MARK = r"(?P<mark>\*{1,3}|[†‡])"
 _NOTE = re.compile(rf"(?i)\(?(?:(?:notes?|key):? )?{_MARK}(?P<text>[^*†‡]{{3,120}})")
 _MARKED = re.compile(rf"(?P<text>[^*†‡]+?) ?{_MARK}")
@@ -23,7 +22,7 @@ def _scenario_of(note: str) -> Scenario | None:
     return None if rest else scenario
 
 
-def with_noted_scenarios(rows: list[Row]) -> list[Row]:
+def with_noted_scenarios(rows: list[GridRow]) -> list[GridRow]:
     notes = (_NOTE.fullmatch(row[0].text) for row in rows if len(row) == 1)
     meant = {note["mark"]: scenario for note in notes if note and (scenario := _scenario_of(note["text"]))}
 

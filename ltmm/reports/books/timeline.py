@@ -3,11 +3,10 @@
 from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
-from ltmm.quantities.periods import Calendar, Period
+from ltmm.quantities.periods import Calendar, Period, Periods
 from ltmm.quantities.phrases import Phrase
-from ltmm.reports.books.labels import Label, Reach
+from ltmm.reports.books.labels import Reach, SheetLabel
 
-Periods = list[Period | None]
 Values = Sequence[Sequence[float | None]]
 """For each label, its figures along the table's other side."""
 _SAMPLED = 12
@@ -16,7 +15,7 @@ _MOST_TERMS = 200_000
 _TOLERANCE = 0.002
 
 
-def finest_length(labels: list[Label]) -> int | None:
+def finest_length(labels: list[SheetLabel]) -> int | None:
     """1 for months and 3 for quarters. None if the labels name no parts of a year."""
     lengths = (label.length for label in labels if label.phrase and not label.has_date)
     return min((length for length in lengths if length and length < 12), default=None)
@@ -49,7 +48,7 @@ def _offsets(months: list[int], keys: list[Hashable]) -> list[int]:
     return offsets
 
 
-def _in_years(labels: list[Label], calendar: Calendar, anchor: Phrase | None) -> list[Period]:
+def _in_years(labels: list[SheetLabel], calendar: Calendar, anchor: Phrase | None) -> list[Period]:
     """Labels that follow each other, in the years that one of them or the anchor gives."""
     own = [period_of(label.phrase or Phrase(), calendar) for label in labels]
     keys: list[Hashable] = [
@@ -77,7 +76,9 @@ def _in_years(labels: list[Label], calendar: Calendar, anchor: Phrase | None) ->
     ]
 
 
-def _date_parts(labels: list[Label], parts: list[int], calendar: Calendar, anchor: Phrase | None) -> Periods:
+def _date_parts(
+    labels: list[SheetLabel], parts: list[int], calendar: Calendar, anchor: Phrase | None
+) -> Periods:
     own_year = next((label.year for label in labels if label.year and not label.months_back), None)
     bands: dict[Phrase | None, list[int]] = {}
     for n in parts:
@@ -110,7 +111,7 @@ class Timeline:
     """The periods of labels of which some are months or quarters."""
 
     def __init__(
-        self, labels: list[Label], values: Values, calendar: Calendar, anchor: Phrase | None
+        self, labels: list[SheetLabel], values: Values, calendar: Calendar, anchor: Phrase | None
     ) -> None:
         self.labels, self.values, self.calendar = labels, values, calendar
         finest = finest_length(labels)
@@ -128,7 +129,7 @@ class Timeline:
                 self.periods[n] = self._summary(n)
 
     @staticmethod
-    def _to_date(label: Label, period: Period) -> Period:
+    def _to_date(label: SheetLabel, period: Period) -> Period:
         return period._replace(length=period.month) if label.reach is Reach.YEAR_TO_DATE else period
 
     def _series(self, total: int) -> list[int]:

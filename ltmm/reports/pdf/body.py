@@ -5,9 +5,9 @@ from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
-from ltmm.reports.pdf.geometry import Rule, Run, Span, nearest, overlap, rules_between
-from ltmm.reports.pdf.lines import Line, stand_apart
-from ltmm.reports.pdf.prose import Style, join_text, would_have_fitted
+from ltmm.reports.pdf.geometry import Rule, Span, WordRun, nearest, overlap, rules_between
+from ltmm.reports.pdf.lines import TextLine, stand_apart
+from ltmm.reports.pdf.prose import UsualStyle, join_text, would_have_fitted
 from ltmm.reports.pdf.wording import ends_in_month, is_figure, starts_mid_sentence
 
 # Distances are in heights of the font.
@@ -21,19 +21,19 @@ _UNFINISHED = re.compile(
 )
 
 
-class Row(NamedTuple):
-    name: Run | None
-    values: dict[int, Run]
+class BodyRow(NamedTuple):
+    name: WordRun | None
+    values: dict[int, WordRun]
     """By column."""
 
 
 class Body(NamedTuple):
     columns: list[Span]
     """Without the row names' own."""
-    rows: list[Row]
+    rows: list[BodyRow]
 
 
-def _cells(line: Line) -> list[Run]:
+def _cells(line: TextLine) -> list[WordRun]:
     """Words with a stretched or doubled space between them are one cell."""
     cells = line.runs[:1]
     for run in line.runs[1:]:
@@ -45,13 +45,13 @@ def _cells(line: Line) -> list[Run]:
     return cells
 
 
-def _split_names(lines: list[Line]) -> list[tuple[Run | None, list[Run]]]:
+def _split_names(lines: list[TextLine]) -> list[tuple[WordRun | None, list[WordRun]]]:
     """Each line's name and values. A name starts to the left of every value that follows a name."""
     rows = [_cells(line) for line in lines]
     values_start = min((cells[1].left for cells in rows if len(cells) > 1), default=float("inf"))
     leftmost = min(cells[0].left for cells in rows)
     named = any(not is_figure(cells[0].text) for cells in rows)
-    split: list[tuple[Run | None, list[Run]]] = []
+    split: list[tuple[WordRun | None, list[WordRun]]] = []
     for first, *rest in rows:
         if is_figure(first.text):
             is_name = named and first.right < values_start and first.left < (leftmost + values_start) / 2
@@ -61,7 +61,7 @@ def _split_names(lines: list[Line]) -> list[tuple[Run | None, list[Run]]]:
     return split
 
 
-def _columns(rows: list[list[Run]]) -> list[Span]:
+def _columns(rows: list[list[WordRun]]) -> list[Span]:
     """The fullest rows lay the columns down, and the others widen them or add to them."""
     columns: list[Span] = []
     for cells in sorted(rows, key=len, reverse=True):
@@ -77,25 +77,25 @@ def _columns(rows: list[list[Run]]) -> list[Span]:
     return sorted(columns)
 
 
-def _placed(cells: list[Run], columns: list[Span]) -> dict[int, Run]:
+def _placed(cells: list[WordRun], columns: list[Span]) -> dict[int, WordRun]:
     if len(cells) == len(columns):
         return dict(enumerate(cells))
-    placed: dict[int, Run] = {}
+    placed: dict[int, WordRun] = {}
     for cell in cells:
         position = nearest(cell, columns)
         placed[position] = placed[position].joined(cell) if position in placed else cell
     return placed
 
 
-def _extent(row: Row) -> Run:
-    return reduce(Run.joined, [*filter(None, [row.name]), *row.values.values()])
+def _extent(row: BodyRow) -> WordRun:
+    return reduce(WordRun.joined, [*filter(None, [row.name]), *row.values.values()])
 
 
-def _has_figures(row: Row) -> bool:
+def _has_figures(row: BodyRow) -> bool:
     return any(is_figure(run.text) for run in row.values.values())
 
 
-def goes_on(first: Run, second: Run) -> bool:
+def goes_on(first: WordRun, second: WordRun) -> bool:
     """Whether the wording shows that two lines are one phrase."""
     unclosed = first.text.count("(") > first.text.count(")")
     unfinished = unclosed or ends_in_month(first.text) or bool(_UNFINISHED.search(first.text))
@@ -111,7 +111,7 @@ class _Wrapping(NamedTuple):
     """The least that is usual between two rows, in points."""
     rules: list[Rule]
 
-    def _name_wraps(self, first: Run, second: Run) -> bool:
+    def _name_wraps(self, first: WordRun, second: WordRun) -> bool:
         """Whether a line without figures is the start of the next one's name, and not a heading over it."""
         if first.text.endswith(":"):
             return False
@@ -126,7 +126,7 @@ class _Wrapping(NamedTuple):
             return False
         return not would_have_fitted(first, second, self.margin)
 
-    def is_one_row(self, above: Row, below: Row) -> bool:
+    def is_one_row(self, above: BodyRow, below: BodyRow) -> bool:
         """Each is one line of the table."""
         upper, lower = _extent(above), _extent(below)
         gap = (lower.top - upper.bottom) / lower.height
@@ -146,26 +146,26 @@ class _Wrapping(NamedTuple):
         return not below.name and any(goes_on(above.values[i], below.values[i]) for i in shared)
 
 
-def _stacked(above: Run, below: Run, style: Style) -> Run:
+def _stacked(above: WordRun, below: WordRun, style: UsualStyle) -> WordRun:
     # The first line's left edge is the row's indentation.
     return above.joined(below)._replace(text=join_text(above.text, below.text, style), left=above.left)
 
 
-def _merged(above: Row, below: Row, style: Style) -> Row:
+def _merged(above: BodyRow, below: BodyRow, style: UsualStyle) -> BodyRow:
     values = above.values | below.values
     for i in above.values.keys() & below.values.keys():
         upper, lower = above.values[i], below.values[i]
         values[i] = _stacked(upper, lower, style)
     name = _stacked(above.name, below.name, style) if above.name and below.name else above.name or below.name
-    return Row(name, values)
+    return BodyRow(name, values)
 
 
-def _clash(above: Row, below: Row) -> bool:
+def _clash(above: BodyRow, below: BodyRow) -> bool:
     shared = above.values.keys() & below.values.keys()
     return any(is_figure(above.values[i].text) or is_figure(below.values[i].text) for i in shared)
 
 
-def read_body(lines: list[Line], rules: list[Rule], style: Style) -> Body:
+def read_body(lines: list[TextLine], rules: list[Rule], style: UsualStyle) -> Body:
     split = _split_names(lines)
     columns = _columns([values for _, values in split])
     gaps = [
@@ -174,7 +174,7 @@ def read_body(lines: list[Line], rules: list[Rule], style: Style) -> Body:
         if above.figures and below.figures
     ]
     wrapping = _Wrapping(columns[0].left, min(gaps, default=0.0), rules)
-    printed = [Row(name, _placed(cells, columns)) for name, cells in split]
+    printed = [BodyRow(name, _placed(cells, columns)) for name, cells in split]
     rows = printed[:1]
     for above, below in pairwise(printed):
         if not _clash(rows[-1], below) and wrapping.is_one_row(above, below):

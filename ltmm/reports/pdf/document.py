@@ -14,7 +14,7 @@ from pypdfium2 import PdfDocument, PdfiumError, PdfPage
 from ltmm.errors import LtmmError
 from ltmm.reports.layout import MAX_CHARACTERS, check_limit
 from ltmm.reports.pdf.drawings import is_picture, read_rules
-from ltmm.reports.pdf.geometry import Frame, Rule, Run
+from ltmm.reports.pdf.geometry import Frame, Rule, WordRun
 from ltmm.reports.pdf.wording import is_figure
 from ltmm.reports.pdf.words import page_text, read_runs, text_turns
 
@@ -59,9 +59,9 @@ class Fault(Enum):
         return LtmmError(f"{self.cause}; {self.remedy}")
 
 
-class Page(NamedTuple):
+class DrawnPage(NamedTuple):
     frame: Frame
-    runs: list[Run]
+    runs: list[WordRun]
     rules: list[Rule]
 
 
@@ -78,7 +78,7 @@ def _is_garbled(text: str) -> bool:
     return len(words) >= _FEWEST_WORDS and len(_VOWEL.findall(letters)) < _FEWEST_VOWELS * len(letters)
 
 
-def _read_page(page: PdfPage, number: int) -> Page | Fault:
+def _read_page(page: PdfPage, number: int) -> DrawnPage | Fault:
     with closing(page.get_textpage()) as text_page:
         text = page_text(text_page)
         if len(text) < _STAMP_CHARACTERS and is_picture(page):
@@ -88,7 +88,7 @@ def _read_page(page: PdfPage, number: int) -> Page | Fault:
         frame = Frame(number, page.get_bbox(), text_turns(text_page), page.get_rotation() // 90)
         runs = read_runs(text_page, text, frame)
     has_table = sum(is_figure(run.text) for run in runs) >= _TABLE_FIGURES
-    return Page(frame, runs, read_rules(page, frame) if has_table else [])
+    return DrawnPage(frame, runs, read_rules(page, frame) if has_table else [])
 
 
 def _open(path: Path) -> PdfDocument:
@@ -111,8 +111,8 @@ def _open(path: Path) -> PdfDocument:
         raise Fault.DAMAGED.error() from error
 
 
-def _check_readable(pages: list[Page | Fault]) -> None:
-    readable = sum(isinstance(page, Page) and bool(page.runs) for page in pages)
+def _check_readable(pages: list[DrawnPage | Fault]) -> None:
+    readable = sum(isinstance(page, DrawnPage) and bool(page.runs) for page in pages)
     faults = Counter(page for page in pages if isinstance(page, Fault))
     if faults and readable < _FEWEST_READABLE * (readable + faults.total()):
         raise faults.most_common(1)[0][0].error()
@@ -120,7 +120,7 @@ def _check_readable(pages: list[Page | Fault]) -> None:
         raise LtmmError(f"has no text layer; if it is a scan, {Fault.SCANNED.remedy}")
 
 
-def _try_page(document: PdfDocument, number: int) -> Page | Fault:
+def _try_page(document: PdfDocument, number: int) -> DrawnPage | Fault:
     try:
         with closing(document[number - 1]) as page:
             return _read_page(page, number)
@@ -128,14 +128,14 @@ def _try_page(document: PdfDocument, number: int) -> Page | Fault:
         return Fault.DAMAGED
 
 
-def read_pages(path: Path) -> list[Page | Fault]:
-    pages: list[Page | Fault] = []
+def read_pages(path: Path) -> list[DrawnPage | Fault]:
+    pages: list[DrawnPage | Fault] = []
     characters = 0
     with PDFIUM_LOCK, closing(_open(path)) as document:
         check_limit(len(document), MAX_PAGES, "pages")
         for number in range(1, len(document) + 1):
             pages.append(page := _try_page(document, number))
-            if isinstance(page, Page):
+            if isinstance(page, DrawnPage):
                 characters += sum(len(run.text) for run in page.runs)
                 check_limit(characters, MAX_CHARACTERS, "characters of text")
     _check_readable(pages)

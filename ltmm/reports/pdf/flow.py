@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from ltmm.reports.pdf.lines import Line, gather_lines
+from ltmm.reports.pdf.lines import TextLine, gather_lines
 from ltmm.reports.pdf.wording import is_figure
 
 _FEWEST_LINES = 3  # That must share a column's left edge, and that must flow on in it.
@@ -15,7 +15,7 @@ _NARROWEST_GUTTER = 6  # Points.
 _BLANK = 0.8  # Heights of the font. So much white across both columns may be their end.
 
 
-def _edges(lines: list[Line]) -> list[int]:
+def _edges(lines: list[TextLine]) -> list[int]:
     """Where many runs of words start well into the page, the commonest first."""
     left = min(line.whole.left for line in lines) + _NARROWEST_COLUMN
     right = max(line.whole.right for line in lines) - _NARROWEST_COLUMN
@@ -29,11 +29,11 @@ def _flows_on(text: str) -> bool:
     return text[0].islower() and text.count(" ") + 1 >= _PROSE_WORDS
 
 
-def _flowing(lines: list[Line]) -> int:
+def _flowing(lines: list[TextLine]) -> int:
     return sum(_flows_on(run.text) for line in lines for run in line.runs)
 
 
-def _crosses(line: Line, edge: int) -> bool:
+def _crosses(line: TextLine, edge: int) -> bool:
     """With its words, or as a row whose name is on one side and whose figures are on the other."""
     left = [run for run in line.runs if run.left < edge - _EDGE_SLACK]
     if not left:
@@ -45,7 +45,7 @@ def _crosses(line: Line, edge: int) -> bool:
     return bool(right) and is_figure(right[0].text) and not is_prose
 
 
-def _bands(lines: list[Line], edge: int) -> Iterator[tuple[int, int]]:
+def _bands(lines: list[TextLine], edge: int) -> Iterator[tuple[int, int]]:
     """The stretches of lines that leave a gutter free, less any heading or headers of what comes next."""
     start = 0
     for crossed, group in groupby(lines, key=lambda line: _crosses(line, edge)):
@@ -61,17 +61,17 @@ def _bands(lines: list[Line], edge: int) -> Iterator[tuple[int, int]]:
         start = end
 
 
-def _is_prose(lines: list[Line]) -> bool:
+def _is_prose(lines: list[TextLine]) -> bool:
     """Sentences flow from line to line, and no figures stand beside them."""
     return sum(_flows_on(line.whole.text) and not line.figures for line in lines) >= _FEWEST_LINES
 
 
-def _is_table(lines: list[Line]) -> bool:
+def _is_table(lines: list[TextLine]) -> bool:
     """With row names of its own."""
     return sum(bool(line.figures) and line.runs[0].text[0].isalpha() for line in lines) >= _FEWEST_LINES
 
 
-def _are_staggered(band: list[Line], edge: int) -> bool:
+def _are_staggered(band: list[TextLine], edge: int) -> bool:
     """Whether both sides have rows of figures, at heights of their own."""
     starts = [[run.left for run in line.runs if is_figure(run.text)] for line in band if line.figures]
     left = sum(figures[-1] < edge for figures in starts)
@@ -80,7 +80,7 @@ def _are_staggered(band: list[Line], edge: int) -> bool:
     return min(left, right) >= max(both, _FEWEST_LINES)
 
 
-def _columns(band: list[Line], edge: int) -> list[list[Line]] | None:
+def _columns(band: list[TextLine], edge: int) -> list[list[TextLine]] | None:
     """The two sides of a gutter, unless it is only the gap between a table's columns.
 
     Two tables whose rows are level stay one grid, for whoever reads the grid to part.
@@ -97,7 +97,7 @@ def _columns(band: list[Line], edge: int) -> list[list[Line]] | None:
     return sides if stand_alone and (staggered or any(map(_is_prose, sides))) else None
 
 
-def in_reading_order(lines: list[Line]) -> list[list[Line]]:
+def in_reading_order(lines: list[TextLine]) -> list[list[TextLine]]:
     if not lines:
         return []
     for edge in _edges(lines):

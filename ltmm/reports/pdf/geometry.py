@@ -8,7 +8,7 @@ import numpy as np
 from ltmm.reports.layout import Box
 
 
-class Run(NamedTuple):
+class WordRun(NamedTuple):
     """Words on one line with no more than a space between them."""
 
     text: str
@@ -32,8 +32,8 @@ class Run(NamedTuple):
     def centre(self) -> float:
         return (self.left + self.right) / 2
 
-    def joined(self, other: "Run", separator: str = " ") -> "Run":
-        return Run(
+    def joined(self, other: "WordRun", separator: str = " ") -> "WordRun":
+        return WordRun(
             self.text + separator + other.text,
             min(self.left, other.left),
             min(self.top, other.top),
@@ -68,12 +68,12 @@ def rules_between(rules: list[Rule], top: float, bottom: float) -> list[Rule]:
     return rules[bisect(rules, (top,)) : bisect(rules, (bottom,))]
 
 
-def overlap(first: Run | Span | Rule, second: Run | Span | Rule) -> float:
+def overlap(first: WordRun | Span | Rule, second: WordRun | Span | Rule) -> float:
     """The width that they share, or minus the gap between them."""
     return min(first.right, second.right) - max(first.left, second.left)
 
 
-def nearest(run: Run, columns: list[Span]) -> int:
+def nearest(run: WordRun, columns: list[Span]) -> int:
     overlaps = [overlap(run, column) for column in columns]
     return overlaps.index(max(overlaps))
 
@@ -103,7 +103,7 @@ class Frame(NamedTuple):
             left, top, right, bottom = height - bottom, left, height - top, right
         return np.stack([left, top, right, bottom], axis=1)
 
-    def box(self, run: Run) -> Box:
+    def box(self, run: WordRun) -> Box:
         """Where a viewer shows the run."""
         left, top, right, bottom = run.left, run.top, run.right, run.bottom
         for turn in range((self.shown_turns - self.text_turns) % 4):

@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from ltmm.quantities.amounts import is_year
-from ltmm.reports.pdf.geometry import Rule, Run, Span, nearest, overlap, rules_between
-from ltmm.reports.pdf.lines import Line
-from ltmm.reports.pdf.prose import Style, join_text
+from ltmm.reports.pdf.geometry import Rule, Span, WordRun, nearest, overlap, rules_between
+from ltmm.reports.pdf.lines import TextLine
+from ltmm.reports.pdf.prose import UsualStyle, join_text
 from ltmm.reports.pdf.spanning import Header, place_headers
 from ltmm.reports.pdf.wording import names_period
 
@@ -21,12 +21,12 @@ _UNITS = re.compile(r"(?i)\(.*\b(?:thousands|millions|billions)\b.*\)")
 
 
 class Headers(NamedTuple):
-    corner: Run | None
+    corner: WordRun | None
     """What stands over the row names."""
     rows: list[list[Header]]
 
 
-def _heads_years(run: Run, year: Run, line: list[Run], years: list[Run]) -> bool:
+def _heads_years(run: WordRun, year: WordRun, line: list[WordRun], years: list[WordRun]) -> bool:
     """`December 31,` over the middle one of three years is not just that one's first line."""
     position = years.index(year)
     bare = [
@@ -37,7 +37,7 @@ def _heads_years(run: Run, year: Run, line: list[Run], years: list[Run]) -> bool
     return is_year(year.text) and len(bare) >= (1 if names_period(run.text) else 2)
 
 
-def _is_first_line(run: Run, under: Run, rules: list[Rule]) -> bool:
+def _is_first_line(run: WordRun, under: WordRun, rules: list[Rule]) -> bool:
     offset = min(abs(run.centre - under.centre), abs(run.right - under.right), abs(run.left - under.left))
     heads_words = names_period(run.text) and under.text[0].isalpha() and not names_period(under.text)
     widest = _LINE_GAP / 2 if heads_words else _LINE_GAP  # A period is likelier to span the columns.
@@ -47,9 +47,9 @@ def _is_first_line(run: Run, under: Run, rules: list[Rule]) -> bool:
     return not any(overlap(rule, run) > 0 and not rule.shading for rule in between)
 
 
-def _cells(lines: list[list[Run]], rules: list[Rule], style: Style) -> list[Run]:
+def _cells(lines: list[list[WordRun]], rules: list[Rule], style: UsualStyle) -> list[WordRun]:
     """Join the lines of each cell, from the bottom up."""
-    cells: dict[Run, Run] = {}  # By the first line so far.
+    cells: dict[WordRun, WordRun] = {}  # By the first line so far.
     for line in reversed(lines):
         near = sorted(
             (top for top in cells if top.top - line[0].bottom < top.height), key=lambda top: top.left
@@ -68,9 +68,9 @@ def _cells(lines: list[list[Run]], rules: list[Rule], style: Style) -> list[Run]
     return list(cells.values())
 
 
-def _rows(cells: list[Run], height: float) -> list[list[Run]]:
+def _rows(cells: list[WordRun], height: float) -> list[list[WordRun]]:
     """From the bottom up."""
-    rows: list[list[Run]] = []
+    rows: list[list[WordRun]] = []
     for cell in sorted(cells, key=lambda cell: -cell.bottom):
         if rows and rows[-1][0].bottom - cell.bottom < _SAME_ROW * height:
             rows[-1].append(cell)
@@ -81,7 +81,7 @@ def _rows(cells: list[Run], height: float) -> list[list[Run]]:
 
 def _levels(headers: list[Header]) -> list[list[Header]]:
     """From the top down, each header just above those that it covers. `headers` come from the bottom up."""
-    levels: list[dict[range, Run]] = []
+    levels: list[dict[range, WordRun]] = []
     heights: dict[int, int] = {}
     for run, columns in headers:
         level = max(heights.get(column, 0) for column in columns)
@@ -97,7 +97,7 @@ def _levels(headers: list[Header]) -> list[list[Header]]:
     ]
 
 
-def _phrases(runs: list[Run], columns: list[Span]) -> list[Run]:
+def _phrases(runs: list[WordRun], columns: list[Span]) -> list[WordRun]:
     """Rejoin the words of a header that has a wide space in it."""
     phrases = runs[:1]
     for run in runs[1:]:
@@ -110,7 +110,7 @@ def _phrases(runs: list[Run], columns: list[Span]) -> list[Run]:
     return phrases
 
 
-def _is_table_note(line: Line, columns: list[Span], at_top: bool) -> bool:
+def _is_table_note(line: TextLine, columns: list[Span], at_top: bool) -> bool:
     """Units that are the whole table's, and not those of the columns that they happen to stand over."""
     if len(line.runs) > 1 or not _UNITS.fullmatch(line.whole.text):
         return False
@@ -119,11 +119,11 @@ def _is_table_note(line: Line, columns: list[Span], at_top: bool) -> bool:
 
 
 def read_headers(
-    lines: list[Line], columns: list[Span], names: Span, rules: list[Rule], style: Style
+    lines: list[TextLine], columns: list[Span], names: Span, rules: list[Rule], style: UsualStyle
 ) -> Headers:
     boundary = (names.right + columns[0].left) / 2
-    corner: Run | None = None
-    over_values: list[list[Run]] = []
+    corner: WordRun | None = None
+    over_values: list[list[WordRun]] = []
     for line in lines:
         over_names = [
             run

@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from ltmm.quantities.amounts import is_amount
 from ltmm.quantities.units import CURRENCY
-from ltmm.reports.pdf.geometry import Run, overlap
+from ltmm.reports.pdf.geometry import WordRun, overlap
 from ltmm.reports.pdf.marks import MARK, is_attached, is_mark, is_raised, is_small_mark
 from ltmm.reports.pdf.wording import BULLET, ends_in_month, is_figure
 
@@ -35,15 +35,15 @@ _DAY = re.compile(r"[0-3]?\d,?")
 
 
 @dataclass(slots=True)
-class Line:
-    runs: list[Run]
-    whole: Run
+class TextLine:
+    runs: list[WordRun]
+    whole: WordRun
     """All of them as one."""
     figures: int
     """How many of the runs are amounts that stand apart, as in a table."""
 
 
-def _split_cells(run: Run) -> list[Run]:
+def _split_cells(run: WordRun) -> list[WordRun]:
     """Part a run that is nothing but several figures or periods, with no more than a space between them."""
     if len(run.text) > _LONGEST_TIGHT_RUN or " " not in run.text:
         return [run]
@@ -62,10 +62,10 @@ def _split_cells(run: Run) -> list[Run]:
     return runs
 
 
-def _cleaned(runs: list[Run]) -> list[Run]:
+def _cleaned(runs: list[WordRun]) -> list[WordRun]:
     """From left to right, without footnote marks or text that is drawn twice to look bold."""
     runs.sort(key=attrgetter("left"))
-    kept: list[Run] = []
+    kept: list[WordRun] = []
     for run in runs:
         last = kept[-1] if kept else None
         if last and run.left < last.right and run.centre < last.right and run.text in last.text:
@@ -77,7 +77,7 @@ def _cleaned(runs: list[Run]) -> list[Run]:
     return kept
 
 
-def _attached(runs: list[Run]) -> list[Run]:
+def _attached(runs: list[WordRun]) -> list[WordRun]:
     """Give each `$`, `)` and `%` to its figure, and rejoin what was drawn in pieces."""
     cells = runs[:1]
     for run in runs[1:]:
@@ -96,28 +96,28 @@ def _attached(runs: list[Run]) -> list[Run]:
     return cells
 
 
-def stand_apart(first: Run, second: Run) -> bool:
+def stand_apart(first: WordRun, second: WordRun) -> bool:
     return second.left - first.right > _CELL_GAP * first.height
 
 
-def is_close_set(runs: list[Run]) -> bool:
+def is_close_set(runs: list[WordRun]) -> bool:
     """Whether the gaps could all be spaces, stretched to justify the line."""
     return all(run.left - before.right < _WIDEST_STRETCH * run.height for before, run in pairwise(runs))
 
 
-def _line(runs: list[Run]) -> Line:
-    whole = reduce(Run.joined, runs)
+def _line(runs: list[WordRun]) -> TextLine:
+    whole = reduce(WordRun.joined, runs)
     lone_words = sum(run.text.isalpha() and run.text.islower() for run in runs)
     if lone_words >= _JUSTIFIED_WORDS and is_close_set(runs):
-        return Line([whole], whole, 0)
+        return TextLine([whole], whole, 0)
     figures = sum(
         is_figure(run.text) and (stand_apart(before, run) or is_figure(before.text))
         for before, run in pairwise(runs)
     )
-    return Line(runs, whole, figures)
+    return TextLine(runs, whole, figures)
 
 
-def _lift_days(above: list[Run], below: list[Run]) -> None:
+def _lift_days(above: list[WordRun], below: list[WordRun]) -> None:
     """Where `Ended June 30` wraps before its day, give the day back to its month: it is no figure."""
     for i, month in enumerate(above):
         if ends_in_month(month.text):
@@ -129,16 +129,16 @@ def _lift_days(above: list[Run], below: list[Run]) -> None:
                     break
 
 
-def _is_level(upper: Run, lower: Run) -> bool:
+def _is_level(upper: WordRun, lower: WordRun) -> bool:
     if upper.middle > lower.top and is_small_mark(upper, lower):
         return True
     smaller, larger = sorted((upper.height, lower.height))
     return lower.middle - upper.middle < _SAME_LINE * min(larger, _LARGEST_NEIGHBOUR * smaller)
 
 
-def gather_lines(runs: list[Run]) -> list[Line]:
+def gather_lines(runs: list[WordRun]) -> list[TextLine]:
     """From the top down, in whatever order the runs were drawn."""
-    groups: list[list[Run]] = []
+    groups: list[list[WordRun]] = []
     anchor = None
     for run in sorted(runs, key=attrgetter("middle")):
         if anchor and _is_level(anchor, run):

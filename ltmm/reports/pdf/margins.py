@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from ltmm.reports.outline import titled_statement
-from ltmm.reports.pdf.lines import Line
+from ltmm.reports.pdf.lines import TextLine
 from ltmm.reports.pdf.wording import names_period
 
 _DEEPEST_HEADER = 6  # Lines: a link, the company, the section, `(continued)`, `(unaudited)`, the units.
@@ -29,16 +29,16 @@ _SCALE = re.compile(r"(?i)\b(?:thousands|millions|billions)\b")
 
 
 class Trimmed(NamedTuple):
-    header: list[Line]
+    header: list[TextLine]
     """The running header, where it says something: on its first page, and wherever it describes tables."""
-    body: list[Line]
+    body: list[TextLine]
 
 
-def _key(line: Line) -> str:
+def _key(line: TextLine) -> str:
     return _PAGE_COUNT.sub("#", line.whole.text)
 
 
-def _pages_with(edges: list[list[Line]]) -> dict[str, set[int]]:
+def _pages_with(edges: list[list[TextLine]]) -> dict[str, set[int]]:
     pages = defaultdict(set)
     for page, lines in enumerate(edges):
         for line in lines:
@@ -46,15 +46,15 @@ def _pages_with(edges: list[list[Line]]) -> dict[str, set[int]]:
     return pages
 
 
-def _is_navigation(line: Line) -> bool:
+def _is_navigation(line: TextLine) -> bool:
     return bool(_PAGE_NUMBER.fullmatch(line.whole.text) or _LINK.fullmatch(line.whole.text))
 
 
-def _describes_tables(line: Line) -> bool:
+def _describes_tables(line: TextLine) -> bool:
     return bool(_SCALE.search(line.whole.text) or titled_statement(line.whole.text))
 
 
-def _repeated(edge: list[Line], page: int, pages_with: dict[str, set[int]]) -> int:
+def _repeated(edge: list[TextLine], page: int, pages_with: dict[str, set[int]]) -> int:
     """How many lines, from the page's edge inwards, the pages around it have too."""
     nearby = range(page - _NEARBY_PAGES, page + _NEARBY_PAGES + 1)
     numbered = False
@@ -70,7 +70,7 @@ def _repeated(edge: list[Line], page: int, pages_with: dict[str, set[int]]) -> i
     return len(edge)
 
 
-def _set_apart(lines: list[Line], count: int) -> list[Line]:
+def _set_apart(lines: list[TextLine], count: int) -> list[TextLine]:
     """Of the first lines, those with white after them. A table's top headers may recur too, but have none."""
     while 0 < count < len(lines) and not _is_navigation(lines[count - 1]):
         outer, inner = lines[count - 1].whole, lines[count].whole
@@ -81,7 +81,7 @@ def _set_apart(lines: list[Line], count: int) -> list[Line]:
     return lines[:count]
 
 
-def trim_margins(pages: list[list[Line]]) -> list[Trimmed]:
+def trim_margins(pages: list[list[TextLine]]) -> list[Trimmed]:
     tops = [lines[:_DEEPEST_HEADER] for lines in pages]
     bottoms = [lines[::-1][:_DEEPEST_FOOTER] for lines in pages]
     in_tops, in_bottoms = _pages_with(tops), _pages_with(bottoms)

@@ -2,7 +2,7 @@
 
 import re
 
-from ltmm.reports.pdf.geometry import Run, overlap
+from ltmm.reports.pdf.geometry import WordRun, overlap
 
 MARK = re.compile(r"(?:\(\w{1,2}\)|\[\w{1,2}\]|\d{1,2}(?!\d)|[a-z](?![a-z])|[*†‡,() ])++")
 
@@ -13,20 +13,20 @@ _RAISED = 0.15  # A smaller font on the same baseline ends higher too, but by le
 _ATTACHED = 0.6  # A space or two.
 
 
-def is_raised(run: Run, beside: Run) -> bool:
+def is_raised(run: WordRun, beside: WordRun) -> bool:
     no_larger = run.height < beside.height + _SAME_HEIGHT
     return no_larger and beside.bottom - run.bottom > _RAISED * beside.height
 
 
-def is_attached(run: Run, beside: Run) -> bool:
+def is_attached(run: WordRun, beside: WordRun) -> bool:
     return -overlap(run, beside) < _ATTACHED * beside.height
 
 
-def is_small_mark(run: Run, beside: Run) -> bool:
+def is_small_mark(run: WordRun, beside: WordRun) -> bool:
     return run.height < _LONE_MARK_HEIGHT * beside.height and bool(MARK.fullmatch(run.text))
 
 
-def is_mark(run: Run, line: list[Run]) -> bool:
+def is_mark(run: WordRun, line: list[WordRun]) -> bool:
     if not MARK.fullmatch(run.text):
         return False
     others = [other for other in line if other is not run]

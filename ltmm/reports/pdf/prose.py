@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ltmm.reports.layout import Paragraph
-from ltmm.reports.pdf.geometry import Run, overlap
-from ltmm.reports.pdf.lines import Line, is_close_set
+from ltmm.reports.pdf.geometry import WordRun, overlap
+from ltmm.reports.pdf.lines import TextLine, is_close_set
 from ltmm.reports.pdf.wording import starts_mid_sentence, starts_with_bullet
 
 _PARAGRAPH_GAP = 0.45  # In heights of the font. Leading leaves less between a paragraph's lines.
@@ -24,7 +24,7 @@ _WORD = re.compile(r"[^\W\d]{3}")
 _TITLE_CASE = re.compile(r"[A-Z][\w’'/-]*(?: (?:[A-Z][\w’'/-]*|[a-z]{2,3}|&)){0,7}")
 
 
-class Style(NamedTuple):
+class UsualStyle(NamedTuple):
     """What is usual in a document."""
 
     height: float
@@ -32,7 +32,7 @@ class Style(NamedTuple):
     """In lower case. They tell a word that was broken at a line's end from one that has a hyphen."""
 
 
-def usual_style(lines: Iterable[Line]) -> Style:
+def usual_style(lines: Iterable[TextLine]) -> UsualStyle:
     heights: Counter[float] = Counter()
     words: set[str] = set()
     for line in lines:
@@ -40,10 +40,10 @@ def usual_style(lines: Iterable[Line]) -> Style:
             heights[round(line.whole.height, 1)] += len(line.whole.text)
             words.update(line.whole.text.lower().split())
     height = max(heights, key=heights.__getitem__, default=0.0)
-    return Style(height, frozenset(word.strip(".,;:()") for word in words))
+    return UsualStyle(height, frozenset(word.strip(".,;:()") for word in words))
 
 
-def join_text(first: str, second: str, style: Style) -> str:
+def join_text(first: str, second: str, style: UsualStyle) -> str:
     """Two lines as one. Reports have more compounds than broken words, so a hyphen stays if in doubt."""
     if not first.endswith("-") or first.endswith(" -"):
         return f"{first} {second}"
@@ -58,7 +58,7 @@ def join_text(first: str, second: str, style: Style) -> str:
     return first + second
 
 
-def would_have_fitted(first: Run, second: Run, margin: float) -> bool:
+def would_have_fitted(first: WordRun, second: WordRun, margin: float) -> bool:
     """Whether the second line's first word had room on the first, so that its break was meant."""
     character = (second.right - second.left) / len(second.text)
     word = second.text.partition(" ")[0]
@@ -69,13 +69,13 @@ def _ends_sentence(text: str) -> bool:
     return text.rstrip('"”’)').endswith(tuple(".:;!?"))
 
 
-def _has_cells(line: Line) -> bool:
+def _has_cells(line: TextLine) -> bool:
     """As a row of a table of words has. A list's number is no cell."""
     is_numbered = len(line.runs[0].text) <= _LONGEST_NUMBER
     return not is_close_set(line.runs[1:] if is_numbered else line.runs)
 
 
-def _continues(above: Line, below: Line, margin: float) -> bool:
+def _continues(above: TextLine, below: TextLine, margin: float) -> bool:
     first, second = above.whole, below.whole
     gap = (second.top - first.bottom) / first.height
     if starts_with_bullet(second.text) or gap > _DOUBLE_SPACING:
@@ -90,7 +90,7 @@ def _continues(above: Line, below: Line, margin: float) -> bool:
     return not (resized and restyled) and not would_have_fitted(first, second, margin)
 
 
-def _is_heading(text: str, lines: list[Line], style: Style) -> bool:
+def _is_heading(text: str, lines: list[TextLine], style: UsualStyle) -> bool:
     if len(text) > _LONGEST_HEADING or not _WORD.search(text) or starts_with_bullet(text):
         return False
     if text.isupper():
@@ -103,9 +103,9 @@ def _is_heading(text: str, lines: list[Line], style: Style) -> bool:
     return len(lines) == len(lines[0].runs) == 1 and bool(_TITLE_CASE.fullmatch(text))
 
 
-def paragraphs(lines: list[Line], margin: float, page: int, style: Style) -> Iterator[Paragraph]:
+def paragraphs(lines: list[TextLine], margin: float, page: int, style: UsualStyle) -> Iterator[Paragraph]:
     """`margin` is the right edge of their column."""
-    groups: list[list[Line]] = []
+    groups: list[list[TextLine]] = []
     for line in lines:
         if groups and _continues(groups[-1][-1], line, margin):
             groups[-1].append(line)

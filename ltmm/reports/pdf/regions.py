@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ltmm.quantities.amounts import is_year
 from ltmm.reports.pdf.body import SHARED_HEIGHT, WRAP_GAP, goes_on
-from ltmm.reports.pdf.geometry import Run, Span, overlap
-from ltmm.reports.pdf.lines import Line, is_close_set, stand_apart
+from ltmm.reports.pdf.geometry import Span, WordRun, overlap
+from ltmm.reports.pdf.lines import TextLine, is_close_set, stand_apart
 from ltmm.reports.pdf.wording import is_figure, names_period
 
 # Distances are in heights of the font.
@@ -32,19 +32,19 @@ _DATUM = re.compile(r"\d|(?i:^n/?[am]$)|^\W+$")
 
 
 class Region(NamedTuple):
-    headers: list[Line]
-    body: list[Line]
+    headers: list[TextLine]
+    body: list[TextLine]
 
 
-def _gap(above: Line, below: Line) -> float:
+def _gap(above: TextLine, below: TextLine) -> float:
     return (below.whole.top - above.whole.bottom) / min(above.whole.height, below.whole.height)
 
 
-def _figures(line: Line) -> list[Run]:
+def _figures(line: TextLine) -> list[WordRun]:
     return [run for run in line.runs if is_figure(run.text)]
 
 
-def _is_row(line: Line) -> bool:
+def _is_row(line: TextLine) -> bool:
     """A line of figures, other than years with the numbers of their footnotes."""
     if not line.figures:
         return False
@@ -52,7 +52,7 @@ def _is_row(line: Line) -> bool:
     return years < 2 or not all(_NOTE_NUMBER.fullmatch(run.text) for run in _figures(line))
 
 
-def _figures_start(row: Line) -> float:
+def _figures_start(row: TextLine) -> float:
     """A number at a row's start is its name, or the end of it, unless figures follow at the same pace."""
     first, *rest = _figures(row)
     if first is not row.runs[0] or not rest:
@@ -61,19 +61,19 @@ def _figures_start(row: Line) -> float:
     return rest[0].left if rest[0].right - first.right > _UNEVEN * step else first.left
 
 
-def _is_split(line: Line) -> bool:
+def _is_split(line: TextLine) -> bool:
     return any(map(stand_apart, line.runs, line.runs[1:]))
 
 
-def _is_sentence(line: Line) -> bool:
+def _is_sentence(line: TextLine) -> bool:
     return line.whole.text.count(" ") >= _SENTENCE_WORDS and bool(_SENTENCE_END.search(line.whole.text))
 
 
-def _meets(run: Run, others: list[Run]) -> bool:
+def _meets(run: WordRun, others: list[WordRun]) -> bool:
     return any(overlap(run, other) > 0 for other in others)
 
 
-def _resumes(row: Line, last_row: Line, between: Line) -> bool:
+def _resumes(row: TextLine, last_row: TextLine, between: TextLine) -> bool:
     """Whether a table goes on after wide text. After a sentence, one column in line may be chance."""
     figures, ends = _figures(row), [figure.right for figure in _figures(last_row)]
     if _SENTENCE_END.search(between.whole.text) and not len(figures) == len(ends) > 1:
@@ -87,10 +87,10 @@ class _Sides(NamedTuple):
     column: Span
     figures_start: float
 
-    def is_label(self, line: Line) -> bool:
+    def is_label(self, line: TextLine) -> bool:
         return line.whole.right <= self.figures_start
 
-    def is_wide(self, line: Line) -> bool:
+    def is_wide(self, line: TextLine) -> bool:
         """Text that runs from the names' side on over the figures."""
         if self.is_label(line):
             return False
@@ -100,10 +100,10 @@ class _Sides(NamedTuple):
             return any(run.right - run.left > widest for run in crossing)
         return line.whole.left < (self.column.left + self.figures_start) / 2
 
-    def values(self, line: Line) -> list[Run]:
+    def values(self, line: TextLine) -> list[WordRun]:
         return [run for run in line.runs if run.right > self.figures_start]
 
-    def is_data(self, line: Line, above: Line) -> bool:
+    def is_data(self, line: TextLine, above: TextLine) -> bool:
         """A row with no amount that stands apart, such as `Rate | 1% - 3% | n/a`, or a bare total."""
         texts = [run.text for run in self.values(line)]
         if len(texts) == 1 and is_figure(texts[0]):
@@ -112,7 +112,7 @@ class _Sides(NamedTuple):
             return False
         return len(texts) < len(line.runs) and all(map(_DATUM.search, texts))
 
-    def is_wrapped_cell(self, line: Line, above: Line, rows: list[Line]) -> bool:
+    def is_wrapped_cell(self, line: TextLine, above: TextLine, rows: list[TextLine]) -> bool:
         """Words among the figures that are another line of a cell in one of the rows beside them."""
         if any(max(_gap(row, line), _gap(line, row)) < SHARED_HEIGHT for row in rows):
             return True
@@ -123,9 +123,9 @@ class _Sides(NamedTuple):
         return all(_meets(cell, worded) and not _meets(cell, _figures(rows[0])) for cell in cells)
 
 
-def _body_end(lines: list[Line], first: int, column: Span) -> int:
+def _body_end(lines: list[TextLine], first: int, column: Span) -> int:
     last, last_row = first, lines[first]
-    wide: list[Line] = []  # The lines since the last row that could be prose.
+    wide: list[TextLine] = []  # The lines since the last row that could be prose.
     sides = _Sides(column, _figures_start(last_row))
     for i in range(first + 1, len(lines)):
         above, line = lines[i - 1], lines[i]
@@ -156,13 +156,13 @@ def _body_end(lines: list[Line], first: int, column: Span) -> int:
     return last + 1
 
 
-def _under_headers(lines: list[Line], floor: int, i: int, sides: _Sides) -> bool:
+def _under_headers(lines: list[TextLine], floor: int, i: int, sides: _Sides) -> bool:
     """Whether one of the lines just above this one has several cells over the figures."""
     above = lines[max(floor, i - _MOST_CORNER_LINES) : i]
     return any(_is_split(line) and sides.values(line) and not sides.is_wide(line) for line in above)
 
 
-def _body_start(lines: list[Line], floor: int, first: int, sides: _Sides) -> int:
+def _body_start(lines: list[TextLine], floor: int, first: int, sides: _Sides) -> int:
     """Before its first figures, the body may have headings and the first lines of a name."""
     start = first
     while start > max(floor, first - _MOST_LABELS):
@@ -177,7 +177,7 @@ def _body_start(lines: list[Line], floor: int, first: int, sides: _Sides) -> int
     return start
 
 
-def _is_title(line: Line, figures: Span, column: Span) -> bool:
+def _is_title(line: TextLine, figures: Span, column: Span) -> bool:
     """Centred on the page, not over the figures."""
     whole = line.whole
     if _is_split(line) or (names_period(whole.text) and whole.left >= figures.left):
@@ -186,7 +186,7 @@ def _is_title(line: Line, figures: Span, column: Span) -> bool:
     return off_page < _IN_LINE * whole.height and off_page < off_figures
 
 
-def _headers_start(lines: list[Line], floor: int, body: int, sides: _Sides, figures: Span) -> int:
+def _headers_start(lines: list[TextLine], floor: int, body: int, sides: _Sides, figures: Span) -> int:
     start = body
     for i in reversed(range(max(floor, body - _MOST_HEADERS), body)):
         line, gap = lines[i], _gap(lines[i], lines[i + 1])
@@ -202,7 +202,7 @@ def _headers_start(lines: list[Line], floor: int, body: int, sides: _Sides, figu
     return start
 
 
-def find_regions(lines: list[Line], column: Span) -> Iterator[list[Line] | Region]:
+def find_regions(lines: list[TextLine], column: Span) -> Iterator[list[TextLine] | Region]:
     """The tables, and the stretches of prose between them."""
     done = 0
     for first, line in enumerate(lines):

@@ -7,7 +7,7 @@ is centred over its own, and as few as possible are left without one.
 from itertools import pairwise
 from typing import NamedTuple
 
-from ltmm.reports.pdf.geometry import Rule, Run, Span, nearest, overlap, rules_between
+from ltmm.reports.pdf.geometry import Rule, Span, WordRun, nearest, overlap, rules_between
 from ltmm.reports.pdf.wording import names_period
 
 # Distances are in heights of the font.
@@ -22,11 +22,11 @@ _WIDEST_HEADER = 30  # Columns. It bounds the search.
 
 
 class Header(NamedTuple):
-    run: Run
+    run: WordRun
     columns: range
 
 
-def _underline(run: Run, row: list[Run], rules: list[Rule], height: float) -> Span | None:
+def _underline(run: WordRun, row: list[WordRun], rules: list[Rule], height: float) -> Span | None:
     """The border under this header and no other. A rule as wide as the words only underlines them."""
     under = rules_between(rules, run.bottom - height / 2, run.bottom + _RULE_BELOW * height)
     joined: list[Span] = []
@@ -45,7 +45,7 @@ def _underline(run: Run, row: list[Run], rules: list[Rule], height: float) -> Sp
     return None
 
 
-def _even_groups(row: list[Run], columns: list[Span], below: list[Header]) -> list[range] | None:
+def _even_groups(row: list[WordRun], columns: list[Span], below: list[Header]) -> list[range] | None:
     """`2023 2022 2023 2022` under two headers is two groups, however these are aligned."""
     lowest = sorted((h for h in below if len(h.columns) == 1), key=lambda header: header.columns.start)
     texts = [header.run.text for header in lowest] if below else [""] * len(columns)
@@ -72,17 +72,17 @@ class _Layout:
         self.uncut = {column for header in below for column in header.columns[1:]}
         """The columns that share a header with the one to their left."""
 
-    def _is_beside(self, run: Run, other: Run) -> bool:
+    def _is_beside(self, run: WordRun, other: WordRun) -> bool:
         return min(run.bottom, other.bottom) - max(run.top, other.top) > self.height / 2
 
-    def _claimed(self, higher: list[Run]) -> set[int]:
+    def _claimed(self, higher: list[WordRun]) -> set[int]:
         """The bare columns whose own header, such as `Change`, is set higher than the years beside it."""
         headed = {header.columns.start for header in self.below if len(header.columns) == 1}
         worded = [run for run in higher if not names_period(run.text)]
         met = [[i for i, column in enumerate(self.columns) if overlap(run, column) > 0] for run in worded]
         return {columns[0] for columns in met if len(columns) == 1} - headed
 
-    def choices(self, run: Run, higher: list[Run]) -> list[range]:
+    def choices(self, run: WordRun, higher: list[WordRun]) -> list[range]:
         """The ranges around the run that reach no header beside it."""
         own = nearest(run, self.columns)
         beside = {c for other, covered in self.below if self._is_beside(run, other) for c in covered}
@@ -95,7 +95,7 @@ class _Layout:
         starts, stops = range(start, min(own + 2, stop)), range(max(own, start + 1), stop + 1)
         return [range(i, j) for i in starts for j in stops if i < j]
 
-    def score(self, run: Run, covered: range) -> float:
+    def score(self, run: WordRun, covered: range) -> float:
         first, last = self.columns[covered[0]], self.columns[covered[-1]]
         # Figures stand at the right of their cells, so the first cell starts anywhere up to a step before.
         earliest = max(first.right - self.step, self.columns[covered[0] - 1].right if covered[0] else 0.0)
@@ -123,16 +123,16 @@ def _best_division(options: list[list[tuple[range, float]]]) -> list[range] | No
     return max(best.values(), key=lambda found: found[0])[1] if best else None
 
 
-def _by_nearest(row: list[Run], columns: list[Span]) -> list[Header]:
+def _by_nearest(row: list[WordRun], columns: list[Span]) -> list[Header]:
     """For more headers than there are columns to give them: some are words of one cell."""
-    cells: dict[int, Run] = {}
+    cells: dict[int, WordRun] = {}
     for run in row:
         own = nearest(run, columns)
         cells[own] = cells[own].joined(run) if own in cells else run
     return [Header(run, range(own, own + 1)) for own, run in cells.items()]
 
 
-def _place_row(row: list[Run], higher: list[Run], layout: _Layout, rules: list[Rule]) -> list[Header]:
+def _place_row(row: list[WordRun], higher: list[WordRun], layout: _Layout, rules: list[Rule]) -> list[Header]:
     columns = layout.columns
     if len(row) == len(columns):
         return [Header(run, range(i, i + 1)) for i, run in enumerate(row)]
@@ -151,7 +151,7 @@ def _place_row(row: list[Run], higher: list[Run], layout: _Layout, rules: list[R
 
 
 def place_headers(
-    rows: list[list[Run]], columns: list[Span], rules: list[Rule], height: float
+    rows: list[list[WordRun]], columns: list[Span], rules: list[Rule], height: float
 ) -> list[Header]:
     """`rows` come from the bottom up, and `height` is that of one of their lines."""
     placed: list[Header] = []

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from ltmm.reports.layout import Cell, Grid
 from ltmm.reports.pdf.body import read_body
-from ltmm.reports.pdf.document import Page
-from ltmm.reports.pdf.geometry import Run, Span, overlap
+from ltmm.reports.pdf.document import DrawnPage
+from ltmm.reports.pdf.geometry import Span, WordRun, overlap
 from ltmm.reports.pdf.headers import read_headers
-from ltmm.reports.pdf.prose import Style
+from ltmm.reports.pdf.prose import UsualStyle
 from ltmm.reports.pdf.regions import Region
 from ltmm.reports.pdf.wording import is_figure, names_period
 
@@ -18,7 +18,7 @@ _SPACE_AT_SIGN = re.compile(r"(?<=[$€£¥(]) | (?=[%)])")
 
 
 @dataclass
-class Table:
+class PageTable:
     page: int
     columns: list[Span]
     """The row names' first."""
@@ -26,7 +26,7 @@ class Table:
     rows: list[list[Cell]]
     """Until `grid`, a cell's `start` and `end` count columns."""
 
-    def _column_map(self, other: "Table") -> list[int] | None:
+    def _column_map(self, other: "PageTable") -> list[int] | None:
         """Which of these columns each of the other's is, if they line up."""
         if len(other.columns) == len(self.columns):
             return list(range(len(self.columns)))
@@ -38,7 +38,7 @@ class Table:
             found.append(met[0])
         return found
 
-    def extend(self, other: "Table") -> bool:
+    def extend(self, other: "PageTable") -> bool:
         """Take the other's rows if it goes on from this table, under no headers or the same again."""
         repeated = _texts(other.headers) == _texts(self.headers)
         starts_over = other.rows[0][0].text == self.rows[0][0].text
@@ -51,7 +51,7 @@ class Table:
         ]
         return True
 
-    def inherit(self, above: "Table") -> None:
+    def inherit(self, above: "PageTable") -> None:
         """Under nothing but a new period, the columns keep the headers of the table just above."""
         own = [cell for row in self.headers for cell in row]
         if len(own) != 1 or not names_period(own[0].text) or len(self.columns) != len(above.columns):
@@ -87,7 +87,7 @@ def _indents(lefts: list[float]) -> dict[float, float]:
     return indents
 
 
-def read_table(region: Region, page: Page, style: Style) -> Table:
+def read_table(region: Region, page: DrawnPage, style: UsualStyle) -> PageTable:
     columns, body = read_body(region.body, page.rules, style)
     lefts = [row.name.left for row in body if row.name]
     rights = [row.name.right for row in body if row.name and row.values]
@@ -95,7 +95,7 @@ def read_table(region: Region, page: Page, style: Style) -> Table:
     names = Span(left, min(max(rights, default=left), columns[0].left - 1))
     corner, levels = read_headers(region.headers, columns, names, page.rules, style)
 
-    def cell(run: Run, start: int, stop: int, indent: float = 0.0) -> Cell:
+    def cell(run: WordRun, start: int, stop: int, indent: float = 0.0) -> Cell:
         text = _SPACE_AT_SIGN.sub("", run.text) if is_figure(run.text) else run.text
         return Cell(text, start, stop, indent=indent, box=page.frame.box(run))
 
@@ -110,4 +110,4 @@ def read_table(region: Region, page: Page, style: Style) -> Table:
         is_centred = not values and indent > _DEEPEST_INDENT
         cells = [cell(name, 0, 1, 0.0 if is_centred else indent)] if name else []
         rows.append(cells + [cell(run, i + 1, i + 2) for i, run in sorted(values.items())])
-    return Table(page.frame.page, [names, *columns], headers, rows)
+    return PageTable(page.frame.page, [names, *columns], headers, rows)

@@ -15,7 +15,7 @@ import pypdfium2.raw as pdfium
 from pypdfium2 import PdfTextPage
 
 from ltmm.reports.layout import tidy
-from ltmm.reports.pdf.geometry import Frame, Run
+from ltmm.reports.pdf.geometry import Frame, WordRun
 from ltmm.reports.pdf.marks import MARK
 
 LEFT, TOP, RIGHT, BOTTOM = range(4)
@@ -45,7 +45,7 @@ _EMPHASES = {
     "italic": (1 << 6, re.compile(rb"(?i:ital|oblique)|It\b")),
 }
 
-Spans = list[tuple[int, int]]
+WordRanges = list[tuple[int, int]]
 
 
 def page_text(page: PdfTextPage) -> str:
@@ -103,8 +103,8 @@ class _Characters:
         return _font_emphasis(name.value, flags.value) if 0 < length <= len(name) else ""
 
 
-def _word_spans(text: str, characters: _Characters) -> Spans:
-    spans: Spans = []
+def _word_spans(text: str, characters: _Characters) -> WordRanges:
+    spans: WordRanges = []
     for line in _LINE.finditer(text):
         start, end = line.span()
         if _PLAIN_PROSE.search(text, start, end) and characters.in_one_piece(start, end):
@@ -137,7 +137,7 @@ def _widest_space(gaps: np.ndarray) -> float:
     return _WIDEST_SPACE * min(max(usual, _SPACE_RANGE[0]), _SPACE_RANGE[1])
 
 
-def _word_boxes(text: str, characters: _Characters) -> tuple[Spans, np.ndarray]:
+def _word_boxes(text: str, characters: _Characters) -> tuple[WordRanges, np.ndarray]:
     """Each word's place in the text, and its box, whose height is that of its first letter."""
     spans = _word_spans(text, characters)
     boxes = characters.boxes([start for start, _ in spans])
@@ -166,7 +166,7 @@ def _emphasis(text: str, start: int, end: int, characters: _Characters) -> str:
     return emphasis if emphasis and characters.emphasis(end - 1) else ""
 
 
-def read_runs(page: PdfTextPage, text: str, frame: Frame) -> list[Run]:
+def read_runs(page: PdfTextPage, text: str, frame: Frame) -> list[WordRun]:
     """The page's runs, other than those off the page, and watermarks or tabs at an angle to the rest."""
     characters = _Characters(page, text, frame)
     text = _LEADERS.sub(lambda leader: " " * len(leader[0]), text)
@@ -192,5 +192,5 @@ def read_runs(page: PdfTextPage, text: str, frame: Frame) -> list[Run]:
             run = tidy(run)
         is_shown = bottom > max(top, 0) and right > max(left, 0) and left < width and top < height
         if run and is_shown and characters.is_upright(start):
-            runs.append(Run(run, left, top, right, bottom, _emphasis(text, start, end, characters)))
+            runs.append(WordRun(run, left, top, right, bottom, _emphasis(text, start, end, characters)))
     return runs

@@ -9,7 +9,7 @@ from lxml import etree
 
 from ltmm.quantities.units import CURRENCY
 from ltmm.reports.layout import MAX_LIST_CELLS, check_limit
-from ltmm.reports.stored import Style, column_letters, read_format
+from ltmm.reports.stored import CellStyle, column_letters, read_format
 from ltmm.reports.workbooks.looks import MOST_COLUMNS, MOST_ROWS, Looks, check_extent, not_calculated
 
 _OFFICE, _TABLE, _STYLE, _NUMBER, _FO = (
@@ -50,7 +50,7 @@ class _Styles:
 
     def __init__(self) -> None:
         self.formats: dict[str, str] = {}
-        self.cells: dict[str, Style] = {}
+        self.cells: dict[str, CellStyle] = {}
         self.hiding: set[str] = set()
         """Those that hide a sheet."""
 
@@ -66,11 +66,11 @@ class _Styles:
         elif element.find(f"{_STYLE}table-properties[@{_TABLE}display='false']") is not None:
             self.hiding.add(name)
         elif element.get(f"{_STYLE}family") == "table-cell":
-            number_format, indent = self.cells.get(element.get(f"{_STYLE}parent-style-name"), Style())
+            number_format, indent = self.cells.get(element.get(f"{_STYLE}parent-style-name"), CellStyle())
             for paragraph in element.iter(f"{_STYLE}paragraph-properties"):
                 if margin := re.fullmatch(r"([\d.]+)(pt|in|cm|mm)", paragraph.get(f"{_FO}margin-left", "")):
                     indent = round(float(margin[1]) * _POINTS[margin[2]], 1)
-            self.cells[name] = Style(
+            self.cells[name] = CellStyle(
                 self.formats.get(element.get(f"{_STYLE}data-style-name"), number_format), indent
             )
 
@@ -136,7 +136,7 @@ class _Sheet:
             name = cell.get(f"{_TABLE}style-name") or (
                 self.column_styles[c] if c < len(self.column_styles) else ""
             )
-            style = self.styles.cells.get(name, Style())
+            style = self.styles.cells.get(name, CellStyle())
             style = style._replace(number_format=_completed(style.number_format, cell))
             if style.is_telling:
                 self.looks.styles.setdefault(c, {}).update(dict.fromkeys(rows, style))

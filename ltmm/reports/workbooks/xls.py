@@ -6,11 +6,11 @@ from typing import Any
 
 import xlrd
 
-from ltmm.reports.stored import Style, Styles
+from ltmm.reports.stored import CellStyle, Styles
 from ltmm.reports.workbooks.looks import POINTS_PER_INDENT, Looks, check_extent
 
 
-def _styles(sheet: Any, known: list[Style]) -> Styles:
+def _styles(sheet: Any, known: list[CellStyle]) -> Styles:
     """Of the cells that hold something."""
     styles: Styles = {}
     for r in range(sheet.nrows):
@@ -29,7 +29,7 @@ def read_looks(path: Path) -> dict[str, Looks]:
     ) as book:
         formats = {key: found.format_str or "" for key, found in book.format_map.items()}
         known = [
-            Style(formats.get(xf.format_key, ""), POINTS_PER_INDENT * xf.alignment.indent_level)
+            CellStyle(formats.get(xf.format_key, ""), POINTS_PER_INDENT * xf.alignment.indent_level)
             for xf in book.xf_list
         ]
         for name in book.sheet_names():

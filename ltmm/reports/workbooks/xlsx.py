@@ -15,7 +15,7 @@ from pathlib import Path
 from lxml import etree
 
 from ltmm.reports.layout import MAX_LIST_CELLS, check_limit
-from ltmm.reports.stored import Style, Styles, column_letters, column_number
+from ltmm.reports.stored import CellStyle, Styles, column_letters, column_number
 from ltmm.reports.workbooks.looks import MOST_COLUMNS, POINTS_PER_INDENT, Looks, check_extent, not_calculated
 
 _TRUE = ("1", "true")
@@ -51,7 +51,7 @@ def _related(archive: zipfile.ZipFile, part: str) -> Iterator[tuple[str, str, st
         yield link.get("Id"), link.get("Type").rpartition("/")[2], target
 
 
-def _telling_styles(root: etree._Element) -> dict[bytes, Style]:
+def _telling_styles(root: etree._Element) -> dict[bytes, CellStyle]:
     """By their numbers. Fonts and borders say nothing of a value."""
     formats = _BUILT_IN | {
         found.get("numFmtId"): found.get("formatCode", "")
@@ -61,7 +61,7 @@ def _telling_styles(root: etree._Element) -> dict[bytes, Style]:
     styles = {}
     for number, xf in enumerate(root.iterfind("{*}cellXfs/{*}xf")):
         indent = sum(int(alignment.get("indent", 0)) for alignment in xf.iter("{*}alignment"))
-        style = Style(formats.get(xf.get("numFmtId"), ""), POINTS_PER_INDENT * indent)
+        style = CellStyle(formats.get(xf.get("numFmtId"), ""), POINTS_PER_INDENT * indent)
         if style.is_telling:
             styles[b"%d" % number] = style
     return styles
@@ -111,10 +111,10 @@ def _check_size(xml: bytes) -> None:
         check_extent(width * max(int(cell[2]) for cell in _FILLED.finditer(xml)))
 
 
-def _looks(xml: bytes, known: dict[bytes, Style]) -> Looks:
+def _looks(xml: bytes, known: dict[bytes, CellStyle]) -> Looks:
     styles: Styles = {}
     if known:
-        of_letters: dict[bytes, dict[int, Style]] = {}
+        of_letters: dict[bytes, dict[int, CellStyle]] = {}
         styled = re.compile(_ADDRESS + rb'(?: (?!s=)\w+="\w*")*+ s="(%b)"[^>/]*+>' % b"|".join(known))
         for cell in styled.finditer(xml):
             of_letters.setdefault(cell[1], {})[int(cell[2]) - 1] = known[cell[3]]
