@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from ltmm.quantities.phrases import YEAR
 from ltmm.quantities.units import (
     CURRENCY,
     SCALE,
@@ -17,6 +18,8 @@ from ltmm.quantities.units import (
 )
 
 BASIS_POINTS = 10_000
+SUM_TOLERANCE = 0.002
+"""By this share, a printed total may differ from the sum of its rounded terms."""
 _SCALE = rf"{SCALE}s?\b"
 _BASIS_POINTS = r"(?i:bps?|basis[ -]points?)\b"
 _POINTS = r"(?i:p?pts?\b\.?|pp\b|(?:percentage[ -])?points?\b)"
@@ -47,9 +50,9 @@ _IN_PROSE = re.compile(
 )
 # `(p)` after an amount per share says that it is in pence.
 _TRAILING_NOTES = re.compile(rf"(?<=[^\s(])(?!(?:(?<=share)|(?<=PS)) ?\([pc]\)$){_NOTE}{{1,4}}(?=:?$)")
-_YEAR = re.compile(r"(?:19[5-9]|20[0-6])\d")
+_YEAR = re.compile(YEAR)
 _YEAR_WITH_UNITS = re.compile(
-    rf"{_YEAR.pattern} (?:%|(?:{CURRENCY}) ?{_SCALE}|{_SCALE} ?(?:{CURRENCY})|{SCALED_CURRENCY})"
+    rf"{YEAR} (?:%|(?:{CURRENCY}) ?{_SCALE}|{_SCALE} ?(?:{CURRENCY})|{SCALED_CURRENCY})"
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _WELL_FORMED = {

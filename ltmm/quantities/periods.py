@@ -26,6 +26,10 @@ class Period(NamedTuple):
         year, month = divmod(12 * self.year + self.month - 1 - months, 12)
         return Period(year, month + 1, self.length)
 
+    def last_year_to_reach(self, month: int) -> int:
+        """The latest year that has got as far as this month when the period ends."""
+        return self.year if month <= self.month else self.year - 1
+
     def months_after(self, other: "Period") -> int:
         return 12 * (self.year - other.year) + self.month - other.month
 

@@ -11,6 +11,10 @@ from typing import Any, NamedTuple
 
 YEAR_TO_DATE = -1
 """The length of a span that starts with the fiscal year and whose end is not named."""
+YEARS = range(1950, 2070)
+"""The numbers that are taken for years when nothing else says that they are."""
+YEAR = r"(?:19[5-9]|20[0-6])\d"
+"""The same, as a pattern for other patterns to include."""
 MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july"),
     *("august", "september", "october", "november", "december"),
@@ -24,22 +28,24 @@ _MONTHS_IN_WEEKS = {4: 1, 5: 1, 12: 3, 13: 3, 14: 3, 16: 3, 17: 3, 24: 6, 26: 6,
 _MONTHS_IN_WEEKS |= {36: 9, 39: 9, 40: 9, 52: 12, 53: 12}
 
 MONTH = rf"(?:{'|'.join(MONTHS)}|sept|{'|'.join(_MONTH_NUMBERS)})(?![a-z])\.?"
+MONTH_START = rf"(?:{'|'.join(_MONTH_NUMBERS)})"
+"""The first three letters of any month."""
 _ORDINAL = "|".join(_ORDINALS)
 _COUNT = "|".join([*(word.replace("-", "[- ]") for word in reversed(_COUNTS)), r"\d\d?"])
 _WHOLE = r"(?![\d%]|[.,]\d{1,3}\b)"
-_YEAR = rf"(?:19[5-9]|20[0-6])\d{_WHOLE}"
+_YEAR = rf"{YEAR}{_WHOLE}"
 _DAY = rf"(?:3[01]|[12]\d|0?[1-9]){_WHOLE}"
 # `2025/26` is the name of one year, and is a part of its own.
 _LONE_YEAR = rf"{_YEAR}(?!(?:/20|[/–-])[23]\d(?![\d/-]))"
 _SHORT_YEAR = rf"(?:[ -]?['’]?(?P<year>{_LONE_YEAR}|\d\d{_WHOLE}(?![- ](?:week|month)|/[23]\d\b))[aebfp]?)"
 _MAY = rf"may(?=,? (?:{_YEAR}|quarter|ytd|fy)|$| ?(?:[-–]|to) ?{MONTH})|(?<=in |of |to )may|(?<=through )may"
-_MAY += rf"|(?<=(?:{'|'.join(_MONTH_NUMBERS)})[-–])may"
+_MAY += rf"|(?<={MONTH_START}[-–])may"
 _ENDED = r"(?=,?[ -](?:periods? )?end(?:ed|ing|s)\b)"
 _TO_A_DATE = rf"(?= to (?:{_DAY}(?:st|nd|rd|th)? )?{MONTH})"
 # The first that fits is taken. Each has the fields of `Phrase` that its groups do not give.
 _PARTS: list[tuple[str, dict[str, Any]]] = [
     (rf"(?P<year>{_YEAR})-(?P<month>0[1-9]|1[0-2])-(?P<day>{_DAY})", {}),
-    (r"(?P<year>(?:19[5-9]|20[0-6])\d)[/.](?P<month>1[0-2]|0?[1-9])[/.]" rf"(?P<day>{_DAY})", {}),
+    (rf"(?P<year>{YEAR})[/.](?P<month>1[0-2]|0?[1-9])[/.](?P<day>{_DAY})", {}),
     (rf"(?P<month>1[0-2]|0?[1-9])/(?P<day>{_DAY})/(?P<year>{_YEAR}|\d\d)", {}),
     (rf"(?P<day>3[01]|[12]\d|0?[1-9])[/.](?P<month>1[0-2]|0?[1-9])[/.](?P<year>{_YEAR}|(?<=/)\d\d)", {}),
     (r"(?:(?<=at )|(?<=of ))(?P<month>1[0-2]|[369])/(?P<day>3[01])(?![\d/])", {}),
@@ -162,6 +168,11 @@ class Phrase(NamedTuple):
             self.instant or other.instant,
             self.trailing or other.trailing,
         )
+
+
+def month_number(name: str) -> int:
+    """1 for `January` or `jan`."""
+    return _MONTH_NUMBERS[name[:3].lower()]
 
 
 def _number(word: str) -> int:

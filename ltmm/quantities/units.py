@@ -48,6 +48,7 @@ _NAMES = "|".join(way for way in _WAYS if len(way) > 3 or way == "yen")
 
 # Patterns, for other patterns to include.
 SCALE = rf"(?i:{'|'.join(sorted(SCALES, key=len, reverse=True))})"
+PLURAL_SCALE = "(?:thousands|millions|billions)"
 CURRENCY = rf"{_SIGNS}|\b(?:{_CODES})\.?"
 CURRENCY_NAME = rf"\b(?i:(?:{_NAMES})s?)\b"
 CURRENCY_CODE = rf"(?i:{'|'.join(way for way in _WAYS if way.isupper() and way.isalpha() and len(way) == 3)})"
@@ -78,6 +79,11 @@ def scaled_currency(text: str) -> tuple[str, int]:
 def scale_of(word: str) -> int:
     """1 for a word that is no scale."""
     return SCALES.get(word.strip().lower().removesuffix("s"), 1)
+
+
+def header_scale(text: str) -> int:
+    """A header may write thousands as `000` or `'000s`, which after a number are only its digits."""
+    return 1000 if "000" in text else scale_of(text)
 
 
 def currency_of(text: str) -> str:

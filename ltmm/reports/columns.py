@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from ltmm.errors import LtmmError
 from ltmm.quantities.amounts import is_amount, is_year, without_notes
-from ltmm.quantities.phrases import phrases
+from ltmm.quantities.phrases import YEAR, phrases
 from ltmm.reports.groups import heads_one_column, over_groups
 from ltmm.reports.layout import MAX_COLUMNS, Cell, GridRow, check_limit
 from ltmm.reports.wording import is_only_units
 
 GridRange = tuple[int, int]
-DATED = re.compile(r"(?<!\d)(?:19[5-9]|20[0-6])\d(?!\d)|\b(?i:fy|q[1-4]) ?'?(?:\d\d[ABEFP]|\d{0,2})\b")
+DATED = re.compile(rf"(?<!\d){YEAR}(?!\d)|\b(?i:fy|q[1-4]) ?'?(?:\d\d[ABEFP]|\d{{0,2}})\b")
 _PERIOD_TITLE = re.compile(r"(?i)(?:fiscal )?(?:year|fy|quarter|qtr|month|week|period)")
 _PERIOD_NUMBER = re.compile(r"[0-5]?\d|20\d\d[01]\d")
 _CODE = re.compile(r"(?!(?:19|20)\d\d$)\d{3}[\d.-]*")

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ltmm.errors import LtmmError
+from ltmm.quantities.phrases import YEARS
 from ltmm.reports.layout import MAX_LIST_CELLS, Block, check_limit
 from ltmm.reports.sheets import read_sheet
 from ltmm.reports.stored import Sheet
@@ -22,7 +23,8 @@ def read_frame(frame: object, place: str, above: list[str]) -> list[Block]:
     check_limit(frame.size, MAX_LIST_CELLS, "cells")
 
     def only_counts(index: pd.Index) -> bool:
-        return index.name is None and pd.api.types.is_integer_dtype(index) and not 1950 <= index.min() <= 2069
+        is_numbered = index.name is None and pd.api.types.is_integer_dtype(index)
+        return is_numbered and not YEARS.start <= index.min() < YEARS.stop
 
     def name(label: Any) -> Any:
         return None if re.match(r"Unnamed: \d", str(label)) else label

@@ -10,12 +10,13 @@ from ltmm.quantities.units import (
     CURRENCY_NAME,
     LOCAL_SIGN,
     LOCAL_SIGNS,
+    PLURAL_SCALE,
     SCALE,
     SCALE_WORDS,
     SCALED_CURRENCY,
     Kind,
     currency_of,
-    scale_of,
+    header_scale,
     scaled_currency,
 )
 from ltmm.reports.layout import LONGEST_LABEL
@@ -25,7 +26,7 @@ _SCALE = re.compile(
     rf"|(?:{CURRENCY}) ?[('’]?|\(|(?<!\S)(?=['’‘]000))"
     rf"(?P<word>{SCALE}[sS]?|['’‘]?000['’]?s?|(?i:whole|ones|actual(?= dollars| amounts)))"
     r"(?!\w|[,.]\d|[-&])(?<!\([bBkK])"
-    r"|(?i:(?<!\d )(?<!s of )\b(?P<plural>thousands|millions|billions)\b"
+    rf"|(?i:(?<!\d )(?<!s of )\b(?P<plural>{PLURAL_SCALE})\b"
     rf"(?= of (?:\S+ )?(?:dollar|share|euro|pound|rand|kron|peso|{CURRENCY_NAME}|{CURRENCY_CODE}\b)|[,)]|$))"
 )
 _SIZE = rf"(?:{SCALE}[sS]?\.?|['’‘]?000['’]?s?)"
@@ -48,7 +49,7 @@ _OPENS_UNITS = re.compile(
     r"|u\.?s\.? ?(?:\$|dollars))|\(\w+ in |shares in \w+[,;] "
 )
 _UNITS = re.compile(
-    r"(?i)\(?(?:\S+ ){0,3}in (?:\S+ )?(?:thousands|millions|billions)\b[^)]*\)?|"
+    rf"(?i)\(?(?:\S+ ){{0,3}}in (?:\S+ )?{PLURAL_SCALE}\b[^)]*\)?|"
     r"\((?:thousands|[mb]illions)\b[^)]*\)|\(?unaudited\)?"
 )
 _NOTE_ON_UNITS = re.compile(
@@ -164,7 +165,7 @@ def stated_units(text: str) -> Stated:
     scale = share_scale = position = 0
     for match in _SCALE.finditer(text):
         word = match["word"] or match["plural"]
-        size = 1000 if "000" in word else scale_of(word)
+        size = header_scale(word)
         before = text[max(position, match.start() - 70) : match.start() + 1]
         after = re.match(r"(?i) of \w+|", text[match.end() : match.end() + 20])
         subject = re.split(r"(?i)[(;]|\$\)|\bexcept\b", before)[-1] + match[0] + (after[0] if after else "")

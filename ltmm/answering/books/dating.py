@@ -6,7 +6,7 @@ from ltmm.answering.books.series import Book
 from ltmm.answering.books.week_periods import year_of
 from ltmm.answering.finder.lines import content
 from ltmm.quantities.periods import Period
-from ltmm.quantities.phrases import MONTH, MONTHS, phrases
+from ltmm.quantities.phrases import MONTH, month_number, phrases
 from ltmm.reports.books.scenarios import Scenario
 
 _SHORT_YEAR = re.compile(rf"(?i)\b({MONTH}) (?P<year>[12]\d)\b(?!,? \d)")
@@ -43,7 +43,7 @@ def _with_short_years(text: str, book: Book) -> str:
     months = {book.calendar.month_of(one) for own in book.periods.values() for one in own}
 
     def dated(match: re.Match[str]) -> str:
-        year, month = 2000 + int(match["year"]), [one[:3] for one in MONTHS].index(match[0][:3].lower()) + 1
+        year, month = 2000 + int(match["year"]), month_number(match[0])
         return f"{match[1]} {year}" if (year, month) in months else match[0]
 
     return text if book.weeks else _SHORT_YEAR.sub(dated, text)

@@ -109,7 +109,7 @@ class Spans:
     def _latest_named(self, month: str) -> Period:
         named = self.calendar.mention(phrases(f"in {month}")[0])
         number = named.month or 12
-        return Period(named.year or self.latest.year - (number > self.latest.month), number, 1)
+        return Period(named.year or self.latest.last_year_to_reach(number), number, 1)
 
     def _counted(self, text: str) -> str:
         """`The last two months` end with the actuals, and `the last two months of the year` with the year."""
@@ -162,9 +162,7 @@ class Spans:
         end = self.calendar.mention(found[0]) if found else self.latest
         if not end.month:
             return text
-        months = self._months(
-            Period(end.year or self.latest.year - (end.month > self.latest.month), end.month)
-        )
+        months = self._months(Period(end.year or self.latest.last_year_to_reach(end.month), end.month))
         before, after = (rest[: found[0].start], rest[found[0].end :]) if found else (rest.rstrip("?. "), "?")
         return f"{_UP_TO.sub('', before)} for {months}{after}"
 

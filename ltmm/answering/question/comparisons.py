@@ -37,8 +37,7 @@ _THRESHOLD_FIRST = re.compile(
 )
 _EVER = re.compile(r"\bever\b")
 _HOW_MANY_PERIODS = re.compile(r"\bhow many (?:of the )?(?:fiscal )?(?P<unit>year|quarter|month)s\b")
-_RANKS = {"second": 2, "2nd": 2, "third": 3, "3rd": 3}
-_RANK = re.compile(rf"\b(?:{'|'.join(_RANKS)})(?= {cues.HIGHEST.pattern}| {cues.LOWEST.pattern})")
+_RANK = re.compile(rf"\b(?:{'|'.join(cues.RANKS)})(?= {cues.HIGHEST.pattern}| {cues.LOWEST.pattern})")
 _ENOUGH = re.compile(r"\b(?:enough|sufficient(?:ly)?|fully|comfortably|able)\b")
 _SIGNS = re.compile(
     r"\b(?:(?P<above>positive|in the black)|negative|in the red|(?:at )?a loss|lose money|unprofitable"
@@ -256,7 +255,7 @@ def choices(text: str, reader: RequestReader) -> Iterator[ChoiceRequest]:
     text = re.sub(r"\blost money\b|\b(?:was|were) unprofitable\b", "had an operating_loss", text)
     text = re.sub(r"\bmade money\b|\b(?:was|were) profitable\b", "had an operating_profit", text)
     ordinal = _RANK.search(text)
-    rank, text = (_RANKS[ordinal[0]], text.replace(ordinal[0], " ", 1)) if ordinal else (1, text)
+    rank, text = (cues.RANKS[ordinal[0]], text.replace(ordinal[0], " ", 1)) if ordinal else (1, text)
     lowest = bool(cues.LOWEST.search(text) or _is_below(text))
     # The worst churn is the highest.
     lowest ^= bool(_JUDGING.search(text) and _UNWELCOME.search(text.replace("_", " ")))

@@ -40,6 +40,7 @@ SUM = _any(
     "cumulative(?:ly)?, aggregate, altogether, tally"
 )
 TOTAL = _any("total(?:ed|led|s)?")
+RANKS = {"second": 2, "2nd": 2, "third": 3, "3rd": 3}
 HIGHEST = _any(
     "highest, largest, biggest, greatest, most, best, top, strongest, fastest, quickest, maximum, max, "
     "peak(?:ed)?, fattest, widest, richest, leading, led, steepest, sharpest"

@@ -189,13 +189,14 @@ def _completed(mention: PeriodMention, latest: Period) -> Period:
     """What it leaves open is the latest that the report can have."""
     is_bare_year = mention.month is None and mention.length is None
     month = mention.month or (12 if is_bare_year else latest.month)
+    is_an_instant = mention.length == 0
     year = mention.year or (
-        latest.year - (month > latest.month and mention.length == 0) if latest.year else 0
+        latest.last_year_to_reach(month) if is_an_instant and latest.year else latest.year
     )
     if mention.length == YEAR_TO_DATE:
         return Period(year, month, month)
     if mention.length is None and not is_bare_year:  # A month's name.
-        return Period(mention.year or latest.year - (month > latest.month), month, 1)
+        return Period(mention.year or latest.last_year_to_reach(month), month, 1)
     return Period(year, month, 12 if mention.length is None else mention.length)
 
 
@@ -268,10 +269,10 @@ class Clock:
         if self.looks_ahead and (timing.is_annual or timing.length == 12):
             return [Period(latest.year)]
         if timing.is_annual and not timing.length:
-            return [Period(latest.year - (latest.month < 12))]
+            return [Period(latest.last_year_to_reach(12))]
         if timing.length == 12:
             to_date = latest._replace(length=latest.month)
-            return [Period(latest.year - (latest.month < 12))] if timing.count else [to_date]
+            return [Period(latest.last_year_to_reach(12))] if timing.count else [to_date]
         if timing.length == 3 and latest.length == 1:  # The last whole quarter.
             return [latest.earlier(latest.month % 3)._replace(length=3)]
         if latest.length == 1 and not timing.length:

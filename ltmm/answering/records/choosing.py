@@ -13,7 +13,6 @@ from ltmm.answering.records.patterns import (
     IS_SHARE,
     MOVES,
     RANKING,
-    RANKS,
     RUN,
     SUPERLATIVE,
     WANTS_AN_AMOUNT,
@@ -91,7 +90,7 @@ class WhichReader:
         request = self.requester.request(rest + " in percent" * bool(_AS_A_RATE.search(word)))
         falls = request.operation in CHANGES and bool(cues.FALL.search(text))
         only_one = not (ranking or cues.MORE.search(text) or cues.LESS.search(text))
-        rank = RANKS.get(ranking["rank"], 1) if ranking else 1
+        rank = cues.RANKS.get(ranking["rank"], 1) if ranking else 1
         return ChoiceRequest(request, "records", is_lowest == falls, rank=rank, only_one=only_one)
 
     def _listed(self, text: str, listed: str) -> Alternatives:

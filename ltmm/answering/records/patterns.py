@@ -8,14 +8,13 @@ from ltmm.answering.question.timing import COUNTS
 NUMBERS = COUNTS | {"nine": 9, "ten": 10, "eleven": 11, "twelve": 12, "twenty": 20}
 NUMBER = rf"(?:\d{{1,3}}|{'|'.join(NUMBERS)})\b"
 SUPERLATIVE = rf"(?:{cues.HIGHEST.pattern}|{cues.LOWEST.pattern}|\bbottom\b)"
-RANKS = {"second": 2, "2nd": 2, "third": 3, "3rd": 3}
 # The marks of one noun phrase.
 RUN = (
     r"(?P<run>(?: (?:[VNFCRSDA]\d+|@p\d+"
     r"|(?:distinct|single|total|net|of|the|our|all|overall|performing|growing)\b))*)"
 )
 RANKING = re.compile(
-    rf"(?:\b(?P<before>{NUMBER}) )?(?:\b(?P<rank>{'|'.join(RANKS)}) )?(?P<single>single )?"
+    rf"(?:\b(?P<before>{NUMBER}) )?(?:\b(?P<rank>{'|'.join(cues.RANKS)}) )?(?P<single>single )?"
     rf"(?P<word>{SUPERLATIVE})(?: (?P<count>{NUMBER}))?(?P<is_count> count\b)?{RUN}"
 )
 COUNTING = re.compile(

@@ -8,12 +8,13 @@ from pathlib import Path
 import yaml
 
 from ltmm.answering.language.words import STOP, stem, tokens
+from ltmm.quantities.phrases import MONTH_START
 
 WordKey = tuple[str, ...]
 _LISTS = yaml.load(Path(__file__).with_name("words.yaml").read_bytes(), yaml.CSafeLoader)
 _UNSTEMMED = frozenset(_LISTS["unstemmed"].split())
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_MONTH = rf"{MONTH_START}[a-z]*"
 JOINING = frozenset(["and", "the", "of"])
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 
-from ltmm.quantities.amounts import read_amount
+from ltmm.quantities.amounts import SUM_TOLERANCE, read_amount
 from ltmm.reports.books.stacked import with_accounts_named
 from ltmm.reports.cells import INDENT
 from ltmm.reports.columns import AlignedRow
@@ -46,7 +46,7 @@ def _value(line: AlignedRow, column: int, mark: str) -> float:
 def _adds_up(total: AlignedRow, terms: list[AlignedRow], mark: str) -> bool:
     column = next((c for c in range(len(total.cells)) if _value(total, c, mark)), 0)
     summed = sum(_value(line, column, mark) for line in terms)
-    return math.isclose(summed, _value(total, column, mark), rel_tol=0.002)
+    return math.isclose(summed, _value(total, column, mark), rel_tol=SUM_TOLERANCE)
 
 
 def _coded_groups(lines: list[AlignedRow], mark: str) -> dict[int, int]:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from itertools import filterfalse, pairwise
 
+from ltmm.quantities.amounts import SUM_TOLERANCE
 from ltmm.quantities.periods import Calendar
 from ltmm.quantities.phrases import Phrase
 from ltmm.reports.books.labels import Reach, SheetLabel
@@ -24,7 +25,6 @@ _COUNTS_MONTHS = re.compile(r"(?i)\bmonths (?:to|end)")
 _SPLIT_YEAR = re.compile(r"(?<![\d/.-])(?:20)?[1-4]\d[/–-](?:20)?[1-4]\d(?![\d/.-])")
 _FIRST_DAYS = 7
 _MARCH = 3
-_TOLERANCE = 0.002
 _SHORTEST_YEAR_SO_FAR = 4
 
 
@@ -82,7 +82,7 @@ def _adds_up_to_date(sheet: SheetTable) -> bool:
     for label, amount in zip(sheet.along, amounts, strict=True):
         value, key = float(amount.digits) if amount else 0.0, (label.scenario, label.series)
         if label.reach is Reach.YEAR_TO_DATE:
-            return bool(value) and math.isclose(sums[key], value, rel_tol=_TOLERANCE)
+            return bool(value) and math.isclose(sums[key], value, rel_tol=SUM_TOLERANCE)
         sums[key] += value * (label.length == 1)
     return False
 

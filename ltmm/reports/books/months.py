@@ -5,7 +5,7 @@ from calendar import monthrange
 from itertools import pairwise
 
 from ltmm.quantities.amounts import is_year
-from ltmm.quantities.phrases import MONTH, MONTHS, Phrase, phrases, without_periods
+from ltmm.quantities.phrases import MONTH, MONTHS, Phrase, month_number, phrases, without_periods
 from ltmm.reports.books.spellings import with_usual_numbering
 
 # German, French, Spanish, Italian, Portuguese, Dutch and Nordic names, where they differ from the English.
@@ -101,17 +101,13 @@ def _with_short_years(texts: list[str]) -> list[str]:
     found = {parts(match) for text in texts for match in _TWO_DIGITS.finditer(text)}
     numbers = [number for _, number in found]
     # 2001 stands for any year without a leap day.
-    last_days = all(0 <= n - monthrange(2001, _month_number(name))[1] <= 1 for name, n in found)
+    last_days = all(0 <= n - monthrange(2001, month_number(name))[1] <= 1 for name, n in found)
     bands = {int(text[2:4]) for text in texts if is_year(text)}
     if last_days or (bands and bands.isdisjoint(numbers)):
         return texts
     if min(numbers) < _MOST_YEARS or max(numbers) - min(numbers) > min(_MOST_YEARS, len(found)):
         return texts
     return [_TWO_DIGITS.sub(lambda match: "{} 20{}".format(*parts(match)), text) for text in texts]
-
-
-def _month_number(name: str) -> int:
-    return [month[:3] for month in MONTHS].index(name[:3].lower()) + 1
 
 
 def _bare_date(text: str) -> Phrase | None:
@@ -145,7 +141,7 @@ def _with_dates_as_spans(texts: list[str]) -> list[str]:
 
 def _are_numbered(texts: list[str]) -> bool:
     """As `01 Jan | 02 Feb | 03 Mar` are, so that they sort."""
-    found = {(int(m[1]), _month_number(m[2])) for text in texts if (m := _OWN_NUMBER.search(text))}
+    found = {(int(m[1]), month_number(m[2])) for text in texts if (m := _OWN_NUMBER.search(text))}
     return len(found) >= _LEAST_RUN and len({(number - month) % 12 for number, month in found}) == 1
 
 
@@ -212,7 +208,7 @@ def sheet_phrases(text: str, numbered: bool) -> list[Phrase]:
         found.append(Phrase(*match.span(), fiscal_month=number, length=length))
         text = text[: match.start()] + "#" * len(match[0]) + text[match.end() :]
     if (may := _MAY.search(text)) and not any(phrase.month for phrase in phrases(text)):
-        found.append(Phrase(*may.span(), month=MONTHS.index("may") + 1))
+        found.append(Phrase(*may.span(), month=month_number("may")))
     for phrase in phrases(text):
         last = found[-1] if found else None
         opens = last and last.month and last.day in (None, 1)

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
+from ltmm.quantities.amounts import SUM_TOLERANCE
 from ltmm.quantities.periods import Calendar, Period, Periods
 from ltmm.quantities.phrases import Phrase
 from ltmm.reports.books.labels import Reach, SheetLabel
@@ -12,7 +13,6 @@ Values = Sequence[Sequence[float | None]]
 _SAMPLED = 12
 # Each total is tried against all the months, so a very long table leaves its later totals undated.
 _MOST_TERMS = 200_000
-_TOLERANCE = 0.002
 
 
 def finest_length(labels: list[SheetLabel]) -> int | None:
@@ -101,7 +101,7 @@ def _summed_run(total: int, run: list[int], values: Values) -> list[int]:
         for place in places:
             sums[place] += values[n][place] or 0.0
             wanted = values[total][place] or 0.0
-            agreeing += abs(sums[place] - wanted) <= _TOLERANCE * abs(wanted)
+            agreeing += abs(sums[place] - wanted) <= SUM_TOLERANCE * abs(wanted)
         if agreeing > most:
             best, most = count, agreeing
     return run[:best] if 3 * most >= len(places) else []

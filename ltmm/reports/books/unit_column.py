@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from ltmm.quantities.units import CURRENCY, SCALE, SCALE_WORDS, scale_of
+from ltmm.quantities.units import CURRENCY, SCALE, SCALE_WORDS, header_scale
 from ltmm.reports.books.counts import names_money
 from ltmm.reports.layout import Cell
 
@@ -37,7 +37,7 @@ def _named(name: Cell, unit: str) -> Cell:
     if _TITLE.fullmatch(unit):
         return name
     if _ONLY_A_SCALE.fullmatch(unit):
-        word = SCALE_WORDS.get(1000 if "000" in unit else scale_of(unit), unit)
+        word = SCALE_WORDS.get(header_scale(unit), unit)
         return name._replace(text=f"{name.text}{'' if names_money(name.text) else ' (#)'} ({word}s)")
     # A lone letter in brackets would pass for a footnote.
     return name._replace(text=f"{name.text} ({'times' if unit.lower() == 'x' else unit})")

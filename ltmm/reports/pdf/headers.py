@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from ltmm.quantities.amounts import is_year
+from ltmm.quantities.units import PLURAL_SCALE
 from ltmm.reports.pdf.geometry import Rule, Span, WordRun, nearest, overlap, rules_between
 from ltmm.reports.pdf.lines import TextLine
 from ltmm.reports.pdf.prose import UsualStyle, join_text
@@ -17,7 +18,7 @@ _SAME_ROW = 0.6  # The cells of one row end this nearly level.
 _DOUBLE_SPACE = 0.6  # Or one that does not break, which some fonts draw wide.
 _CENTRED = 1.5  # The first column starts further left than its figures show.
 
-_UNITS = re.compile(r"(?i)\(.*\b(?:thousands|millions|billions)\b.*\)")
+_UNITS = re.compile(rf"(?i)\(.*\b{PLURAL_SCALE}\b.*\)")
 
 
 class Headers(NamedTuple):

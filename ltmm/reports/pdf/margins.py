@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
+from ltmm.quantities.units import PLURAL_SCALE
 from ltmm.reports.outline import titled_statement
 from ltmm.reports.pdf.lines import TextLine
 from ltmm.reports.pdf.wording import names_period
@@ -25,7 +26,7 @@ _LINK = re.compile(
 )
 _PAGE_COUNT = re.compile(r"(?i)^\d{1,3}\b(?!\.)|(?<![\d,.])\d{1,3}(?:/\d+)?$|(?<=page )\d+")
 _CONTINUED = re.compile(r"(?i)(?:^|[(–—-] ?)(?:continued|cont['’]d)\)?$")
-_SCALE = re.compile(r"(?i)\b(?:thousands|millions|billions)\b")
+_SCALE = re.compile(rf"(?i)\b{PLURAL_SCALE}\b")
 
 
 class Trimmed(NamedTuple):

@@ -1,19 +1,19 @@
 """What a piece of text is, wherever it stands."""
 
-import calendar
 import re
 from functools import lru_cache
 
 from ltmm.quantities.amounts import is_amount, is_year
+from ltmm.quantities.phrases import MONTH_START, MONTHS
 
 _LONGEST_FIGURE = 30  # Characters. It saves testing prose.
 
 # Not `1-3 years` or `12 months`, which are headers as often as not.
 _MEASURE = re.compile(r"\d+\.\d+ (?:years|months)|[\d.]+ ?%? ?(?:[-–—]|to) ?[\d.]+ ?%")
-_MONTHS = {spelling for month in calendar.month_name[1:] for spelling in (month, month.upper())}
+_MONTHS = {spelling for month in MONTHS for spelling in (month.title(), month.upper())}
 _PERIOD = re.compile(
     r"(?i)\b(?:(?:19|20)\d\d|ended|ending|months|weeks|quarters?|years?|fiscal|as of"
-    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d\d?)\b"
+    rf"|{MONTH_START}[a-z]*\.? \d\d?)\b"
 )
 BULLET = re.compile(r"[•◦▪■□●○·‣➢►✓\ue000-\uf8ff]")
 _LOWER_CASE_START = re.compile(r"[a-z]+\b")
