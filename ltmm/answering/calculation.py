@@ -124,7 +124,8 @@ def _quotient(top: Quantity, bottom: Quantity) -> tuple[Quantity, Quantity, Unit
     top, bottom = _in_one_scale(top, bottom)
     if top.unit.kind in MONEY and bottom.unit.kind == Kind.COUNT:
         return top, bottom, Unit(Kind.MONEY, top.unit.currency)
-    return top, bottom, Unit(Kind.DAYS if top.unit.kind == Kind.DAYS != bottom.unit.kind else Kind.RATIO)
+    stays_in_days = top.unit.kind == Kind.DAYS and bottom.unit.kind != Kind.DAYS
+    return top, bottom, Unit(Kind.DAYS if stays_in_days else Kind.RATIO)
 
 
 def apply(operator: str, left: Quantity, right: Quantity) -> Quantity:

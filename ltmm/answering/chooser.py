@@ -18,17 +18,21 @@ BUNDLED = Path(__file__).with_name("chooser.json")
 _SETTLED_ON_A_PAGE, _SETTLED = 0.8, 0.5
 # Between two figures that fit equally well, no evidence makes one likelier than not.
 _A_GUESS = 0.45
+# Bounds on a probability, which keep its log-odds finite.
+_LEAST_LIKELY, _MOST_LIKELY = 0.002, 0.998
+# Values that differ by less than this share are one answer, rounded in two ways.
+_SAME_VALUE = 0.002
 
 
 def log_odds(probability: float) -> float:
-    bounded = min(max(probability, 0.002), 0.998)
+    bounded = min(max(probability, _LEAST_LIKELY), _MOST_LIKELY)
     return math.log(bounded / (1 - bounded))
 
 
 def _agree(first: Plan, second: Plan) -> bool:
     if isinstance(first.value, str) or isinstance(second.value, str):
         return first.value == second.value
-    return math.isclose(first.value, second.value, rel_tol=0.002, abs_tol=1e-9)
+    return math.isclose(first.value, second.value, rel_tol=_SAME_VALUE, abs_tol=1e-9)
 
 
 def contenders(plans: Sequence[Plan]) -> list[Plan]:

@@ -10,6 +10,7 @@ from ltmm.answering.network import NamedFeatures, Network, as_matrix
 
 _FOLDS = 3
 _NETWORKS, _HIDDEN, _EPOCHS, _BATCHES, _RATE, _DECAY = 3, 24, 12, 40, 0.02, 0.15
+_INITIAL_SPREAD = 0.1
 
 
 class SolvedChoice(NamedTuple):
@@ -53,7 +54,8 @@ def _fit(choices: list[SolvedChoice], columns: dict[str, int]) -> tuple[Tensor, 
     dice, networks = torch.Generator().manual_seed(0), []
     for _ in range(_NETWORKS):
         weights, output = (
-            0.1 * torch.randn(shape, generator=dice) for shape in ((len(columns), 1 + _HIDDEN), (_HIDDEN,))
+            _INITIAL_SPREAD * torch.randn(shape, generator=dice)
+            for shape in ((len(columns), 1 + _HIDDEN), (_HIDDEN,))
         )
         optimizer = torch.optim.AdamW(
             [weights.requires_grad_(), output.requires_grad_()], _RATE, weight_decay=_DECAY

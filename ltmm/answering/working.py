@@ -45,7 +45,9 @@ def written(quantity: Quantity, scale: int | None = None, decimals: int | None =
         abs(quantity.value) / scale, 2 if decimals is None and has_cents and is_tallied else decimals
     )
     suffix = "days" if kind == Kind.DAYS else SCALE_WORDS.get(scale, "") if quantity.value else ""
-    return f"{'−' * (quantity.value < 0)}{currency}{' ' * currency.isalpha()}{digits} {suffix}".strip()
+    sign = "−" if quantity.value < 0 else ""
+    gap = " " if currency.isalpha() else ""
+    return f"{sign}{currency}{gap}{digits} {suffix}".strip()
 
 
 def _number(quantity: Quantity) -> str:

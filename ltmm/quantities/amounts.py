@@ -153,7 +153,8 @@ def read_amount(text: str, usual_mark: str = ".") -> Amount | None:
         currency = currency_of(found[0]) if (found := re.search(CURRENCY, around)) else ""
         scale = scale_of(re.sub(rf"{CURRENCY}|[^a-zA-Z]", "", match["after"]))
     in_cents = match["after"].rstrip(") ").endswith(("p", "¢"))
-    return Amount("-" * bool(negative) + digits, "%" in around, currency, scale, _points(match), in_cents)
+    sign = "-" if negative else ""
+    return Amount(sign + digits, "%" in around, currency, scale, _points(match), in_cents)
 
 
 def _prose_units(match: re.Match[str]) -> tuple[str, int]:
@@ -181,7 +182,7 @@ def prose_amounts(text: str, usual_mark: str = ".") -> list[tuple[int, int, Amou
         first = next(group for group in openings if match[group])
         closings = ["scale", "scaled"] if scale > 1 else ["percent", "close"] if bracketed else ["percent"]
         last = next((group for group in closings if match[group]), "digits")
-        digits = "-" * negative + _digits(match["digits"], usual_mark)
+        digits = ("-" if negative else "") + _digits(match["digits"], usual_mark)
         found.append(
             (
                 match.start(first),

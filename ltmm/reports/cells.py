@@ -83,7 +83,7 @@ def _with_scenario_letters(rows: list[GridRow]) -> list[GridRow]:
         ):
             return row
         return [
-            cell._replace(text=f"{match[1]}{' ' * match[1].isalpha()}{match[2]}")
+            cell._replace(text=f"{match[1]}{' ' if match[1].isalpha() else ''}{match[2]}")
             if match and (DATED.search(match[1]) or re.match(MONTH, match[1].lower()))
             else cell
             for match, cell in zip(matches, row, strict=True)

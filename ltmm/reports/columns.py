@@ -118,7 +118,8 @@ def _spread(row: GridRow, columns: list[GridRange], below: list[str]) -> list[st
         return by_group
     if not any(below[i] for i in filled) and names_periods(row):
         return texts  # Years with nothing under them head one column each.
-    if len({below[i] for i in filled}) == 1 < len(filled) or names_periods(row) or filled == [0]:
+    head_alike_columns = len(filled) > 1 and len({below[i] for i in filled}) == 1
+    if head_alike_columns or names_periods(row) or filled == [0]:
         for i in range(filled[0] + 1, len(texts)):
             texts[i] = texts[i] or texts[i - 1]
     return texts
@@ -195,7 +196,7 @@ def _header(rows: list[GridRow], columns: list[GridRange], names: int) -> tuple[
             if c.start >= columns[names - 1][1]
             or (c.start > columns[0][0] and values and _overlap(c, values[0]) > 0)
         ]
-        if len(row) == len(values) > 1 and all(DATED.search(cell.text) for cell in row):
+        if len(row) > 1 and len(row) == len(values) and all(DATED.search(cell.text) for cell in row):
             over = row  # It has no cell over the row names.
         corner += [cell.text for cell in reversed(row) if cell not in over]
         for texts, text in zip(stacked, _spread(over, values, header), strict=True):
@@ -211,7 +212,8 @@ def line_up(header_rows: list[GridRow], body: list[GridRow]) -> AlignedTable:
     headed = max(
         (sum(cell.start >= left or is_year(cell.text) for cell in row) for row in header_rows), default=0
     )
-    if len(columns) > longest == headed + 1 > 1:
+    header_fits_full_rows = headed > 0 and longest == headed + 1
+    if header_fits_full_rows and len(columns) > longest:
         # Figures typed out of line: the full rows show the columns.
         full = zip(*(row for row in body if len(row) == longest), strict=True)
         columns = [(min(cell.start for cell in cells), max(cell.end for cell in cells)) for cells in full]

@@ -36,7 +36,7 @@ def _is_figure(text: str) -> bool:
 
 def _split_numbers(row: list[str], header: list[str]) -> bool:
     """Whether a row is longer than its header because `1,234` became two cells."""
-    width = len(header) + _is_header(header)
+    width = len(header) + 1 if _is_header(header) else len(header)
     halves = header and any(row[width:]) and re.search(r"(?<![\d.])\d{1,3}\n\d{3}(?!\d)", "\n".join(row[1:]))
     return bool(halves)
 

@@ -19,6 +19,8 @@ _MOST_TERMS = 40
 _COLUMNS_CHECKED = 2
 # Rounding can only excuse a difference in a number of at least this many printed units.
 _ROUNDED_FROM = 200
+# The share of a last digit that is allowed for the errors of binary fractions.
+_FLOAT_ERROR = 0.01
 _TOTAL = re.compile(r"(?i)(?:sub-?)?totals?\b|consolidated\b|$")
 _EMPTY_ITEM = re.compile(r"(?i)(?:commitments|contingencies)(?:,| and) ")
 _WORD = re.compile(r"[a-z]{3,}")
@@ -53,7 +55,7 @@ def _sum_for(total: RowAmounts, above: list[RowAmounts], least: int) -> _Sum | N
                 10.0**-amount.decimals,
             )
             rounding = (count + 1) // 2 if abs(value) >= _ROUNDED_FROM * last_digit else 0
-            slack = (rounding + 0.01) * last_digit
+            slack = (rounding + _FLOAT_ERROR) * last_digit
             adds = adds and abs(first + rests[n] - value) <= slack
             subtracts = subtracts and abs(first - rests[n] - value) <= slack
             rests[n] += first

@@ -49,7 +49,7 @@ def _restore_header_dates(sheet: Sheet) -> None:
     header = next((row for row in sheet.rows if len(row) - row.count(None) > 1), [])
     days = {c: numbered_day(text_of(value)) for c, value in enumerate(header) if c and value is not None}
     dates = [day for day in days.values() if day]
-    is_series = len(dates) == len(days) > 1 and len(set(dates)) == len(dates)
+    is_series = len(days) > 1 and len(dates) == len(days) and len(set(dates)) == len(dates)
     if is_series and any(all((day + timedelta(after)).day == 1 for day in dates) for after in (0, 1)):
         for c, day in days.items():
             header[c] = day

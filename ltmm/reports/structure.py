@@ -132,7 +132,7 @@ def _as_titles(rows: list[GridRow]) -> list[Paragraph]:
 
 def _turned(rows: list[GridRow]) -> list[GridRow]:
     """A row of names over a row of figures is a list of named figures."""
-    if len(rows) != 2 or not len(rows[0]) == len(rows[1]) <= MAX_COLUMNS:
+    if len(rows) != 2 or len(rows[0]) != len(rows[1]) or len(rows[0]) > MAX_COLUMNS:
         return rows
     names, figures = rows
     if any(DATED.search(cell.text) or is_amount(cell.text) for cell in names) or not all(
@@ -147,9 +147,11 @@ def _turned(rows: list[GridRow]) -> list[GridRow]:
 
 def _with_name_column(rows: list[GridRow]) -> list[GridRow]:
     """One row of figures under dated headers may have no name, and its first figure is then none."""
-    if len(rows) < 2 or any(map(has_figures, rows[:-1])) or not len(rows[-2]) == len(rows[-1]) > 1:
+    if len(rows) < 2 or any(map(has_figures, rows[:-1])):
         return rows
     header, figures = rows[-2:]
+    if len(figures) < 2 or len(header) != len(figures):
+        return rows
     if not DATED.search(header[0].text) or not all(map(is_figure, figures)):
         return rows
     start = min(header[0].start, figures[0].start)

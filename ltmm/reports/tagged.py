@@ -50,7 +50,7 @@ def _lend_to_column(figures: list[Figure], inferred_scales: dict[Figure, int]) -
             [figure.period] = periods
         if len(corrections) == 1 and figure.unit.kind in (Kind.MONEY, Kind.NUMBER):
             [(inferred_scale, unit)] = corrections
-            if figure.unit.scale == inferred_scale != unit.scale:
+            if figure.unit.scale == inferred_scale and unit.scale != inferred_scale:
                 figure.value, figure.unit = figure.value / inferred_scale * unit.scale, unit
 
 

@@ -120,7 +120,8 @@ def lists_of(book: Book, sort: Stems, measure: Stems) -> Iterator[Listed]:
         (book.name_words - INCOME - EVERYDAY) | COSTS
     ):
         labels = list(dict.fromkeys(one.label for one in _leaves(book) if one.is_income and not one.is_cost))
-        yield from [Listed(labels, are_accounts=True)] * (len(labels) > 1)
+        if len(labels) > 1:
+            yield Listed(labels, are_accounts=True)
     if (names_accounts or len(book.businesses) < 2) and (labels := _rows_of_that_sort(book, sort, measure)):
         # A list of stores that names no measure is of their sales.
         is_named = any(measure & (one.line.title | one.part_words) - NEUTRAL for one in book.series)

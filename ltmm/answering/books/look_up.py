@@ -64,8 +64,9 @@ class BookLookUp(LookUp):
             return plans if len(plans) == 1 and query.scenario != Scenario.ACTUAL else [query.scenario]
         if Scenario.ACTUAL not in self.book.scenarios and plans:
             return plans
-        later = [Scenario.FORECAST] * (Scenario.FORECAST in series.figures)
-        return [Scenario.ACTUAL, *later, *[Scenario.BUDGET] * self._is_a_projection(series, period)]
+        forecast = [Scenario.FORECAST] if Scenario.FORECAST in series.figures else []
+        budget = [Scenario.BUDGET] if self._is_a_projection(series, period) else []
+        return [Scenario.ACTUAL, *forecast, *budget]
 
     def _value(self, query: Query, series: Series, period: Period | None) -> Found:
         scenarios = self._scenarios(query, series, period)
@@ -73,7 +74,7 @@ class BookLookUp(LookUp):
             raise NotFound("no figure")
         if query.weeks:
             # A forecast starts from the actuals.
-            before = [Scenario.ACTUAL] * (scenarios == [Scenario.FORECAST])
+            before = [Scenario.ACTUAL] if scenarios == [Scenario.FORECAST] else []
             return Found([in_weeks(series, [*scenarios, *before], query.weeks, self.book)])
         if period is None or not any(period for own in series.figures.values() for period in own):
             own = next(filter(None, map(series.figures.get, scenarios)), {})
@@ -91,7 +92,8 @@ class BookLookUp(LookUp):
         for scenario in scenarios:
             try:
                 quantity = rolled_up(series, scenario, period, self.book, query.at_end)
-                return Found([quantity], flagged(*["a forecast, unasked"] * (scenario != scenarios[0])))
+                flags = [] if scenario == scenarios[0] else ["a forecast, unasked"]
+                return Found([quantity], flagged(*flags))
             except NotFound as error:
                 failure = error
                 unfinished = unfinished or (error.covered if isinstance(error, Incomplete) else None)
@@ -208,4 +210,5 @@ class BookLookUp(LookUp):
             for own in found[0].series.figures.values()
             if own
         ]
-        raise NotFound(f"{what} has no {asked}figure{f' for {when}' * bool(when)}", nearest[:_NEAREST])
+        for_when = f" for {when}" if when else ""
+        raise NotFound(f"{what} has no {asked}figure{for_when}", nearest[:_NEAREST])

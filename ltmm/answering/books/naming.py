@@ -83,7 +83,8 @@ def _has_parts_down(table: Table, lines: list[Line]) -> bool:
         return sum(sorts) > 1 and not (
             has_accounts_down or any(line.name & COSTS_OF_A_TEAM for line in lines)
         )
-    if corner & SORTS_OF_PARTS and len(columns) < 2 * len(measures) > 2:
+    are_mostly_measures = len(measures) > 1 and 2 * len(measures) > len(columns)
+    if corner & SORTS_OF_PARTS and are_mostly_measures:
         return True
     if has_accounts_down:
         return False

@@ -94,7 +94,7 @@ def _shown_by_a_total(figures: Figures) -> Nature | None:
             values, slack = [one.value for one in parts], len(parts) * resolution(whole)
             if len(set(values)) > 1 and math.isclose(whole.value, sum(values), abs_tol=slack):
                 return Nature.FLOW
-            if len(set(values)) > 1 and whole.value == values[-1] != sum(values):
+            if len(set(values)) > 1 and whole.value == values[-1] and whole.value != sum(values):
                 return Nature.LEVEL
             if 0 < min(values) < whole.value < max(values):
                 return Nature.RATE

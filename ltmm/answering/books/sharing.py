@@ -104,9 +104,8 @@ def _as_a_whole(name: FigureName, top: FigureName, book: Book) -> FigureName:
     kept = (_GENERAL if is_ambiguous else frozenset()).union(
         *(_parts(top, book) if _accounts(top, book) else ())
     )
-    return replace(
-        name, borrowed=tuple(token for token in name.borrowed if kept >= _words([token]) != frozenset())
-    )
+    borrowed = tuple(token for token in name.borrowed if (words := _words([token])) and words <= kept)
+    return replace(name, borrowed=borrowed)
 
 
 def sides_sharing(formula: Arithmetic, book: Book) -> Arithmetic:

@@ -73,7 +73,7 @@ def summed(query: Query, found: list[SeriesFit], book: Book) -> Sum:
     level = [fit.series for fit in found if fit.penalty - found[0].penalty < EQUAL]
     wants_all = not _ALL.isdisjoint(query.hints | query.loose | query.said)
     of_parts = [series for series in level if series.part and series.name == best.name]
-    are_parts = len({series.part for series in of_parts}) == len(of_parts) > 1
+    are_parts = len(of_parts) > 1 and len({series.part for series in of_parts}) == len(of_parts)
     if are_parts and not any(is_a_case(series.part) for series in of_parts):
         businesses = [series for series in of_parts if not is_subtotal(series.part)]
         return Sum(businesses or [best], "all parts" if wants_all else "all parts, unasked")

@@ -169,7 +169,8 @@ def _with_sites(text: str, book: Book) -> str:
 
     def as_site(match: re.Match[str]) -> str:
         is_a_part = content(match["noun"]) & HEADS_OF_PARTS - book.name_words and len(book.businesses) > 1
-        return f"{match['lead']}site{'s' * match['noun'].endswith('s')}" if is_a_part else match[0]
+        site = "sites" if match["noun"].endswith("s") else "site"
+        return f"{match['lead']}{site}" if is_a_part else match[0]
 
     def as_name(match: re.Match[str]) -> str:
         """`The Leeds clinic` is Leeds."""

@@ -97,7 +97,8 @@ def over_weeks(request: Request, book: Book, measure: MeasureLookUp) -> Found:
         found = list(_singly(spans, request, book, measure).values())
     elif operation in CHANGES:
         # One week alone changes from the week before.
-        first = book.all_weeks[max(book.all_weeks.index(weeks[0]) - (len(weeks) == 1), 0)]
+        weeks_back = 1 if len(weeks) == 1 else 0
+        first = book.all_weeks[max(book.all_weeks.index(weeks[0]) - weeks_back, 0)]
         ends = spans if len(spans) == 2 else [(first,), (weeks[-1],)]
         if (
             len(spans) > 2
@@ -119,5 +120,5 @@ def over_weeks(request: Request, book: Book, measure: MeasureLookUp) -> Found:
     else:
         result = result_of(request, values, [None] * len(found), "")
     used = sorted({one.week for one in figures(result) if one.week}, key=lambda week: week.position)
-    note = (f"The weeks are {used[0]} to {used[-1]}.",) if len(spans) == 1 < len(used) else ()
+    note = (f"The weeks are {used[0]} to {used[-1]}.",) if len(spans) == 1 and len(used) > 1 else ()
     return Found([result], values.support + Support(definitions=note))

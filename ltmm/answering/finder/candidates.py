@@ -17,6 +17,10 @@ from ltmm.reports.figures import Figure, Statement
 
 # Features are worked out for so many rows and sentences, chosen by a rough count of words.
 _ROWS, _SENTENCES = 100, 30
+# In that count, a word that was asked for is worth 1 in a line's own name. Other signs are worth:
+_WORD_IN_THE_HEADING, _NAME_OF_THE_TERM, _IN_A_STATEMENT = 0.5, 2, 1
+# Taken off for the words of a name that were not asked for, by the logarithm of their number.
+_UNASKED_WORDS = 0.7
 # What these ask for is never a balance.
 _PAYMENTS = frozenset(stems_of("spend spent pay paid went"))
 _AS_REPORTED, _RESTATED = (frozenset(stems_of(words)) for words in ("reported", "restated revised"))
@@ -37,13 +41,16 @@ _NETTED = re.compile(r"(?i)(?:total )?net (?:current )?\W*(?:assets|liabilities)
 def _rough_fit(query: Query, line: Line, index: Index) -> float:
     asked = query.words | query.loose
     own = line.name | line.column
-    fit = len(asked & own) + 0.5 * len(asked & line.heading)
+    fit = len(asked & own) + _WORD_IN_THE_HEADING * len(asked & line.heading)
     explained = asked | query.hints | query.said | index.own_words
     if query.term:
         named = [name for name in query.names if name <= own | line.heading]
-        fit += 2 * bool(named)
+        if named:
+            fit += _NAME_OF_THE_TERM
         explained = explained.union(*named)
-    return fit + bool(line.statement) - 0.7 * math.log1p(len(own - explained))
+    if line.statement:
+        fit += _IN_A_STATEMENT
+    return fit - _UNASKED_WORDS * math.log1p(len(own - explained))
 
 
 def _fits_kind(query: Query, line: Line) -> bool:

@@ -19,6 +19,11 @@ from ltmm.reports.figures import Figure, Sentence, Statement
 
 # Examples of each sort from one filing.
 _PARTS, _NOTES, _PROSE, _ABSENT, _COUNTS = 70, 70, 40, 40, 10
+# How often a made-up question does each of these.
+_ADDS_AN_EVERYDAY_WORD, _KEEPS_AN_UNSAID_WORD = 0.1, 0.3
+_ASKS_FOR_A_COUNT, _ASKS_FOR_A_PERCENTAGE = 0.5, 0.7
+_ASKS_FOR_AN_ABSENT_PERIOD, _USES_THE_ROWS_NAME = 0.3, 0.5
+_DAYS_IN_A_MONTH = 30.4
 _UNCOUNTED = {"years", "months", "weeks", "days", "shares", "points", "times"}
 _CAMEL = re.compile(r"[A-Z]+(?![a-z])|[A-Z][a-z]+|\d+")
 _NO_PART = re.compile(r"OperatingSegments|Reportable\w*Segment|ParentMember")
@@ -62,7 +67,7 @@ def read_facts(index: Index) -> list[TaggedFact]:
     for line in (*index.rows, *in_prose):
         for figure in line.figures.values():
             if tag := figure.tag:
-                months = round((tag.end - tag.start).days / 30.4) if tag.start else 0
+                months = round((tag.end - tag.start).days / _DAYS_IN_A_MONTH) if tag.start else 0
                 period = index.document.calendar.period(tag.end, months)
                 members = tuple(sorted(member for member in tag.members if not _NO_PART.search(member)))
                 facts.append(TaggedFact(tag.concept.rpartition(":")[2], members, period, line, figure))
@@ -114,7 +119,11 @@ class Examples:
         """By any of the term's names, and with a few of the words that questions are padded with."""
         term, padding = query.term, self.random.sample(_PADDING, self.random.randint(0, 2))
         name = self.random.choice([term.name, self.random.choice((term.name, *term.names))]) if term else ""
-        loose = {stem(word) for word in self.random.sample(self._everyday, 1) if self.random.random() < 0.1}
+        loose = {
+            stem(word)
+            for word in self.random.sample(self._everyday, 1)
+            if self.random.random() < _ADDS_AN_EVERYDAY_WORD
+        }
         return query._replace(
             loose=query.loose | loose - query.words - {""},
             hints=query.hints.union(stems(padding)),
@@ -187,9 +196,9 @@ class Examples:
         queries = [of_words(None, found, self.everyday), *readings(found, standard_glossary(), self.everyday)]
         query = self.random.choice([query for query in queries if not (query.term and query.term.is_metric)])
         kind = fact.figure.unit.kind
-        if kind == Kind.COUNT and not query.term and self.random.random() < 0.5:
+        if kind == Kind.COUNT and not query.term and self.random.random() < _ASKS_FOR_A_COUNT:
             query = query._replace(kind=kind)
-        if kind == Kind.PERCENT and (query.term or self.random.random() < 0.7):
+        if kind == Kind.PERCENT and (query.term or self.random.random() < _ASKS_FOR_A_PERCENTAGE):
             query = query._replace(kind=kind)
         if query.words or query.loose:
             yield self._example(sort, self._as_asked(query), fact)
@@ -197,7 +206,11 @@ class Examples:
             is_tagged = any(
                 (*fact[:2], period) in self.same for period in (absent, absent._replace(length=0))
             )
-            if not is_tagged and not fact.line.at(absent) and self.random.random() < 0.3:
+            if (
+                not is_tagged
+                and not fact.line.at(absent)
+                and self.random.random() < _ASKS_FOR_AN_ABSENT_PERIOD
+            ):
                 yield SolvedQuery("absent period", query, absent, [])
 
     def _others(self) -> Iterator[SolvedQuery]:
@@ -209,7 +222,8 @@ class Examples:
             label = tokens(without_periods(fact.line.label))
             if fact.members and not _member_tokens(fact):
                 continue
-            found = label if 0 < len(stems(label)) < 6 and self.random.random() < 0.5 else concept[:6]
+            is_short = 0 < len(stems(label)) < 6
+            found = label if is_short and self.random.random() < _USES_THE_ROWS_NAME else concept[:6]
             yield from self._asked("note", list(dict.fromkeys(found + _member_tokens(fact))), fact)
         for fact in self._sample([fact for fact in plain if not fact.line.row], _PROSE):
             concept = [token for token in _tokens_of(fact.concept) if self._is_said(token, fact.line)]
@@ -246,7 +260,9 @@ class Examples:
 
     def _is_said(self, token: str, line: Line) -> bool:
         """People put some everyday words into a question that the report does not have."""
-        return line.has(stem(token)) or (token in self.everyday and self.random.random() < 0.3)
+        return line.has(stem(token)) or (
+            token in self.everyday and self.random.random() < _KEEPS_AN_UNSAID_WORD
+        )
 
     def __iter__(self) -> Iterator[SolvedQuery]:
         if current := self.index.document.period:

@@ -7,6 +7,8 @@ from ltmm.reports.figures import Figure
 _CLOSE = 0.03
 # An amount whose last digit is more than this share of it is only a rough one.
 _ROUGH = 0.005
+# Rounding moves a value by half its last digit, and a little more is allowed for.
+_MOST_ROUNDING = 0.55
 
 
 def resolution(figure: Figure) -> float:
@@ -22,7 +24,7 @@ def is_rough(figure: Figure) -> bool:
 
 def rounds_to(value: float, figure: Figure) -> bool:
     difference = abs(abs(value) - abs(figure.value))
-    return difference <= 0.55 * resolution(figure)
+    return difference <= _MOST_ROUNDING * resolution(figure)
 
 
 def agree(first: Figure, second: Figure) -> bool:

@@ -70,7 +70,8 @@ class _Literals:
             size += step
         self._taken.add(float(size))
         self.figures[float(size)] = figure
-        return amount._replace(digits=f"{'-' * amount.digits.startswith('-')}{size:f}")
+        sign = "-" if amount.digits.startswith("-") else ""
+        return amount._replace(digits=f"{sign}{size:f}")
 
     def sentence(self, sentence: Sentence) -> str:
         figures = {figure.position[0]: figure for figure in sentence.figures}

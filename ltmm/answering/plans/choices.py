@@ -47,7 +47,8 @@ class _Set(NamedTuple):
 def _period_name(period: Period, company: Company) -> str:
     if period.length == 3 and period.month % 3 == 0:
         quarter = period.month // 3
-        return f"{_ORDINALS[quarter - 1]} quarter{f' of {period.year}' * bool(period.year)} (Q{quarter})"
+        of_year = f" of {period.year}" if period.year else ""
+        return f"{_ORDINALS[quarter - 1]} quarter{of_year} (Q{quarter})"
     return str(period.year) if period.length == 12 else company.calendar.name(period)
 
 
@@ -115,7 +116,8 @@ def _companies(request: Request, evaluator: Evaluator) -> NamedOptions:
     numbers = request.companies if len(request.companies) > 1 else whole
     phrases = request.timing.phrases
     # In `Acme in 2023 or Bolt in 2024`, each has its own period.
-    is_paired = len(phrases) == len(request.companies) > 1 and request.operation not in CHANGES
+    has_one_each = len(phrases) > 1 and len(phrases) == len(request.companies)
+    is_paired = has_one_each and request.operation not in CHANGES
     timings = [Timing((phrase,)) for phrase in phrases] if is_paired else [request.timing] * len(numbers)
     return {
         companies[number].name: partial(
@@ -142,7 +144,8 @@ def _parts(choice: ChoiceRequest, company: Company, evaluator: Evaluator) -> Ite
         options: NamedOptions = {
             part: partial(evaluator.request, _of_part(request, part, dropped)) for part in parts
         }
-        yield _Set(options, fit, flagged(*["a sort of part that the report lacks"] * bool(sort - explained)))
+        flags = ["a sort of part that the report lacks"] if sort - explained else []
+        yield _Set(options, fit, flagged(*flags))
 
 
 def _sets(choice: ChoiceRequest, evaluator: Evaluator) -> Iterator[_Set]:
@@ -243,7 +246,8 @@ def choose(choice: ChoiceRequest, evaluator: Evaluator) -> Plan:
         except (NotFound, CannotCalculate) as failure:
             failures.append(failure)
             continue
-        plan.support += support + flagged(*["a better set failed"] * bool(failures))
+        flags = ["a better set failed"] if failures else []
+        plan.support += support + flagged(*flags)
         scored.append((fit + _DOUBT_WEIGHT * math.log(plan.support.weakest), plan))
     if not scored:
         raise next(iter(failures), NotFound("the report lists nothing to choose from"))

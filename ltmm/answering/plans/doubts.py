@@ -17,6 +17,8 @@ from ltmm.quantities.units import MONEY, PERCENTAGES, Kind, is_same_currency
 _SMALLEST_FRACTION, _LARGEST_PERCENTAGE, _LARGEST_RATIO = 0.0005, 5, 500
 # A share this small comes from figures whose scales were mixed up.
 _NO_PERCENTAGE = 1e-7
+# A question's length is measured in units of so many characters, up to so many units.
+_LONG_QUESTION, _LONGEST_COUNTED = 300, 1.5
 _IN_POINTS = re.compile(r"\b(?:percent|basis|in) points\b")
 MISREAD = "a grave sign of a misreading"
 # Each is nearly always right, and too rare to be given a fair weight of its own.
@@ -165,7 +167,7 @@ def _signs(plan: Plan, question: Question) -> dict[str, float]:
         and not uses_definition,
         "many figures": math.log(max(len(list(figures(result))), 1)),
         "bare number": is_number and kind == Kind.NUMBER,
-        "long question": min(len(question.text) / 300, 1.5),
+        "long question": min(len(question.text) / _LONG_QUESTION, _LONGEST_COUNTED),
         **dict.fromkeys(brief.flags, 1.0),
         "a pure ratio for `per`": bool(PER.search(asked))
         and kind == Kind.RATIO

@@ -27,6 +27,8 @@ from ltmm.reports.figures import Figure, Statement, Table
 # Below the first a figure counts as absent. From the second on, no other source is tried.
 POSSIBLE, LIKELY = 0.1, 0.5
 _SALES, _COST = (frozenset(stems_of(words)) for words in ("sales revenue", "cost"))
+# Below this share of the best probability, a line is not preferred for being more exact.
+_NEGLIGIBLE = 0.01
 # A rival has at least this share of the winner's probability.
 _RIVAL = 0.4
 _GROUPS_TRIED, _NEAREST, _OTHERS = 6, 3, 12
@@ -68,7 +70,7 @@ def _best_match(ranked: list[FigureCandidate], index: Index) -> FigureMatch | No
         if share >= _RIVAL * best and group[0] not in winner
     ]
     # Of a rounded figure and its exact one, the exact one.
-    likely = [candidate for candidate in winner if candidate.probability >= 0.01 * best] or winner
+    likely = [candidate for candidate in winner if candidate.probability >= _NEGLIGIBLE * best] or winner
     finest = min(resolution(candidate.figure) for candidate in likely)
     winner = [candidate for candidate in likely if resolution(candidate.figure) <= 10 * finest]
     return FigureMatch(winner, best, list(dict.fromkeys(rivals)), index, ranked[:_OTHERS])
@@ -82,9 +84,9 @@ def _derivations(period: Period) -> Iterator[list[tuple[str, Period]]]:
             ("add", Period(year, month, month)),
             ("subtract", Period(year, month - length, month - length)),
         ]
-    if length == month <= 9:
+    if length == month and month <= 9:
         yield [("add", Period(year, month + 3, month + 3)), ("subtract", Period(year, month + 3, 3))]
-    if length == 12 > month:
+    if length == 12 and month < 12:
         yield [
             ("add", Period(year - 1)),
             ("add", Period(year, month, month)),

@@ -41,6 +41,7 @@ class _Weights(NamedTuple):
     terms: float = 3.0
     headed: float = 2.0
     segments: float = 1.5
+    segments_near: float = 0.5
     depth: float = 0.5
     size: float = 0.15
     recurring: float = 0.25
@@ -130,7 +131,7 @@ def _fit_to_the_sort(parts: Parts, index: Index, sort: Stems, near: Stems, conte
         fit
         + _WEIGHTS.headed * headed / len(own)
         + _WEIGHTS.segments * bool(context & _SEGMENT_ITSELF)
-        + 0.5 * bool(near & _SEGMENT)
+        + _WEIGHTS.segments_near * bool(near & _SEGMENT)
         - places
     )
 

@@ -168,7 +168,8 @@ class Diary:
         wants_total = not timing and cues.TOTAL.search(brief.core.replace("_", " "))
         if is_loose and wants_total and latest and latest.length < 12:
             run = [period for period in self.shown(latest) if period.year == latest.year]
-            yield from [Alternative(run, _ALL_SHOWN)] * (len(run) > 1)
+            if len(run) > 1:
+                yield Alternative(run, _ALL_SHOWN)
         # A forecast is of the year. A budget is of the year so far, if the workbook has that.
         meant = self.clock.single(timing)
         if self.clock.looks_ahead and not timing and latest and latest.month < 12:

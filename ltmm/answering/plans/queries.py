@@ -32,6 +32,38 @@ _PAYING = {"pay", "paid", "paying", *_SPENDING}
 _SHORTEST_CLIPPING, _MOST_EXPANSIONS = 3, 5
 
 
+class _Priors(NamedTuple):
+    """How readily people mean a name in each way, beside 1 for just what it says."""
+
+    operating_for_net_income: float = 0.9
+    revenue_of_a_part: float = 1.05
+    payment: float = 1.3
+    in_the_cash_flows: float = 1.1
+    words_for_a_term: float = 0.7
+    words_without_the_verb: float = 0.4
+    whole_row_name: float = 1.3
+
+    # For a name that borrows from its neighbour.
+    joint_term: float = 2.0
+    all_lent_words: float = 1.9
+    lent_words_but_places: float = 1.8
+    lent_words_but_proper_names: float = 1.7
+    lent_term_alone: float = 1.4
+    lent_proper_names: float = 1.2
+    lent_term_beside_its_own_words: float = 0.9
+    total_row: float = 0.7
+    revenue_for_a_total: float = 0.5
+
+    # Factors on another option's prior.
+    ordinary_words_as_a_part: float = 1.3
+    unknown_word_ignored: float = 0.6
+    row_word_ignored: float = 0.3
+    lent_term_ignored: float = 0.4
+
+
+_PRIORS = _Priors()
+
+
 class Option(NamedTuple):
     query: Query
     prior: float
@@ -142,24 +174,31 @@ class Queries:
         with_term = [query for query in with_term if not any(query.said < part for part in named)]
         for query in with_term:
             is_an_expense = self._payment_of(query, found) not in (None, query.term)
-            yield Option(query, 1.0, "an expense for a payment" * is_an_expense)
-        yield from (Option(query, 0.9) for query in self._as_operating(with_term, found))
+            yield Option(query, 1.0, "an expense for a payment" if is_an_expense else "")
+        yield from (
+            Option(query, _PRIORS.operating_for_net_income) for query in self._as_operating(with_term, found)
+        )
         plain = of_words(None, found, everyday)
         is_term_alone = any(not (query.words or query.loose) for query in with_term)
         is_part = bool(plain.words) and plain.words | plain.loose <= self.part_words and not with_term
         if is_part:
             # A segment or a product with nothing else stands for its revenue.
-            yield Option(plain._replace(term=self.glossary.named("revenue")), 1.05, "assumes revenue")
+            yield Option(
+                plain._replace(term=self.glossary.named("revenue")),
+                _PRIORS.revenue_of_a_part,
+                "assumes revenue",
+            )
         for query in with_term if _PAYING.intersection(found) else ():
             # What was paid is in the cash flow statement, and not the expense or the asset itself.
             if paid := self._payment_of(query, found):
-                yield Option(query._replace(term=paid), 1.3)
+                yield Option(query._replace(term=paid), _PRIORS.payment)
             elif query.term and query.term.statement == Statement.BALANCE_SHEET:
                 yield Option(
-                    plain._replace(words=plain.words | query.said, statement=Statement.CASH_FLOW), 1.3
+                    plain._replace(words=plain.words | query.said, statement=Statement.CASH_FLOW),
+                    _PRIORS.payment,
                 )
             elif _PAYING.intersection(found) - _SPENDING:
-                yield Option(query._replace(statement=Statement.CASH_FLOW), 1.1)
+                yield Option(query._replace(statement=Statement.CASH_FLOW), _PRIORS.in_the_cash_flows)
         if not is_term_alone or not self._has_term(found):
             # With no other word, the everyday ones are the name: `Land`, `Units`.
             if not (plain.words or plain.loose or with_term):
@@ -179,8 +218,13 @@ class Queries:
                     query.term and query.term.sign == "profit" and query.said >= _NET for query in with_term
                 ):
                     plain = plain._replace(words=plain.words | _NET)
-                prior = 1.0 if not with_term else 0.7 if self._has_term(found) else 0.4
-                yield Option(plain._replace(kind=kind), prior, "ignored a verb" * (prior < 0.5))
+                plain = plain._replace(kind=kind)
+                if not with_term:
+                    yield Option(plain, 1.0)
+                elif self._has_term(found):
+                    yield Option(plain, _PRIORS.words_for_a_term)
+                else:
+                    yield Option(plain, _PRIORS.words_without_the_verb, "ignored a verb")
 
     def _plain(self, found: Sequence[str]) -> set[str]:
         """The tokens that may be no part of a name: none is a place, a row's whole name, or arithmetic."""
@@ -205,7 +249,8 @@ class Queries:
                 parts <= label and len(label - parts - query.said) < room for label in self.index.label_stems
             ):
                 yield Option(
-                    query._replace(words=query.words | parts, hints=query.hints - parts), 1.3 * prior
+                    query._replace(words=query.words | parts, hints=query.hints - parts),
+                    _PRIORS.ordinary_words_as_a_part * prior,
                 )
         # So do two that follow each other in a row's name: `finished goods`.
         paired = (pair for pair in pairwise(map(stem, found)) if pair in self.index.label_pairs)
@@ -213,16 +258,20 @@ class Queries:
         for query, prior, _ in strict:
             if parts := in_phrases & query.hints:
                 yield Option(
-                    query._replace(words=query.words | parts, hints=query.hints - parts), 1.3 * prior
+                    query._replace(words=query.words | parts, hints=query.hints - parts),
+                    _PRIORS.ordinary_words_as_a_part * prior,
                 )
         # A row of just these words is meant, whatever term some of them name: `Net debt ratio`.
         whole = frozenset(stems(found)) - self.index.own_words
         if whole in self.index.label_stems and any(query.term and query.words for query, _, _ in strict):
-            yield Option(Query(None, whole, hints=frozenset(stems(found)) - whole), 1.3)
+            yield Option(Query(None, whole, hints=frozenset(stems(found)) - whole), _PRIORS.whole_row_name)
         # Words that are no part of the name: `how steep was`, `for the year as a whole`.
         idle = self._plain(found) - ORDINARY - (objects - self.finder.everyday)
         unknown = {token for token in idle if stem(token) not in self.index.by_name}
-        for ignored, weight, flag in (unknown, 0.6, "ignored a word"), (idle, 0.3, "ignored a row's word"):
+        for ignored, weight, flag in (
+            (unknown, _PRIORS.unknown_word_ignored, "ignored a word"),
+            (idle, _PRIORS.row_word_ignored, "ignored a row's word"),
+        ):
             dropped = frozenset(stems(ignored))
             for query, prior, _ in strict:
                 rest = query._replace(
@@ -249,8 +298,14 @@ class Queries:
                     "borrows a term",
                 )
             else:
-                yield Option(Query(self.glossary.named("revenue")), 0.5, "assumes revenue")
-                yield Option(Query(None, frozenset(stems(["total"])), hints=own.hints), 0.7, "borrows words")
+                yield Option(
+                    Query(self.glossary.named("revenue")), _PRIORS.revenue_for_a_total, "assumes revenue"
+                )
+                yield Option(
+                    Query(None, frozenset(stems(["total"])), hints=own.hints),
+                    _PRIORS.total_row,
+                    "borrows words",
+                )
             return
         # `The US share of Humira sales` is Humira's, but `Europe and Asia revenue` is not Asia's.
         proper = frozenset(stems(self.proper))
@@ -259,14 +314,14 @@ class Queries:
             # `Visits`, beside `visit fees`, are not those fees again, but they are of the same part.
             lent &= self.book_parts
         for kept, prior in (
-            (lent, 1.9),
-            (lent - PLACES if own.words & PLACES else lent, 1.8),
-            (lent - proper, 1.7),
+            (lent, _PRIORS.all_lent_words),
+            (lent - PLACES if own.words & PLACES else lent, _PRIORS.lent_words_but_places),
+            (lent - proper, _PRIORS.lent_words_but_proper_names),
         ):
             if kept:
                 yield Option(own._replace(words=own.words | kept, kind=lender.kind), prior, "borrows words")
         if lender.term:
-            yield Option(own, 1.4, "borrows a term")
+            yield Option(own, _PRIORS.lent_term_alone, "borrows a term")
 
     def _borrowing(self, found: list[str], lent: list[str], own: list[Option]) -> Iterator[Option]:
         everyday = self.finder.everyday - self.proper
@@ -274,7 +329,7 @@ class Queries:
         # `Short-term plus long-term debt`.
         head = [token for token in lent if stem(token)][-1:]
         if not self._has_term(found) and (term := self.glossary.named(" ".join([*found, *head]))):
-            yield Option(Query(term), 2.0)
+            yield Option(Query(term), _PRIORS.joint_term)
         for lender in [*lenders, *self._as_operating(lenders, lent)]:
             if not self._has_term(found) and not self._is_one_term(found):
                 yield from self._completing(found, lender)
@@ -289,9 +344,13 @@ class Queries:
                     and proper
                     and not _WHOLE.intersection(found)
                 ):
-                    yield Option(query._replace(words=proper), 1.2, "borrows words")
+                    yield Option(query._replace(words=proper), _PRIORS.lent_proper_names, "borrows words")
                 elif not flag and lender.term and not query.term and not self._is_one_term(found):
-                    yield Option(query._replace(term=lender.term), 0.9, "borrows a term")
+                    yield Option(
+                        query._replace(term=lender.term),
+                        _PRIORS.lent_term_beside_its_own_words,
+                        "borrows a term",
+                    )
 
     def _is_one_term(self, found: Sequence[str]) -> bool:
         return any(not (query.words or query.loose) for query in readings(found, self.glossary, frozenset()))
@@ -318,7 +377,6 @@ class Queries:
                 continue
             if leans and _is_of_a_profit(borrowing):
                 own = [option for option in own if option.flag != "assumes revenue"]
-            options += [
-                option._replace(prior=option.prior * (0.4 if leans else 1)) for option in own
-            ] + borrowing
+            factor = _PRIORS.lent_term_ignored if leans else 1
+            options += [option._replace(prior=option.prior * factor) for option in own] + borrowing
         return options

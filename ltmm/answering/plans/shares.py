@@ -64,7 +64,7 @@ def _part_beside(words: Stems, wholes: Sequence[Quantity], indexes: Sequence[Ind
             return None
         found = list(_parts(words, whole, index))
         fewest = min((extra for extra, _ in found), default=0)
-        nearest = [line for extra, line in found if extra == fewest <= _MOST_EXTRA_WORDS]
+        nearest = [line for extra, line in found if extra == fewest and extra <= _MOST_EXTRA_WORDS]
         if len({abs(line.figures[whole.period].value) for line in nearest}) != 1:
             return None
         quantities.append(counted(nearest[0], nearest[0].figures[whole.period]))

@@ -41,7 +41,8 @@ def _names(text: str, marks: Marks) -> list[str]:
     for start, end in marks.labels_in(text):
         if parts.issuperset(found[start:end]):
             opens = start and found[start - 1] in marks.proper - parts
-            names.append(" ".join(found[start - bool(opens) : end]))
+            first = start - 1 if opens else start
+            names.append(" ".join(found[first:end]))
     return names
 
 

@@ -83,7 +83,10 @@ def _top_level(text: str, sign: str) -> list[str]:
     pieces: list[list[str]] = [[]]
     depth = 0
     for token in text.split():
-        depth += (token == "(") - (token == ")")
+        if token == "(":
+            depth += 1
+        elif token == ")":
+            depth -= 1
         if token == sign and not depth:
             pieces.append([])
         else:

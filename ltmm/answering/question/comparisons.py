@@ -175,7 +175,8 @@ def differences(text: str, reader: RequestReader) -> Iterator[Comparison]:
         return
     if not (_names_another(sides[1], reader) or _OF_TWO_MOVES.search(text)):
         return
-    left += " in dollars" * ("in dollars" in right)
+    if "in dollars" in right:
+        left += " in dollars"
     in_percent = bool(re.search(r"\bpercent\b(?! of| points?)", text))
     if in_percent:
         left, right = (re.sub(r"\bpercent\b(?! of)", " ", side) for side in (left, right))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ltmm.answering.question import cues
 from ltmm.answering.question.adjusting import without_adjustment
@@ -25,6 +26,22 @@ _NAMES_ITS_FORM = re.compile(rf"(?:{cues.SHARE}) (?:of|change|increase|decrease|
 _ASKING_AGAIN = re.compile(
     r" (?:(?:,|:|and|then) )+(?=(?:what|how|by how|give|tell|show|express|report|state|take the)\b)"
 )
+
+
+class _Urgency(NamedTuple):
+    """What each sign adds to a sentence's claim to be the one that asks."""
+
+    question: float = 3.0
+    vague_question: float = 2.0
+    request: float = 2.0
+    further_step: float = 2.0
+    subject: float = 1.5
+    period: float = 1.0
+    operation: float = 0.5
+    content: float = 0.1
+
+
+_URGENCY = _Urgency()
 
 
 def _instructs(sentence: str) -> bool:
@@ -84,16 +101,19 @@ class _Reader:
             cue.search(sentence) for cue in (cues.AVERAGE, cues.GROWTH, cues.CHANGE, cues.COMPOUND, cues.SUM)
         )
         is_vague = not (has_subject or self.marks.labels_in(sentence) or self.brief.definitions)
-        return (
-            (3 - is_vague) * asks
-            + 2 * (is_request and not asks)
-            + 1.5 * has_subject
-            + ("@p" in sentence)
-            + 0.5 * operates
-            + 2 * bool(asks and _TAKES_IT_FURTHER.search(sentence))
-            + 2 * bool(is_request and has_subject and not asks and "as a percent of" in sentence)
-            + 0.1 * has_content(sentence)
+        only_requests = is_request and not asks
+        signs = (
+            (asks and not is_vague, _URGENCY.question),
+            (asks and is_vague, _URGENCY.vague_question),
+            (only_requests, _URGENCY.request),
+            (has_subject, _URGENCY.subject),
+            ("@p" in sentence, _URGENCY.period),
+            (operates, _URGENCY.operation),
+            (asks and _TAKES_IT_FURTHER.search(sentence), _URGENCY.further_step),
+            (only_requests and has_subject and "as a percent of" in sentence, _URGENCY.further_step),
+            (has_content(sentence), _URGENCY.content),
         )
+        return sum(weight for is_shown, weight in signs if is_shown)
 
     def _is_a_head(self, found: Definition) -> bool:
         """What `take net debt as ...` leaves behind points at no line."""
@@ -108,7 +128,8 @@ class _Reader:
         for part in brief.background:
             defines_nothing = EXCLUSION.match(part) or cues.YES_OR_NO.match(part)
             if not defines_nothing and (found := unnamed(SOURCE.sub(" ", part), self.marks)):
-                brief.definitions += [found] * (not self._is_a_head(found))
+                if not self._is_a_head(found):
+                    brief.definitions.append(found)
             elif OPERATORS.search(f" {part}"):
                 brief.flags.add("unread arithmetic")
         brief.core = self.clauses.core(parts[position])

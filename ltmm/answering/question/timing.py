@@ -327,7 +327,7 @@ class Clock:
             if timing.is_opening and first.length == last.length == 12:
                 return [(_opening(first), _opening(last))]
             balances = first._replace(length=0), last._replace(length=0)
-            if first.length == last.length > 0:
+            if first.length > 0 and first.length == last.length:
                 return [(first, last), balances] if first.length == 1 else [(first, last)]
             flows = [
                 (first._replace(length=end.length), end) for end in _spans(last) if first.month == last.month

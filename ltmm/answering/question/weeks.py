@@ -62,6 +62,7 @@ def _readers(weeks: WeekSpan, is_a_balance: bool) -> dict[str, Callable[[re.Matc
         return _numbered(weeks, count_of(number.lower()), count_of(number.lower()))
 
     number = rf"(\d\d?|one|{COUNT})\b"
+    after = "(?:after )?" if is_a_balance else ""
     return {
         rf"\b{_WEEK}(\d\d?) ?(?:[-–]|to|through|thru) ?(?:{_WEEK})?(\d\d?)\b": lambda m: [
             _numbered(weeks, int(m[1]), int(m[2]))
@@ -79,7 +80,7 @@ def _readers(weeks: WeekSpan, is_a_balance: bool) -> dict[str, Callable[[re.Matc
         rf"\b(?:all |full |whole )?{number}[- ](?:weeks?|wks?)\b(?: period)?": lambda m: [
             weeks if count_of(m[1].lower()) == len(weeks) else ()
         ],
-        rf"{'(?:after )?' * is_a_balance}\b{_WEEK}{number}": lambda m: [one(m[1])],
+        rf"{after}\b{_WEEK}{number}": lambda m: [one(m[1])],
         rf"\b({'|'.join(_ORDINALS)}) week\b(?! of)": lambda m: [weeks[_ORDINALS.index(m[1].lower()) :][:1]],
         r"(?:(?<=the )last|\bfinal) week\b(?! of)": lambda m: [weeks[-1:]],
     }

@@ -39,14 +39,19 @@ class Bucket(NamedTuple):
     column: AmountColumn
 
 
+def _day_before_bucket(day: int) -> int:
+    """Buckets end on multiples of five, so `31-60` and `30-60` both start after day 30."""
+    return day - 1 if day % 5 == 1 else day
+
+
 def _days_of(age: re.Match[str]) -> tuple[float, float]:
     """As a bucket's limits. `91+` and `90+` are one, since no bucket ends on day 91."""
     length = _DAYS_IN_A_MONTH if (age["unit"] or "").lower() == "month" else 1
     first, days = (int(digits or 0) * length for digits in (age["first"], age["days"]))
     if age["first"] or age["under"]:
-        return first - (first % 5 == 1), days
+        return _day_before_bucket(first), days
     if age["over"] or age["plus"] or age["onwards"]:
-        return days - (days % 5 == 1), math.inf
+        return _day_before_bucket(days), math.inf
     # Alone, `60 days` is what has reached that age and not the next.
     return days, days + _DAYS_IN_A_MONTH
 

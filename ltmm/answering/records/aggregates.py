@@ -230,9 +230,12 @@ class Aggregates:
         """`More invoices` are counted, unless it is `by value`."""
         if BY_A_MEASURE.search(text):
             return text
-        return _MORE.sub(
-            lambda more: more[0] + f" {self.mark('count')}" * self.counts_rows(more["run"]), text
-        )
+
+        def counted(more: re.Match[str]) -> str:
+            count = self.mark("count")
+            return f"{more[0]} {count}" if self.counts_rows(more["run"]) else more[0]
+
+        return _MORE.sub(counted, text)
 
     def _by_number(self, text: str) -> str:
         """Goods that are sold are so many units, and anything else so many rows."""

@@ -87,7 +87,7 @@ class WhichReader:
             "growing", "growth"
         )
         rest = self.requester.with_amount(dropping(rest, "among", "than", "which", "who", "whose"))
-        request = self.requester.request(rest + " in percent" * bool(_AS_A_RATE.search(word)))
+        request = self.requester.request(f"{rest} in percent" if _AS_A_RATE.search(word) else rest)
         falls = request.operation in CHANGES and bool(cues.FALL.search(text))
         only_one = not (ranking or cues.MORE.search(text) or cues.LESS.search(text))
         rank = cues.RANKS.get(ranking["rank"], 1) if ranking else 1

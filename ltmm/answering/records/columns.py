@@ -107,7 +107,7 @@ class Labels(ListColumn):
     def determines(self, other: "Labels") -> bool:
         """Whether each of its values goes with only one of the other column's."""
         pairs = np.unique(self.codes * (len(other.values) + 1) + other.codes)
-        return len(pairs) == len(self.values) >= len(other.values) > 1
+        return len(pairs) == len(self.values) and 1 < len(other.values) <= len(self.values)
 
     def where(self, test: Callable[[WordKey], bool]) -> Codes:
         """The values whose keys pass a test."""
@@ -148,7 +148,9 @@ class Labels(ListColumn):
             return frozenset(code for code in near if holds(key(self.values[code]), part))
         text, ends = self._text
         # A stem may end in an `i` where its word has a `y`.
-        words = (re.escape(stem.removesuffix("i")) + r"[a-z]{0,3}" * stem.isalpha() for stem in part)
+        words = (
+            re.escape(stem.removesuffix("i")) + (r"[a-z]{0,3}" if stem.isalpha() else "") for stem in part
+        )
         matches = re.finditer(r"[^\w\n]+".join(words) + r"\b", text)
         starts = [match.start() for match in matches if not text[match.start() - 1 : match.start()].isalnum()]
         return frozenset(np.searchsorted(ends, starts, side="right").tolist())

@@ -32,14 +32,13 @@ class OneOf:
     def listed(self) -> str:
         names = [f"“{self.column.values[code]}”" for code in sorted(self.codes)[:_MOST_LISTED]]
         others = len(self.codes) - len(names)
-        return " or ".join(names) + f" or {others:,} more" * bool(others)
+        return " or ".join(names) + (f" or {others:,} more" if others else "")
 
     def __str__(self) -> str:
-        if len(self.codes) == len(self.column.values) > 1 and (
-            self.is_negated or (self.column.codes < 0).any()
-        ):
+        has_every_value = len(self.codes) > 1 and len(self.codes) == len(self.column.values)
+        if has_every_value and (self.is_negated or (self.column.codes < 0).any()):
             return f"{self.column.name} is {'empty' if self.is_negated else 'not empty'}"
-        return f"{self.column.name} is {'not ' * self.is_negated}{self.listed}"
+        return f"{self.column.name} is {'not ' if self.is_negated else ''}{self.listed}"
 
 
 def any_of(column: Labels) -> OneOf:

@@ -60,7 +60,7 @@ def _as_words(column: Labels, value: str) -> str:
 def numbered_period(match: re.Match[str]) -> Phrase:
     """`P3` is the third month of the company's year."""
     digits = match["year"] or match["later"]
-    year = digits and int(digits) + 2000 * (len(digits) == 2)
+    year = digits and int(f"20{digits}" if len(digits) == 2 else digits)
     return Phrase(*match.span(), year or None, fiscal_month=int(match["month"]), length=1, fiscal=True)
 
 

@@ -46,7 +46,8 @@ def _of_dates(summary: Summary, timeline: TimeColumn) -> Iterator[str]:
         if set(codes[timeline.ends[summary.rows] == timeline.latest].tolist()) != set(codes.tolist()):
             yield "some of those that are counted are not in the latest period"
     has_bound = any(isinstance(one, During) for one in summary.subject.conditions)
-    if timeline is not summary.ledger.timeline and len(summary.when) + has_bound > 1:
+    periods = len(summary.when) + (1 if has_bound else 0)
+    if timeline is not summary.ledger.timeline and periods > 1:
         yield "the question's periods may be of different columns of dates"
 
 

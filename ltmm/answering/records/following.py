@@ -80,7 +80,7 @@ class Follower:
         if aggregate := _AGGREGATE.search(own):
             text, replaced = _AGGREGATE.subn(aggregate[0], text, count=1)
             return text if replaced else self._carried(f"what is {own}")
-        return text + " in percent" * ("percent" in own.split())
+        return f"{text} in percent" if "percent" in own.split() else text
 
     def _subject(self, own: str, compares: bool) -> str:
         """The earlier question's marks that this one leaves standing."""

@@ -486,4 +486,5 @@ class Ledger:
         others = ("budget", "qualifier", "part")
         parts = [column for column in self.flowing(direction) if not any(map(column.says, others))]
         has_a_whole = any(len(column.key) == 1 or column.says("version") for column in parts)
-        return parts if len(parts) == len({column.key for column in parts}) > 1 and not has_a_whole else []
+        are_distinct = len({column.key for column in parts}) == len(parts)
+        return parts if len(parts) > 1 and are_distinct and not has_a_whole else []

@@ -256,7 +256,7 @@ def markings(pieces: Sequence[QuestionPiece], legend: Legend) -> list[Marked]:
             Marked(
                 f"{one.text} {mark}".strip(),
                 one.weight * option.prior / piece.options[0].prior,
-                one.doubts + (option.doubt,) * bool(option.doubt),
+                (*one.doubts, option.doubt) if option.doubt else one.doubts,
             )
             for one in found
             for mark, option in marks

@@ -118,7 +118,7 @@ class TimeWords(Rewriter):
         length, is_last = MONTHS_IN[match["unit"]], match["word"] == "last"
         if not self.ledger.timeline or (is_last and _SET_AGAINST.search(self.text[: match.start()])):
             return match[0]
-        timing = Timing(length=length, months_back=length * is_last, is_last_year=is_last)
+        timing = Timing(length=length, months_back=length if is_last else 0, is_last_year=is_last)
         return self.legend.period(self._almanac.phrase_of(self._almanac.single(timing)[0]))
 
     def _overdue(self, match: re.Match[str]) -> str:
@@ -194,7 +194,9 @@ class TimeWords(Rewriter):
             starts_a_range = re.search(rf"{mark} (?:to|through|-) {dated[0]}\b", self.text)
             is_year_before = bool(starts_a_range) and (phrase.month or 0) > (lead.month or 12)
             if mark not in dated:
-                filled = phrase._replace(year=lead.year - is_year_before, fiscal=lead.fiscal)
+                filled = phrase._replace(
+                    year=lead.year - 1 if is_year_before else lead.year, fiscal=lead.fiscal
+                )
                 self.rewrite(rf"{mark}\b", self.legend.period(filled))
         if lead.is_bare_year and not (IS_SHARE.search(self.text) or "excluding" in self.text):
             self.rewrite(rf"{dated[0]}\b", " ")

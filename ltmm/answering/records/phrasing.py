@@ -77,7 +77,7 @@ class Phrasing(Rewriter):
     def _added(self, match: re.Match[str]) -> str:
         """Values of one column that are added are one filter, so that the other filters hold for each."""
         columns = [getattr(self.legend[mark], "column", None) for mark in (match["first"], match["second"])]
-        is_one = columns[0] is columns[1] is not self.ledger.metric
+        is_one = columns[0] is columns[1] and columns[0] is not self.ledger.metric
         return f"{match['first']} and " if is_one else match[0]
 
     def _range(self, match: re.Match[str]) -> str:

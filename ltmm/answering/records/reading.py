@@ -88,9 +88,8 @@ class QueryReader:
         is_share = threshold.is_percent and re.search(rf"\b{mark} of\b", text)
         stand_in = "as a percent" if is_share else f"{self._measure(text, mark, threshold)} {currency}"
         rest = re.sub(rf"\b{mark}\b", stand_in, text)
-        request = self.requester.request(
-            rest + " in percent" * bool(threshold.is_percent and MOVES.search(text))
-        )
+        is_a_rate = threshold.is_percent and MOVES.search(text)
+        request = self.requester.request(f"{rest} in percent" if is_a_rate else rest)
         limit = threshold.value + _HAIR.get(threshold.sign, 0) * max(abs(threshold.value), 1)
         falls = bool(cues.FALL.search(text))
         number = Constant(-limit if falls else limit, threshold.is_percent)

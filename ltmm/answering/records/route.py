@@ -209,9 +209,8 @@ def _verdict(
             unread.append(failure)
             continue
         is_followed_up = bool(earlier and earlier.ledger is lexicon.ledger)
-        factor: float = _NAMED ** (
-            _named(lexicon.ledger, [one.ledger for one in lexicons], text) + is_followed_up
-        )
+        times_named = _named(lexicon.ledger, [one.ledger for one in lexicons], text)
+        factor: float = _NAMED ** (times_named + 1 if is_followed_up else times_named)
         if len(lexicons) > 1 and all(one.plan and TIED in one.plan.support.flags for one in found):
             factor *= _DOUBTFUL
         outcomes += (replace(one, weight=one.weight * factor) for one in found)

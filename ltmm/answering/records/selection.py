@@ -255,7 +255,7 @@ class Selector:
         for window in (*when, *(bound.window for bound in bounds)):
             self._check(window, timeline)
         for bound in bounds:
-            text = f"{timeline.name} is {'not in ' * bound.is_negated}{bound.window.name}"
+            text = f"{timeline.name} is {'not in ' if bound.is_negated else ''}{bound.window.name}"
             self._keep(timeline.holds(bound.window) != bound.is_negated, text)
         if when:
             self._within(when, timeline, is_level)

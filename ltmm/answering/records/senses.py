@@ -314,15 +314,15 @@ class Lexicon:
                 if sum(own[-len(found) :] == found for own in keys.values()) > 1 and not column.says(
                     "description"
                 ):
-                    doubt = f"“{' '.join(words)}” is taken as any {column.name}" * (
-                        len(near) < len(column.values)
-                    )
+                    fits_only_some = len(near) < len(column.values)
+                    doubt = f"“{' '.join(words)}” is taken as any {column.name}" if fits_only_some else ""
                     yield Meaning(column, _IN_A_DESCRIPTION, doubt)
                 return
 
     def _partly(self, column: Labels, near: frozenset[int]) -> Meaning:
         sense = OneOf(column, near)
-        if len(near) == len(column.values) > 1 and column is not self.ledger.metric:
+        fits_every_value = len(near) > 1 and len(near) == len(column.values)
+        if fits_every_value and column is not self.ledger.metric:
             return Meaning("", _PART_OF_A_VALUE)
         if column.says("description"):
             return Meaning(sense, _IN_A_DESCRIPTION)

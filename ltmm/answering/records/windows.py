@@ -62,7 +62,8 @@ class Almanac:
     def _day(self, phrase: Phrase, timing: Timing) -> Window:
         last = as_date(self.timeline.latest)
         named = next((other.year for other in (phrase, *reversed(timing.phrases)) if other.year), None)
-        year = named or last.year - ((phrase.month or 0) > last.month)
+        is_still_to_come = (phrase.month or 0) > last.month
+        year = named or (last.year - 1 if is_still_to_come else last.year)
         try:
             day = np.datetime64(f"{year}-{phrase.month:02}-{phrase.day:02}")
         except ValueError:

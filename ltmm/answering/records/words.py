@@ -106,7 +106,7 @@ def paraphrased(question: str) -> Iterator[tuple[str, str]]:
     """The question in other words, each with the words that were only guessed at."""
     for pattern, others in (_PARAPHRASES | _GUESSES).items():
         if found := pattern.search(question):
-            guessed = found[0].strip() * (pattern in _GUESSES)
+            guessed = found[0].strip() if pattern in _GUESSES else ""
             yield from ((pattern.sub(other.strip(), question), guessed) for other in others)
 
 

@@ -15,6 +15,8 @@ from ltmm.answering.finder.lines import Line, Stems
 _ROWS, _SENTENCES = 120, 12
 # A word of a table's title or caption counts for this much of one in the row or column.
 _NEAR = 0.6
+# Of two rows that have the same words of a question, the shorter comes first.
+_COST_OF_A_WORD = 0.05
 _SHORTEST_BEGINNING, _MOST_RELATIVES = 4, 4
 
 
@@ -48,7 +50,9 @@ class Concordance:
         following = islice(self._stems, bisect_left(self._stems, stem), None)
         longer = list(takewhile(lambda other: other.startswith(stem), following))
         shorter = (stem[:length] for length in range(_SHORTEST_BEGINNING, len(stem)))
-        return [*longer * (len(longer) <= _MOST_RELATIVES), *filter(self.index.knows, shorter)]
+        if len(longer) > _MOST_RELATIVES:
+            longer = []
+        return [*longer, *filter(self.index.knows, shorter)]
 
     def _presence(self, stem: str) -> np.ndarray:
         """For each line of a table, how much the stem counts."""
@@ -71,7 +75,7 @@ class Concordance:
             of_rows += weight * np.max([np.min(list(map(self._presence, form)), 0) for form in known], 0)
             having = (set.intersection(*map(self.index.sentences_with, form)) for form in known)
             of_sentences.update(dict.fromkeys(sorted(set().union(*having)), weight))
-        best = np.argsort(0.05 * self._lengths - of_rows, kind="stable")[:_ROWS]
+        best = np.argsort(_COST_OF_A_WORD * self._lengths - of_rows, kind="stable")[:_ROWS]
         sentences = (position for position, _ in of_sentences.most_common(_SENTENCES))
         return [
             *(self.index.rows[position] for position in best if of_rows[position]),

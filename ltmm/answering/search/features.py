@@ -95,7 +95,8 @@ def search_features(
         "pairs of words": min(len(pairs), 3),
         "in a row": bool(line.row),
         "in a statement": line.statement is not None,
-        "in a term's statement": any(term.statement == line.statement is not None for term in sought.terms),
+        "in a term's statement": line.statement is not None
+        and any(term.statement == line.statement for term in sought.terms),
         "a total": bool(line.row and (line.row.is_total or TOTAL & (line.name | line.column))),
         "a move": line.is_change or bool(line.row and _CHANGES & (line.name | line.column)),
         "later in its sentence": math.log1p(line.rank),

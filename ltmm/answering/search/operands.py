@@ -36,7 +36,9 @@ def searched_name(
     ):
         raise NotFound("nothing in the report fits the question well enough")
     line, term = best.line, sought.terms[0] if len(sought.terms) == 1 else None
-    flags = frozenset(["a name found by the search", *["from prose"] * (not line.row)])
+    flags = frozenset(["a name found by the search"])
+    if not line.row:
+        flags |= {"from prose"}
     explained = frozenset(filter(line.has, stems(text.split())))
     return Found(
         [counted(line, figure, term) for period in periods if period and (figure := line.at(period))],

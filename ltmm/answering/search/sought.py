@@ -80,7 +80,8 @@ def sought_in(marked: str, around: Stems, marks: Marks, concordance: Concordance
         forms = list(_forms(token, concordance))
         forms += [name for one in named if one.start <= position < one.end for name in one.term.stem_sets]
         is_a_move = any(cue.fullmatch(token) for cue in _MOVES)
-        forms += _OF_A_MOVE * is_a_move
+        if is_a_move:
+            forms += _OF_A_MOVE
         weight = _NEUTRAL if stem(token) in NEUTRAL else _ORDINARY if token in ORDINARY else 1.0
         words[stem(token)] = WeightedWord(
             tuple(filter(None, dict.fromkeys(forms))),

@@ -95,7 +95,8 @@ def _names_things(row: Row) -> bool:
 def _statistics(table: Table, counted: set[Row]) -> list[Row]:
     """The rows under a heading that says so, and those after the accounts' last total if one is a count."""
     sums = [n for n, row in enumerate(table.rows) if row.is_total and row not in counted]
-    below = table.rows[sums[-1] + 1 :] if sums else table.rows * bool(_STATISTICS.search(table.title))
+    by_title = table.rows if _STATISTICS.search(table.title) else []
+    below = table.rows[sums[-1] + 1 :] if sums else by_title
     headed = [row for row in table.rows if any(map(_STATISTICS.search, row.headings))]
     return headed + (below if counted.intersection(below) else [])
 

@@ -83,7 +83,8 @@ def _adds_up_to_date(sheet: SheetTable) -> bool:
         value, key = float(amount.digits) if amount else 0.0, (label.scenario, label.series)
         if label.reach is Reach.YEAR_TO_DATE:
             return bool(value) and math.isclose(sums[key], value, rel_tol=SUM_TOLERANCE)
-        sums[key] += value * (label.length == 1)
+        if label.length == 1:
+            sums[key] += value
     return False
 
 
@@ -103,8 +104,10 @@ def _split_by_titles(titles: Titles) -> Calendar | None:
     split = (phrase for text in filter(_SPLIT_YEAR.search, titles.all) for phrase in title_phrases(text))
     names = {phrase.year for phrase in split if phrase.fiscal}
     for phrase in (phrase for text in titles.all for phrase in title_phrases(text)):
-        if (phrase.month or 0) > _MARCH and phrase.year and phrase.year + (not phrase.fiscal) in names:
-            return Calendar(_MARCH)
+        if (phrase.month or 0) > _MARCH and phrase.year:
+            fiscal_year = phrase.year if phrase.fiscal else phrase.year + 1
+            if fiscal_year in names:
+                return Calendar(_MARCH)
     return None
 
 
@@ -146,7 +149,9 @@ def _is_named_by_start(calendar: Calendar, labels: list[SheetLabel], year: Phras
     names = names or ({year.year} if year and year.fiscal else set())
     dated = [label.phrase for label in labels if label.phrase and label.phrase.month and label.phrase.year]
     by_end = {period_of(p, Calendar(calendar.last_month)).year for p in dated if not p.fiscal}
-    return {name - 1 for name in by_end} == names if len(names) == len(by_end) > 0 else None
+    if not names or len(names) != len(by_end):
+        return None
+    return {name - 1 for name in by_end} == names
 
 
 def _hinted(sheets: list[SheetTable]) -> Iterator[Calendar | None]:

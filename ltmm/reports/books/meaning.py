@@ -150,7 +150,7 @@ def _name_by_corners(sheets: list[SheetTable]) -> None:
     for sheet in sheets:
         alike[sheet.table.sheet, *(row.name for row in sheet.table.rows[:2])].append(sheet)
     for tables in ([sheet.table for sheet in group] for group in alike.values()):
-        if len({table.header[0] for table in tables}) == len(tables) > 1:
+        if len(tables) > 1 and len({table.header[0] for table in tables}) == len(tables):
             for table in tables:
                 if table.header[0] and not _NAMES_THE_ROWS.fullmatch(table.header[0]):
                     table.headings = (*table.headings, table.header[0])

@@ -189,7 +189,8 @@ def has_four_week_periods(texts: list[str]) -> bool:
 def _range(first: Phrase, last: Phrase) -> Phrase:
     assert first.month and last.month
     length = (last.month - first.month) % 12 + 1
-    year = last.year or (first.year and first.year + (last.month < first.month))
+    years_on = 1 if last.month < first.month else 0
+    year = last.year or (first.year and first.year + years_on)
     if first.year and last.year:
         length = max(12 * (last.year - first.year) + last.month - first.month + 1, 1)
     # As in `Q1 Apr-Jun`.

@@ -130,7 +130,8 @@ def split_variance(text: str, among_scenarios: bool) -> tuple[bool, str]:
     rest = " ".join(re.sub(r"(?i)\b(?:under|worse|unfav\w*|to|from|amount)\b|[$€£%/().]", " ", rest).split())
     if rest and not _VARIANCE.search(text) and not _is_only_a_version(rest):
         return False, text  # As `Over 90 days` and `% of sales` are.
-    rest += " remaining" * ("remaining" in text.lower())
+    if "remaining" in text.lower():
+        rest += " remaining"
     return True, f"{rest} vs {base[0]}".strip() if base else rest
 
 

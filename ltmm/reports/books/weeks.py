@@ -31,7 +31,9 @@ def _days(texts: list[str], year: int) -> list[date | None]:
         day = None
         phrase = next((one for one in phrases(text) if one.day), None)
         if phrase and phrase.month and phrase.day:
-            year, last_month = phrase.year or year + (last_month - phrase.month > 6), phrase.month
+            starts_a_year = last_month - phrase.month > 6
+            year = phrase.year or (year + 1 if starts_a_year else year)
+            last_month = phrase.month
             with suppress(ValueError):
                 day = date(year, phrase.month, phrase.day)
         days.append(day)

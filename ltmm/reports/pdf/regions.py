@@ -76,7 +76,8 @@ def _meets(run: WordRun, others: list[WordRun]) -> bool:
 def _resumes(row: TextLine, last_row: TextLine, between: TextLine) -> bool:
     """Whether a table goes on after wide text. After a sentence, one column in line may be chance."""
     figures, ends = _figures(row), [figure.right for figure in _figures(last_row)]
-    if _SENTENCE_END.search(between.whole.text) and not len(figures) == len(ends) > 1:
+    has_as_many_columns = len(figures) > 1 and len(figures) == len(ends)
+    if _SENTENCE_END.search(between.whole.text) and not has_as_many_columns:
         return False
     return all(any(abs(run.right - end) < _IN_LINE * run.height for end in ends) for run in figures)
 

@@ -105,7 +105,7 @@ class _Layout:
             heads_others = any(header.columns[-1] == covered[-1] for header in self.below)
             if (heads_others and names_period(run.text)) or nearest(run, self.columns) == covered[0]:
                 cost = min(cost, _FLUSH_COST)
-        cuts = (covered.start in self.uncut) + (covered.stop in self.uncut)
+        cuts = sum(edge in self.uncut for edge in (covered.start, covered.stop))
         return len(covered) - cost - _CUT_COST * cuts - _WIDTH_COST * len(covered) ** 2
 
 

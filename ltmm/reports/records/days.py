@@ -77,7 +77,8 @@ def month_headers(headers: Iterable[str]) -> dict[str, tuple[int | None, int]]:
             found.append((header, (None, month)))
     months = [month for _, month in found]
     are_in_a_row = all((later - earlier) % 12 == 1 for (_, earlier), (_, later) in pairwise(months))
-    return dict(found) if are_in_a_row and len(set(months)) == len(months) >= _FEWEST_MONTHS else {}
+    are_distinct = len(set(months)) == len(months)
+    return dict(found) if are_in_a_row and are_distinct and len(months) >= _FEWEST_MONTHS else {}
 
 
 def numbered_day(text: str) -> datetime.date | None:

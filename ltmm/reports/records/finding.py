@@ -199,7 +199,8 @@ def _are_records(headers: list[str], rows: list[RawRow], count: int, title: str)
             return False
         return len(keys) > 1 or count > LONGEST_STATEMENT or not _is_series(columns[dates[0]])
     naming = [c for c in keys if not _gives_units(columns[c])]
-    if len(keys) > len(naming) == 1 and not repeats[naming[0]] and count <= LONGEST_STATEMENT:
+    has_a_name_and_units = len(naming) == 1 and len(keys) > 1
+    if has_a_name_and_units and not repeats[naming[0]] and count <= LONGEST_STATEMENT:
         return False
     names = [text_of(value).lower() for c in keys for value in columns[c]]
     if any(times == 1 and _RESULT.match(name) for name, times in Counter(names).items()):

@@ -18,6 +18,8 @@ _CARRIED = re.compile(
 )
 _WHOLE = re.compile(r"(?i)^(?:all\b|(?:consolidated|worldwide|global|group|company|overall|combined)$)")
 _NEARLY_ALWAYS = 0.9
+# By this share, a list's total may differ from the sum of its rows.
+_SUM_TOLERANCE = 1e-3
 
 
 class Sorted(NamedTuple):
@@ -35,7 +37,7 @@ class _Heading(NamedTuple):
 def _adds_up(candidates: np.ndarray, others: np.ndarray, amounts: list[np.ndarray]) -> bool:
     """Whether in some column the candidates come to what the other rows do."""
     sums = ((np.nansum(values[candidates]), np.nansum(values[others])) for values in amounts)
-    return any(own and np.isclose(own, rest, rtol=1e-3) for own, rest in sums)
+    return any(own and np.isclose(own, rest, rtol=_SUM_TOLERANCE) for own, rest in sums)
 
 
 def _unlabelled_totals(keys: list[RawColumn], amounts: list[np.ndarray], rows: np.ndarray) -> np.ndarray:
