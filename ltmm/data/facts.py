@@ -8,11 +8,18 @@ from itertools import pairwise
 from typing import Literal
 
 from ltmm.data.example import Page
-from ltmm.data.words import SCALES, Role, Word, plain_word, split_words, stems, unglue, years
+from ltmm.data.words import NO_SCALE, SCALES, Role, Word, plain_word, split_words, stems, unglue, years
 from ltmm.program.execute import usable_rows
 
 RowStyle = Literal["compact", "finqanet"]
+# A column's label is said again before each of its cells, so it must be short.
 _LABEL_WORDS = 4
+# Enough to reach the year in `$ 5 million for the year ended in 2019`.
+_WORDS_TO_YEAR = 7
+# Bounds the search for a total's parts in a very long table.
+_MOST_PARTS = 25
+# A printed total may differ by this share from the sum of its rounded parts.
+_TOTAL_TOLERANCE = 1e-3
 # FinQA holds the dash of an empty cell as its code point.
 _DASHES = ("2013", "2014")
 
@@ -62,7 +69,7 @@ def _annotated(word: Word, **known: int) -> Word:
 
 
 def _scale(words: list[Word]) -> int:
-    return next((SCALES[text] for word in words if (text := word.text.rstrip("s")) in SCALES), 0)
+    return next((SCALES[text] for word in words if (text := word.text.rstrip("s")) in SCALES), NO_SCALE)
 
 
 def _sentence(key: str, text: str) -> Fact:
@@ -71,16 +78,16 @@ def _sentence(key: str, text: str) -> Fact:
     amounts = [i for i, n in numbers if not n.is_year and not is_day(words, i)]
     listed = list(dict.fromkeys(years(words)))
     respectively = listed and any(word.text == "respectively" for word in words)
-    previous = 0
+    previous_year = 0
     order = {position: rank for rank, position in enumerate(amounts)}
     for i, number in numbers:
         if number.is_year:
-            previous = int(number.value)
+            previous_year = int(number.value)
         elif i in order:
             if respectively and len(amounts) % len(listed) == 0:
                 year = listed[order[i] % len(listed)]
             else:
-                year = next(iter(years(words[i + 1 : i + 8])), previous)
+                year = next(iter(years(words[i + 1 : i + 1 + _WORDS_TO_YEAR])), previous_year)
             words[i] = _annotated(words[i], year=year, scale=_scale(words[i + 1 : i + 2]))
     return Fact(key, tuple(words), tuple(stems(words)))
 
@@ -90,8 +97,10 @@ _MONTHS = {"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 
 def is_day(words: Sequence[Word], i: int) -> bool:
     number = words[i].number
-    small = number is not None and 1 <= number.value <= 31 and words[i].text.isdigit() and not number.currency
-    return small and i > 0 and words[i - 1].text[:3] in _MONTHS and bool(years(words[i + 1 : i + 3]))
+    if number is None or number.currency or not (1 <= number.value <= 31 and words[i].text.isdigit()):
+        return False
+    after_a_month = i > 0 and words[i - 1].text[:3] in _MONTHS
+    return after_a_month and bool(years(words[i + 1 : i + 3]))
 
 
 def _has_header(first_row: tuple[str, ...]) -> bool:
@@ -122,11 +131,13 @@ def _totals(cells: list[list[list[Word]]]) -> set[tuple[int, int]]:
     }
     totals = set()
     for (r, c), value in values.items():
-        for down, across in (1, 0), (0, 1):
+        above = [(r - back, c) for back in range(1, min(r, _MOST_PARTS) + 1)]
+        to_the_left = [(r, c - back) for back in range(1, min(c, _MOST_PARTS) + 1)]
+        for line in above, to_the_left:
             running = 0.0
-            for back in range(1, min(r if down else c, 25) + 1):
-                running += values.get((r - back * down, c - back * across), 0.0)
-                if back > 1 and value and abs(running - value) <= 1e-3 * abs(value):
+            for parts, place in enumerate(line, 1):
+                running += values.get(place, 0.0)
+                if parts > 1 and value and abs(running - value) <= _TOTAL_TOLERANCE * abs(value):
                     totals.add((r, c))
     return totals
 
@@ -134,29 +145,28 @@ def _totals(cells: list[list[list[Word]]]) -> set[tuple[int, int]]:
 def _cell(text: str, role: Role, column: int, known: set[str]) -> list[Word]:
     words = []
     for word in split_words(text, role, column):
-        words += (
-            [word] if word.number else [plain_word(part, role, column) for part in unglue(word.text, known)]
-        )
+        if word.number:
+            words.append(word)
+        else:
+            words += [plain_word(part, role, column) for part in unglue(word.text, known)]
     return words
 
 
 def _rows(page: Page, style: RowStyle, vocabulary: set[str]) -> tuple[list[Fact], list[list[Word]]]:
     """The table's facts, and the words of each column's header."""
     width = max(map(len, page.table), default=0)
-    first = next((r for r, row in enumerate(page.table) if sum(bool(c.strip()) for c in row)), None)
+    first = next((r for r, row in enumerate(page.table) if any(cell.strip() for cell in row)), None)
     if first is None:
         return [], []
     headed = _has_header(page.table[first])
+
+    def role(row: int, column: int) -> Role:
+        if headed and row == first:
+            return Role.HEADER
+        return Role.CELL if column else Role.ROW_NAME
+
     cells = [
-        [
-            _cell(
-                cell,
-                Role.HEADER if headed and r == first else Role.CELL if c else Role.ROW_NAME,
-                c,
-                vocabulary,
-            )
-            for c, cell in enumerate(row)
-        ]
+        [_cell(cell, role(r, c), c, vocabulary) for c, cell in enumerate(row)]
         for r, row in enumerate(page.table)
     ]
     headers = cells[first] if headed else []

@@ -9,6 +9,9 @@ from ltmm.data.example import Example
 from ltmm.data.facts import RowStyle, render
 from ltmm.data.words import Role, split_words, stems, years
 
+# Gentle, since a long sentence that has the question's words is often the right one.
+_DISCOUNT_POWER = 0.25
+
 
 class Match:
     def __init__(self, example: Example, style: RowStyle = "compact") -> None:
@@ -32,7 +35,7 @@ class Match:
 
     @cached_property
     def weights(self) -> dict[str, float]:
-        """How rare each of the question's stems is on this page."""
+        """How rare each of the question's stems is on this page: a smoothed inverse frequency by fact."""
         counts = Counter(stem for shared in self.shared for stem in shared)
         return {stem: math.log(1 + (len(self.facts) + 1) / (counts[stem] + 0.5)) for stem in self.stems}
 
@@ -44,7 +47,7 @@ class Match:
     def overlap(self) -> list[float]:
         """Each fact's weighted overlap with the question, discounted for the words that do not match."""
         return [
-            self.weigh(shared) * (len(shared) / max(len(fact.stems), 1)) ** 0.25
+            self.weigh(shared) * (len(shared) / max(len(fact.stems), 1)) ** _DISCOUNT_POWER
             for fact, shared in zip(self.facts, self.shared, strict=True)
         ]
 

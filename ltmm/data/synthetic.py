@@ -31,6 +31,7 @@ _ITEMS = [
 _TOPICS = ["rent", "advertising", "freight", "insurance"]
 _FILLER = ["we operate {} stores .", "the board met {} times .", "we hold {} patents ."]
 # A question, its program and its facts. A row holds a in the later year and b in the earlier; t is the total.
+# A cost is c in the later year and d in the earlier.
 _TEMPLATES = [
     ("what was the change in {item} from {before} to {year} ?", "subtract({a}, {b})", ["row"]),
     ("what was the growth rate of {item} in {year} ?", "subtract({a}, {b}), divide(#0, {b})", ["row"]),
@@ -68,9 +69,13 @@ def _page(name: str, dice: random.Random) -> list[dict[str, Any]]:
     for number, (question, program, facts) in enumerate(dice.sample(_TEMPLATES, 4), 1):
         item, topic = dice.choice(list(rows)), dice.choice(list(costs))
         fields = {"item": item, "topic": topic, "year": year, "before": year - 1}
-        fields |= dict(zip("abcdt", (*rows[item], *costs[topic], totals[0]), strict=True))
-        keys = {"row": f"table_{1 + list(rows).index(item)}", "total": "table_5"}
-        keys["cost"] = f"text_{2 + list(costs).index(topic)}"
+        (a, b), (c, d) = rows[item], costs[topic]
+        fields |= {"a": a, "b": b, "c": c, "d": d, "t": totals[0]}
+        keys = {
+            "row": f"table_{1 + list(rows).index(item)}",
+            "total": f"table_{len(table) - 1}",
+            "cost": f"text_{len(pre_text) + list(costs).index(topic)}",
+        }
         program = program.format(**fields)
         qa = {
             "question": question.format(**fields),

@@ -6,10 +6,15 @@ half, so each becomes one word with several readings.
 
 import re
 import unicodedata
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
+
+NO_SCALE = 0
+SCALES = {"thousand": 1, "million": 2, "billion": 3}
+# The kinds of `readings`. The last two add up for a negative percentage that drops both.
+AS_PRINTED, WITHOUT_PERCENT, WITHOUT_SIGN = 0, 1, 2
 
 
 class Role(IntEnum):
@@ -29,8 +34,8 @@ class Number(NamedTuple):
     is_year: bool
     year: int = 0
     """The year that the number belongs to, if its column, row or sentence tells."""
-    scale: int = 0
-    """1 for thousands, 2 for millions, 3 for billions."""
+    scale: int = NO_SCALE
+    """Otherwise a value of `SCALES`."""
     is_total: bool = False
 
 
@@ -70,22 +75,26 @@ _FUNCTION_WORDS = re.compile(
     "a|an|and|are|as|at|be|been|by|did|do|does|for|from|had|has|have|how|in|is|it|its|of|on|or|our|that|the"
     "|their|these|this|to|was|we|were|what|which|will|with|would"
 )
-SCALES = {"thousand": 1, "million": 2, "billion": 3}
+# Cutting stems short joins forms that `_SUFFIX` does not, such as `amortized` and `amortization`.
+_STEM_LENGTH = 7
+# Shorter words fall into two known ones by chance: `income` is not `in come`.
+_SHORTEST_GLUED = 7
 
 
 @lru_cache(maxsize=2**17)
 def plain_word(text: str, role: Role, column: int = 0) -> Word:
     content = text.isalpha() and len(text) > 1 and not _FUNCTION_WORDS.fullmatch(text)
-    return Word(text, _SUFFIX.sub("", text)[:7] if content else "", role, column)
+    return Word(text, _SUFFIX.sub("", text)[:_STEM_LENGTH] if content else "", role, column)
 
 
 def _full_year(date: re.Match[str]) -> str:
-    return f" {19 if date[1] > '60' else 20}{date[1]} "
+    century = 19 if date[1] > "60" else 20
+    return f" {century}{date[1]} "
 
 
 def unglue(text: str, known: Set[str]) -> list[str]:
     """Undo a lost line break, as in `unitedstates`, where the page's sentences have both parts as words."""
-    if len(text) >= 7 and text not in known:
+    if len(text) >= _SHORTEST_GLUED and text not in known:
         for cut in range(2, len(text) - 1):
             if text[:cut] in known and text[cut:] in known:
                 return [text[:cut], text[cut:]]
@@ -101,7 +110,8 @@ def split_words(text: str, role: Role, column: int = 0) -> list[Word]:
     if role == Role.HEADER:
         text = _MONTH.sub(_full_year, text)
     if role == Role.CELL and (match := _BRACKETED.fullmatch(text)):
-        text = f"{match[1] or match[2]}-{match[3]}{match[4] or match[5]}"
+        currency_outside, currency_inside, amount, percent_inside, percent_outside = match.groups()
+        text = f"{currency_outside or currency_inside}-{amount}{percent_inside or percent_outside}"
     words = []
     for currency, digits, percent, other in _TOKEN.findall(text):
         if other:
@@ -116,12 +126,12 @@ def split_words(text: str, role: Role, column: int = 0) -> list[Word]:
 
 
 def readings(word: Word) -> list[tuple[int, str]]:
-    """The operands that a number offers, each with its kind: bit 0 drops the `%`, bit 1 drops the sign."""
-    found = [(0, word.text)]
+    """The operands that a number offers, each with its kind."""
+    found = [(AS_PRINTED, word.text)]
     if word.text.endswith("%"):
-        found.append((1, word.text[:-1]))
+        found.append((WITHOUT_PERCENT, word.text[:-1]))
     if word.text.startswith("-"):
-        found += [(kind + 2, text[1:]) for kind, text in found]
+        found += [(kind + WITHOUT_SIGN, text[1:]) for kind, text in found]
     return found
 
 
@@ -131,3 +141,12 @@ def years(words: Iterable[Word]) -> list[int]:
 
 def stems(words: Iterable[Word]) -> list[str]:
     return [word.stem for word in words if word.stem]
+
+
+def stems_by_word(text: str) -> dict[str, str]:
+    return {word.text: word.stem for word in split_words(text, Role.QUESTION) if word.stem}
+
+
+def around(words: Sequence[Word], index: int, before: int, after: int) -> Sequence[Word]:
+    """The word at `index` with that many neighbours on each side."""
+    return words[max(index - before, 0) : index + 1 + after]
