@@ -12,10 +12,16 @@ from ltmm.config import ModelSettings
 from ltmm.data.example import Example
 from ltmm.data.match import Match
 from ltmm.data.words import Role, Word
-from ltmm.models.features import SIZES, Features
+from ltmm.models.categories import WordFeatures
+from ltmm.models.features import Features
 
 # With `abstract_numbers`, the question's latest year always reads as this one, and any amount as this text.
 _ANCHOR_YEAR, _AMOUNT = 2010, "500"
+# The shifted years stay among those that an encoder has often seen.
+_EARLIEST_YEAR, _LATEST_YEAR = 1990, 2020
+_LAST_DAY_OF_A_MONTH = 31
+# The columns of a token's row.
+TOKEN_ID, FIRST_FEATURE = 0, 1
 
 
 class Piece(NamedTuple):
@@ -41,8 +47,8 @@ class Vocabulary:
     @staticmethod
     def constant(ids: list[int]) -> np.ndarray:
         """Tokens without features."""
-        tokens = np.zeros((len(ids), 1 + len(SIZES)), np.int32)
-        tokens[:, 0] = ids
+        tokens = np.zeros((len(ids), FIRST_FEATURE + len(WordFeatures._fields)), np.int32)
+        tokens[:, TOKEN_ID] = ids
         return tokens
 
 
@@ -55,9 +61,8 @@ class Tokenized:
         self._vocabulary, self._settings = vocabulary, settings
         self._features = Features(self.match)
         self._pieces: dict[int, Piece] = {}
-        self._shift = _ANCHOR_YEAR - max(
-            self.match.years, default=self.match.page.latest_year or _ANCHOR_YEAR
-        )
+        latest_year = max(self.match.years, default=self.match.page.latest_year or _ANCHOR_YEAR)
+        self._shift = _ANCHOR_YEAR - latest_year
 
     @cached_property
     def question(self) -> Piece:
@@ -86,12 +91,14 @@ class Tokenized:
         if not (number and self._settings.abstract_numbers):
             return f"$ {word.text}" if number and number.currency else word.text
         if number.is_year:
-            return str(min(max(int(number.value) + self._shift, 1990), 2020))
+            return str(min(max(int(number.value) + self._shift, _EARLIEST_YEAR), _LATEST_YEAR))
         # Small counts and days keep their meaning: `5 years`, `december 31`.
-        counts = word.text.isdigit() and number.value <= 31 and not number.currency and word.role != Role.CELL
-        return word.text if counts else "%" if number.percent else _AMOUNT
+        is_small = word.text.isdigit() and number.value <= _LAST_DAY_OF_A_MONTH
+        if is_small and not number.currency and word.role != Role.CELL:
+            return word.text
+        return "%" if number.percent else _AMOUNT
 
-    def _piece(self, words: Sequence[Word], features: list[tuple[int, ...]]) -> Piece:
+    def _piece(self, words: Sequence[Word], features: list[WordFeatures]) -> Piece:
         rows: list[tuple[int, ...]] = []
         starts = []
         for word, values in zip(words, features, strict=True):
