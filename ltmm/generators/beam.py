@@ -6,7 +6,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from ltmm.generators.options import SYMBOL
+from ltmm.generators.options import STEP_LENGTH, SYMBOL
 from ltmm.generators.pointer import IMPOSSIBLE
 from ltmm.program.grammar import MAX_LENGTH
 from ltmm.program.language import END
@@ -32,10 +32,10 @@ def beam_search(
     finished: list[list[tuple[list[int], float]]] = [[] for _ in range(questions)]
     for position in range(MAX_LENGTH):
         step, cache = advance(history, cache)
-        totals = scores[..., None] + step.masked_fill(
-            step < IMPOSSIBLE, -torch.inf
-        )  # [questions, beams, options]
-        if position and position % 3 == 0:
+        step = step.masked_fill(step < IMPOSSIBLE, -torch.inf)
+        totals = scores[..., None] + step  # [questions, beams, options]
+        after_a_step = position > 0 and position % STEP_LENGTH == 0
+        if after_a_step:
             ends = totals[..., SYMBOL[END]].clone()
             totals[..., SYMBOL[END]] = -torch.inf
             best = torch.maximum(best, ends.amax(1, keepdim=True))
@@ -51,7 +51,7 @@ def beam_search(
         if not alive:
             break
         scores, chosen = scores[:, :alive], chosen[:, :alive]
-        parents = chosen // totals.size(-1)
-        history = torch.cat([history[rows, parents], (chosen % totals.size(-1))[..., None]], -1)
+        parents, written = chosen // totals.size(-1), chosen % totals.size(-1)
+        history = torch.cat([history[rows, parents], written[..., None]], -1)
         cache = {name: tensor[rows, parents] for name, tensor in cache.items()}
     return [sorted(programs, key=lambda program: -program[1]) for programs in finished]

@@ -16,7 +16,10 @@ from ltmm.data.scores import FactScores, top_facts
 from ltmm.generators.options import Options
 from ltmm.models.batching import Item
 from ltmm.models.features import RETRIEVER_SCORE, score_category
-from ltmm.models.tokens import Tokenized
+from ltmm.models.tokens import FIRST_FEATURE, Tokenized
+
+# The position that a number of the question has in place of its fact's.
+_IN_QUESTION = -1
 
 
 @dataclass
@@ -51,7 +54,9 @@ def choose_facts(
     if settings.density:
         # A row costs a quarter of what a sentence does, so it is worth reading at a lower probability.
         for key in top_facts(scores, None):
-            probability = 0.5 + 0.5 * math.tanh(scores[key] / 2)
+            probability = 0.5 + 0.5 * math.tanh(
+                scores[key] / 2
+            )  # The sigmoid, in a form that cannot overflow.
             if probability < settings.density:
                 break
             if probability >= settings.density * len(facts[match.positions[key]].words):
@@ -74,7 +79,8 @@ def build_context(
     counts: Counter[str],
 ) -> Context:
     """The question, then as many of the chosen facts as fit, in page order."""
-    room = max_tokens - len(question.opening) - 1
+    separator = question.opening[-1:]
+    room = max_tokens - len(question.opening) - len(separator)
     lengths: dict[int, int] = {}
     for key in chosen:
         length = len(question.fact(question.positions[key]).tokens)
@@ -87,15 +93,19 @@ def build_context(
     counts["questions_cut"] += question.question_is_cut
 
     options = Options()
-    options.add_words(question.match.words, question.question.starts, 1, len(question.question.tokens), -1)
+    asked = question.question  # It follows the start token.
+    options.add_words(
+        question.match.words, asked.starts, offset=1, length=len(asked.tokens), fact=_IN_QUESTION
+    )
     parts, offset, facts = [question.opening], len(question.opening), []
     for position, length in sorted(lengths.items()):
         fact, piece = question.match.facts[position], question.fact(position)
         options.add_words(fact.words, piece.starts, offset, length, position)
         if fact.name is not None:
             options.add_row(fact.name, offset, position)
-        parts.append(piece.tokens[:length].copy())
-        parts[-1][:, 1 + RETRIEVER_SCORE] = score_category(scores[fact.key])
+        tokens = piece.tokens[:length].copy()
+        tokens[:, FIRST_FEATURE + RETRIEVER_SCORE] = score_category(scores[fact.key])
+        parts.append(tokens)
         facts.append(fact)
         offset += length
-    return Context(index, np.concatenate([*parts, question.opening[-1:]]), options, facts)
+    return Context(index, np.concatenate([*parts, separator]), options, facts)

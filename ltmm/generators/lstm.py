@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from ltmm.config import GeneratorSettings
 from ltmm.generators.base import Generator
 from ltmm.generators.beam import Cache
+from ltmm.generators.options import STEP_LENGTH
 from ltmm.generators.pointer import FIRST_RESULT
 from ltmm.models.batching import Batch
 from ltmm.models.layers import attend, causal_bias, padding_bias
@@ -48,14 +49,18 @@ class LstmGenerator(Generator):
         start = history.size(-1) - count
         outputs = [cache["outputs"]]
         for position, embedded in enumerate(inputs.unbind(2), start):
-            if position > 3 and position % 3 != 1:
+            # Each position reads the option that was written before it.
+            finished_steps, within_step = divmod(position, STEP_LENGTH)
+            reads_operator = within_step == 1
+            if position > STEP_LENGTH and not reads_operator:
                 # `#n` is read as the state in which step n was finished.
-                recalled = (history[..., position, None] == steps + FIRST_RESULT)[..., None] * results
-                embedded = embedded + recalled.sum(2)
+                is_named = history[..., position, None] == steps + FIRST_RESULT  # [b, k, steps]
+                embedded = embedded + (is_named[..., None] * results).sum(2)
             hidden, cell = self.cell(embedded.flatten(0, 1), (hidden, cell))
             outputs.append(hidden.view(questions, beams, 1, width))
-            if position and position % 3 == 0:
-                results = results + (steps == position // 3 - 1)[:, None] * self.result(outputs[-1])
+            if finished_steps and within_step == 0:
+                just_finished = steps == finished_steps - 1
+                results = results + just_finished[:, None] * self.result(outputs[-1])
 
         past = torch.cat(outputs, 2)
         current = past[:, :, start:]

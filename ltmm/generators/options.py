@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ltmm.data.operands import ALWAYS_CONSTANT, CONSTANT_OF, Key, operand_key
-from ltmm.data.words import Word, readings
+from ltmm.data.words import WITHOUT_PERCENT, WITHOUT_SIGN, Word, readings
 from ltmm.program.grammar import MAX_STEPS, SYMBOLS
 from ltmm.program.language import COMMUTATIVE, CONSTANTS, END, NONE, Program, Step, prune, reference
 
-ROW_KIND = 4
-"""Follows the four kinds of `readings`."""
+ROW_KIND = WITHOUT_PERCENT + WITHOUT_SIGN + 1
+"""Follows the last kind of `readings`."""
+STEP_LENGTH = len(Step._fields)
+"""A step is written as its operator and two operands."""
 SYMBOL = {symbol: index for index, symbol in enumerate(SYMBOLS)}
 _CONSTANT = {key: SYMBOL[constant] for key, constant in CONSTANT_OF.items()}
 
@@ -25,6 +27,12 @@ class Mention(NamedTuple):
     column: int
     year: int
     size: float
+
+
+def _operand_order(option: int) -> tuple[bool, int]:
+    """One order to learn: results, then the page's numbers as they come, then constants."""
+    is_constant = option < len(SYMBOLS) and SYMBOLS[option] in CONSTANTS
+    return is_constant, option
 
 
 class Options:
@@ -47,43 +55,41 @@ class Options:
         """Offer the numbers among the first `length` tokens of a piece that begins at `offset`."""
         for word, start in zip(words, starts, strict=True):
             if word.number and start < length:
-                place = (fact, word.column, word.number.year, abs(word.number.value))
+                year, size = word.number.year, abs(word.number.value)
                 for kind, text in readings(word):
-                    self.mentions.append(
-                        Mention(self._option(operand_key(text), text), offset + start, kind, *place)
-                    )
+                    option = self._option(operand_key(text), text)
+                    self.mentions.append(Mention(option, offset + start, kind, fact, word.column, year, size))
 
     def add_row(self, name: str, token: int, fact: int) -> None:
-        self.mentions.append(Mention(self._option(name, name), token, ROW_KIND, fact, 0, 0, 0.0))
+        option = self._option(name, name)
+        self.mentions.append(Mention(option, token, ROW_KIND, fact, column=0, year=0, size=0.0))
 
     def encode(self, program: Program) -> list[int] | None:
         """The options that write a gold program, or None if they cannot."""
         steps = []
         for step in prune(program):
-            keys = [o if reference(o) is not None else operand_key(o) for o in step.operands]
             if step.operands:
-                operands = [
-                    SYMBOL.get(k) if isinstance(k, str) and k[:1] == "#" else self._number(k) for k in keys
-                ]
+                operands = [self._operand(text) for text in step.operands]
             else:
                 operands = [self._index.get(step.left), SYMBOL[NONE]]
             found = [option for option in operands if option is not None]
             if len(found) < 2:
                 return None
             if step.operator in COMMUTATIVE:
-                # One order to learn: results, then the page's numbers as they come, then constants.
-                found.sort(
-                    key=lambda option: (SYMBOLS[option] in CONSTANTS if option < len(SYMBOLS) else 0, option)
-                )
+                found.sort(key=_operand_order)
             steps.append([SYMBOL[step.operator], *found])
         if len(steps) > MAX_STEPS or any(step[0] == SYMBOL["greater"] for step in steps[:-1]):
             return None
         return [option for step in steps for option in step] + [SYMBOL[END]]
 
-    def _number(self, key: Key) -> int | None:
+    def _operand(self, text: str) -> int | None:
+        if reference(text) is not None:
+            return SYMBOL.get(text)
+        key = operand_key(text)
         return None if isinstance(key, str) else self._index.get(key)
 
     def decode(self, chosen: Sequence[int]) -> Program:
         """The program that whole steps of options write."""
         texts = [self.texts[option] for option in chosen]
-        return prune(tuple(Step(*texts[start : start + 3]) for start in range(0, len(texts), 3)))
+        starts = range(0, len(texts), STEP_LENGTH)
+        return prune(tuple(Step(*texts[start : start + STEP_LENGTH]) for start in starts))

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ltmm.generators.options import ROW_KIND, SYMBOL
+from ltmm.generators.options import ROW_KIND, STEP_LENGTH, SYMBOL, Mention
 from ltmm.models.batching import Batch
 from ltmm.program.grammar import MAX_LENGTH, MAX_STEPS, NUMBER, RESULTS, ROW, SYMBOLS, legal_next
 from ltmm.program.language import OPERATORS, TABLE
@@ -17,7 +17,33 @@ from ltmm.program.language import OPERATORS, TABLE
 IMPOSSIBLE = -60.0
 """An illegal option's log-probability is below this."""
 FIRST_RESULT = SYMBOL[RESULTS[0]]
-_RELATIONS = 11
+_CLASSES = (*SYMBOLS, NUMBER, ROW)
+# Finite even in half precision, so that a position without any legal option gives no NaN.
+_ILLEGAL_LOGIT = -1e4
+# Keeps the logarithm finite, and below `IMPOSSIBLE`.
+_LEAST_SHARE = 1e-30
+# One figure of two years is seldom further apart than this factor.
+_SIMILAR_SIZE = 3
+_OPERANDS_RECALLED = 2
+
+
+class MentionRelations(NamedTuple):
+    """How each mention stands to each other one, [b, m, m]. Stored weights depend on the order."""
+
+    same_option: Tensor
+    same_token: Tensor
+    earlier_token: Tensor
+    same_kind: Tensor
+    same_fact: Tensor
+    previous_fact: Tensor
+    same_column: Tensor
+    same_year: Tensor
+    earlier_year: Tensor
+    smaller: Tensor
+    similar_size: Tensor
+
+
+_RELATIONS = len(MentionRelations._fields)
 
 
 class Choices(NamedTuple):
@@ -31,24 +57,32 @@ class Choices(NamedTuple):
     relations: Tensor  # [b, m, m, relations]
 
 
+def mention_field(batch: Batch, name: str) -> Tensor:
+    """One whole-number field of every `Mention`, [b, m]."""
+    return batch["mentions"][..., Mention._fields.index(name)]
+
+
 def _relations(batch: Batch) -> Tensor:
-    """How each mention stands to each other one: a change reads along a row, a share down a column."""
-    option, token, kind, fact, column, year = (part[:, :, None] for part in batch["mentions"].unbind(-1))
+    """A change reads along a row, a share down a column."""
+    option, token, kind, fact, column, year = (
+        mention_field(batch, name)[:, :, None]
+        for name in ("option", "token", "kind", "fact", "column", "year")
+    )
     size = batch["sizes"][:, :, None]
     dated = (year > 0) & (year.mT > 0)
-    relations = [
-        option == option.mT,
-        token == token.mT,
-        token < token.mT,
-        kind == kind.mT,
-        fact == fact.mT,
-        fact + 1 == fact.mT,
-        (column == column.mT) & (column > 0),
-        dated & (year == year.mT),
-        dated & (year < year.mT),
-        size < size.mT,
-        (size < 3 * size.mT) & (size.mT < 3 * size),
-    ]
+    relations = MentionRelations(
+        same_option=option == option.mT,
+        same_token=token == token.mT,
+        earlier_token=token < token.mT,
+        same_kind=kind == kind.mT,
+        same_fact=fact == fact.mT,
+        previous_fact=fact + 1 == fact.mT,
+        same_column=(column == column.mT) & (column > 0),
+        same_year=dated & (year == year.mT),
+        earlier_year=dated & (year < year.mT),
+        smaller=size < size.mT,
+        similar_size=(size < _SIMILAR_SIZE * size.mT) & (size.mT < _SIMILAR_SIZE * size),
+    )
     return torch.stack(relations, -1).float()
 
 
@@ -62,14 +96,14 @@ class Pointer(nn.Module):
         self.kinds = nn.Parameter(torch.randn(ROW_KIND + 1, width) * 0.5)
         self.mention = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, width))
         self.query = nn.Linear(width, width)
-        self.relation_weights = nn.Linear(width, 2 * _RELATIONS + 1) if relations else None
-        classes = (*SYMBOLS, NUMBER, ROW)
-        legal = [[[c in legal_next(p, op) for c in classes] for op in OPERATORS] for p in range(MAX_LENGTH)]
+        # A weight per relation to each recalled operand, and one for having been written already.
+        self.relation_weights = nn.Linear(width, _OPERANDS_RECALLED * _RELATIONS + 1) if relations else None
+        legal = [[[c in legal_next(p, op) for c in _CLASSES] for op in OPERATORS] for p in range(MAX_LENGTH)]
         self.register_buffer("legal", torch.tensor(legal), persistent=False)
         self.register_buffer("needs_row", torch.tensor([s in TABLE for s in SYMBOLS]), persistent=False)
 
     def prepare(self, encoded: Tensor, batch: Batch) -> Choices:
-        option, token, kind = batch["mentions"][..., :3].unbind(-1)
+        option, token, kind = (mention_field(batch, name) for name in ("option", "token", "kind"))
         present = batch["mention_mask"]
         mentions = encoded.take_along_dim(token[..., None], 1) + self.kinds[kind]
         mentions = mentions + self.mention(mentions)
@@ -78,11 +112,11 @@ class Pointer(nn.Module):
         keys = torch.cat([self.symbols.expand(len(option), -1, -1), mentions], 1)
         option = torch.cat([symbols, option], 1)
         available = torch.cat([~self.needs_row | is_row.any(1, keepdim=True), present], 1)
-        members = (
-            functional.one_hot(option, option.size(1)).mT * available[:, None].float()
-        )  # [b, v, symbols + m]
+        # [b, v, symbols + m]
+        members = functional.one_hot(option, option.size(1)).mT * available[:, None].float()
         embeddings = members / members.sum(-1, keepdim=True).clamp(min=1) @ keys
-        grammar_class = torch.cat([symbols, len(SYMBOLS) + is_row.long()], 1)
+        mention_class = torch.where(is_row, _CLASSES.index(ROW), _CLASSES.index(NUMBER))
+        grammar_class = torch.cat([symbols, mention_class], 1)
         return Choices(keys, option, grammar_class, available, embeddings, _relations(batch))
 
     def forward(self, states: Tensor, history: Tensor, choices: Choices, results: Tensor | None) -> Tensor:
@@ -101,13 +135,15 @@ class Pointer(nn.Module):
             logits = logits + functional.pad(self._relation_bias(states, history, choices), (len(SYMBOLS), 0))
 
         positions = torch.arange(history.size(-1) - count, history.size(-1), device=states.device)
-        operator = history[..., ((positions - 1) // 3 * 3 + 1).clamp(min=0)].clamp(max=len(OPERATORS) - 1)
+        step_start = (positions - 1) // STEP_LENGTH * STEP_LENGTH
+        # The history is one position behind. The clamps give the start and the padding some operator.
+        operator = history[..., (step_start + 1).clamp(min=0)].clamp(max=len(OPERATORS) - 1)
         legal = self.legal[positions, operator].take_along_dim(choices.grammar_class[:, None, None], -1)
-        shares = logits.masked_fill(~(legal & choices.available[:, None, None]), -1e4).softmax(-1)
+        shares = logits.masked_fill(~(legal & choices.available[:, None, None]), _ILLEGAL_LOGIT).softmax(-1)
         summed = torch.zeros_like(shares).scatter_add(
             -1, choices.option[:, None, None].expand_as(shares), shares
         )
-        return summed.clamp(min=1e-30).log()
+        return summed.clamp(min=_LEAST_SHARE).log()
 
     def _relation_bias(self, states: Tensor, history: Tensor, choices: Choices) -> Tensor:
         """Score each mention by how it stands to the last two operands taken from the page."""
@@ -121,9 +157,10 @@ class Pointer(nn.Module):
         since = from_page[..., -count:, None] - from_page[..., None, :]  # [b, k, t, positions]
         past = torch.ones_like(since[0, 0], dtype=torch.bool).tril(history.size(-1) - count)
         parts = []
-        for back in 0, 1:
+        for back in range(_OPERANDS_RECALLED):
             operand = (((since == back) & past).float() @ written.float()).flatten(1, 2)  # [b, k * t, m]
             related = (operand @ choices.relations.flatten(2)).clamp(max=1)
             parts.append(related.view(*states.shape[:3], -1, _RELATIONS))
-        parts.append(written.cumsum(2)[:, :, -count:, :, None].clamp(max=1).to(parts[0].dtype))
+        already_written = written.cumsum(2)[:, :, -count:, :, None].clamp(max=1)
+        parts.append(already_written.to(parts[0].dtype))
         return (torch.cat(parts, -1) @ self.relation_weights(states)[..., None]).squeeze(-1)
