@@ -8,7 +8,7 @@ validation questions turn this, and the program's probability, into probabilitie
 import math
 import random
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -25,11 +25,40 @@ from ltmm.ensemble.evidence import Evidence, shape
 from ltmm.files import read_versioned, write_versioned
 from ltmm.program.language import parse
 
-# For a word that no training question has: on the page, in the supporting facts, on another page.
-_UNSEEN = (0.9, 0.7, 0.005)
+
+class WordRates(NamedTuple):
+    """How often a word of a question is on its page, in its supporting facts, and on any page at all."""
+
+    on_page: float
+    in_facts: float
+    anywhere: float
+
+
+class BearingFeatures(NamedTuple):
+    """Stored weights depend on the order."""
+
+    worst_absence: float
+    """The surprise of the most telling word that the page lacks."""
+    unused_share: float
+    """The share of the question's weight that the answer's facts lack."""
+    support: float
+    """Grows with how much likelier the words in those facts are there than by chance."""
+
+
+# For a word that no training question has. A rare word's rates are drawn to it as by this many questions.
+_UNSEEN = WordRates(on_page=0.9, in_facts=0.7, anywhere=0.005)
 _PRIOR_COUNT = 2
+# No single word may settle the matter, and no program is certain.
+_LOWEST_RATE, _HIGHEST_RATE = 0.005, 0.98
+_LEAST_DOUBT = 1e-3
 # Takes about one question in four to be one that the report cannot answer.
 _UNRELATED_WEIGHT = 0.15
+# Keeps the coefficients finite where a few validation questions can be told apart without error.
+_PENALTY = 0.2
+# The sentences before a table that may say what it is about.
+_LEAD_IN = 2
+# The facts that an answer on the wrong page is taken to use: most programs have two operands.
+_FACTS_USED = 2
 
 
 class Bearing(NamedTuple):
@@ -45,77 +74,92 @@ def bearing(match: Match, facts: Iterable[int], headings: Iterable[str] = ()) ->
     positions = set(facts)
     rows = [i for i, fact in enumerate(match.facts) if fact.row is not None]
     if positions.intersection(rows):
-        positions.update(range(max(rows[0] - 2, 0), rows[0] + (match.page.header is not None)))
+        positions.update(range(max(rows[0] - _LEAD_IN, 0), rows[0]))
+        if match.page.header is not None:
+            positions.add(match.page.header)
     asked = frozenset(filter(str.isalpha, match.stems))
     in_facts = asked.intersection(stem for i in positions for stem in stems(match.facts[i].words))
     in_facts |= asked.intersection(stems(split_words(" ".join(headings), Role.SENTENCE)))
     return Bearing(asked, in_facts | (asked & frozenset().union(*match.shared)), in_facts)
 
 
-def _word_rates(train: Dataset) -> dict[str, list[float]]:
+def _word_rates(train: Dataset) -> dict[str, WordRates]:
     asked, on_page, in_facts, anywhere = (Counter[str]() for _ in range(4))
     pages = set()
     for example, label in zip(train.examples, train.labels, strict=True):
         match = Match(example)
         found = bearing(match, (i for i, fact in enumerate(match.facts) if fact.key in label.facts))
-        for counter, words in zip((asked, on_page, in_facts), found, strict=True):
-            counter.update(words)
+        asked.update(found.asked)
+        on_page.update(found.on_page)
+        in_facts.update(found.in_facts)
         if example.page not in pages:
             pages.add(example.page)
             anywhere.update(frozenset().union(*(fact.stems for fact in match.facts)))
 
     def rate(count: int, total: int, prior: float) -> float:
-        return round(min(max((count + _PRIOR_COUNT * prior) / (total + _PRIOR_COUNT), 0.005), 0.98), 3)
+        smoothed = (count + _PRIOR_COUNT * prior) / (total + _PRIOR_COUNT)
+        return round(min(max(smoothed, _LOWEST_RATE), _HIGHEST_RATE), 3)
 
-    totals = {word: (asked[word], asked[word], len(pages)) for word in sorted(asked)}
-    return {w: list(map(rate, (on_page[w], in_facts[w], anywhere[w]), t, _UNSEEN)) for w, t in totals.items()}
+    return {
+        word: WordRates(
+            on_page=rate(on_page[word], asked[word], _UNSEEN.on_page),
+            in_facts=rate(in_facts[word], asked[word], _UNSEEN.in_facts),
+            anywhere=rate(anywhere[word], len(pages), _UNSEEN.anywhere),
+        )
+        for word in sorted(asked)
+    }
 
 
 def _logistic(
-    rows: list[list[float]], outcomes: list[bool], weights: Any = 1.0, ceiling: Any = 1.0
+    rows: Sequence[Sequence[float]], outcomes: list[bool], weights: Any = 1.0, ceiling: Any = 1.0
 ) -> list[float]:
     """Coefficients and an intercept for the probabilities `ceiling * sigmoid(...)`, with a small penalty."""
     matrix = np.column_stack([rows, np.ones(len(rows))])
 
     def loss(coefficients: np.ndarray) -> float:
         likely = ceiling * expit(matrix @ coefficients)
-        return (
-            0.2 * coefficients @ coefficients
-            - (weights * np.log(np.where(outcomes, likely, 1 - likely) + 1e-9)).sum()
-        )
+        log_likelihoods = np.log(np.where(outcomes, likely, 1 - likely) + 1e-9)
+        return _PENALTY * coefficients @ coefficients - (weights * log_likelihoods).sum()
 
     return minimize(loss, np.zeros(matrix.shape[1])).x.round(4).tolist()
 
 
 @dataclass
 class Confidence:
-    rates: dict[str, list[float]]
+    rates: dict[str, WordRates]
     related_weights: list[float]
+    """Of the `BearingFeatures`, then the intercept."""
     right_weights: list[float]
+    """Of the program's log-odds and the `BearingFeatures`, then the intercept."""
 
     def weight(self, word: str) -> float:
         """How much it tells when the supporting facts lack this word of a question."""
-        return -math.log(1 - self.rates.get(word, _UNSEEN)[1])
+        return -math.log(1 - self.rates.get(word, _UNSEEN).in_facts)
 
-    def _evidence(self, found: Bearing) -> list[float]:
+    def _evidence(self, found: Bearing) -> BearingFeatures:
         rates = {word: self.rates.get(word, _UNSEEN) for word in sorted(found.asked)}
-        absent = [-math.log(1 - rate[0]) for word, rate in rates.items() if word not in found.on_page]
+        absent = [-math.log(1 - rate.on_page) for word, rate in rates.items() if word not in found.on_page]
         unused = sum(self.weight(word) for word in rates if word not in found.in_facts)
         used = sum(
-            max(math.log(rate[1] / rate[2]), 0) for word, rate in rates.items() if word in found.in_facts
+            max(math.log(rate.in_facts / rate.anywhere), 0)
+            for word, rate in rates.items()
+            if word in found.in_facts
         )
-        return [max(absent, default=0), unused / max(sum(map(self.weight, rates)), 1e-6), math.log1p(used)]
+        return BearingFeatures(
+            worst_absence=max(absent, default=0),
+            unused_share=unused / max(sum(map(self.weight, rates)), 1e-6),
+            support=math.log1p(used),
+        )
 
     def _odds(self, found: Bearing, probability: float) -> list[float]:
-        return [logit(min(max(probability, 1e-3), 1 - 1e-3)), *self._evidence(found)]
+        return [logit(min(max(probability, _LEAST_DOUBT), 1 - _LEAST_DOUBT)), *self._evidence(found)]
 
     def related(self, found: Bearing) -> float:
         return float(expit(np.dot(self.related_weights, [*self._evidence(found), 1])))
 
     def __call__(self, found: Bearing, probability: float) -> float:
-        return self.related(found) * float(
-            expit(np.dot(self.right_weights, [*self._odds(found, probability), 1]))
-        )
+        right_if_related = float(expit(np.dot(self.right_weights, [*self._odds(found, probability), 1])))
+        return self.related(found) * right_if_related
 
     @classmethod
     def fit(
@@ -128,7 +172,7 @@ class Confidence:
         for example, found in zip(valid.examples, real, strict=True):
             other = Match(replace(example, page=rng.choice(valid.examples).page))
             if other.example.page != example.page:
-                unrelated.append(bearing(other, np.argsort(other.overlap)[-2:].tolist()))
+                unrelated.append(bearing(other, np.argsort(other.overlap)[-_FACTS_USED:].tolist()))
             if found.in_facts:
                 lost = {max(sorted(found.in_facts), key=model.weight)}
                 unrelated.append(Bearing(found.asked, found.on_page - lost, found.in_facts - lost))
@@ -148,9 +192,12 @@ class Confidence:
 
     @classmethod
     def load(cls, path: Path) -> "Confidence":
-        return cls(**read_versioned(path, "rates", "related_weights", "right_weights"))
+        stored = read_versioned(path, "rates", "related_weights", "right_weights")
+        rates = {word: WordRates(*values) for word, values in stored["rates"].items()}
+        return cls(rates, stored["related_weights"], stored["right_weights"])
 
 
 def winner_bearing(evidence: Evidence, winner: Candidate) -> Bearing:
-    sources = evidence.sources(shape(parse(winner.program))[1])
+    _, operands = shape(parse(winner.program))
+    sources = evidence.sources(operands)
     return bearing(evidence.match, (source.fact for source in sources if source))
