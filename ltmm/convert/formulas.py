@@ -7,10 +7,11 @@ from functools import reduce
 from ltmm.program.language import Program, Step
 
 _OPERATORS = {ast.Add: "add", ast.Sub: "subtract", ast.Mult: "multiply", ast.Div: "divide", ast.Pow: "exp"}
+# Characters. No real formula comes near, and a longer text could exhaust the parser.
 _LONGEST = 1000
 
 
-class LeftOut(Exception):
+class NotConverted(Exception):
     """A question that is not converted. The message is the reason that it is counted under."""
 
 
@@ -29,7 +30,7 @@ def to_program(expression: str, value: Callable[[str], str] = str) -> Program:
             return total if name == "SUM" else step("divide", total, str(len(operands)))
         if name in ("MIN", "MAX") and len(operands) == 1:
             return operands[0]
-        raise LeftOut(f"beyond the language: the function {name}")
+        raise NotConverted(f"beyond the language: the function {name}")
 
     def walk(node: ast.expr) -> str:
         match node:
@@ -47,14 +48,14 @@ def to_program(expression: str, value: Callable[[str], str] = str) -> Program:
                 return f"-{inner}".removeprefix("--") if is_literal else step("multiply", inner, "-1")
             case ast.Call(ast.Name(name), arguments, []):
                 return call(name.upper(), list(map(walk, arguments)))
-        raise LeftOut("the formula is not arithmetic")
+        raise NotConverted("the formula is not arithmetic")
 
     if len(expression) > _LONGEST or not expression.isascii():
-        raise LeftOut("the formula is not arithmetic")
+        raise NotConverted("the formula is not arithmetic")
     try:
         walk(ast.parse(expression, mode="eval").body)
     except (SyntaxError, ValueError, RecursionError) as error:
-        raise LeftOut("the formula is not arithmetic") from error
+        raise NotConverted("the formula is not arithmetic") from error
     if not steps:
-        raise LeftOut("only looks a figure up")
+        raise NotConverted("only looks a figure up")
     return tuple(steps)

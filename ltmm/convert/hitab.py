@@ -10,8 +10,8 @@ from typing import Any
 from openpyxl.utils import get_column_letter
 from openpyxl.utils.cell import coordinate_to_tuple
 
-from ltmm.convert.formulas import LeftOut, to_program
-from ltmm.convert.records import Pending, Reading, make_example, make_record
+from ltmm.convert.formulas import NotConverted, to_program
+from ltmm.convert.records import Interpretation, Pending, make_example, make_record
 from ltmm.errors import LtmmError
 from ltmm.files import read_json
 from ltmm.quantities.amounts import read_amount
@@ -19,6 +19,8 @@ from ltmm.reports.layout import Cell, Grid, Paragraph, tidy
 
 _RANGE = re.compile(r"([A-Z]{1,2}\d{1,4}):([A-Z]{1,2}\d{1,4})(?:\+0)?")
 _LARGEST_RANGE = 100
+# HiTab's answers are Excel's own results, so they are hardly rounded.
+_ROUNDING = 1e-6
 
 
 def _grid(table: dict[str, Any]) -> Grid:
@@ -28,7 +30,9 @@ def _grid(table: dict[str, Any]) -> Grid:
     }
     for area in table["merged_regions"]:
         top, left = area["first_row"], area["first_column"]
-        for r in range(top, min(area["last_row"] + 1, len(texts))) if (top, left) in cells else ():
+        if (top, left) not in cells:
+            continue
+        for r in range(top, min(area["last_row"] + 1, len(texts))):
             cells[r, left] = Cell(cells[top, left].text, left, area["last_column"] + 1)
     return Grid(
         [[cell for c in range(len(row)) if (cell := cells[r, c]).text] for r, row in enumerate(texts)],
@@ -39,10 +43,10 @@ def _grid(table: dict[str, Any]) -> Grid:
 def _convert(tables: Path, sample: dict[str, Any]) -> dict[str, Any]:
     formulas, answers = sample["answer_formulas"], sample["answer"]
     if len(formulas) != 1 or len(answers) != 1:
-        raise LeftOut("has several answers")
+        raise NotConverted("has several answers")
     formula = str(formulas[0]).strip().upper().replace("$", "").replace("^", "**")
     if not formula.startswith("=") or re.fullmatch(r"=[A-Z]+\d+", formula):
-        raise LeftOut("only looks a figure up")
+        raise NotConverted("only looks a figure up")
     table = read_json(tables / f"{Path(sample['table_id']).name}.json")
     places = {
         name: tuple(map(int, re.findall(r"\d+", at))) for name, at in sample["reference_cells_map"].items()
@@ -53,7 +57,7 @@ def _convert(tables: Path, sample: dict[str, Any]) -> dict[str, Any]:
         """The names of a range's cells that hold numbers. Only its corners are in the sample's map."""
         (top, left), (bottom, right) = map(coordinate_to_tuple, area.groups())
         if area[1] not in places or (bottom - top + 1) * (right - left + 1) > _LARGEST_RANGE:
-            raise LeftOut("the formula names a cell that is not a number")
+            raise NotConverted("the formula names a cell that is not a number")
         row, column = places[area[1]]
         inside = {
             f"{get_column_letter(c)}{r}": (row + r - top, column + c - left)
@@ -70,12 +74,14 @@ def _convert(tables: Path, sample: dict[str, Any]) -> dict[str, Any]:
         except (KeyError, IndexError):
             return None
         used_rows.append(str(table["texts"][row][0]))
-        return amount and amount.digits + "%" * amount.percent
+        if not amount:
+            return None
+        return f"{amount.digits}%" if amount.percent else amount.digits
 
     def operand(name: str) -> str:
         found = digits(name) if name[0].isalpha() else name
         if not found:
-            raise LeftOut("the formula names a cell that is not a number")
+            raise NotConverted("the formula names a cell that is not a number")
         return found
 
     expression = _RANGE.sub(cells_in, formula[1:])
@@ -84,12 +90,12 @@ def _convert(tables: Path, sample: dict[str, Any]) -> dict[str, Any]:
         to_program(expression, lambda name: operand(name).rstrip("%")),
     ]
     if isinstance(answers[0], str):
-        raise LeftOut("the answer is not a number")
+        raise NotConverted("the answer is not a number")
     example = make_example(
         sample["id"], sample["question"], [Paragraph(tidy(table["title"]), True), _grid(table)]
     )
     return make_record(
-        example, (Reading(program, answers[0], 1e-6) for program in programs), " ".join(used_rows)
+        example, (Interpretation(program, answers[0], _ROUNDING) for program in programs), " ".join(used_rows)
     )
 
 

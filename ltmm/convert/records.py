@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ltmm.convert.formulas import LeftOut
+from ltmm.convert.formulas import NotConverted
 from ltmm.data.example import Example, Page
 from ltmm.data.facts import Fact, render
 from ltmm.data.operands import (
@@ -28,8 +28,11 @@ from ltmm.reports.figures import Document, Sentence, Table
 from ltmm.reports.layout import Block
 from ltmm.reports.model_form import for_model, table_for_model
 
+# Our results are rounded to five places: half of the last, and a little for floating point.
+_OUR_ROUNDING = 5.1e-6
+
 Pending = Callable[[], dict[str, Any]]
-"""Gives one question's record, or raises LeftOut."""
+"""Gives one question's record, or raises NotConverted."""
 
 
 def read_list(path: Path) -> list[Any]:
@@ -39,7 +42,7 @@ def read_list(path: Path) -> list[Any]:
     return content
 
 
-class Reading(NamedTuple):
+class Interpretation(NamedTuple):
     """One way to take a source's formula, and what it must then give."""
 
     program: Program
@@ -59,14 +62,14 @@ def _sentences(item: Sentence | Table) -> list[str]:
     if isinstance(item, Sentence):
         return [for_model(item.text, item.amounts)]
     rows = _cells(item)
-    header = rows[0] if any(item.header) else [""] * len(item.header)
+    header, body = (rows[0], rows[1:]) if any(item.header) else (("",) * len(item.header), rows)
     return [
         " ".join(
             f"the {row[0]} of {column} is {cell} ;"
             for column, cell in zip(header[1:], row[1:], strict=True)
             if cell
         )
-        for row in rows[any(item.header) :]
+        for row in body
     ]
 
 
@@ -96,37 +99,34 @@ def _spelled(program: Program, facts: list[Fact]) -> Program:
 
     def spell(operand: str) -> str:
         key = operand_key(operand)
-        return (
-            CONSTANT_OF[key]
-            if CONSTANT_OF.get(key) in ALWAYS_CONSTANT
-            else spelling.get(key, CONSTANT_OF.get(key, operand))
-        )
+        if CONSTANT_OF.get(key) in ALWAYS_CONSTANT:
+            return CONSTANT_OF[key]
+        return spelling.get(key, CONSTANT_OF.get(key, operand))
 
     return tuple(
         Step(step.operator, *map(spell, step.operands)) if step.operands else step for step in program
     )
 
 
-def _gives(reading: Reading) -> bool:
+def _gives(interpretation: Interpretation) -> bool:
     try:
-        result = execute(reading.program, ())
+        result = execute(interpretation.program, ())
     except InvalidProgram:
         return False
-    # Our results are rounded to five places.
     return not isinstance(result, str) and math.isclose(
-        result, reading.answer, abs_tol=reading.tolerance + 5.1e-6
+        result, interpretation.answer, abs_tol=interpretation.tolerance + _OUR_ROUNDING
     )
 
 
-def make_record(example: Example, options: Iterable[Reading], hint: str) -> dict[str, Any]:
-    """The record of the first reading that gives the answer from the page. `hint` describes the evidence."""
+def make_record(example: Example, options: Iterable[Interpretation], hint: str) -> dict[str, Any]:
+    """The record of the first option that gives the answer from the page. `hint` describes the evidence."""
     on_page = set().union(*map(fact_keys, render(example.page).items))
-    fitting = (reading.program for reading in options if _gives(reading))
+    fitting = (interpretation.program for interpretation in options if _gives(interpretation))
     program = min(fitting, key=lambda program: len(program_keys(program) - on_page), default=None)
     if program is None:
-        raise LeftOut("the formula does not give the answer")
+        raise NotConverted("the formula does not give the answer")
     if len(program) > MAX_STEPS:
-        raise LeftOut(f"beyond the language: more than {MAX_STEPS} steps")
+        raise NotConverted(f"beyond the language: more than {MAX_STEPS} steps")
     facts = supporting_facts(example.page, program, f"{example.question} {hint}")
     program = _spelled(program, facts)
     qa = {
@@ -143,5 +143,5 @@ def make_example(key: str, question: str, blocks: list[Block]) -> Example:
     try:
         report = assemble(key, blocks)
     except LtmmError as error:
-        raise LeftOut("its table cannot be read in one way only") from error
+        raise NotConverted("its table cannot be read in one way only") from error
     return Example(key, question, make_page(report, question))

@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from ltmm.convert import hitab, multihiertt, tatqa
-from ltmm.convert.formulas import LeftOut
+from ltmm.convert.formulas import NotConverted
 from ltmm.errors import LtmmError, describe
 from ltmm.files import write_text
 
@@ -26,10 +26,10 @@ def convert(source: str, input: Path | str, output: Path | str) -> dict[str, int
             try:
                 record = pending()
                 if record["id"] in records:
-                    raise LeftOut("the id is repeated")
+                    raise NotConverted("the id is repeated")
                 records[record["id"]] = record
                 counts[CONVERTED] += 1
-            except LeftOut as reason:
+            except NotConverted as reason:
                 counts[str(reason)] += 1
     except (KeyError, IndexError, TypeError, ValueError, AttributeError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else describe(error)
