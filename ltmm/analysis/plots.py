@@ -15,11 +15,20 @@ from ltmm.analysis.results import Results
 from ltmm.data.example import Dataset
 
 _BLUE, _ORANGE = "#3b6fb6", "#b4460a"
+_PANEL_INCHES, _BAR_INCHES = 4.2, 0.25
+# Circles cannot show every overlap of more sets.
+_MOST_CIRCLES = 3
 
 
 def _panels(count: int, height: float = 3.0, **options: Any) -> tuple[Figure, Any]:
     figure, axes = plt.subplots(
-        1, count, figsize=(4.2 * count, height), dpi=80, layout="constrained", squeeze=False, **options
+        1,
+        count,
+        figsize=(_PANEL_INCHES * count, height),
+        dpi=80,
+        layout="constrained",
+        squeeze=False,
+        **options,
     )
     plt.close(figure)  # A notebook shows the returned figure, and would otherwise show it twice.
     for panel in axes[0]:
@@ -97,17 +106,18 @@ def overlap(results: Results) -> Figure:
         "All gold facts in the top 3": list(results.config.retrievers),
         "Right answers": list(results.config.generators),
     }
-    figure, panels = _panels(2, 3.8)
+    figure, panels = _panels(2, height=3.8)
     for (family, names), panel in zip(families.items(), panels, strict=True):
         title = f"{family}, of {len(results.data.labels)} questions"
-        if len(names) > 3:
+        if len(names) > _MOST_CIRCLES:
             combinations = _combinations({name: results.solved(name) for name in names})
             _bars(panel, combinations, title)
-            figure.set_size_inches(12, max(figure.get_figheight(), 0.25 * len(combinations)))
+            figure.set_size_inches(12, max(figure.get_figheight(), _BAR_INCHES * len(combinations)))
             continue
         if len(names) > 1:
             draw, layout = (venn3, layout3) if len(names) == 3 else (venn2, layout2)
-            even = layout.DefaultLayoutAlgorithm(fixed_subset_sizes=(1,) * (2 ** len(names) - 1))
+            regions = 2 ** len(names) - 1
+            even = layout.DefaultLayoutAlgorithm(fixed_subset_sizes=(1,) * regions)
             draw(list(map(results.solved, names)), names, ax=panel, layout_algorithm=even)
         panel.set_axis_off()
         panel.set_title(title)

@@ -27,9 +27,10 @@ VERDICTS = {
 def _can_write(program: Program, match: Match, facts: Iterable[Fact]) -> bool:
     options = Options()
     for words, name in [(match.words, None), *((fact.words, fact.name) for fact in facts)]:
-        options.add_words(words, [0] * len(words), 0, 1, 0)
+        # Only the values matter here, so every word stands at the one token of an imagined input.
+        options.add_words(words, starts=[0] * len(words), offset=0, length=1, fact=0)
         if name is not None:
-            options.add_row(name, 0, 0)
+            options.add_row(name, token=0, fact=0)
     return options.encode(program) is not None
 
 
@@ -49,7 +50,7 @@ def _off_by_tens(predicted: float | str, gold: float | str) -> bool:
 
 
 def _operands(program: Program) -> Counter[Key]:
-    return Counter(operand_key(text) for step in program for text in step[1:])
+    return Counter(operand_key(text) for step in program for text in (step.left, step.right))
 
 
 def verdict(winner: Candidate, label: Label, match: Match, read: Iterable[Fact]) -> str:

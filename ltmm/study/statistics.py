@@ -11,7 +11,9 @@ from ltmm.countercomp.sampler import Sampler
 from ltmm.data.example import Dataset
 from ltmm.data.scores import FactScores
 from ltmm.generators.lstm import LstmGenerator
+from ltmm.generators.options import STEP_LENGTH
 from ltmm.models.batching import chunks
+from ltmm.models.tokens import TOKEN_ID
 from ltmm.program.language import Program
 
 DIVISIONS = (("divide",), ("subtract", "divide"), ("add", "divide"))
@@ -23,10 +25,11 @@ def sample_pools(programs: Sequence[Program]) -> dict[str, list[float]]:
     sizes = {operators: len(found) for operators, found in sampler.positive_index.items()}
     pools = defaultdict(list)
     for operators in sampler.operators:
-        positives, negatives = sizes[operators] - 1, sum(sizes[o] for o in sampler.negative_index[operators])
-        pools["3+" if len(operators) > 2 else str(len(operators))].append(
-            (100 * (not positives or not negatives), positives, negatives)
-        )
+        positives = sizes[operators] - 1  # An anchor is not its own positive.
+        negatives = sum(sizes[other] for other in sampler.negative_index[operators])
+        percent_lacking = 0 if positives and negatives else 100
+        steps = "3+" if len(operators) > 2 else str(len(operators))
+        pools[steps].append((percent_lacking, positives, negatives))
     return {steps: [fmean(column) for column in zip(*pools[steps], strict=True)] for steps in sorted(pools)}
 
 
@@ -48,21 +51,20 @@ def most_attended(
         chosen = []
         for item, label in zip(items, data.labels, strict=True):
             item.target = item.options.encode(label.program) or []
-            chosen += [item] * (
-                bool(item.target) and tuple(step.operator for step in label.program) == operators
-            )
+            if item.target and tuple(step.operator for step in label.program) == operators:
+                chosen.append(item)
+        last_operator = STEP_LENGTH * (len(operators) - 1)
         total: Counter[str] = Counter()
         for some in chunks(chosen, generator.settings.batch_size):
             batch = generator.collate(some).to(generator.device)
             generator.loss(batch)
-            queries = seen["queries"][:, 0, 3 * len(operators) - 3, :-width].unflatten(-1, (-1, width))
-            attention = (queries @ seen["input"].mT * width**-0.5).masked_fill(
-                ~batch["mask"][:, None], -torch.inf
-            )
-            weights = attention.softmax(-1).mean(1)[batch["mask"]]
-            for token, weight in zip(
-                batch["tokens"][..., 0][batch["mask"]].tolist(), weights.tolist(), strict=True
-            ):
+            # The one beam's queries of the input. The last `width` values query the decoder's own history.
+            queries = seen["queries"][:, 0, last_operator, :-width].unflatten(-1, (-1, width))
+            mask = batch["mask"]
+            attention = (queries @ seen["input"].mT * width**-0.5).masked_fill(~mask[:, None], -torch.inf)
+            weights = attention.softmax(-1).mean(1)[mask]
+            tokens = batch["tokens"][..., TOKEN_ID][mask]
+            for token, weight in zip(tokens.tolist(), weights.tolist(), strict=True):
                 total[tokenizer.decode(token).strip()] += weight
         words[" ".join(operators)] = [word for word, _ in total.most_common() if word.isalpha()][:count]
     for hook in hooks:
