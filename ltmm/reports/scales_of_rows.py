@@ -3,17 +3,13 @@
 import re
 
 from ltmm.quantities.units import Kind
-from ltmm.reports.books.counts import names_money
+from ltmm.reports.books.counts import names_money, shows_money
 from ltmm.reports.columns import AlignedRow
-from ltmm.reports.figures import Row, Table
+from ltmm.reports.figures import Table
 from ltmm.reports.wording import LabelMeaning, Stated, stated_units
 
 _IN_ONES = re.compile(r"(?i)\((?:in )?(?:u\.s\. )?(?:dollars|euros)\)")
 _LEAST_SCALED_ROWS = 2
-
-
-def shows_money(row: Row) -> bool:
-    return any(amount and amount.currency for amount in row.amounts)
 
 
 def _notes_in_force(lines: list[AlignedRow]) -> list[Stated]:

@@ -4,9 +4,8 @@ import re
 
 from ltmm.quantities.amounts import without_notes
 from ltmm.quantities.units import Kind
-from ltmm.reports.books.counts import names_a_count, names_money
+from ltmm.reports.books.counts import names_a_count, names_money, shows_money
 from ltmm.reports.figures import Row, Table
-from ltmm.reports.scales_of_rows import shows_money
 from ltmm.reports.wording import LabelMeaning, Stated, read_label, stated_units
 
 _PHYSICAL_UNIT = re.compile(

@@ -4,10 +4,8 @@ from collections.abc import Iterator
 
 from ltmm.quantities.periods import YEAR_TO_DATE
 from ltmm.quantities.phrases import phrases
-from ltmm.reports.books.scenarios import Scenario
+from ltmm.reports.books.scenarios import NOT_ACTUAL
 from ltmm.reports.figures import Document, Figure, Table
-
-_NOT_ACTUAL = {Scenario.BUDGET, Scenario.FORECAST, Scenario.VARIANCE}
 
 
 def _is_to_date(figure: Figure, table: Table) -> bool:
@@ -31,7 +29,7 @@ def unfinished_years(document: Document) -> set[int]:
         if not table.is_sheet:
             return set()
         for figure in {(one.period, one.position[1]): one for one in table.figures}.values():
-            if figure.period and figure.period.length and _NOT_ACTUAL.isdisjoint(figure.qualifiers):
+            if figure.period and figure.period.length and NOT_ACTUAL.isdisjoint(figure.qualifiers):
                 is_open = figure.period.length == 12 and _is_to_date(figure, table)
                 (to_date if is_open else known).add(figure.period.year)
     years = to_date - known

@@ -35,6 +35,11 @@ class FigureName:
     part: frozenset[str] = frozenset()
     """The stems of a segment, region or product that it is narrowed to."""
 
+    @property
+    def marks(self) -> list[str]:
+        """The tokens that stand for a period or a company of its own."""
+        return [token for token in self.tokens if token[0] == "@"]
+
 
 @dataclass(frozen=True)
 class Constant:

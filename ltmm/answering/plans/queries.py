@@ -73,7 +73,7 @@ class Option(NamedTuple):
 
 def telling_words(formula: Formula) -> Stems:
     """The stems of a name that has no period or company of its own, and none for anything else."""
-    if not isinstance(formula, FigureName) or any(token[0] == "@" for token in formula.tokens):
+    if not isinstance(formula, FigureName) or formula.marks:
         return frozenset()
     return frozenset(stems(word for word in unjoined(formula.tokens) if word not in ORDINARY)) | formula.part
 

@@ -23,10 +23,6 @@ def _telling(found: Sequence[str]) -> frozenset[str]:
     return frozenset(stems(word for word in unjoined(found) if word not in ORDINARY)) - NEUTRAL
 
 
-def _marks(name: FigureName) -> list[str]:
-    return [token for token in name.tokens if token[0] == "@"]
-
-
 def _as_a_sum(name: FigureName) -> Formula:
     text = " ".join(name.tokens)
     both = _BOTH_TERMS.match(text) or _ONE_HEAD.match(text)
@@ -48,7 +44,7 @@ def _antecedent(name: FigureName, others: Sequence[FigureName]) -> FigureName:
 
 def _like(name: FigureName, other: FigureName) -> FigureName:
     """In `what share of 2024 sales came in Q2`, the part is those sales in another period."""
-    own, others = _marks(name), _marks(other)
+    own, others = name.marks, other.marks
     is_only_marks = own and not _telling(name.tokens) and _telling(other.tokens)
     if not is_only_marks or own == others or not {mark[1] for mark in own} <= {mark[1] for mark in others}:
         return name

@@ -41,10 +41,6 @@ def _are_unlike(part: Subject, whole: Subject) -> bool:
     )
 
 
-def _own_periods(name: FigureName) -> list[str]:
-    return [token for token in name.tokens if token[0] == "@"]
-
-
 class ListEvaluator:
     def __init__(self, valuer: Valuer, legend: Legend, is_sequential: bool, is_yearly: bool) -> None:
         """A change may be said to be on the period before, or on the year before."""
@@ -76,7 +72,7 @@ class ListEvaluator:
                 raise Unread("the question does not say what is to be divided by")
             if is_share and _are_unlike(*sides):
                 raise Unread("a quantity is no share of an amount of money")
-            differ = not is_share and _own_periods(first) != _own_periods(other)
+            differ = not is_share and first.marks != other.marks
             found[first], found[other] = shared(found[first], found[other], self.ledger, is_share, differ)
         return found
 
@@ -111,10 +107,10 @@ class ListEvaluator:
             case Constant():
                 return of_number(formula)
             case FigureName():
-                own = tuple(self.legend[mark] for mark in _own_periods(formula))
+                own = tuple(self.legend[mark] for mark in formula.marks)
                 return self.valuer.value(subjects[formula], self.when(Timing(own)) if own else when, part)
             case Arithmetic("divide", FigureName() as top, FigureName() as bottom) if (
-                when and subjects[top] == subjects[bottom] and not _own_periods(top)
+                when and subjects[top] == subjects[bottom] and not top.marks
             ):
                 return self._share_of_all_time(subjects[top], when, part)
             case Arithmetic(operator, left, right) if operator != "exclude":

@@ -3,7 +3,7 @@
 import re
 
 from ltmm.answering.question import cues
-from ltmm.answering.question.timing import Timing
+from ltmm.answering.question.timing import MONTHS_OF, Timing
 from ltmm.answering.records.columns import Labels
 from ltmm.answering.records.conditions import OneOf
 from ltmm.answering.records.ledger import Ledger
@@ -11,7 +11,7 @@ from ltmm.answering.records.legend import PERIOD, Legend, dropping, marks
 from ltmm.answering.records.patterns import IS_SHARE, MOVES, SUPERLATIVE
 from ltmm.answering.records.senses import Noun
 from ltmm.answering.records.subject import Unread
-from ltmm.answering.records.windows import MONTHS_IN, Almanac
+from ltmm.answering.records.windows import Almanac
 from ltmm.answering.records.words import IDLE
 from ltmm.quantities.phrases import Phrase
 
@@ -57,7 +57,7 @@ class Follower:
         text, legend = self.earlier, self.legend
         old = [legend[mark] for mark in PERIOD.findall(text)]
         if before := _BEFORE.search(own):
-            months = MONTHS_IN[before[1] or before[2]]
+            months = MONTHS_OF[before[1] or before[2]]
             return PERIOD.sub(lambda mark: self._earlier(legend[mark[0]], months), text)
         new = [self._like(mark, old) for mark in PERIOD.findall(own)]
         if not new or len(new) == len(old):

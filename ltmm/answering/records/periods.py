@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from ltmm.answering.plans.plan import NotFound
-from ltmm.answering.question.timing import Timing
+from ltmm.answering.question.timing import MONTHS_OF, Timing
 from ltmm.answering.records.columns import AmountColumn
 from ltmm.answering.records.conditions import During, OneOf, undated
 from ltmm.answering.records.ledger import Ledger
@@ -17,7 +17,7 @@ from ltmm.answering.records.senses import Flow, Sense, TimeUnit
 from ltmm.answering.records.stacking import stated_day
 from ltmm.answering.records.subject import Unread
 from ltmm.answering.records.timeline import TimeColumn, Window, as_date, day_name, window_of
-from ltmm.answering.records.windows import MONTHS_IN, Almanac, is_within
+from ltmm.answering.records.windows import Almanac, is_within
 from ltmm.answering.records.words import PAYING, key
 from ltmm.quantities.periods import YEAR_TO_DATE
 from ltmm.quantities.phrases import Phrase, phrases
@@ -115,7 +115,7 @@ class TimeWords(Rewriter):
 
     def _current(self, match: re.Match[str]) -> str:
         """`Last year` is a period of its own, unless another is set against it."""
-        length, is_last = MONTHS_IN[match["unit"]], match["word"] == "last"
+        length, is_last = MONTHS_OF[match["unit"]], match["word"] == "last"
         if not self.ledger.timeline or (is_last and _SET_AGAINST.search(self.text[: match.start()])):
             return match[0]
         timing = Timing(length=length, months_back=length if is_last else 0, is_last_year=is_last)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ltmm.answering.plans.plan import NotFound
-from ltmm.answering.question.timing import Clock, Timing
+from ltmm.answering.question.timing import MONTHS_OF, Clock, Timing
 from ltmm.answering.records.timeline import (
     DAY,
     MONTH,
@@ -21,7 +21,6 @@ from ltmm.quantities.phrases import Phrase
 
 When = tuple[Window, ...]
 """Empty for the whole list."""
-MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 _MONDAY = np.datetime64("1970-01-05")
 
 
@@ -163,7 +162,7 @@ class Almanac:
     def each(self, span: str, when: When) -> list[Window]:
         """The days, weeks, months, quarters or years that the list has within these windows."""
         timeline = self.timeline
-        if MONTHS_IN.get(span, 0) < timeline.step:
+        if MONTHS_OF.get(span, 0) < timeline.step:
             raise NotFound(f"the list has no figures by {span}")
         days = np.arange(timeline.first, timeline.last + 1, dtype=DAY)
         if span == "day":
@@ -173,7 +172,7 @@ class Almanac:
             windows = [Window(day, day + 6, f"the week of {day_name(day)}") for day in mondays]
         else:
             months = np.unique(days.astype(MONTH))
-            periods = dict.fromkeys(timeline.period_at(month, MONTHS_IN[span]) for month in months)
+            periods = dict.fromkeys(timeline.period_at(month, MONTHS_OF[span]) for month in months)
             windows = [window_of(period, timeline.calendar) for period in periods]
 
         return [window for window in windows if not when or any(is_within(window, one) for one in when)]

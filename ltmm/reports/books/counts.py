@@ -79,14 +79,14 @@ def _is_whole(row: Row) -> bool:
     return all(float(amount.digits).is_integer() for amount in row.amounts if amount)
 
 
-def _shows_money(row: Row) -> bool:
+def shows_money(row: Row) -> bool:
     return any(amount and amount.currency for amount in row.amounts)
 
 
 def _names_things(row: Row) -> bool:
     """Any plural does that is no account, if its figures could be a count."""
     label, words = read_label(row.name), _words_to_the_noun(row.name)
-    if label.kind or label.per_thing or label.stated != Stated() or _shows_money(row) or not _is_whole(row):
+    if label.kind or label.per_thing or label.stated != Stated() or shows_money(row) or not _is_whole(row):
         return False
     is_money = any(map(_MONEY.search, (row.name, *row.headings[-1:]))) or _ACCOUNTS.search(row.name)
     return bool(_PLURAL.fullmatch(words[-1])) and not is_money
@@ -120,9 +120,9 @@ def counted_rows(table: Table, excepted: set[str]) -> set[Row]:
         may_be_money = (
             any(_MONEY.search(row.name) and row not in counted for row in own) and not is_plainly_a_count
         )
-        if total in counted and not may_be_money and not any(map(_shows_money, own)):
+        if total in counted and not may_be_money and not any(map(shows_money, own)):
             counted.update(own)
-        elif counted.issuperset(own) and not _MONEY.search(total.name) and not _shows_money(total):
+        elif counted.issuperset(own) and not _MONEY.search(total.name) and not shows_money(total):
             counted.add(total)
         else:
             counted.difference_update([total, *own])

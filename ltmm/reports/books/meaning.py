@@ -11,7 +11,7 @@ from ltmm.quantities.phrases import YEAR_TO_DATE
 from ltmm.reports.books.fiscal import find_fiscal_year
 from ltmm.reports.books.labels import Reach, read_labels, says_nothing_else
 from ltmm.reports.books.months import has_four_week_periods
-from ltmm.reports.books.scenarios import Scenario
+from ltmm.reports.books.scenarios import NOT_ACTUAL, Scenario
 from ltmm.reports.books.sheet_table import SheetTable
 from ltmm.reports.books.timeline import Timeline, finest_length, period_of, reaching
 from ltmm.reports.books.titles import find_titles, is_of_last_year, title_phrases
@@ -22,7 +22,6 @@ from ltmm.reports.tables import Draft
 
 _LEAST_MONTHS = 4
 _MOST_TEXTS = 200
-_NOT_ACTUAL = {Scenario.BUDGET, Scenario.FORECAST, Scenario.VARIANCE}
 _OPENS_A_RESULT = re.compile(r"(?i)(?:\w+ )?(?:revenues?|sales|turnover|income):?")
 _ENDS_A_SPAN = re.compile(r"(?i)\bperiod end(?:ed|ing)\b|\bfye\b|\by/e\b")
 _NAMES_THE_ROWS = re.compile(r"(?i)(?:line )?(?:item|account|description|metric|particulars|month|period)s?")
@@ -116,7 +115,7 @@ def _whole_period(sheet: SheetTable, of_name: Period | None) -> Period | None:
 
 
 def _is_actual(figure: Figure) -> bool:
-    return _NOT_ACTUAL.isdisjoint(figure.qualifiers)
+    return NOT_ACTUAL.isdisjoint(figure.qualifiers)
 
 
 def _drop_months_to_come(sheet: SheetTable) -> None:

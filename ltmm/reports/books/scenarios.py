@@ -15,6 +15,7 @@ class Scenario(StrEnum):
     VARIANCE = "Variance"
 
 
+NOT_ACTUAL = {Scenario.BUDGET, Scenario.FORECAST, Scenario.VARIANCE}
 _PLAIN = {
     Scenario.ACTUAL: r"actuals?|actls?",
     Scenario.BUDGET: r"budget(?:s|ed)?|bdgt|bgt|budg|aop",
