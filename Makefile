@@ -1,9 +1,10 @@
 # Each target is one call of the `ltmm` command, which runs whatever earlier stage is missing.
 #
-#   PROFILE  demo, cpu, gpu, paper or a YAML file; by default gpu if there is one, else cpu
+#   PROFILE  demo, cpu, gpu, paper, finetune or a YAML file; by default gpu if there is one, else cpu
 #   DATA     folder of {train,dev,test,private_test}.json[.gz]; by default the official files, in data/
 #   RUN      folder for the results; by default checkpoints/<profile>
 #   DEVICES  processes on this machine, one per GPU
+#   FOLD     with SET=split.method=kfold, the one fold to train
 #   SET      more settings, as in SET="generator.epochs=3 countercomp.enabled=true"
 #   REDO=1   move models whose settings changed to <run>/superseded/, and train them again
 #   RETRAIN  a member to move there and train again, with what was built on it
@@ -18,7 +19,8 @@ quote = '$(subst ','\'',$(1))'
 # Shells leave the ~ of DATA=~/finqa alone, and so would the quotes.
 home = $(if $(filter ~/%,$(firstword $(1))),$(HOME)$(subst @~,,@$(1)),$(1))
 option = $(if $(2),--$(1)=$(call quote,$(call home,$(2))))
-OPTIONS = $(strip $(if $(DEVICES),hardware.devices=$(DEVICES)) $(foreach setting,$(SET),$(call quote,$(setting))) \
+OPTIONS = $(strip $(if $(DEVICES),hardware.devices=$(DEVICES)) $(if $(FOLD),split.fold=$(FOLD)) \
+	$(foreach setting,$(SET),$(call quote,$(setting))) \
 	$(if $(filter 1,$(REDO)),--redo) $(foreach member,$(RETRAIN),$(call option,retrain,$(member)))) \
 	$(call option,profile,$(PROFILE)) $(call option,data,$(DATA)) $(call option,run,$(RUN))
 
@@ -68,8 +70,9 @@ chooser: $(INSTALLED)
 notebooks: $(INSTALLED)
 	$(BIN)/python notebooks/execute.py $(call quote,$(call home,$(or $(OUTPUT),build/notebooks)))
 
+# The models in the tests are too small for threads, so each core gets a process.
 test: $(INSTALLED)
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

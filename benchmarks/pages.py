@@ -49,7 +49,7 @@ def _case(file: Path, question: str, kind: str, accept: list[float | str], withi
 
 def _finqa(data: Path, folder: Path) -> Iterator[Record]:
     sources = Sources(data)
-    split = make_split(sources.train, sources.dev, sources.tests["test"], SplitSettings(), seed=0)
+    split = make_split(sources, SplitSettings())
     valid = sources.labelled.select(split["valid"])
     pages = dict.fromkeys(example.page for example in valid.examples)
     files = {page: folder / f"finqa-{number}.html" for number, page in enumerate(pages)}

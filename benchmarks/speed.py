@@ -17,18 +17,20 @@ from jsonargparse import auto_cli
 
 from ltmm import Ensemble, load_config, read_examples
 from ltmm.cli import default_profile
-from ltmm.config import Config, CounterCompSettings, GeneratorSettings, HardwareSettings
+from ltmm.config import Config, GeneratorSettings, HardwareSettings, read_config
 from ltmm.countercomp.callback import CounterComp
 from ltmm.data.example import Dataset, Example
 from ltmm.data.facts import render
-from ltmm.data.scores import FactScores, read_outputs
+from ltmm.data.scores import FactScores, ScoredQuestions, read_outputs
 from ltmm.data.sources import Sources, default_data
-from ltmm.files import read_json, read_versioned
+from ltmm.files import read_json
 from ltmm.hardware import Hardware
 from ltmm.models.batching import Item
-from ltmm.pipeline.models import KINDS
 from ltmm.process import rare_collections
 from ltmm.quiet import quiet_libraries
+from ltmm.registry import MEMBERS
+from ltmm.split import read_split
+from ltmm.training.data import ScoredDataModule
 from ltmm.training.trainer import fit
 
 FP32 = HardwareSettings(precision="32-true")
@@ -57,14 +59,13 @@ def training_rate(
 
     It runs about `count` questions, in batches spread evenly over a whole epoch's range of lengths.
     """
-    member = KINDS[settings.kind](settings.model_copy(update={"epochs": 2, "frozen_epochs": 0}))
-    member.set_training_data(data, scores, 0)
+    member = MEMBERS.resolve(settings.kind)(settings.model_copy(update={"epochs": 2, "frozen_epochs": 0}))
     whole_epoch, building, chosen = member.epoch_batches, [], []
 
     def some_batches(epoch: int) -> list[list[Item]]:
         started = time.perf_counter()
         batches = whole_epoch(epoch)
-        building.append((time.perf_counter() - started) / len(scores))
+        building.append(time.perf_counter() - started)
         batches.sort(key=lambda batch: max(len(item.tokens) for item in batch))
         step = max(len(scores) // count, 1)
         chosen[:] = batches[min(step, len(batches)) // 2 :: step]
@@ -76,21 +77,17 @@ def training_rate(
         on_train_epoch_start=lambda *_: starts.append(time.perf_counter()),
         on_train_batch_end=lambda *_: ends.append(time.perf_counter()),
     )
-    callbacks = [CounterComp(CounterCompSettings(enabled=countercomp)), watch]
+    callbacks = [CounterComp(enabled=countercomp), watch]
     with tempfile.TemporaryDirectory() as folder:
-        fit(
-            member,
-            Dataset(data.examples[:1], data.labels[:1]),
-            scores[:1],
-            Path(folder),
-            Hardware(hardware),
-            callbacks,
-        )
-    return 1 / ((ends[-1] - starts[-1]) / sum(map(len, chosen)) + building[-1])
+        questions = ScoredQuestions.of(data, scores)
+        parts = ScoredDataModule({"train": questions, "valid": questions[:1]}, seed=0)
+        fit(member, parts, Path(folder), Hardware(hardware), callbacks)
+    stepping = ends[-1] - starts[-1] - building[-1]
+    return 1 / (stepping / sum(map(len, chosen)) + building[-1] / len(scores))
 
 
 def training(config: Config, sources: Sources, run: Path, questions: int) -> None:
-    data = sources.labelled.select(read_versioned(run / "split.json")["train"])
+    data = sources.labelled.select(read_split(run / "split.json")["train"])
     scores = read_outputs(run / "models" / "lexical" / "train_scores.json", data.examples)
     ours = next(iter(config.generators.values()))
     few = max(questions // 32, 16)  # The reference pads every input alike, so any questions will do.
@@ -107,8 +104,8 @@ def training(config: Config, sources: Sources, run: Path, questions: int) -> Non
 def reference_rate(examples: list[Example]) -> float:
     """Questions a second for one retriever and one generator, with untrained heads."""
     config, hardware = reference("FacebookAI/roberta-base"), Hardware(FP32)
-    retriever = KINDS["baseline"](config.retrievers["baseline"])
-    generator = KINDS["lstm"](config.generators["lstm"])
+    retriever = MEMBERS.resolve("baseline")(config.retrievers["baseline"])
+    generator = MEMBERS.resolve("lstm")(config.generators["lstm"])
     # Pages of the mean length stand for the whole set, which would take hours on a CPU.
     sizes = [len(render(example.page).items) for example in examples]
     mean = sum(sizes) / len(sizes)
@@ -195,7 +192,9 @@ def main(
     folder = Path(run or f"checkpoints/{profile or default_profile()}")
     if not (folder / "predictions.json").exists():
         sys.exit(f"{folder}: is not a finished run; run `make ensemble-submit` first")
-    config = load_config(folder / "config.yaml")
+    config = read_config(folder / "config.yaml")
+    if config.split.method == "kfold" and config.split.fold is None and only != "prediction":
+        sys.exit(f"{folder}: is several folds; time the training of one, or pass --only prediction")
     sources = Sources(Path(data) if data else default_data(config.profile))
     print(f"| {Hardware(config.hardware).describe()} | |\n|---|---|")
     if only in (None, "training"):

@@ -27,11 +27,20 @@ def _limit_threads() -> None:
 
 
 def boost(
-    features: np.ndarray, targets: np.ndarray, trees: int, seed: int, parameters: dict[str, Any], **data: Any
+    features: np.ndarray,
+    targets: np.ndarray,
+    trees: int,
+    seed: int,
+    parameters: dict[str, Any],
+    start: Booster | None = None,
+    **data: Any,
 ) -> Booster:
+    """Grow so many trees, after those of `start`."""
     _limit_threads()
     fixed = {"deterministic": True, "force_col_wise": True, "verbose": -1, "seed": seed % 2**31}
-    return lightgbm.train(parameters | fixed, lightgbm.Dataset(features, targets, **data), trees)
+    return lightgbm.train(
+        parameters | fixed, lightgbm.Dataset(features, targets, **data), trees, init_model=start
+    )
 
 
 def load_booster(path: Path) -> Booster:

@@ -21,6 +21,7 @@ GOALS = {
 }
 HARDWARE = ("accelerator", "devices", "nodes", "precision")
 MODEL_HELP = "a finished run or an exported folder; by default the bundled model"
+TRUST_HELP = "a class that a run or an export may import; may be repeated"
 
 
 class _Once(argparse.Action):
@@ -40,10 +41,12 @@ def _parser() -> ArgumentParser:
     parser.add_argument("--version", action="version", version=f"ltmm {version('ltmm')}")
     commands = parser.add_subcommands(dest="command")
 
-    def command(name: str, description: str) -> ArgumentParser:
+    def command(name: str, description: str, loads_classes: bool = False) -> ArgumentParser:
         subparser = ArgumentParser(description=description)
         subparser.register("action", None, _Once)
         commands.add_subcommand(name, subparser, help=description)
+        if loads_classes:
+            subparser.add_argument("--trust", action="append", default=[], metavar="CLASS", help=TRUST_HELP)
         return subparser
 
     others = {
@@ -51,12 +54,13 @@ def _parser() -> ArgumentParser:
         "ablations": "Run the CounterComp paper's experiments.",
     }
     for name, description in (GOALS | others).items():
-        sub = command(name, description)
+        sub = command(name, description, loads_classes=True)
         sub.add_argument(
             "settings", nargs="*", help="overrides such as generator.epochs=3; see `ltmm config`"
         )
         sub.add_argument(
-            "--profile", help="demo, cpu, gpu, paper or a YAML file; by default gpu if there is one, else cpu"
+            "--profile",
+            help="demo, cpu, gpu, paper, finetune or a YAML file; by default gpu if there is one, else cpu",
         )
         if name == "ablations":
             sub.add_argument("--study", help="a YAML file of experiments; by default the paper's")
@@ -64,7 +68,8 @@ def _parser() -> ArgumentParser:
             sub.add_argument("--only", nargs="+", default=[], help="the names of the experiments to run")
         if name != "config":
             sub.add_argument(
-                "--data", help="folder of train, dev and test files; by default the official ones, in data/"
+                "--data",
+                help="a folder of train, dev and test files, or one labelled file; by default FinQA",
             )
             sub.add_argument("--run", help="folder for the results; by default checkpoints/PROFILE")
             sub.add_argument(
@@ -79,7 +84,7 @@ def _parser() -> ArgumentParser:
                 help="move it aside, with what was built on it, and train it again",
             )
 
-    sub = command("ask", "Answer questions about a report, and show the working.")
+    sub = command("ask", "Answer questions about a report, and show the working.", loads_classes=True)
     sub.add_argument("report", help="a PDF, HTML, XLSX, CSV, TSV, Markdown or text file, or a folder of them")
     sub.add_argument("questions", nargs="*", help="each in quotation marks; with none, a prompt opens")
     sub.add_argument(
@@ -90,22 +95,27 @@ def _parser() -> ArgumentParser:
     sub.add_argument("--json", action="store_true", help="print JSON")
     sub.add_argument("--html", metavar="FILE", help="also write a page with the figures highlighted")
 
-    sub = command("predict", "Answer the questions of a FinQA-format file.")
+    sub = command("predict", "Answer the questions of a FinQA-format file.", loads_classes=True)
     sub.add_argument("input", help="a .json or .json.gz file, labelled or not")
     sub.add_argument("--model", help=MODEL_HELP)
     sub.add_argument("--output", required=True, help="where to write the predictions")
     for name in HARDWARE:
         sub.add_argument(f"--{name}", help=f"as the setting hardware.{name}")
 
-    sub = command("export", "Copy a run's models into a folder that --model takes.")
+    sub = command("export", "Copy a run's models into a folder that --model takes.", loads_classes=True)
     sub.add_argument("output", help="a new folder")
     sub.add_argument("--model", help=MODEL_HELP)
     sub.add_argument(
         "--compact", action="store_true", help="store only rounded changes to the hub's encoders"
     )
 
+    sub = command("blend", "Pool runs and outside predictions, and write a submission.")
+    sub.add_argument("sources", nargs="+", help="runs, and files or folders of predictions")
+    sub.add_argument("--run", required=True, help="folder for the results")
+    sub.add_argument("--data", help="folder of train, dev and test files; by default the first run's")
+
     sub = command("evaluate", "Score predictions by FinQA's official rules.")
-    sub.add_argument("predictions", help="a JSON list of {id, predicted}")
+    sub.add_argument("predictions", help="records of {id, predicted}, as JSON or JSON Lines")
     sub.add_argument("gold", help="the labelled FinQA file")
     sub.add_argument("--json", action="store_true", help="print JSON, with accuracies as fractions")
 
@@ -152,7 +162,7 @@ def _ask(options: Any) -> str | None:
     check_questions(options.questions or [])
     if options.html:
         check_replaceable(Path(options.html), "ltmm ask")
-    analyst = Analyst(options.model, glossary=options.glossary)
+    analyst = Analyst(options.model, glossary=options.glossary, trust=options.trust)
     report = read_report([options.report, *options["with"]])
     for problem in report.problems:
         print(f"ltmm: not read: {problem}", file=sys.stderr)
@@ -175,6 +185,15 @@ def _evaluate(options: Any) -> str:
 
     scores = evaluate(options.predictions, options.gold)
     return json.dumps(scores, indent=1) if options.json else accuracy_table(scores)
+
+
+def _blend(options: Any) -> str:
+    from ltmm.evaluation.tables import blend_report
+    from ltmm.pipeline.blending import blend
+
+    return (
+        f"\n{blend_report(blend(options.sources, options.run, options.data))}\nResults are in {options.run}"
+    )
 
 
 def _report(options: Any) -> str:
@@ -210,23 +229,25 @@ def _ablations(options: Any) -> str:
 
 def _predict(options: Any) -> None:
     from ltmm.config import load_config
-    from ltmm.pipeline.models import predict
+    from ltmm.pipeline.predict import predict
 
     overrides = [f"hardware.{name}={options[name]}" for name in HARDWARE if options[name]]
-    predict(options.input, options.model, options.output, load_config("cpu", overrides).hardware)
+    predict(
+        options.input, options.model, options.output, load_config("cpu", overrides).hardware, options.trust
+    )
 
 
 def _export(options: Any) -> str:
     from ltmm.pipeline.export import export
 
-    export(options.model, options.output, options.compact)
+    export(options.model, options.output, options.compact, options.trust)
     return f"Wrote {options.output}"
 
 
 def _settings(options: Any) -> Any:
     from ltmm.config import load_config
 
-    return load_config(options.profile or default_profile(), options.settings or [])
+    return load_config(options.profile or default_profile(), options.settings or [], options.trust)
 
 
 def _config(options: Any) -> str:
@@ -238,7 +259,7 @@ def _config(options: Any) -> str:
 def _pipeline(goal: Any, options: Any) -> str:
     config = _settings(options)
     from ltmm.evaluation import tables
-    from ltmm.pipeline.stages import Pipeline
+    from ltmm.pipeline.runner import Pipeline
 
     pipeline = Pipeline(config, options.data, options.run, options.redo, options.get("retrain", []))
     result = pipeline.run(goal)
@@ -252,6 +273,7 @@ COMMANDS: dict[str, Callable[[Any], str | None]] = {
     "ask": _ask,
     "predict": _predict,
     "export": _export,
+    "blend": _blend,
     "evaluate": _evaluate,
     "report": _report,
     "compare": _compare,

@@ -1,13 +1,23 @@
 """Every setting, and how a profile and overrides resolve to one validated configuration."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
 
 from ltmm.errors import LtmmError, describe
+from ltmm.layout import LEDGER, MODEL, SPLIT
+from ltmm.registry import GENERATORS, RETRIEVERS, Family, check_trusted
 
 PROFILES = Path(__file__).parent / "profiles"
 Share = Annotated[float, Field(ge=0, lt=1)]
@@ -20,16 +30,44 @@ Name = Annotated[str, Field(pattern=r"^[a-z0-9_-]+$")]
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True)
 
+    @classmethod
+    def of(cls, given: "Mapping[str, Any] | Self | None") -> Self:
+        """From a caller's dictionary, with the error that a profile would get."""
+        try:
+            return cls.model_validate(given or {})
+        except ValueError as error:
+            raise LtmmError(f"{cls.__name__}: {describe(error)}") from error
+
 
 class SplitSettings(Settings):
-    method: Literal["adversarial", "official", "compositional"] = "adversarial"
-    """Validate on the most test-like pages, on dev, or on operator sequences that training never sees."""
+    method: Literal["adversarial", "random", "official", "compositional", "kfold"] = "adversarial"
+    """Validate on the most test-like pages, random pages, dev, unseen operator sequences, or each fold."""
     valid_size: PositiveInt = 900
     """Questions wanted for validation; at most a quarter of them all."""
     folds: int = Field(default=5, ge=2)
-    """Folds of the classifier, grouped by page."""
+    """Folds of pages, for `kfold` or for the adversarial classifier."""
+    fold: NonNegativeInt | None = None
+    """With `kfold`, train only this fold, counted from 0."""
     seed: Seed = 0
     """Seed of the split alone, so that runs of several `seed`s share their validation questions."""
+
+    @model_validator(mode="after")
+    def _fold_exists(self) -> "SplitSettings":
+        if self.fold is not None and (self.method != "kfold" or self.fold >= self.folds):
+            raise ValueError(f"fold needs split.method=kfold, and must be from 0 to {self.folds - 1}")
+        return self
+
+
+class Plugin(Settings):
+    class_path: str
+    """A name from the registry, or an import path such as `pytorch_lightning.loggers.CSVLogger`."""
+    init_args: dict[str, Any] = {}
+    """Its arguments."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_alone(cls, given: Any) -> Any:
+        return {"class_path": given} if isinstance(given, str) else given
 
 
 class LexicalSettings(Settings):
@@ -55,6 +93,12 @@ class CounterCompSettings(Settings):
 
 
 class ModelSettings(Settings):
+    family: ClassVar[Family]
+
+    kind: str
+    """The model: a name, or a class such as `my_module.MyModel`. Defaults to the member's name."""
+    start_from: str | None = None
+    """An earlier member, `bundled`, a run or an export, whose weights training begins with."""
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     """A Hugging Face name, a folder, or `tiny` for a small untrained encoder."""
     row_style: Literal["compact", "finqanet"] = "compact"
@@ -97,11 +141,20 @@ class ModelSettings(Settings):
     """Dropout of hidden states."""
     attention_dropout: Share = 0.0
     """Dropout of the encoder's attention weights."""
+    callbacks: list[Plugin] | None = None
+    """Lightning callbacks for this member."""
+    options: dict[str, Any] | None = None
+    """Settings of your own, for a model of your own."""
+
+    @field_validator("kind")
+    @classmethod
+    def _known_kind(cls, kind: str) -> str:
+        return cls.family.check_name(kind)
 
 
 class RetrieverSettings(ModelSettings):
-    kind: Literal["baseline", "prompt", "contextual"]
-    """The model. Defaults to the member's name."""
+    family = RETRIEVERS
+
     shortlist: PositiveInt | None = 8
     """Facts that the lexical retriever passes on; `null` to score every fact."""
     shortlist_floor: Share = 0.02
@@ -113,10 +166,8 @@ class RetrieverSettings(ModelSettings):
 
 
 class GeneratorSettings(ModelSettings):
-    kind: Literal["lstm", "numbers_only", "transformer", "pvn", "tagop"]
-    """The model. Defaults to the member's name."""
-    start_from: Name | None = None
-    """An earlier generator to start from: its encoder, its pointer and any decoder parts in common."""
+    family = GENERATORS
+
     top_k: PositiveInt = 3
     """Best-ranked facts in the context."""
     positive_only: bool = False
@@ -151,13 +202,6 @@ class RerankerSettings(Settings):
     """Programs per training question that the first generator proposes for it to learn from."""
 
 
-class LoggerSettings(Settings):
-    class_path: str
-    """A Lightning logger, such as `pytorch_lightning.loggers.TensorBoardLogger`."""
-    init_args: dict[str, Any] = {}
-    """Its arguments."""
-
-
 class HardwareSettings(Settings):
     accelerator: Literal["auto", "cpu", "cuda"] = "auto"
     """Where the models run."""
@@ -169,6 +213,19 @@ class HardwareSettings(Settings):
     """Stages that run at once on a single device. By default one per 26 GB of a GPU, and one on a CPU."""
     precision: Literal["auto", "32-true", "bf16-mixed", "16-mixed"] = "auto"
     """`auto` takes bf16 where the hardware has it, else fp16 on a GPU and fp32 on a CPU."""
+
+
+def _check_starts(
+    noun: str, family: Mapping[str, ModelSettings], members: Collection[str], shared: list[str]
+) -> None:
+    for position, (name, member) in enumerate(family.items()):
+        if member.start_from is None or member.start_from not in members:
+            continue
+        if member.start_from not in list(family)[:position]:
+            raise ValueError(f"{noun}s.{name}.start_from must name an earlier {noun}, or another model")
+        for key in shared:
+            if getattr(member, key) != getattr(family[member.start_from], key):
+                raise ValueError(f"{name} starts from {member.start_from}, so it needs the same {key}")
 
 
 class Config(Settings):
@@ -189,8 +246,10 @@ class Config(Settings):
     vote: VoteSettings = VoteSettings()
     reranker: RerankerSettings = RerankerSettings()
     hardware: HardwareSettings = HardwareSettings()
-    loggers: list[LoggerSettings] = []
+    loggers: list[Plugin] = []
     """Lightning loggers to use beside the CSV one."""
+    callbacks: list[Plugin] = []
+    """Lightning callbacks for every retriever and generator."""
 
     @model_validator(mode="after")
     def _consistent(self) -> "Config":
@@ -199,15 +258,23 @@ class Config(Settings):
             raise ValueError(f"the member name {repeated[0]!r} is taken")
         if not self.retrievers and not self.lexical.stacked:
             raise ValueError("the stacker needs a retriever, or lexical.stacked=true")
-        for position, (name, member) in enumerate(self.generators.items()):
-            if member.start_from is None:
-                continue
-            if member.start_from not in list(self.generators)[:position]:
-                raise ValueError(f"generators.{name}.start_from must name an earlier generator, or be null")
-            for key in "encoder", "width":
-                if getattr(member, key) != getattr(self.generators[member.start_from], key):
-                    raise ValueError(f"{name} starts from {member.start_from}, so it needs the same {key}")
+        _check_starts("retriever", self.retrievers, self.members, ["encoder"])
+        _check_starts("generator", self.generators, self.members, ["encoder", "width"])
         return self
+
+    @property
+    def members(self) -> dict[str, ModelSettings]:
+        """The neural ones, in the order of training."""
+        return {**self.retrievers, **self.generators}
+
+    def callbacks_of(self, member: ModelSettings) -> list[Plugin]:
+        return [*self.callbacks, *(member.callbacks or ())]
+
+    def classes(self) -> list[str]:
+        """All that training imports."""
+        plugins = [plugin for member in self.members.values() for plugin in self.callbacks_of(member)]
+        kinds = [member.kind for member in self.members.values()]
+        return kinds + [plugin.class_path for plugin in plugins + self.loggers]
 
     def continuing(self, split_seed: int | None) -> "Config":
         """The settings for a stored run whose split has this seed. In ltmm 0.1.0, `seed` drew the split."""
@@ -264,9 +331,13 @@ def _override(text: str) -> dict[str, Any]:
     return tree
 
 
-def load_config(profile: str | Path, overrides: Sequence[str] = ()) -> Config:
-    """Resolve a profile's name or a YAML file, then overrides such as `generator.epochs=3`, in order."""
-    known = sorted(path.stem for path in PROFILES.glob("*.yaml"))
+def _profiles() -> list[str]:
+    return sorted(path.stem for path in PROFILES.glob("*.yaml"))
+
+
+def read_config(profile: str | Path, overrides: Sequence[str] = ()) -> Config:
+    """As `load_config`, for settings that are only looked at, so that none of their classes is imported."""
+    known = _profiles()
     path = PROFILES / f"{profile}.yaml" if profile in known else Path(profile)
     if not path.is_file():
         raise LtmmError(f"no profile {str(profile)!r}: give one of {', '.join(known)}, or a YAML file")
@@ -286,6 +357,18 @@ def load_config(profile: str | Path, overrides: Sequence[str] = ()) -> Config:
         raise LtmmError(f"settings of {profile}: not valid YAML: {' '.join(str(error).split())}") from error
     except ValueError as error:
         raise LtmmError(f"settings of {profile}: {describe(error)}") from error
+
+
+def load_config(profile: str | Path, overrides: Sequence[str] = (), trust: Collection[str] = ()) -> Config:
+    """Resolve a profile's name or a YAML file, then overrides such as `generator.epochs=3`, in order.
+
+    A run may be someone else's, so its `config.yaml` may name only the outside classes in `trust`.
+    """
+    config, path = read_config(profile, overrides), Path(profile)
+    if profile not in _profiles() and any(path.with_name(name).exists() for name in (LEDGER, MODEL, SPLIT)):
+        for name in sorted(set(config.classes()) & set(read_config(path).classes())):
+            check_trusted(name, trust, path)
+    return config
 
 
 def dump_config(config: Config) -> str:

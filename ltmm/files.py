@@ -6,6 +6,7 @@ import itertools
 import json
 import logging
 import os
+import re
 import secrets
 import zlib
 from collections.abc import Iterator
@@ -19,20 +20,44 @@ log = logging.getLogger(__name__)
 MAX_BYTES = 512 * 2**20
 FORMAT_VERSION = 1
 PARTIAL = ".ltmm-{}.partial"
+_VALUE_START = re.compile(r"\S")
 
 
-def read_json(path: Path) -> Any:
-    """Parse a `.json` or `.json.gz` file."""
+def read_json_values(path: Path) -> list[Any]:
+    """The values of a file, gzipped or not: one for JSON, and one a line for JSON Lines."""
     try:
         with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise LtmmError(f"{path}: larger than the limit of {MAX_BYTES >> 20} MiB; split it")
-        return json.loads(content)
+        text = content.decode(json.detect_encoding(content), "surrogatepass")
+        decoder, values, position = json.JSONDecoder(), [], 0
+        while start := _VALUE_START.search(text, position):
+            value, position = decoder.raw_decode(text, start.start())
+            values.append(value)
+        return values
     except (OSError, EOFError, zlib.error) as error:
         raise LtmmError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}") from error
     except (ValueError, RecursionError) as error:
         raise LtmmError(f"{path}: not valid JSON: {describe(error)}") from error
+
+
+def read_json(path: Path) -> Any:
+    """Parse a `.json` or `.json.gz` file."""
+    values = read_json_values(path)
+    if len(values) != 1:
+        raise LtmmError(f"{path}: not valid JSON: it holds {len(values)} values, and not one")
+    return values[0]
+
+
+def digest(path: Path) -> str:
+    """A hash of a file, or of the files directly in a folder."""
+    total = hashlib.sha256()
+    for file in sorted(path.glob("[!.]*")) if path.is_dir() else [path]:
+        if file.is_file():
+            with file.open("rb") as content:
+                total.update(hashlib.file_digest(content, "sha256").digest())
+    return total.hexdigest()[:16]
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The device, the precision that suits it, and the few things that processes must agree on."""
 
+import atexit
 import logging
 import math
 import os
@@ -110,6 +111,12 @@ def _stop_together(children: list[subprocess.Popen[Any]]) -> None:
     signal.signal(signal.SIGTERM, stop)
 
 
+def _leave_group() -> None:
+    """A thread of gloo that outlives the interpreter aborts the process, after all its work is done."""
+    if distributed.is_initialized():
+        distributed.destroy_process_group()
+
+
 class Hardware:
     def __init__(self, settings: HardwareSettings) -> None:
         _limit_memory()
@@ -164,6 +171,7 @@ class Hardware:
                 fabric.launch()
             except (RuntimeError, ValueError) as error:
                 raise LtmmError(f"the processes cannot be started: {describe(error)}") from error
+            atexit.register(_leave_group)
             if children := getattr(fabric.strategy.launcher, "procs", []):
                 _stop_together(children)
         if world_size() != self.processes:
@@ -182,3 +190,8 @@ class Hardware:
     def autocast(self) -> AbstractContextManager[Any]:
         half = torch.float16 if self.precision == "16-mixed" else torch.bfloat16
         return torch.autocast(self.accelerator, half, enabled=self.precision != "32-true")
+
+
+def exact_hardware(accelerator: Any = "cpu") -> Hardware:
+    """One process in fp32, so that a result does not depend on the machine."""
+    return Hardware(HardwareSettings(accelerator=accelerator, precision="32-true"))

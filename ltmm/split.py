@@ -1,22 +1,31 @@
-"""Adversarial validation: find the labelled pages that look most like the test set, and validate on them.
+"""Which questions validate: the most test-like pages by adversarial validation, other choices, or folds.
 
 Several questions share a page. With random folds the classifier recognises pages that it has seen, and
 reports a gap that is not there; so folds are grouped by page, and the new split keeps pages whole.
 """
 
-from collections import Counter
-from typing import Any
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from itertools import compress
+from pathlib import Path
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
+from pydantic import Field, TypeAdapter
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from ltmm.boosting import boost
 from ltmm.config import SplitSettings
+from ltmm.data.drills import make_drills
 from ltmm.data.example import Dataset, Example, Label, page_groups
-from ltmm.errors import LtmmError
+from ltmm.data.sources import Sources
+from ltmm.errors import LtmmError, describe
+from ltmm.files import read_versioned
+from ltmm.layout import SPLIT
 from ltmm.program.language import prune
 
 _PARAMETERS = {"objective": "binary", "num_leaves": 15, "feature_fraction": 0.3, "max_bin": 31}
@@ -91,24 +100,83 @@ def _unseen_compositions(labels: list[Label], wanted: int, seed: int) -> tuple[n
     return np.isin(sequences, held_out), sorted(held_out)
 
 
-def make_split(
-    train: Dataset, dev: Dataset, test: list[Example], settings: SplitSettings, seed: int
-) -> dict[str, Any]:
-    """The `train` and `valid` ids, and the classifier's findings if the method is adversarial."""
-    if settings.method == "official":
-        return {"train": [e.id for e in train.examples], "valid": [e.id for e in dev.examples]}
-    labelled = train.examples + dev.examples
-    ids = np.array([example.id for example in labelled], dtype=object)
+def _shuffled_pages(examples: list[Example], least: int, seed: int) -> list[list[str]]:
+    """Each page's ids. They are ordered by a hash, so that every machine and library draws the same."""
+    pages = defaultdict(list)
+    for example in examples:
+        pages[example.page].append(example.id)
+    if len(pages) < least:
+        raise LtmmError(f"the split needs questions about at least {least} pages, and has {len(pages)}")
+    return sorted(pages.values(), key=lambda ids: hashlib.sha256(ascii((seed, ids[0])).encode()).digest())
+
+
+def page_folds(examples: list[Example], count: int, seed: int) -> list[list[str]]:
+    """Ids in folds of whole pages, and of nearly equal size."""
+    folds: list[list[str]] = [[] for _ in range(count)]
+    for ids in _shuffled_pages(examples, count, seed):
+        min(folds, key=len).extend(ids)
+    return folds
+
+
+def holding_out(valid: Collection[str], examples: list[Example]) -> dict[str, Any]:
+    held = set(valid)
+    return {
+        "train": [example.id for example in examples if example.id not in held],
+        "valid": [example.id for example in examples if example.id in held],
+    }
+
+
+def _random_pages(examples: list[Example], wanted: int, seed: int) -> list[str]:
+    chosen: list[str] = []
+    for ids in _shuffled_pages(examples, 2, seed)[:-1]:
+        if len(chosen) < max(wanted, 1):
+            chosen += ids
+    return chosen
+
+
+def read_split(path: Path) -> dict[str, Any]:
+    """A stored split. With `folds`, every question is trained on by some and validated on by one."""
+    if "folds" not in (split := read_versioned(path)):
+        return read_versioned(path, "train", "valid")
+    try:
+        folds = TypeAdapter(list[Annotated[list[str], Field(min_length=1)]]).validate_python(split["folds"])
+    except ValueError as error:
+        raise LtmmError(f"{path}: is damaged: folds: {describe(error)}") from error
+    ids = [key for fold in folds for key in fold]
+    if repeated := [key for key, count in Counter(ids).items() if count > 1]:
+        raise LtmmError(f"{path}: the id {repeated[0]!r} is in its folds twice")
+    return split | {"train": ids, "valid": ids}
+
+
+def make_split(sources: Sources, settings: SplitSettings) -> dict[str, Any]:
+    """The `train` and `valid` ids, or the `folds`. Without a test set to resemble, pages are random."""
+    labelled, test, seed = sources.labelled.examples, sources.tests.get("test"), settings.seed
     wanted = min(settings.valid_size, len(labelled) // 4)
+    if settings.method == "kfold":
+        folds = page_folds(labelled, settings.folds, seed)
+        return {"folds": folds} if settings.fold is None else holding_out(folds[settings.fold], labelled)
+    if settings.method == "official":
+        if not sources.dev.examples:
+            raise LtmmError(f"{sources.folder}: has no dev.json to validate on; set split.method=random")
+        return holding_out([example.id for example in sources.dev.examples], labelled)
     if settings.method == "compositional":
-        is_valid, held_out = _unseen_compositions(train.labels + dev.labels, wanted, seed)
-        return {"held_out": held_out, "train": ids[~is_valid].tolist(), "valid": ids[is_valid].tolist()}
+        is_valid, held_out = _unseen_compositions(sources.labelled.labels, wanted, seed)
+        return {"held_out": held_out} | holding_out([e.id for e in compress(labelled, is_valid)], labelled)
+    if settings.method == "random" or test is None:
+        return holding_out(_random_pages(labelled, wanted, seed), labelled)
+    return _adversarial(labelled, test, wanted, settings)
+
+
+def _adversarial(
+    labelled: list[Example], test: list[Example], wanted: int, settings: SplitSettings
+) -> dict[str, Any]:
+    seed = settings.seed
     groups = np.array(page_groups(labelled + test))
     is_test = np.arange(len(groups)) >= len(labelled)
     if min(len(set(groups[is_test])), len(set(groups[~is_test]))) < settings.folds:
         raise LtmmError(
             f"adversarial validation needs {settings.folds} labelled and {settings.folds} test pages; "
-            "with fewer, set split.method=official"
+            "with fewer, set split.method=official or random"
         )
     features = _features(labelled + test)
     grouped = StratifiedGroupKFold(settings.folds, shuffle=True, random_state=seed)
@@ -125,6 +193,18 @@ def make_split(
             "auc_ungrouped": roc_auc_score(is_test, leaky_scores),
             "top_features": gain[gain > 0].nlargest(10).round(4).to_dict(),
         },
-        "train": ids[~is_valid].tolist(),
-        "valid": ids[is_valid].tolist(),
+        **holding_out([example.id for example in compress(labelled, is_valid)], labelled),
     }
+
+
+def select(sources: Sources, ids: list[str]) -> Dataset:
+    try:
+        return sources.labelled.select(ids)
+    except KeyError as error:
+        raise LtmmError(f"{SPLIT}: the id {error} is in neither train nor dev") from error
+
+
+def training_data(sources: Sources, split: dict[str, Any], drills: int, seed: int) -> Dataset:
+    """The split's training questions, then those of `extra_train` and the drills."""
+    own, valid = select(sources, split["train"]), select(sources, split["valid"])
+    return own + permitted(sources.extra(valid.examples) + make_drills(own.examples, drills, seed), split)

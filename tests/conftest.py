@@ -6,8 +6,8 @@ import pytest
 from hypothesis import settings
 
 from ltmm.config import HardwareSettings, LexicalSettings, load_config
-from ltmm.data.example import Dataset
 from ltmm.data.finqa import read_dataset
+from ltmm.data.scores import ScoredQuestions
 from ltmm.data.synthetic import write_sample
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -93,25 +93,33 @@ def task(sample):
 
 
 @pytest.fixture(scope="session")
-def train(task, hardware, tmp_path_factory):
+def questions_of(task):
+    """A data module of the task's first questions."""
+    from ltmm.training.data import ScoredDataModule
+
+    train, train_scores, valid, valid_scores = task
+    parts = {
+        "train": ScoredQuestions.of(train, train_scores),
+        "valid": ScoredQuestions.of(valid, valid_scores),
+    }
+    return lambda count=None: ScoredDataModule({name: part[:count] for name, part in parts.items()}, seed=0)
+
+
+@pytest.fixture(scope="session")
+def train(questions_of, hardware, tmp_path_factory):
     """Trains a demo member on the first questions of the task. Returns it, its folder and its details."""
     import torch
 
-    from ltmm.pipeline.models import KINDS
+    from ltmm.registry import MEMBERS
     from ltmm.training.trainer import fit
 
     def train(kind, questions=None, callbacks=(), hardware=hardware, **changes):
-        data, scores, valid, valid_scores = task
         config = load_config("demo")
         settings = (config.retrievers | config.generators)[kind].model_copy(update=changes)
         torch.manual_seed(0)
-        member = KINDS[kind](settings)
-        member.set_training_data(
-            Dataset(data.examples[:questions], data.labels[:questions]), scores[:questions], 0
-        )
+        member = MEMBERS.resolve(kind)(settings)
         folder = tmp_path_factory.mktemp(kind)
-        valid = Dataset(valid.examples[:questions], valid.labels[:questions])
-        return member, folder, fit(member, valid, valid_scores[:questions], folder, hardware, callbacks)
+        return member, folder, fit(member, questions_of(questions), folder, hardware, callbacks)
 
     return train
 

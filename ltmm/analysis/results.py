@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from ltmm.analysis.verdict import VERDICTS, verdict
-from ltmm.config import load_config
+from ltmm.config import read_config
 from ltmm.data.scores import completed, read_outputs, top_facts
 from ltmm.data.sources import Sources
 from ltmm.ensemble.confidence import Confidence, winner_bearing
@@ -17,10 +17,10 @@ from ltmm.errors import LtmmError
 from ltmm.evaluation.metrics import judge
 from ltmm.files import read_versioned
 from ltmm.generators.context import choose_facts
-from ltmm.pipeline.builders import SPLIT, model_path, output_path
-from ltmm.pipeline.models import CONFIDENCE, MODEL
-from ltmm.pipeline.run import CONFIG, METRICS, ORIGIN, Run
+from ltmm.layout import CONFIDENCE, CONFIG, METRICS, MODEL, ORIGIN, SPLIT, model_path, output_path
+from ltmm.pipeline.run import Run
 from ltmm.program.language import parse, to_tokens, unparse
+from ltmm.split import read_split, select
 
 
 class Results:
@@ -35,18 +35,18 @@ class Results:
             and (self.folder / METRICS).exists()
         ):
             raise LtmmError(f"{run}: has no results for {split}; `ltmm submit --run {run}` makes them")
-        self.config = load_config(self.folder / CONFIG)
+        self.config = read_config(self.folder / CONFIG)
         self.metrics = read_versioned(self.folder / METRICS, "valid", "stages")
         sources = Sources(Path(data or read_versioned(self.folder / ORIGIN, "data")["data"]))
-        made_from = ledger.entries[model_path("lexical")]["settings"]["train and dev data"]
+        made_from = ledger.entries[SPLIT]["settings"]["train and dev data"]
         predicted = ledger.entries[output_path(split, "lexical")]["settings"].get("test data")
         if sources.fingerprints["labelled"] != made_from or predicted not in (
             None,
-            sources.fingerprints["test"],
+            sources.fingerprints.get("test"),
         ):
             raise LtmmError(f"{sources.folder}: is not the data that {run} was made from")
         found = (
-            sources.labelled.select(read_versioned(self.folder / SPLIT, "valid")["valid"])
+            select(sources, read_split(self.folder / SPLIT)["valid"])
             if split == "valid"
             else sources.test_labels()
         )
@@ -135,6 +135,9 @@ class Results:
         }
 
     def learning_curves(self) -> dict[str, list[float]]:
-        """Each generator's validation accuracy after each epoch."""
-        stages = self.metrics["stages"]
-        return {name: stages[model_path(name)]["valid_execution_accuracy"] for name in self.config.generators}
+        """Each generator's validation accuracy after each epoch, in each fold if there are folds."""
+        return {
+            stage.replace(model_path(""), ""): details["valid_execution_accuracy"]
+            for stage, details in self.metrics["stages"].items()
+            if "valid_execution_accuracy" in details
+        }

@@ -1,6 +1,6 @@
 """From a report and questions to answers."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, overload
@@ -90,7 +90,7 @@ class Analyst:
     """Answers questions, and keeps its generator loaded once a question has needed it.
 
     `model` is the generator's run or exported folder; by default the bundled one. `glossary` is a YAML
-    file of further terms.
+    file of further terms. `trust` names the classes, other than ltmm's, that the model may import.
     """
 
     def __init__(
@@ -98,10 +98,11 @@ class Analyst:
         model: Path | str | None = None,
         hardware: "HardwareSettings | None" = None,
         glossary: Path | str | None = None,
+        trust: Collection[str] = (),
     ) -> None:
         self.glossary = read_glossary(glossary) if glossary else standard_glossary()
         self.finder, self.chooser = bundled_finder(), bundled_chooser()
-        self.generator = GeneratorRoute(model, hardware) if model or hardware else _BUNDLED_GENERATOR
+        self.generator = GeneratorRoute(model, hardware, trust) if model or hardware else _BUNDLED_GENERATOR
 
     def question(self, report: Report, text: str, after: Answer | None = None) -> Question:
         marks, earlier = Marks(companies_of(report), self.glossary, self.finder.common), None

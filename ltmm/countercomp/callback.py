@@ -15,16 +15,19 @@ from ltmm.generators.base import Generator
 from ltmm.generators.context import Context
 from ltmm.hardware import send
 from ltmm.models.batching import Batch, chunks
+from ltmm.program.grammar import STEP_LENGTH
 
 TERM = "countercomp"
 
 
 class CounterComp(pl.Callback):
-    def __init__(self, settings: CounterCompSettings) -> None:
-        self.settings = settings
+    """Takes the `countercomp` settings, and is on unless `enabled=False`. It leaves a retriever alone."""
+
+    def __init__(self, **settings: Any) -> None:
+        self.settings = CounterCompSettings.of({"enabled": True} | settings)
 
     def setup(self, trainer: pl.Trainer, generator: Any, stage: str) -> None:
-        if self.settings.enabled:
+        if self.settings.enabled and stage == "fit" and isinstance(generator, Generator):
             self.generator: Generator = generator
             self.sampler = Sampler([label.program for label in generator.labels])
             generator.grouping = self.sampler.group
@@ -56,5 +59,5 @@ class CounterComp(pl.Callback):
             margins = [self.settings.margin]
         states = functional.normalize(states.float(), dim=-1) if self.settings.normalize else states.float()
         *members, step = send(torch.tensor(triplets), states.device).unbind(1)
-        anchor, positive, negative = (states[member, 3 * step] for member in members)
+        anchor, positive, negative = (states[member, STEP_LENGTH * step] for member in members)
         return triplet_loss(anchor, positive, negative, send(torch.tensor(margins), states.device))

@@ -16,6 +16,7 @@ from ltmm.countercomp.sampler import Triplet, changed_step
 from ltmm.data.example import Example, Page
 from ltmm.generators.context import Context
 from ltmm.models.batching import Batch, chunks
+from ltmm.program.grammar import STEP_LENGTH
 from ltmm.program.language import Program, Step, reference
 
 _DIGITS = re.compile(r"(?<![\d.])\d+(?:\.\d+)?(?!\.?\d)")
@@ -122,7 +123,7 @@ class OperandContrast(_ExtraInputs):
             Triplet(anchor, count + anchor, (anchor + 1 + offset) % count, step)
             for anchor, item in enumerate(batch.items)
             for offset, step in self.random.integers(
-                [max(count - 1, 1), len(item.target) // 3], size=(self.settings.pairs, 2)
+                [max(count - 1, 1), len(item.target) // STEP_LENGTH], size=(self.settings.pairs, 2)
             ).tolist()
         ]
         return self.with_extra(batch, states, list(map(self._positive, batch.items)), triplets)

@@ -4,13 +4,14 @@ Those change the words and the cells, but seldom the order of the amounts. So a 
 consecutive amounts. Another year's report that repeats most of them counts as a copy too.
 """
 
+import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from ltmm.data.example import Page
+from ltmm.data.example import Example, Page
 
 _NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
 # Numbers that every page has: days, note numbers and years.
@@ -32,11 +33,19 @@ def _pairs(texts: Iterable[str]) -> Pairs:
     return set(pairwise(number for number in numbers if not _COMMON.fullmatch(number)))
 
 
+def _letters(page: Page, question: str = "") -> str:
+    texts = [question, *page.pre_text, *chain.from_iterable(page.table), *page.post_text]
+    return re.sub(r"\W", "", "".join(texts).lower())
+
+
+def question_mark(example: Example) -> str:
+    """A short hash of a question and its page, under any id, case and spacing."""
+    return hashlib.sha256(_letters(example.page, example.question).encode()).hexdigest()[:10]
+
+
 def _marks(page: Page) -> _Marks:
-    cells = list(chain.from_iterable(page.table))
-    letters = re.sub(r"\W", "", "".join([*page.pre_text, *cells, *page.post_text]).lower())
-    table = _pairs(cells)
-    return _Marks(letters, table, table | _pairs(page.pre_text) | _pairs(page.post_text))
+    table = _pairs(chain.from_iterable(page.table))
+    return _Marks(_letters(page), table, table | _pairs(page.pre_text) | _pairs(page.post_text))
 
 
 def _is_most(shared: Pairs, total: int) -> bool:

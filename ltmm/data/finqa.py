@@ -1,85 +1,56 @@
-"""FinQA's files: examples, labels and submissions. Unknown fields are ignored."""
+"""FinQA's files of examples and labels. Unknown fields are ignored, and missing labels are derived."""
 
-import json
-import re
-import zipfile
-from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat, StringConstraints
+from pydantic import BeforeValidator, Field, FiniteFloat, StringConstraints, model_validator
 
 from ltmm.data.example import Dataset, Example, Label, Page
+from ltmm.data.operands import supporting_facts
+from ltmm.data.records import Record, Schema, read_records
 from ltmm.data.words import Role, split_words
-from ltmm.errors import LtmmError, describe
-from ltmm.files import atomic, read_json, write_text
-from ltmm.program.language import InvalidProgram, Program, parse, to_tokens
+from ltmm.errors import LtmmError
+from ltmm.program.execute import execute
+from ltmm.program.language import InvalidProgram, Program, parse
+from ltmm.program.written import read_program
 
 MAX_PAGE_CHARACTERS = 1_000_000
 MAX_QUESTION_CHARACTERS = 2_000
 MAX_COLUMNS = 200
-_WHOLE_STEP = re.compile(r"\s*\w+\(.+,.+\)")
+SUFFIXES = (".json", ".json.gz", ".jsonl", ".jsonl.gz")
 
 _Cell = Annotated[str, BeforeValidator(lambda cell: "" if cell is None else cell)]
 
 
-class _Schema(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
-
-class _Record(_Schema):
-    id: str
-
-
-class _Question(_Schema):
+class _Question(Schema):
     question: Annotated[
         str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUESTION_CHARACTERS)
     ]
+    program: Any = None
 
 
-class _Input(_Record):
-    pre_text: tuple[str, ...]
+class _Input(Record):
+    pre_text: tuple[str, ...] = ()
     table: tuple[Annotated[tuple[_Cell, ...], Field(max_length=MAX_COLUMNS)], ...]
-    post_text: tuple[str, ...]
+    post_text: tuple[str, ...] = ()
     qa: _Question
 
+    @model_validator(mode="before")
+    @classmethod
+    def _flat(cls, record: dict[str, Any]) -> dict[str, Any]:
+        """The keys of `qa` may stand in the record itself."""
+        return {"qa": record} | record
 
-class _Answer(_Question):
-    program: str
-    exe_ans: FiniteFloat | Literal["yes", "no"]
+
+class _Labels(_Question):
+    program: Any
+    exe_ans: FiniteFloat | Literal["yes", "no"] | None = None
     gold_inds: dict[str, Any] | None = None
 
 
 class _Labelled(_Input):
-    qa: _Answer
-
-
-class _Prediction(_Record):
-    predicted: list[str]
-
-
-R = TypeVar("R", bound=_Record)
-
-
-def _records(path: Path, schema: type[R]) -> Iterator[tuple[str, R]]:
-    """Each validated record, with the words that name it in an error."""
-    content = read_json(path)
-    if not isinstance(content, list) or not content:
-        raise LtmmError(f"{path}: expected a JSON list with at least one record")
-    seen = set()
-    for number, raw in enumerate(content, 1):
-        where = f"{path}: record {number}"
-        if not isinstance(raw, dict):
-            raise LtmmError(f"{where}: expected a JSON object")
-        where += f" (id {raw['id']!r})" if "id" in raw else ""
-        try:
-            record = schema.model_validate(raw)
-        except ValueError as error:
-            raise LtmmError(f"{where}: {describe(error)}") from error
-        if record.id in seen:
-            raise LtmmError(f"{where}: the id is repeated")
-        seen.add(record.id)
-        yield where, record
+    qa: _Labels
 
 
 def _example(where: str, record: _Input, pages: dict[Page, Page]) -> Example:
@@ -95,59 +66,49 @@ def _example(where: str, record: _Input, pages: dict[Page, Page]) -> Example:
 def read_examples(path: Path | str) -> list[Example]:
     """The questions and pages of a FinQA file. Labels, if there are any, are not looked at."""
     pages: dict[Page, Page] = {}
-    return [_example(where, record, pages) for where, record in _records(Path(path), _Input)]
+    return [_example(where, record, pages) for where, record in read_records(Path(path), _Input)]
+
+
+def _program(labels: _Labels) -> Program:
+    """A full label in FinQA's own form is kept to the letter, since program accuracy compares strings."""
+    if labels.exe_ans is not None and isinstance(labels.program, str):
+        with suppress(InvalidProgram):
+            return parse(labels.program)
+    return read_program(labels.program)
+
+
+def _label(labels: _Labels, example: Example, need_facts: bool) -> Label:
+    program = _program(labels)
+    answer = execute(program, example.page.table) if labels.exe_ans is None else labels.exe_ans
+    if labels.gold_inds is None and need_facts:
+        facts = [fact.key for fact in supporting_facts(example.page, program, example.question)]
+    else:
+        facts = list(labels.gold_inds or ())
+    return Label(program, answer, frozenset(facts))
 
 
 def read_dataset(path: Path, need_facts: bool = True) -> Dataset:
     """The examples of a FinQA file with their labels."""
     pages: dict[Page, Page] = {}
     dataset = Dataset([], [])
-    for where, record in _records(path, _Labelled):
+    for where, record in read_records(path, _Labelled):
+        example = _example(where, record, pages)
         try:
-            program = parse(record.qa.program)
+            dataset.labels.append(_label(record.qa, example, need_facts))
         except InvalidProgram as error:
             raise LtmmError(f"{where}: qa.program: {error}") from error
-        if need_facts and record.qa.gold_inds is None:
-            raise LtmmError(f"{where}: qa.gold_inds is missing")
-        dataset.examples.append(_example(where, record, pages))
-        dataset.labels.append(Label(program, record.qa.exe_ans, frozenset(record.qa.gold_inds or ())))
+        dataset.examples.append(example)
     return dataset
 
 
 def has_labels(path: Path) -> bool:
     """Whether any record of a file that `read_examples` accepts holds a program."""
-    return any("program" in record["qa"] for record in read_json(path))
-
-
-def read_predictions(path: Path) -> dict[str, list[str]]:
-    predictions = {}
-    for where, record in _records(path, _Prediction):
-        if record.predicted and _WHOLE_STEP.match(record.predicted[0]):
-            raise LtmmError(
-                f"{where}: predicted holds the whole step {record.predicted[0]!r}; FinQA's format has four "
-                'tokens a step and EOF last, as in ["subtract(", "5", "3", ")", "EOF"]'
-            )
-        predictions[record.id] = record.predicted
-    return predictions
-
-
-def predictions_text(programs: Mapping[str, Program]) -> str:
-    lines = (json.dumps({"id": key, "predicted": to_tokens(program)}) for key, program in programs.items())
-    return "[\n" + ",\n".join(lines) + "\n]\n"
-
-
-def write_predictions(path: Path, programs: Mapping[str, Program]) -> None:
-    write_text(path, predictions_text(programs))
-
-
-def write_submission(path: Path, predictions: Path) -> None:
-    with atomic(path) as partial, zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.write(predictions, "predictions.json")
+    return any(record.qa.program is not None for _, record in read_records(path, _Input))
 
 
 def find_split(folder: Path, name: str) -> Path | None:
-    """The file that holds a split, plain or gzipped."""
-    found = [path for suffix in (".json", ".json.gz") if (path := folder / f"{name}{suffix}").is_file()]
+    """The file that holds a split."""
+    found = [path for suffix in SUFFIXES if (path := folder / f"{name}{suffix}").is_file()]
     if len(found) > 1:
-        raise LtmmError(f"{folder}: holds both {name}.json and {name}.json.gz; keep one")
+        raise LtmmError(f"{folder}: holds both {found[0].name} and {found[1].name}; keep one")
     return found[0] if found else None

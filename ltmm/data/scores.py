@@ -1,9 +1,10 @@
 """What the stages hand on: scores for a question's facts, and candidate programs."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ltmm.data.example import Example
+from ltmm.data.example import Dataset, Example, Label
 from ltmm.errors import LtmmError
 from ltmm.files import read_versioned, write_versioned
 from ltmm.program.language import Result
@@ -16,6 +17,29 @@ class Candidate(NamedTuple):
     program: str
     answer: Result
     probability: float
+
+
+@dataclass
+class ScoredQuestions:
+    """Questions with their facts' scores. `labels` is empty if they are only to be predicted."""
+
+    examples: list[Example]
+    scores: list[FactScores]
+    labels: list[Label]
+
+    @classmethod
+    def of(cls, data: Dataset, scores: list[FactScores]) -> "ScoredQuestions":
+        return cls(data.examples, scores, data.labels)
+
+    @property
+    def dataset(self) -> Dataset:
+        return Dataset(self.examples, self.labels)
+
+    def __getitem__(self, part: slice) -> "ScoredQuestions":
+        return ScoredQuestions(self.examples[part], self.scores[part], self.labels[part])
+
+    def __add__(self, other: "ScoredQuestions") -> "ScoredQuestions":
+        return ScoredQuestions.of(self.dataset + other.dataset, self.scores + other.scores)
 
 
 def top_facts(scores: FactScores, k: int | None, positive_only: bool = False) -> list[str]:

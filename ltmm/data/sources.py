@@ -55,20 +55,25 @@ def _without_copies(extra: Dataset, held_out: list[Example], name: str) -> Datas
 
 class Sources:
     def __init__(self, folder: Path, extra_train: Sequence[str] = ()) -> None:
+        """`folder` needs only a `train` file, and may be that file itself."""
         self.folder = folder
-        self.train, self.dev = read_dataset(self.path("train")), read_dataset(self.path("dev"))
+        self.train = read_dataset(folder if folder.is_file() else self.path("train"))
+        dev = find_split(folder, "dev")
+        self.dev = read_dataset(dev) if dev else Dataset([], [])
         self.labelled = self.train + self.dev
         if shared := {e.id for e in self.train.examples} & {e.id for e in self.dev.examples}:
             raise LtmmError(f"{folder}: the id {min(shared)!r} is in both train and dev")
-        self.tests = {"test": read_examples(self.path("test"))}
-        if private := find_split(folder, "private_test"):
-            self.tests["private_test"] = read_examples(private)
+        self.tests = {
+            name: read_examples(path)
+            for name in ("test", "private_test")
+            if (path := find_split(folder, name))
+        }
         self._extra = Dataset([], [])
         known = {e.id for examples in (self.labelled.examples, *self.tests.values()) for e in examples}
-        for path in extra_train:
-            more = read_dataset(Path(path).expanduser())
+        for file in extra_train:
+            more = read_dataset(Path(file).expanduser())
             if shared := known & {e.id for e in more.examples}:
-                raise LtmmError(f"{path}: the id {min(shared)!r} is in another file too")
+                raise LtmmError(f"{file}: the id {min(shared)!r} is in another file too")
             known.update(e.id for e in more.examples)
             self._extra += more
         self.fingerprints = {name: _fingerprint(examples) for name, examples in self.tests.items()}
@@ -97,9 +102,9 @@ class Sources:
 
     def test_labels(self, need_facts: bool = False) -> Dataset | None:
         """For scoring finished work alone."""
-        path = self.path("test")
+        path = find_split(self.folder, "test")
         try:
-            return read_dataset(path, need_facts) if has_labels(path) else None
+            return read_dataset(path, need_facts) if path and has_labels(path) else None
         except LtmmError as error:
             log.warning("The test predictions are written, but cannot be scored: %s", error)
             return None

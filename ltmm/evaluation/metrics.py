@@ -8,12 +8,14 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from ltmm.data.example import Dataset, Label
-from ltmm.data.finqa import read_dataset, read_predictions
+from ltmm.data.finqa import read_dataset
+from ltmm.data.predictions import read_predictions
 from ltmm.data.scores import Candidate, FactScores, top_facts
 from ltmm.errors import LtmmError
 from ltmm.program.compare import equivalent
 from ltmm.program.execute import TableText, execute
-from ltmm.program.language import InvalidProgram, Result, from_tokens, parse, to_tokens
+from ltmm.program.language import InvalidProgram, Result, parse, to_tokens
+from ltmm.program.written import read_program
 
 log = logging.getLogger(__name__)
 
@@ -23,14 +25,16 @@ class Verdict(NamedTuple):
     """None for an invalid program."""
     execution_correct: bool
     program_correct: bool
+    fault: str | None = None
+    """Why the program is invalid."""
 
 
-def judge(tokens: Sequence[str], table: TableText, label: Label) -> Verdict:
+def judge(written: Any, table: TableText, label: Label) -> Verdict:
     try:
-        program = from_tokens(tokens)
+        program = read_program(written)
         result = execute(program, table)
-    except InvalidProgram:
-        return Verdict(None, False, False)
+    except InvalidProgram as error:
+        return Verdict(None, False, False, str(error))
     return Verdict(result, result == label.answer, equivalent(program, label.program))
 
 
@@ -62,15 +66,19 @@ def step_groups(gold: Dataset) -> dict[str, list[int]]:
     return {name: positions for name, positions in groups.items() if positions}
 
 
-def judge_all(predictions: Sequence[Sequence[str]], gold: Dataset) -> list[Verdict]:
+def judge_all(predictions: Sequence[Any], gold: Dataset) -> list[Verdict]:
     rows = zip(predictions, gold.examples, gold.labels, strict=True)
-    return [judge(tokens, example.page.table, label) for tokens, example, label in rows]
+    return [judge(written, example.page.table, label) for written, example, label in rows]
+
+
+def _faults(verdicts: list[Verdict], gold: Dataset) -> dict[str, str]:
+    return {e.id: verdict.fault for e, verdict in zip(gold.examples, verdicts, strict=True) if verdict.fault}
 
 
 def accuracy(verdicts: list[Verdict], gold: Dataset) -> dict[str, Any]:
     """Accuracies as fractions of all gold questions, overall and by the gold program's step count."""
     by_steps = {name: _summary([verdicts[i] for i in chosen]) for name, chosen in step_groups(gold).items()}
-    return _summary(verdicts) | {"by_steps": by_steps}
+    return _summary(verdicts) | {"by_steps": by_steps, "invalid_reasons": _faults(verdicts, gold)}
 
 
 def candidate_accuracy(candidates: Sequence[Sequence[Candidate]], gold: Dataset) -> dict[str, Any]:
@@ -81,16 +89,14 @@ def candidate_accuracy(candidates: Sequence[Sequence[Candidate]], gold: Dataset)
     return accuracy(judge_all(best, gold), gold) | {"oracle_accuracy": oracle}
 
 
-def _explain_invalid(path: Path, predicted: dict[str, list[str]], gold: Dataset) -> None:
-    reasons = []
-    for example in gold.examples:
-        try:
-            execute(from_tokens(predicted[example.id]), example.page.table)
-        except InvalidProgram as error:
-            reasons.append(f"id {example.id!r}: {error}")
-    if reasons:
+def warn_of_invalid(source: Path, faults: dict[str, str]) -> None:
+    for key, fault in list(faults.items())[:1]:
         log.warning(
-            "%s: %d invalid program(s) count as wrong; the first is %s", path, len(reasons), reasons[0]
+            "%s: %d invalid program(s) count as wrong; the first is id %r: %s",
+            source,
+            len(faults),
+            key,
+            fault,
         )
 
 
@@ -105,8 +111,9 @@ def verdicts_of(predictions: Path, gold: Dataset) -> list[Verdict]:
         raise LtmmError(
             f"{predictions}: {len(missing)} id(s) of the gold file missing; the first is {missing[0]!r}"
         )
-    _explain_invalid(predictions, predicted, gold)
-    return judge_all([predicted[key] for key in ids], gold)
+    verdicts = judge_all([predicted[key].best for key in ids], gold)
+    warn_of_invalid(predictions, _faults(verdicts, gold))
+    return verdicts
 
 
 def evaluate(predictions: Path | str, gold: Path | str) -> dict[str, Any]:

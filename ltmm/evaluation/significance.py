@@ -29,12 +29,14 @@ def paired_bootstrap(first: np.ndarray, second: np.ndarray, seed: int = 0) -> di
 def compare(a: Path | str, b: Path | str, gold: Path | str) -> dict[str, Any]:
     """B against A in both accuracies, for `all` questions and by the gold program's steps."""
     data = read_dataset(Path(gold), need_facts=False)
-    first, second = (np.array([v[1:] for v in verdicts_of(Path(path), data)], float) for path in (a, b))
+    verdicts = [verdicts_of(Path(path), data) for path in (a, b)]
+    right = {
+        "execution": np.array([[verdict.execution_correct for verdict in own] for own in verdicts], float),
+        "program": np.array([[verdict.program_correct for verdict in own] for own in verdicts], float),
+    }
+    groups = {"all": list(range(len(data.labels)))} | step_groups(data)
     return {
         steps: {"questions": len(chosen)}
-        | {
-            name: paired_bootstrap(first[chosen, i], second[chosen, i])
-            for i, name in enumerate(("execution", "program"))
-        }
-        for steps, chosen in ({"all": list(range(len(first)))} | step_groups(data)).items()
+        | {name: paired_bootstrap(first[chosen], second[chosen]) for name, (first, second) in right.items()}
+        for steps, chosen in groups.items()
     }

@@ -18,13 +18,15 @@ def describe_counts(counts: Mapping[str, int]) -> str:
 def accuracy_table(scores: dict[str, Any], title: str = "Accuracy (%)") -> str:
     rows = []
     for steps, found in ({"all": scores} | scores["by_steps"]).items():
-        interval = "{:.1f} to {:.1f}".format(*(100 * bound for bound in found["execution_interval"]))
+        interval = _bounds(found["execution_interval"])
         accuracies = [found["execution_accuracy"], interval, found["program_accuracy"]]
         rows.append([steps, found["questions"], *accuracies, found["invalid"]])
     return _table(title, ["Steps", "Questions", "Execution", "95% interval", "Program", "Invalid"], rows)
 
 
 def split_report(split: dict[str, Any]) -> str:
+    if "folds" in split:
+        return f"Split: folds of {', '.join(str(len(fold)) for fold in split['folds'])} questions"
     lines = [f"Split: {len(split['train'])} training and {len(split['valid'])} validation questions"]
     if found := split.get("adversarial"):
         lines += [
@@ -89,3 +91,31 @@ def comparison_table(comparison: dict[str, Any]) -> str:
     ]
     header = ["Accuracy (%)", "Steps", "Questions", "A", "B", "B - A", "95% interval", "p"]
     return tabulate(rows, header, "github", disable_numparse=True)
+
+
+def _bounds(interval: list[float], sign: str = "") -> str:
+    return " to ".join(f"{100 * bound:{sign}.1f}" for bound in interval)
+
+
+def blend_report(metrics: dict[str, Any]) -> str:
+    def execution(found: dict[str, Any]) -> list[str]:
+        return [f"{100 * found['execution_accuracy']:.2f}", _bounds(found["execution_interval"])]
+
+    rows = [
+        [
+            name,
+            *execution(found["alone"]),
+            f"{found['weight']:.2f}",
+            f"{100 * found['adds']['difference']:+.2f}",
+            _bounds(found["adds"]["interval"], "+"),
+            found["alone"]["invalid"],
+        ]
+        for name, found in metrics["sources"].items()
+    ]
+    rows.append(["blend", *execution(metrics["valid"])])
+    header = ["Source", "Execution", "95% interval", "Weight", "Adds", "95% interval", "Invalid"]
+    title = f"On {metrics['valid']['questions']} validation questions, with cross-validated weights (%)"
+    tables = [f"{title}\n\n{tabulate(rows, header, 'github', disable_numparse=True)}\n"]
+    if "test" in metrics:
+        tables.append(accuracy_table(metrics["test"], "The blend on test, by steps (%)"))
+    return "\n".join(tables)

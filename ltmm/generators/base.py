@@ -20,18 +20,19 @@ from ltmm.data.scores import Candidate, FactScores
 from ltmm.evaluation.metrics import candidate_accuracy
 from ltmm.generators.beam import Cache, beam_search
 from ltmm.generators.context import Context, build_context, choose_facts, needed_facts
-from ltmm.generators.options import SYMBOL
+from ltmm.generators.options import SYMBOL, Mention
 from ltmm.generators.pointer import Choices, Pointer
 from ltmm.models.batching import Batch
 from ltmm.models.encoder import FeatureEmbedding
 from ltmm.models.layers import Dropout
 from ltmm.models.member import Member
-from ltmm.models.tokens import Tokenized, pad
+from ltmm.models.tokens import FIRST_FEATURE, Tokenized, pad
 from ltmm.program.execute import execute
 from ltmm.program.grammar import MAX_LENGTH
 from ltmm.program.language import END, InvalidProgram, unparse
 
 _PADDED_PROGRAM = 30
+_SIZE = Mention._fields.index("size")  # The last field, and the only one that is no whole number.
 
 
 def masked_mean(values: Tensor, mask: Tensor) -> Tensor:
@@ -47,6 +48,7 @@ class Encoded(NamedTuple):
 
 
 class Generator(Member[GeneratorSettings, list[Candidate]]):
+    settings_type = GeneratorSettings
     metric = "execution_accuracy"
 
     def __init__(self, settings: GeneratorSettings, saved: Path | None = None) -> None:
@@ -77,7 +79,7 @@ class Generator(Member[GeneratorSettings, list[Candidate]]):
         """From the encoder's states to the decoder's width."""
         states = self.project(states)
         if self.features:
-            states = states + self.features(batch["tokens"][..., 1:])
+            states = states + self.features(batch["tokens"][..., FIRST_FEATURE:])
         return self.dropout(self.norm(states))
 
     def encode(self, batch: Batch) -> Encoded:
@@ -136,19 +138,21 @@ class Generator(Member[GeneratorSettings, list[Candidate]]):
 
     def collate(self, items: list[Any]) -> Batch:
         batch = super().collate(items)
-        mentions, present = pad([np.array(item.options.mentions, float).reshape(-1, 7) for item in items])
+        mentions, present = pad(
+            [np.array(item.options.mentions, float).reshape(-1, len(Mention._fields)) for item in items]
+        )
         length = _PADDED_PROGRAM if self.settings.pad_to_max else None
         target, target_mask = pad([np.array(item.target, np.int64) for item in items], length, SYMBOL[END])
         batch.tensors.update(
-            mentions=mentions[..., :-1].long(),
-            sizes=mentions[..., -1].float(),
+            mentions=mentions[..., :_SIZE].long(),
+            sizes=mentions[..., _SIZE].float(),
             mention_mask=present,
             target=target,
             target_mask=target_mask,
         )
         return batch
 
-    def predict_step(self, batch: Batch) -> list[list[tuple[list[int], float]]]:
+    def infer(self, batch: Batch) -> list[list[tuple[list[int], float]]]:
         encoded = self.encode(batch)
 
         def advance(history: Tensor, cache: Cache) -> tuple[Tensor, Cache]:
@@ -173,5 +177,8 @@ class Generator(Member[GeneratorSettings, list[Candidate]]):
                 break
         return candidates
 
-    def measure(self, predictions: list[list[Candidate]], data: Dataset, scores: list[FactScores]) -> float:
-        return candidate_accuracy(predictions, data)["execution_accuracy"]
+    def measure(
+        self, predictions: list[list[Candidate]], data: Dataset, scores: list[FactScores]
+    ) -> dict[str, float]:
+        found = candidate_accuracy(predictions, data)
+        return {name: found[name] for name in ("execution_accuracy", "program_accuracy", "oracle_accuracy")}

@@ -6,9 +6,9 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from ltmm.generators.options import STEP_LENGTH, SYMBOL
+from ltmm.generators.options import SYMBOL
 from ltmm.generators.pointer import IMPOSSIBLE
-from ltmm.program.grammar import MAX_LENGTH
+from ltmm.program.grammar import MAX_LENGTH, STEP_LENGTH
 from ltmm.program.language import END
 
 Cache = dict[str, Tensor]

@@ -9,11 +9,10 @@ from torch import Tensor, nn
 from ltmm.config import GeneratorSettings
 from ltmm.generators.base import Generator
 from ltmm.generators.beam import Cache
-from ltmm.generators.options import STEP_LENGTH
 from ltmm.generators.pointer import FIRST_RESULT
 from ltmm.models.batching import Batch
 from ltmm.models.layers import attend, causal_bias, padding_bias
-from ltmm.program.grammar import MAX_STEPS
+from ltmm.program.grammar import MAX_STEPS, STEP_LENGTH
 
 # Two reads of the input, and one of the decoder's own history, as in FinQANet.
 _READS = 2

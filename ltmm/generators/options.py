@@ -8,13 +8,11 @@ from typing import NamedTuple
 
 from ltmm.data.operands import ALWAYS_CONSTANT, CONSTANT_OF, Key, operand_key
 from ltmm.data.words import WITHOUT_PERCENT, WITHOUT_SIGN, Word, readings
-from ltmm.program.grammar import MAX_STEPS, SYMBOLS
+from ltmm.program.grammar import MAX_STEPS, STEP_LENGTH, SYMBOLS
 from ltmm.program.language import COMMUTATIVE, CONSTANTS, END, NONE, Program, Step, prune, reference
 
 ROW_KIND = WITHOUT_PERCENT + WITHOUT_SIGN + 1
 """Follows the last kind of `readings`."""
-STEP_LENGTH = len(Step._fields)
-"""A step is written as its operator and two operands."""
 SYMBOL = {symbol: index for index, symbol in enumerate(SYMBOLS)}
 _CONSTANT = {key: SYMBOL[constant] for key, constant in CONSTANT_OF.items()}
 

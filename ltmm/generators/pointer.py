@@ -9,9 +9,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ltmm.generators.options import ROW_KIND, STEP_LENGTH, SYMBOL, Mention
+from ltmm.generators.options import ROW_KIND, SYMBOL, Mention
 from ltmm.models.batching import Batch
-from ltmm.program.grammar import MAX_LENGTH, MAX_STEPS, NUMBER, RESULTS, ROW, SYMBOLS, legal_next
+from ltmm.program.grammar import MAX_LENGTH, MAX_STEPS, NUMBER, RESULTS, ROW, STEP_LENGTH, SYMBOLS, legal_next
 from ltmm.program.language import OPERATORS, TABLE
 
 IMPOSSIBLE = -60.0

@@ -1,6 +1,6 @@
 """Length buckets: batches of inputs of about one length, so that little compute goes to padding."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -59,23 +59,3 @@ def training_batches(
         for neighbours in chunks(pool, size * _NEIGHBOURS):
             batches += group(neighbours, size)
     return [batches[i] for i in random.permutation(len(batches))]
-
-
-def shard(batches: list[T], rank: int, world_size: int) -> list[T]:
-    """One process's share. DDP needs equal step counts, so a short share repeats early batches."""
-    steps = -(-len(batches) // world_size)
-    return [batches[(rank + step * world_size) % len(batches)] for step in range(steps)]
-
-
-@dataclass
-class Loader:
-    """An epoch's batches, collated as they are needed."""
-
-    batches: list[list[Any]]
-    collate: Callable[[list[Any]], Batch]
-
-    def __len__(self) -> int:
-        return len(self.batches)
-
-    def __iter__(self) -> Iterator[Batch]:
-        return map(self.collate, self.batches)

@@ -23,7 +23,7 @@ from ltmm.files import writing
 from ltmm.models.delta import checksum
 from ltmm.models.features import CATEGORIES, OFFSETS
 from ltmm.models.layers import Dropout, transformers_attention
-from ltmm.models.tokens import Vocabulary
+from ltmm.models.tokens import FIRST_FEATURE, TOKEN_ID, Vocabulary
 
 TINY = "tiny"
 transformers.AttentionInterface.register("ltmm", transformers_attention)
@@ -161,7 +161,7 @@ class Encoder(nn.Module):
 
     def forward(self, tokens: Tensor, mask: Tensor) -> Tensor:
         """From tokens [batch, length, 1 + features] to the model's first output."""
-        ids = tokens[..., 0].long()
+        ids = tokens[..., TOKEN_ID].long()
         options = {}
         if getattr(self.model.config, "type_vocab_size", 0) > 1:
             separator = (ids == self.vocabulary.tokenizer.sep_token_id).long()
@@ -169,7 +169,7 @@ class Encoder(nn.Module):
         with torch.set_grad_enabled(torch.is_grad_enabled() and not self.frozen):
             embedded = self.model.get_input_embeddings()(ids)
             if self.features:
-                embedded = embedded + self.features(tokens[..., 1:])
+                embedded = embedded + self.features(tokens[..., FIRST_FEATURE:])
             return self.model(inputs_embeds=embedded, attention_mask=mask.long(), **options)[0]
 
     def _current_revision(self, cached: bool = False) -> str | None:

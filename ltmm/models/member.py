@@ -1,5 +1,6 @@
 """The LightningModule under all six models: batches, loss terms, schedule, prediction and storage."""
 
+import math
 import sys
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -17,17 +18,17 @@ from tqdm.auto import tqdm
 
 from ltmm.config import ModelSettings
 from ltmm.data.example import Dataset, Example
-from ltmm.data.scores import FactScores
+from ltmm.data.scores import FactScores, ScoredQuestions
 from ltmm.errors import LtmmError, describe
 from ltmm.files import atomic, read_versioned, write_versioned, writing
-from ltmm.hardware import Hardware, gather, rank, without_cudnn_attention, world_size
+from ltmm.hardware import Hardware, exact_hardware, gather, rank, without_cudnn_attention, world_size
 from ltmm.models import probe
-from ltmm.models.batching import Batch, Grouping, Item, Loader, chunks, shard, training_batches
+from ltmm.models.batching import Batch, Grouping, Item, chunks, training_batches
 from ltmm.models.delta import DELTA, load_delta, save_delta
 from ltmm.models.encoder import Base, Encoder
 from ltmm.models.features import ROLE
-from ltmm.models.optimizer import MuonAdamW
-from ltmm.models.tokens import Tokenized, pad
+from ltmm.models.optimizer import MuonAdamW, rate_factor
+from ltmm.models.tokens import FIRST_FEATURE, TOKEN_ID, Tokenized, pad
 
 S = TypeVar("S", bound=ModelSettings)
 P = TypeVar("P")
@@ -43,16 +44,20 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
     """A model with settings S that predicts a P for each question, given its facts' earlier scores."""
 
     masked_lm: ClassVar[bool] = False
+    settings_type: ClassVar[type[ModelSettings]]
     metric: ClassVar[str]
+    """The figure of `measure` that picks the best epoch."""
 
     def __init__(self, settings: S, saved: Path | None = None) -> None:
         super().__init__()
         self.settings = settings
+        self.save_hyperparameters({"settings": settings.model_dump()})
         self.encoder = Encoder(settings, saved, self.masked_lm)
         self.seed = 0
         self.batch_size = settings.batch_size
         self.counts: Counter[str] = Counter()
         """What was cut or left out by the latest epoch or prediction."""
+        self._judged: list[tuple[ScoredQuestions, list[P]]] = []
         # A callback cannot return a loss, so it registers one here, with its share of the total.
         self.loss_terms: dict[str, tuple[float, LossTerm]] = {}
         self.grouping: Grouping = chunks
@@ -69,7 +74,7 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
         """The model's own loss, and the states that other loss terms may read."""
 
     @abstractmethod
-    def predict_step(self, batch: Batch) -> list[Any]:
+    def infer(self, batch: Batch) -> list[Any]:
         """An output for each item."""
 
     @abstractmethod
@@ -77,8 +82,8 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
         """A question's prediction, from its items and their outputs."""
 
     @abstractmethod
-    def measure(self, predictions: list[P], data: Dataset, scores: list[FactScores]) -> float:
-        """The validation figure that picks the best epoch."""
+    def measure(self, predictions: list[P], data: Dataset, scores: list[FactScores]) -> dict[str, float]:
+        """The figures that are logged, as `valid_<name>` or `test_<name>`."""
 
     def collate(self, items: list[Any]) -> Batch:
         length = self.settings.max_tokens if self.settings.pad_to_max else None
@@ -101,6 +106,7 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
         self.counts.clear()
         random = np.random.default_rng([self.seed, epoch])
         items = self.training_items(random)
+        self.training_counts = dict(+self.counts)
         if not items:
             raise LtmmError(f"no training question is usable: {dict(self.counts)}")
         return training_batches(items, self.batch_size, random, not self.settings.pad_to_max, self.grouping)
@@ -115,12 +121,8 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
             self.batch_size //= 2
         return settings.accumulate * settings.batch_size // self.batch_size
 
-    def train_dataloader(self) -> Loader:
-        # On resuming, `current_epoch` still names the finished epoch at this point.
-        progress: Any = self.trainer.fit_loop.epoch_progress.current
-        batches = self.epoch_batches(progress.processed)
-        self.training_counts = dict(+self.counts)
-        return Loader(shard(batches, rank(), world_size()), self.collate)
+    def transfer_batch_to_device(self, batch: Any, device: torch.device, dataloader_idx: int) -> Any:
+        return batch.to(device) if isinstance(batch, Batch) else batch
 
     def on_train_epoch_start(self) -> None:
         self.train()  # `from_pretrained` and prediction both leave dropout off.
@@ -129,28 +131,9 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
             np.random.SeedSequence([self.seed, self.current_epoch, rank()]).generate_state(1)[0]
         )
 
-    def _share_done(self, batch_idx: int) -> float:
-        """Of what the Trainer will run. With no end set, it stops at the peak of the schedule."""
-        trainer = self.trainer
-        epochs_done = self.current_epoch + (batch_idx + 0.5) / trainer.num_training_batches
-        shares = []
-        if trainer.max_epochs and trainer.max_epochs > 0:
-            shares.append(epochs_done / trainer.max_epochs)
-        if trainer.max_steps > 0:
-            shares.append((trainer.global_step + 0.5) / trainer.max_steps)
-        return max(shares, default=min(epochs_done / self.settings.epochs, self.settings.warmup))
-
-    def on_train_batch_start(self, batch: Batch, batch_idx: int) -> None:
-        # The rate follows the share of training done, so it needs no state and epochs may differ in length.
-        done, warmup = self._share_done(batch_idx), self.settings.warmup
-        factor = done / warmup if done < warmup else max(1 - done, 0) / (1 - warmup)
-        for group in self.trainer.optimizers[0].param_groups:
-            group["lr"] = group["peak_lr"] * factor
-        self.log("lr_factor", factor)
-
     def _hide_inputs(self, tokens: Tensor) -> None:
         share, tokenizer = self.settings.input_dropout, self.encoder.vocabulary.tokenizer
-        ids, features = tokens[..., 0], tokens[..., 1:]
+        ids, features = tokens[..., TOKEN_ID], tokens[..., FIRST_FEATURE:]
         is_word = features[..., ROLE] > 0
         ids.masked_fill_(is_word & (torch.rand_like(ids, dtype=torch.float) < share), tokenizer.mask_token_id)
         features.masked_fill_(torch.rand_like(features[:, :1], dtype=torch.float) < share, 0)
@@ -170,60 +153,90 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
         self.log("loss", own, prog_bar=True, on_epoch=True, batch_size=len(batch.items))
         return total
 
-    def configure_optimizers(self) -> torch.optim.Optimizer:
-        settings, precision = self.settings, self.trainer.precision
-        linear = {module.weight for module in self.modules() if isinstance(module, torch.nn.Linear)}
-        groups: dict[tuple[float, float, bool], list[Tensor]] = {}
-        for name, parameter in self.named_parameters():
-            if parameter.requires_grad:
-                rate = settings.encoder_lr if name.startswith("encoder.model.") else settings.head_lr
-                decay = settings.weight_decay if parameter.ndim > 1 else 0.0
-                muon = settings.optimizer == "muon" and parameter in linear and min(parameter.shape) >= 32
-                groups.setdefault((rate, decay, muon), []).append(parameter)
-        return MuonAdamW(
-            [
-                {"params": group, "peak_lr": rate, "weight_decay": decay, "muon": muon}
-                for (rate, decay, muon), group in groups.items()
-            ],
-            {"bf16-mixed": torch.bfloat16, "16-mixed": torch.float16}.get(precision, torch.float32),
-            # With fp16 a fused optimizer would unscale the gradients itself, after they were clipped.
-            fused=precision != "16-mixed",
-        )
+    def _schedule(self) -> Callable[[int], float]:
+        """Over all that the Trainer will run. If that has no end, the rate stays at its peak."""
+        trainer, settings = self.trainer, self.settings
+        trainer.fit_loop.setup_data()
+        steps = trainer.estimated_stepping_batches
+        planned = steps if math.isfinite(steps) else settings.epochs * trainer.num_training_batches
+        return lambda step: rate_factor(step, steps, warmup_steps=settings.warmup * planned)
 
-    def configure_gradient_clipping(self, optimizer: Any, *args: Any, **kwargs: Any) -> None:
+    def configure_optimizers(self) -> Any:
+        optimizer = MuonAdamW.of(self, self.settings, self.trainer.precision)
+        scheduler = torch.optim.lr_scheduler.LambdaLR(optimizer, self._schedule())
+        return {"optimizer": optimizer, "lr_scheduler": {"scheduler": scheduler, "interval": "step"}}
+
+    def configure_gradient_clipping(
+        self, optimizer: Any, gradient_clip_val: float | None = None, gradient_clip_algorithm: Any = None
+    ) -> None:
         # Lightning's own clipping refuses a fused optimizer, even where nothing is scaled.
-        torch.nn.utils.clip_grad_norm_(self.parameters(), self.settings.clip, foreach=True)
+        by_value = gradient_clip_algorithm == "value"
+        clip = torch.nn.utils.clip_grad_value_ if by_value else torch.nn.utils.clip_grad_norm_
+        if limit := self.settings.clip if gradient_clip_val is None else gradient_clip_val:
+            clip(self.parameters(), limit, foreach=True)
 
     @without_cudnn_attention()
-    def predict(self, examples: list[Example], scores: list[FactScores], hardware: Hardware) -> list[P]:
+    def _predict(self, examples: list[Example], scores: list[FactScores], parallel: bool) -> list[P]:
         """Validation and prediction both come here. Batches do not depend on the number of processes."""
         self.counts.clear()
-        self.to(hardware.device).eval()
         questions = self.tokenize(examples)
         items = self.prediction_items(questions, scores)
         order = sorted(range(len(items)), key=lambda i: len(items[i].tokens))
         batches = chunks(order, 2 * self.settings.batch_size)
-        if hardware.parallel:
+        if parallel:
             batches = batches[rank() :: world_size()]
         outputs: dict[int, Any] = {}
         quiet = bool(rank()) or not sys.stdout.isatty() or len(batches) < 4
-        with torch.no_grad(), hardware.autocast():
-            for chosen in tqdm(batches, "Predicting", leave=False, disable=quiet):
-                batch = self.collate([items[i] for i in chosen]).to(self.device)
-                outputs.update(zip(chosen, self.predict_step(batch), strict=True))
-        if hardware.parallel:
+        for chosen in tqdm(batches, "Predicting", leave=False, disable=quiet):
+            batch = self.collate([items[i] for i in chosen]).to(self.device)
+            outputs.update(zip(chosen, self.infer(batch), strict=True))
+        if parallel:
             outputs = {i: output for share in gather(outputs) for i, output in share.items()}
         grouped: list[list[tuple[Item, Any]]] = [[] for _ in examples]
         for i, item in enumerate(items):
             grouped[item.question].append((item, outputs[i]))
         return [self.combine(question, found) for question, found in zip(questions, grouped, strict=True)]
 
+    def predict(self, examples: list[Example], scores: list[FactScores], hardware: Hardware) -> list[P]:
+        """Without a Trainer."""
+        self.to(hardware.device).eval()
+        with torch.no_grad(), hardware.autocast():
+            return self._predict(examples, scores, hardware.parallel)
+
+    def predict_step(self, questions: ScoredQuestions, batch_idx: int = 0) -> list[P]:
+        # Lightning's autocast would convert every weight again for each batch and each step of a beam.
+        device = self.device.type
+        dtype, is_mixed = torch.get_autocast_dtype(device), torch.is_autocast_enabled(device)
+        with torch.autocast(device, dtype, is_mixed, cache_enabled=True):
+            return self._predict(questions.examples, questions.scores, self.trainer.world_size > 1)
+
+    def validation_step(self, questions: ScoredQuestions, batch_idx: int = 0) -> None:
+        self._judged.append((questions, self.predict_step(questions)))
+
+    def test_step(self, questions: ScoredQuestions, batch_idx: int = 0) -> None:
+        self.validation_step(questions)
+
+    def _log_measures(self, prefix: str) -> None:
+        judged, self._judged = self._judged, []
+        questions = sum((chunk for chunk, _ in judged), ScoredQuestions([], [], []))
+        predictions = [prediction for _, found in judged for prediction in found]
+        for name, value in self.measure(predictions, questions.dataset, questions.scores).items():
+            self.log(f"{prefix}_{name}", value, prog_bar=name == self.metric, sync_dist=True)
+
+    def on_validation_epoch_end(self) -> None:
+        self._log_measures("valid")
+
+    def on_test_epoch_end(self) -> None:
+        self._log_measures("test")
+
     def answer_probe(self) -> dict[str, float]:
         """What these weights and this code make of the probe's question, on the device that holds them."""
-        hardware = probe.exact_hardware(self.device.type)
+        hardware = exact_hardware(self.device.type)
+        was_training = self.training
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(0)  # A user's decoder may sample.
             output: Any = self.predict([probe.EXAMPLE], [probe.SCORES], hardware)[0]
+        self.train(was_training)
         self.counts.clear()
         return probe.numbers(output)
 
@@ -233,6 +246,20 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         if base := checkpoint.get("encoder_base"):
             self.encoder.base = Base(**base)
+        if checkpoint.get("lr_schedulers") == []:  # ltmm 0.1.0 set the rates by hand.
+            checkpoint["lr_schedulers"] = [{"last_epoch": checkpoint["global_step"], "lr_lambdas": []}]
+
+    @classmethod
+    def load_from_checkpoint(  # type: ignore[override]
+        cls, checkpoint_path: Path | str, map_location: Any = None, strict: bool | None = None, **changes: Any
+    ) -> Self:
+        """`changes` replace saved settings, as `beam=4` does. These are plain, so nothing is unpickled."""
+        changes.pop("weights_only", None)
+        checkpoint = torch.load(checkpoint_path, map_location="cpu", weights_only=True, mmap=True)
+        settings = cls.settings_type.of(checkpoint[cls.CHECKPOINT_HYPER_PARAMS_KEY]["settings"] | changes)
+        return super().load_from_checkpoint(
+            checkpoint_path, map_location, strict=strict, weights_only=True, settings=settings
+        )
 
     def weights(self) -> dict[str, Tensor]:
         return {name: tensor.to("cpu", copy=True) for name, tensor in self.state_dict().items()}

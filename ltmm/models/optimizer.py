@@ -1,4 +1,7 @@
-"""AdamW with Muon for chosen parameter groups, as the one optimizer that Lightning's automatic loop takes."""
+"""AdamW with Muon for chosen parameter groups, as the one optimizer that Lightning's automatic loop takes.
+
+Torch's own Muon is a second optimizer, which would need manual optimization, and takes a matrix at a time.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -7,7 +10,22 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from ltmm.config import ModelSettings
+
 _MOMENTUM = 0.9
+# The coefficients of Muon's Newton-Schulz polynomial, and how often it is applied.
+_LINEAR, _CUBIC, _QUINTIC, _ITERATIONS = 3.4445, -4.775, 2.0315, 4
+_ADAMW_STEP_SIZE = 0.2
+# An output layer's few rows are not a map that should be kept orthogonal.
+_LEAST_SIDE = 32
+
+
+def rate_factor(step: int, steps: float, warmup_steps: float) -> float:
+    """Rises to 1 over the warm-up, and falls linearly to 0 at the last of `steps`, which may be infinite."""
+    middle = step + 0.5
+    if middle < warmup_steps:
+        return middle / warmup_steps
+    return max(1 - (middle - warmup_steps) / (steps - warmup_steps), 0)
 
 
 def orthogonalize(matrices: Tensor, dtype: torch.dtype) -> Tensor:
@@ -15,9 +33,9 @@ def orthogonalize(matrices: Tensor, dtype: torch.dtype) -> Tensor:
     tall = matrices.size(1) > matrices.size(2)
     x = matrices.mT if tall else matrices
     x = (x / x.norm(dim=(1, 2), keepdim=True).clamp(min=1e-7)).to(dtype).contiguous()
-    for _ in range(4):
+    for _ in range(_ITERATIONS):
         gram = x @ x.mT
-        x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
+        x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=_CUBIC, alpha=_QUINTIC), x, beta=_LINEAR)
     return x.mT if tall else x
 
 
@@ -27,6 +45,26 @@ class MuonAdamW(torch.optim.AdamW):
     def __init__(self, groups: list[dict[str, Any]], dtype: torch.dtype, fused: bool) -> None:
         super().__init__(groups, fused=fused)
         self.dtype = dtype
+
+    @classmethod
+    def of(cls, model: torch.nn.Module, settings: ModelSettings, precision: str) -> "MuonAdamW":
+        linear = {module.weight for module in model.modules() if isinstance(module, torch.nn.Linear)}
+        groups: dict[tuple[float, float, bool], list[Tensor]] = defaultdict(list)
+        for name, parameter in model.named_parameters():
+            if parameter.requires_grad:
+                rate = settings.encoder_lr if name.startswith("encoder.model.") else settings.head_lr
+                decay = settings.weight_decay if parameter.ndim > 1 else 0.0
+                suits_muon = parameter in linear and min(parameter.shape) >= _LEAST_SIDE
+                groups[rate, decay, suits_muon and settings.optimizer == "muon"].append(parameter)
+        return cls(
+            [
+                {"params": group, "lr": rate, "weight_decay": decay, "muon": muon}
+                for (rate, decay, muon), group in groups.items()
+            ],
+            {"bf16-mixed": torch.bfloat16, "16-mixed": torch.float16}.get(precision, torch.float32),
+            # With fp16 a fused optimizer would unscale the gradients itself, after they were clipped.
+            fused=precision != "16-mixed",
+        )
 
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
         loss = closure() if closure else None
@@ -55,4 +93,6 @@ class MuonAdamW(torch.optim.AdamW):
             directions = torch.stack(torch._foreach_lerp(gradients, momenta, _MOMENTUM))
             updates = directions.copy_(orthogonalize(directions, self.dtype))
             torch._foreach_mul_(parameters, 1 - group["lr"] * group["weight_decay"])
-            torch._foreach_add_(parameters, updates.unbind(), alpha=-group["lr"] * 0.2 * max(shape) ** 0.5)
+            torch._foreach_add_(
+                parameters, updates.unbind(), alpha=-group["lr"] * _ADAMW_STEP_SIZE * max(shape) ** 0.5
+            )

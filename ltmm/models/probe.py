@@ -5,12 +5,9 @@ their answers to this question, so nothing here may change.
 """
 
 import math
-from typing import Any
 
-from ltmm.config import HardwareSettings
 from ltmm.data.example import Example, Page
 from ltmm.data.scores import Candidate, FactScores
-from ltmm.hardware import Hardware
 
 EXAMPLE = Example(
     "probe",
@@ -30,11 +27,6 @@ CANDIDATES = [
 OTHER_CODE = "its code no longer computes what it was trained with"
 # Of a logit, or of a probability's logarithm. In fp32, machines differ by far less.
 _TOLERANCE = 0.01
-
-
-def exact_hardware(accelerator: Any = "cpu") -> Hardware:
-    """One process in fp32, so that the answer does not depend on the machine."""
-    return Hardware(HardwareSettings(accelerator=accelerator, precision="32-true"))
 
 
 def numbers(output: FactScores | list[Candidate]) -> dict[str, float]:

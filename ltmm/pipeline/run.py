@@ -5,7 +5,6 @@ resumed. One whose settings, inputs or code differ is moved to `superseded/`, wi
 and never deleted.
 """
 
-import hashlib
 import logging
 import resource
 import shutil
@@ -20,12 +19,12 @@ from typing import Any
 import filelock
 
 from ltmm import files
+from ltmm.ensemble.probes import Probe, code_change
 from ltmm.errors import LtmmError
+from ltmm.layout import CONFIG, LEDGER, METRICS, ORIGIN
 from ltmm.pipeline.entries import read_entries
-from ltmm.pipeline.probes import Probe, code_change
 
 log = logging.getLogger(__name__)
-LEDGER, CONFIG, METRICS, ORIGIN = "stages.json", "config.yaml", "metrics.json", "origin.json"
 _WRITER = "ltmm"
 
 
@@ -33,7 +32,7 @@ _WRITER = "ltmm"
 class Stage:
     name: str
     """The file or folder that it writes, relative to the run."""
-    build: Callable[[Path], dict[str, Any]]
+    build: Callable[[Path], Any]
     """Writes that path, and returns anything worth recording."""
     needs: Sequence[str] = ()
     settings: dict[str, Any] | None = None
@@ -46,16 +45,6 @@ class Stage:
     """For a stage that saves a model."""
     later_settings: dict[str, Any] = field(default_factory=dict)
     """Settings that earlier releases did not record. A stage that lacks them is not out of date."""
-
-
-def digest(path: Path) -> str:
-    """A hash of a file, or of the files directly in a folder."""
-    total = hashlib.sha256()
-    for file in sorted(path.glob("[!.]*")) if path.is_dir() else [path]:
-        if file.is_file():
-            with file.open("rb") as content:
-                total.update(hashlib.file_digest(content, "sha256").digest())
-    return total.hexdigest()[:16]
 
 
 def peak_memory_gb() -> float:
@@ -124,7 +113,7 @@ class Run:
 
     def _digest(self, name: str) -> str:
         if name not in self._digests:
-            self._digests[name] = digest(self.folder / name)
+            self._digests[name] = files.digest(self.folder / name)
         return self._digests[name]
 
     def _change(self, stage: Stage) -> str | None:

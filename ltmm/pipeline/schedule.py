@@ -15,9 +15,9 @@ from typing import Any
 import loky
 import torch
 
+from ltmm.ensemble import probes
 from ltmm.errors import LtmmError
 from ltmm.hardware import on_first
-from ltmm.pipeline import probes
 from ltmm.pipeline.run import Run, Stage, peak_memory_gb
 from ltmm.process import rare_collections
 from ltmm.quiet import quiet_libraries

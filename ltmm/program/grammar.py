@@ -1,9 +1,10 @@
 """Which tokens may come next. Decoders write three tokens a step, as the closing bracket is implied."""
 
-from ltmm.program.language import ARITHMETIC, CONSTANTS, END, NONE, OPERATORS, TABLE
+from ltmm.program.language import ARITHMETIC, CONSTANTS, END, NONE, OPERATORS, TABLE, Step
 
 MAX_STEPS = 10
-MAX_LENGTH = 3 * MAX_STEPS + 1
+STEP_LENGTH = len(Step._fields)
+MAX_LENGTH = STEP_LENGTH * MAX_STEPS + 1
 RESULTS = tuple(f"#{n}" for n in range(MAX_STEPS))
 SYMBOLS = (*OPERATORS, END, NONE, *RESULTS, *CONSTANTS)
 # Stand-ins for any number, and for any usable row, of the page at hand.
@@ -12,7 +13,7 @@ NUMBER, ROW = "<number>", "<row>"
 
 def legal_next(position: int, operator: str) -> tuple[str, ...]:
     """The tokens allowed at `position`, given the latest operator written before it."""
-    finished, slot = divmod(position, 3)
+    finished, slot = divmod(position, STEP_LENGTH)
     if position == 0:
         return OPERATORS
     if slot == 0:

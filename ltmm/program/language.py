@@ -69,7 +69,7 @@ def reference(operand: str) -> int | None:
     return int(match[1]) if match else None
 
 
-def _checked(steps: Sequence[Step]) -> Program:
+def checked(steps: Sequence[Step]) -> Program:
     if not steps:
         raise InvalidProgram("the program has no steps")
     for index, step in enumerate(steps):
@@ -91,7 +91,7 @@ def parse(text: str) -> Program:
             raise InvalidProgram(f"expected operation(a, b) at {text[position : position + 30]!r}")
         steps.append(Step(match[1], match[2].strip(), match[3].strip()))
         position = match.end()
-    return _checked(steps)
+    return checked(steps)
 
 
 def unparse(program: Program) -> str:
@@ -109,7 +109,7 @@ def from_tokens(tokens: Sequence[str]) -> Program:
         if len(step) < 4 or not step[0].endswith("(") or step[3] != ")":
             raise InvalidProgram(f"step {start // 4} is not four tokens: 'operation(', a, b, ')'")
         steps.append(Step(step[0][:-1], step[1], step[2]))
-    return _checked(steps)
+    return checked(steps)
 
 
 def to_tokens(program: Program) -> list[str]:

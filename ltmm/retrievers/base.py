@@ -28,6 +28,7 @@ class FactItem(Item):
 
 
 class Retriever(Member[RetrieverSettings, FactScores]):
+    settings_type = RetrieverSettings
     metric = "recall@3"
 
     @abstractmethod
@@ -88,7 +89,7 @@ class Retriever(Member[RetrieverSettings, FactScores]):
         gold = batch["gold"][batch["fact_mask"]]
         return functional.binary_cross_entropy_with_logits(logits, gold[:, None].expand_as(logits)), logits
 
-    def predict_step(self, batch: Batch) -> list[list[float]]:
+    def infer(self, batch: Batch) -> list[list[float]]:
         return self(batch).float().sum(-1).tolist()
 
     def combine(self, question: Tokenized, outputs: list[tuple[FactItem, list[float]]]) -> FactScores:
@@ -98,6 +99,8 @@ class Retriever(Member[RetrieverSettings, FactScores]):
                 found.setdefault(key, []).append(logit)
         return {key: round(fmean(logits), 4) for key, logits in found.items()}
 
-    def measure(self, predictions: list[FactScores], data: Dataset, scores: list[FactScores]) -> float:
+    def measure(
+        self, predictions: list[FactScores], data: Dataset, scores: list[FactScores]
+    ) -> dict[str, float]:
         ranked = [completed(own, lexical) for own, lexical in zip(predictions, scores, strict=True)]
-        return retrieval(ranked, data.labels)["recall@3"]
+        return retrieval(ranked, data.labels)

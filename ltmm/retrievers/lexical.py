@@ -16,7 +16,7 @@ from ltmm.data.facts import render
 from ltmm.data.scores import FactScores
 from ltmm.errors import LtmmError
 from ltmm.files import write_text
-from ltmm.retrievers.lexical_features import features
+from ltmm.retrievers.lexical_features import FEATURE_NAMES, features
 
 _PARAMETERS = {
     "objective": "binary",
@@ -41,7 +41,7 @@ class LexicalRetriever:
 
     @classmethod
     def fit(
-        cls, data: Dataset, settings: LexicalSettings, seed: int
+        cls, data: Dataset, settings: LexicalSettings, seed: int, start: "LexicalRetriever | None" = None
     ) -> tuple["LexicalRetriever", list[FactScores]]:
         """The retriever, and out-of-fold scores for the questions that it was fitted on."""
         rows = [features(example) for example in data.examples]
@@ -51,11 +51,20 @@ class LexicalRetriever:
         ]
         groups = page_groups(data.examples)
         if len({group for group, marks in zip(groups, gold, strict=True) if marks.any()}) < settings.folds:
-            raise LtmmError(f"training needs at least {settings.folds} pages with facts named in gold_inds")
+            raise LtmmError(f"training needs at least {settings.folds} pages with supporting facts")
 
         def train(chosen: list[int]) -> Booster:
             matrix = np.vstack([rows[i] for i in chosen if len(rows[i])])
-            return boost(matrix, np.concatenate([gold[i] for i in chosen]), settings.trees, seed, _PARAMETERS)
+            targets = np.concatenate([gold[i] for i in chosen])
+            return boost(
+                matrix,
+                targets,
+                settings.trees,
+                seed,
+                _PARAMETERS,
+                start.model if start else None,
+                feature_name=list(FEATURE_NAMES),
+            )
 
         scores: dict[int, FactScores] = {}
         for fit, held in GroupKFold(settings.folds).split(groups, groups=groups):

@@ -14,9 +14,10 @@ from ltmm.config import Config, GeneratorSettings, Name, Settings
 from ltmm.data.finqa import read_dataset
 from ltmm.data.sources import Sources, default_data
 from ltmm.errors import LtmmError, describe
+from ltmm.files import digest
 from ltmm.hardware import Hardware, on_first
 from ltmm.pipeline.builders import Builders
-from ltmm.pipeline.run import Run, Stage, digest
+from ltmm.pipeline.run import Run, Stage
 from ltmm.pipeline.schedule import run_stages
 from ltmm.quiet import quiet_libraries
 from ltmm.study.experiment import Experiment, run_experiment
@@ -105,9 +106,12 @@ def ablations(
             "model": generator.kind,
             **generator.model_dump(),
             **config.model_dump(include={"seed", "lexical", "countercomp"}),
-            "split settings": config.split.model_dump(exclude={"seed"}),
+            "split settings": config.split.model_dump(exclude={"seed", "fold"}),
             "data": sources.fingerprints | {other: digest(path) for other, path in own.items()},
         }
+        settings["callbacks"] = [plugin.model_dump() for plugin in config.callbacks_of(generator)] or None
+        experiment.generator_class(generator.kind)  # A mistyped class should not surface an hour from now.
+        experiment.callbacks(generator, config)
         settings |= {"processes": hardware.processes} if hardware.parallel else {}
         settings |= {"split.seed": config.split.seed} if config.split.seed != config.seed else {}
         probe = partial(experiment.probe, base)

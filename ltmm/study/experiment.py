@@ -8,35 +8,36 @@ import pytorch_lightning as pl
 import torch
 from pydantic import Field, PositiveInt, model_validator
 
-from ltmm.config import CounterCompSettings, GeneratorSettings, NonNegative, Seed, Settings
-from ltmm.countercomp.callback import CounterComp
-from ltmm.countercomp.variants import LiteralCounterComp, OperandContrast
+from ltmm.config import Config, GeneratorSettings, NonNegative, Plugin, Seed, Settings
 from ltmm.data.example import Dataset
 from ltmm.data.facts import render
 from ltmm.data.finqa import read_dataset
-from ltmm.data.scores import FactScores
+from ltmm.data.predictions import write_predictions
+from ltmm.data.scores import FactScores, ScoredQuestions
+from ltmm.ensemble.saved import CHUNK
 from ltmm.ensemble.vote import FALLBACK
 from ltmm.errors import LtmmError
-from ltmm.generators.baselines.compaqt import AlignedLstm, CompAqt
-from ltmm.generators.baselines.tagop import AlignedTagop
 from ltmm.generators.lstm import LstmGenerator
 from ltmm.hardware import on_first
 from ltmm.pipeline.builders import Builders
-from ltmm.pipeline.models import KINDS, save_predictions
+from ltmm.registry import CALLBACKS, GENERATORS
 from ltmm.retrievers.lexical import LexicalRetriever
-from ltmm.split import make_split, permitted
+from ltmm.split import make_split, select, training_data
 from ltmm.study.statistics import most_attended
+from ltmm.training.data import ScoredDataModule
+from ltmm.training.plugins import make_callback, make_logger
 from ltmm.training.trainer import fit
 
-_ALIGNED = {"lstm": AlignedLstm, "tagop": AlignedTagop}
-_CONTRASTS = {"countercomp": CounterComp, "literal": LiteralCounterComp, "operands": OperandContrast}
-_GOLD, _OTHER = 5.0, -20.0
+# CompAQT's loss reads an attention layer that these kinds lack, so their aligned variants stand in.
+_ALIGNED = {"lstm": "aligned_lstm", "tagop": "aligned_tagop"}
+_GOLD_LOGIT, _OTHER_LOGIT = 5.0, -20.0
 
 
 class Experiment(Settings):
     model: str | None = None
     """A kind of generator. By default, that of the profile's first."""
-    loss: Literal["none", "compaqt", "countercomp", "literal", "operands"] = "none"
+    loss: str = "none"
+    """A callback's name or class."""
     margin: Literal["adaptive"] | NonNegative | None = None
     """Replaces the profile's `countercomp.margin`."""
     facts: Literal["gold", "retrieved"] = "gold"
@@ -53,11 +54,13 @@ class Experiment(Settings):
     def _possible(self) -> "Experiment":
         if len(set(self.seeds)) < len(self.seeds):
             raise ValueError("a seed is repeated")
+        if self.loss != "none":
+            CALLBACKS.check_name(self.loss)
         return self
 
     def obstacle(self, kind: str) -> str | None:
         """Why this loss cannot train that kind of generator."""
-        if self.loss == "compaqt" and kind not in (*_ALIGNED, "pvn"):
+        if self.loss == "compaqt" and kind not in (*_ALIGNED, *_ALIGNED.values(), "pvn"):
             return f"compaqt needs the model lstm, pvn or tagop, not {kind}"
         if self.loss in ("literal", "operands") and kind == "tagop":
             return f"{self.loss} needs a model with a decoder"
@@ -71,23 +74,28 @@ class Experiment(Settings):
         return GeneratorSettings.model_validate(base.model_dump() | gold | self.generator | keep | kind)
 
     def generator_class(self, kind: str) -> Any:
-        return _ALIGNED[kind] if self.loss == "compaqt" and kind in _ALIGNED else KINDS[kind]
+        return GENERATORS.resolve(_ALIGNED.get(kind, kind) if self.loss == "compaqt" else kind)
 
     def probe(self, base: GeneratorSettings, folder: Path) -> dict[str, float]:
         settings = self.settings(base)
         return self.generator_class(settings.kind).load(settings, folder).answer_probe()
 
-    def callbacks(self, base: CounterCompSettings) -> list[pl.Callback]:
-        margin = base.margin if self.margin is None else self.margin
-        if self.loss in _CONTRASTS:
-            return [_CONTRASTS[self.loss](base.model_copy(update={"enabled": True, "margin": margin}))]
-        return [CompAqt()] if self.loss == "compaqt" else []
+    def callbacks(self, generator: GeneratorSettings, config: Config) -> list[pl.Callback]:
+        """Its loss, then the profile's callbacks. `countercomp.enabled` has no say."""
+        if self.margin is not None:
+            countercomp = config.countercomp.model_copy(update={"margin": self.margin})
+            config = config.model_copy(update={"countercomp": countercomp})
+        own = [] if self.loss == "none" else [Plugin(class_path=self.loss)]
+        return [make_callback(plugin, config) for plugin in [*own, *config.callbacks_of(generator)]]
 
 
 def gold_scores(data: Dataset) -> list[FactScores]:
     """The paper's main setting, in which the generator is given the labelled facts. No pipeline does this."""
     return [
-        {fact.key: _GOLD if fact.key in label.facts else _OTHER for fact in render(example.page).items}
+        {
+            fact.key: _GOLD_LOGIT if fact.key in label.facts else _OTHER_LOGIT
+            for fact in render(example.page).items
+        }
         for example, label in zip(data.examples, data.labels, strict=True)
     ]
 
@@ -98,14 +106,9 @@ def parts(build: Builders, method: str) -> dict[str, Dataset]:
     test = sources.test_labels(need_facts=True)
     if not test:
         raise LtmmError(f"{sources.path('test')}: the study needs its labels, with gold_inds")
-    settings = config.split.model_copy(update={"method": method})
-    split = make_split(sources.train, sources.dev, test.examples, settings, settings.seed)
-    valid = sources.labelled.select(split["valid"])
-    return {
-        "train": sources.labelled.select(split["train"]) + permitted(sources.extra(valid.examples), split),
-        "valid": valid,
-        "test": test,
-    }
+    split = make_split(sources, config.split.model_copy(update={"method": method}))
+    train = training_data(sources, split, drills=0, seed=config.seed)
+    return {"train": train, "valid": select(sources, split["valid"]), "test": test}
 
 
 def run_experiment(
@@ -124,10 +127,17 @@ def run_experiment(
     torch.manual_seed(seed)
     settings = experiment.settings(next(iter(config.generators.values())))
     generator = experiment.generator_class(settings.kind)(settings)
-    generator.set_training_data(train, train_scores, seed)
-    callbacks = experiment.callbacks(config.countercomp)
+    scored = {
+        "train": ScoredQuestions.of(train, train_scores),
+        "valid": ScoredQuestions.of(sets["valid"], scores["valid"]),
+    }
     details = fit(
-        generator, sets["valid"], scores["valid"], folder, build.hardware, callbacks, config.loggers
+        generator,
+        ScoredDataModule(scored, seed, questions_per_step=CHUNK),
+        folder,
+        build.hardware,
+        experiment.callbacks(settings, config),
+        [make_logger(logger, folder.name) for logger in config.loggers],
     )
     generator.load_weights(folder)
     for name, data in sets.items():
@@ -135,7 +145,7 @@ def run_experiment(
             found[0] if found else FALLBACK
             for found in generator.predict(data.examples, scores[name], build.hardware)
         ]
-        on_first(partial(save_predictions, folder / f"{name}.predictions.json", data.examples, winners))
+        on_first(partial(write_predictions, folder / f"{name}.predictions.json", data.examples, winners))
     if type(generator) is LstmGenerator:
         details["most_attended"] = most_attended(generator, sets["valid"], scores["valid"])
     return details

@@ -11,9 +11,9 @@ from ltmm.countercomp.sampler import Sampler
 from ltmm.data.example import Dataset
 from ltmm.data.scores import FactScores
 from ltmm.generators.lstm import LstmGenerator
-from ltmm.generators.options import STEP_LENGTH
 from ltmm.models.batching import chunks
 from ltmm.models.tokens import TOKEN_ID
+from ltmm.program.grammar import STEP_LENGTH
 from ltmm.program.language import Program
 
 DIVISIONS = (("divide",), ("subtract", "divide"), ("add", "divide"))

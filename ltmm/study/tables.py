@@ -1,12 +1,13 @@
 """The study's tables, in Markdown, from its saved predictions."""
 
 from functools import cache, partial
+from statistics import fmean
 
 import numpy as np
 from tabulate import tabulate
 
 from ltmm.data.example import Dataset
-from ltmm.evaluation.metrics import step_groups, verdicts_of, wilson_interval
+from ltmm.evaluation.metrics import Verdict, step_groups, verdicts_of, wilson_interval
 from ltmm.evaluation.significance import paired_bootstrap
 from ltmm.pipeline.builders import Builders
 from ltmm.pipeline.run import Run
@@ -32,26 +33,26 @@ def study_report(
         return others.get(part) or split(experiments[name].split)[part]
 
     @cache
-    def hits(name: str, part: str) -> np.ndarray:
-        """[seeds, questions, execution and program]"""
-        paths = (
-            ledger.folder / f"{name}.{seed}" / f"{part}.predictions.json" for seed in experiments[name].seeds
-        )
-        return np.array(
-            [[verdict[1:] for verdict in verdicts_of(path, data(name, part))] for path in paths], float
-        )
+    def verdicts(name: str, part: str) -> list[list[Verdict]]:
+        folders = (ledger.folder / f"{name}.{seed}" for seed in experiments[name].seeds)
+        return [verdicts_of(folder / f"{part}.predictions.json", data(name, part)) for folder in folders]
+
+    def program_hits(name: str, part: str) -> np.ndarray:
+        """[seeds, questions]"""
+        return np.array([[one.program_correct for one in own] for own in verdicts(name, part)], float)
 
     def accuracy_row(name: str, part: str) -> list[str]:
-        execution, program = hits(name, part).mean(0).T
+        program = program_hits(name, part).mean(0)
+        execution = fmean(one.execution_correct for own in verdicts(name, part) for one in own)
         groups = step_groups(data(name, part))
         by_steps = [
             f"{100 * program[groups[steps]].mean():.1f}" if steps in groups else ""
             for steps in ("1", "2", "3+")
         ]
-        seeds = ", ".join(f"{100 * share:.1f}" for share in hits(name, part)[..., 1].mean(1))
+        seeds = ", ".join(f"{100 * share:.1f}" for share in program_hits(name, part).mean(1))
         change = ""
         if (baseline := experiments[name].baseline) in experiments:
-            found = paired_bootstrap(hits(baseline, part)[..., 1].mean(0), program)
+            found = paired_bootstrap(program_hits(baseline, part).mean(0), program)
             low, high = (100 * end for end in found["interval"])
             change = f"{baseline}: {100 * found['difference']:+.1f} ({low:+.1f} to {high:+.1f})"
             change += f", p = {found['p_value']:.3f}"
@@ -59,9 +60,9 @@ def study_report(
             name,
             *by_steps,
             _with_interval(program),
-            seeds * ("," in seeds),
+            seeds if len(experiments[name].seeds) > 1 else "",
             change,
-            f"{100 * execution.mean():.1f}",
+            f"{100 * execution:.1f}",
         ]
 
     header = [
@@ -83,7 +84,7 @@ def study_report(
         for name, found in experiments.items()
         if others and (found.facts, found.split) == ("gold", "official")
     ]
-    rows = [[name, *(_with_interval(hits(name, part)[..., 1].mean(0)) for part in others)] for name in abroad]
+    rows = [[name, *(_with_interval(program_hits(name, part).mean(0)) for part in others)] for name in abroad]
     sections.append(_table("Program accuracy on other data sets (%)", ["Experiment", *others], rows))
 
     rows = [

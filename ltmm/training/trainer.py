@@ -2,7 +2,6 @@
 
 import logging
 import math
-import pkgutil
 import signal
 import sys
 import time
@@ -13,16 +12,13 @@ from typing import Any
 
 import pytorch_lightning as pl
 import torch
-from pytorch_lightning.callbacks import TQDMProgressBar
+from pytorch_lightning.callbacks import Checkpoint, TQDMProgressBar
 from pytorch_lightning.loggers import CSVLogger, Logger
 from pytorch_lightning.plugins.environments import LightningEnvironment
 from pytorch_lightning.strategies import DDPStrategy
 from pytorch_lightning.utilities.exceptions import SIGTERMException
 
-from ltmm.config import LoggerSettings
-from ltmm.data.example import Dataset
-from ltmm.data.scores import FactScores
-from ltmm.errors import LtmmError, describe
+from ltmm.errors import LtmmError
 from ltmm.files import atomic, writing
 from ltmm.hardware import Hardware, on_first, without_cudnn_attention
 from ltmm.models.member import Member
@@ -31,16 +27,17 @@ from ltmm.quiet import quiet_libraries
 
 log = logging.getLogger(__name__)
 RESUME = "resume.ckpt"
+_LOGGED_DIGITS = 6  # Lightning keeps a figure in fp32.
 
 
 class KeepBest(pl.Callback):
-    """After each epoch: validate, keep the weights if they are the best yet, and save a point to resume from.
+    """After each epoch: keep the weights if they are the best yet, and save a point to resume from.
 
-    Validation goes through `Member.predict`, not Lightning's loop, which pads with repeats under DDP.
+    Unlike ModelCheckpoint it writes safetensors with the tokenizer, which is all that prediction needs.
     """
 
-    def __init__(self, folder: Path, valid: Dataset, scores: list[FactScores], hardware: Hardware) -> None:
-        self.folder, self.valid, self.scores, self.hardware = folder, valid, scores, hardware
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self.history: list[float] = []
         self.seconds = 0.0
         """Spent on training steps, without validation or saving."""
@@ -50,14 +47,19 @@ class KeepBest(pl.Callback):
     def on_train_epoch_start(self, trainer: pl.Trainer, member: Any) -> None:
         self._started = time.monotonic()
 
-    def on_train_epoch_end(self, trainer: pl.Trainer, member: Any) -> None:
+    def on_validation_start(self, trainer: pl.Trainer, member: Any) -> None:
         self.seconds += time.monotonic() - self._started
         if not torch.nn.utils.get_total_norm(list(member.parameters()), math.inf).isfinite():
             raise LtmmError(f"{self.folder}: training diverged; lower encoder_lr and head_lr")
-        predictions = member.predict(self.valid.examples, self.scores, self.hardware)
-        value = member.measure(predictions, self.valid, self.scores)
+
+    def _save_weights(self, member: Any) -> None:
+        if self._unsaved:
+            on_first(lambda: member.save(self.folder, self._unsaved))
+        self._unsaved, self._saved_at = None, time.monotonic()
+
+    def on_train_epoch_end(self, trainer: pl.Trainer, member: Any) -> None:
+        value = round(trainer.callback_metrics[f"valid_{member.metric}"].item(), _LOGGED_DIGITS)
         self.history.append(value)
-        member.log(f"valid_{member.metric}", value, prog_bar=True)
         log.info(
             "  %s, epoch %d/%d: validation %s %.2f%%",
             self.folder.name,
@@ -66,17 +68,19 @@ class KeepBest(pl.Callback):
             member.metric,
             100 * value,
         )
-        last = len(self.history) == member.settings.epochs
-        if last if member.settings.keep == "last" else value >= max(self.history):
+        if member.settings.keep == "best" and value >= max(self.history):
             self._unsaved = member.weights()
         # On a fast GPU, writing a large model takes as long as an epoch: wait a second per million weights.
         wait = sum(parameter.numel() for parameter in member.parameters()) // 10**6
-        if last or on_first(lambda: time.monotonic() - self._saved_at >= wait):
-            if self._unsaved:
-                on_first(lambda: member.save(self.folder, self._unsaved))
-            if not last:
-                trainer.save_checkpoint(self.folder / RESUME)
-            self._unsaved, self._saved_at = None, time.monotonic()
+        is_last = len(self.history) == member.settings.epochs
+        if not is_last and on_first(lambda: time.monotonic() - self._saved_at >= wait):
+            self._save_weights(member)
+            trainer.save_checkpoint(self.folder / RESUME)
+
+    def on_train_end(self, trainer: pl.Trainer, member: Any) -> None:
+        if member.settings.keep == "last":
+            self._unsaved = member.weights()
+        self._save_weights(member)
 
     def on_save_checkpoint(self, trainer: pl.Trainer, member: Any, checkpoint: dict[str, Any]) -> None:
         checkpoint["probe"] = member.answer_probe()
@@ -96,16 +100,6 @@ class AtomicCheckpoints(pl.plugins.TorchCheckpointIO):
             torch.save(checkpoint, file)
 
 
-def _logger(settings: LoggerSettings) -> Logger:
-    try:
-        kind = pkgutil.resolve_name(settings.class_path)
-        if not (isinstance(kind, type) and issubclass(kind, Logger)):
-            raise TypeError("it is not a Lightning logger")
-        return kind(**settings.init_args)
-    except (ImportError, AttributeError, TypeError, ValueError) as error:
-        raise LtmmError(f"logger {settings.class_path}: {describe(error)}") from error
-
-
 def _check_resumable(member: Member[Any, Any], resume: Path) -> None:
     advice = "remove it to train this member from its first epoch"
     if not zipfile.is_zipfile(resume):
@@ -123,21 +117,20 @@ def _check_resumable(member: Member[Any, Any], resume: Path) -> None:
 @without_cudnn_attention()
 def fit(
     member: Member[Any, Any],
-    valid: Dataset,
-    valid_scores: list[FactScores],
+    data: pl.LightningDataModule,
     folder: Path,
     hardware: Hardware,
     callbacks: Sequence[pl.Callback] = (),
-    loggers: Sequence[LoggerSettings] = (),
+    loggers: Sequence[Logger] = (),
 ) -> dict[str, Any]:
-    """Train a member that has its training data, and leave its best epoch in `folder`."""
+    """Train a member, and leave its best epoch in `folder`."""
     resume = folder / RESUME
     if resume.exists():
         _check_resumable(member, resume)
         log.info("  resuming from %s", resume)
     # A callback that encodes samples of its own says how many.
     inputs_per_item = max((getattr(callback, "inputs_per_item", 1) for callback in callbacks), default=1)
-    best = KeepBest(folder, valid, valid_scores, hardware)
+    best = KeepBest(folder)
     # One process is no cluster, whatever job it runs in. Lightning would read the job's tasks as its own.
     environment = [] if hardware.parallel else [LightningEnvironment()]
     trainer = pl.Trainer(
@@ -149,14 +142,14 @@ def fit(
         precision=hardware.precision,
         max_epochs=member.settings.epochs,
         accumulate_grad_batches=member.fit_into(hardware.memory(), inputs_per_item),
-        reload_dataloaders_every_n_epochs=1,
-        use_distributed_sampler=False,
+        num_sanity_val_steps=0,
+        inference_mode=False,  # Under it, autocast keeps no converted weights.
         # In a log file, a bar is redrawn as a new line each time.
         callbacks=[*callbacks, best, TQDMProgressBar(refresh_rate=1 if sys.stdout.isatty() else 0)],
         plugins=[AtomicCheckpoints(), *environment],
-        logger=[CSVLogger(folder, name="logs"), *map(_logger, loggers)],
+        logger=[CSVLogger(folder, name="logs"), *loggers],
         log_every_n_steps=10,
-        enable_checkpointing=False,
+        enable_checkpointing=any(isinstance(callback, Checkpoint) for callback in callbacks),
         enable_model_summary=False,
         default_root_dir=folder,
     )
@@ -164,7 +157,7 @@ def fit(
         # Lightning's SIGTERM handler broadcasts while the others are in another collective, and all hang.
         trainer._signal_connector.register_signal_handlers = lambda: None  # type: ignore[method-assign]
     try:
-        trainer.fit(member, ckpt_path=resume if resume.exists() else None, weights_only=True)
+        trainer.fit(member, datamodule=data, ckpt_path=resume if resume.exists() else None, weights_only=True)
     except torch.OutOfMemoryError as error:
         raise LtmmError(
             f"{folder}: the GPU's memory ran out; set hardware.workers=1, or lower batch_size"

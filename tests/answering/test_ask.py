@@ -12,8 +12,8 @@ import transformers
 import ltmm
 from ltmm import Ensemble, LtmmError, Pipeline, export, load_config, read_examples
 from ltmm.cli import main
+from ltmm.layout import BUNDLED
 from ltmm.models.encoder import Encoder
-from ltmm.pipeline.models import BUNDLED
 
 REPORT = Path(__file__).parents[2] / "benchmarks" / "reports" / "freight.csv"
 

@@ -343,7 +343,7 @@ def test_a_failure_to_load_reaches_the_caller_each_time(asked, monkeypatch):
     def offline(*_):
         raise LtmmError("encoder x: cannot be fetched")
 
-    monkeypatch.setattr("ltmm.pipeline.models.Ensemble", offline)
+    monkeypatch.setattr("ltmm.ensemble.predictor.Ensemble", offline)
     route = GeneratorRoute(None, None)
     for _ in range(2):
         with pytest.raises(LtmmError, match="cannot be fetched"):
@@ -351,10 +351,12 @@ def test_a_failure_to_load_reaches_the_caller_each_time(asked, monkeypatch):
 
 
 def test_threads_share_one_load_of_a_finished_run(asked, finished, monkeypatch):
-    from ltmm.pipeline.models import Ensemble
+    from ltmm.ensemble.predictor import Ensemble
 
     loads, together = [], threading.Barrier(4)
-    monkeypatch.setattr("ltmm.pipeline.models.Ensemble", lambda *given: loads.append(1) or Ensemble(*given))
+    monkeypatch.setattr(
+        "ltmm.ensemble.predictor.Ensemble", lambda *given: loads.append(1) or Ensemble(*given)
+    )
     route, question = GeneratorRoute(finished, load_config("demo").hardware), asked(SHARE)
 
     def ask(_):

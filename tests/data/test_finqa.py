@@ -12,7 +12,8 @@ from ltmm.data.finqa import MAX_PAGE_CHARACTERS, find_split, read_dataset
     [
         (lambda r: r.pop("table"), "table is missing"),
         (lambda r: r["qa"].pop("question"), "qa.question is missing"),
-        (lambda r: r["qa"].pop("gold_inds"), "qa.gold_inds is missing"),
+        (lambda r: r["qa"].pop("program"), "qa.program is missing"),
+        (lambda r: r["qa"].update(program="divide(1, 0)", exe_ans=None), "qa.program: divide fails"),
         (lambda r: r["qa"].update(question="  "), "qa.question"),
         (lambda r: r["qa"].update(question="\\n"), "qa.question has no words"),
         (lambda r: r["qa"].update(program="add(1"), "qa.program"),

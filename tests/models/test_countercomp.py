@@ -3,7 +3,6 @@ import pytest
 import torch
 from rapidfuzz.distance import Levenshtein
 
-from ltmm.config import CounterCompSettings
 from ltmm.countercomp.callback import CounterComp
 from ltmm.countercomp.loss import adaptive_margin, intervention_words, triplet_loss
 from ltmm.countercomp.sampler import Sampler, changed_step, perturbations
@@ -99,9 +98,7 @@ def test_grouping_gives_rare_programs_their_samples():
 @pytest.mark.parametrize("kind", ["lstm", "numbers_only", "transformer"])
 def test_off_changes_nothing_and_on_changes_training(train, kind):
     def weights(*settings):
-        member, _, _ = train(
-            kind, 32, [CounterComp(CounterCompSettings(**s)) for s in settings], epochs=1, dropout=0.1
-        )
+        member, _, _ = train(kind, 32, [CounterComp(**s) for s in settings], epochs=1, dropout=0.1)
         return torch.nn.utils.parameters_to_vector(member.parameters())
 
     assert torch.equal(weights(), weights({"enabled": False}))

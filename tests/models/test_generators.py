@@ -1,4 +1,5 @@
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,10 +15,11 @@ from ltmm.data.scores import Candidate
 from ltmm.ensemble.vote import FALLBACK, Vote
 from ltmm.generators.context import build_context, choose_facts, needed_facts
 from ltmm.generators.options import SYMBOL
-from ltmm.models.batching import Item, shard, training_batches
-from ltmm.pipeline.models import KINDS
+from ltmm.models.batching import Item, training_batches
 from ltmm.program.execute import execute, usable_rows
 from ltmm.program.language import from_tokens, parse, prune, to_tokens, unparse
+from ltmm.registry import MEMBERS
+from ltmm.training.data import TrainingBatches
 
 PAGE = Page(
     ("rent was 7.5 in 2019 , and 100 .", "the board met ."),
@@ -30,7 +32,7 @@ SCORES = {"text_0": 2.0, "text_1": -9.0, "table_0": -8.0, "table_1": -1.0, "tabl
 
 def untrained(kind, **changes):
     torch.manual_seed(0)
-    return KINDS[kind](load_config("demo").generators[kind].model_copy(update=changes)).eval()
+    return MEMBERS.resolve(kind)(load_config("demo").generators[kind].model_copy(update=changes)).eval()
 
 
 @pytest.fixture(scope="module", params=["lstm", "numbers_only", "transformer"])
@@ -57,7 +59,7 @@ def test_every_decoded_program_parses_and_runs(generator, page, seed):
     torch.nn.init.normal_(generator.pointer.kinds, std=2)
     item = context(generator, Example("a", "why ?", page), {fact.key: 0.0 for fact in render(page).items})
     with torch.no_grad():
-        [finished] = generator.predict_step(generator.collate([item]))
+        [finished] = generator.infer(generator.collate([item]))
     assert finished
     for options, _ in finished:
         program = item.options.decode(options)
@@ -74,7 +76,7 @@ def test_beam_scores_equal_teacher_forcing(generator, task):
     _, _, valid, scores = task
     items = [context(generator), *generator.prediction_items(generator.tokenize(valid.examples[:3]), scores)]
     with torch.no_grad():
-        found = generator.predict_step(generator.collate(items))
+        found = generator.infer(generator.collate(items))
         assert max(len(options) for finished in found for options, _ in finished) > 3
         for item, finished in zip(items, found, strict=True):
             for options, score in finished[::3]:
@@ -180,7 +182,24 @@ def test_buckets_hold_every_item_once_with_little_padding():
     assert sorted(item.question for batch in batches for item in batch) == list(range(1003))
     padded = sum(len(batch) * max(len(item.tokens) for item in batch) for batch in batches)
     assert padded < 1.05 * sum(len(item.tokens) for item in items)
-    assert [shard(list("abcde"), rank, 2) for rank in (0, 1)] == [list("ace"), list("bda")]
+
+
+def test_every_process_and_epoch_gets_as_many_batches():
+    def batches(rank, epoch):
+        trainer = SimpleNamespace(world_size=2, global_rank=rank, current_epoch=epoch)
+        epochs = ["abcde", "abcd", "abcdefg"]
+        return "".join(
+            TrainingBatches(SimpleNamespace(trainer=trainer, epoch_batches=epochs.__getitem__, collate=str))
+        )
+
+    assert [batches(rank, epoch) for epoch in range(3) for rank in (0, 1)] == [
+        "ace",
+        "bda",
+        "aca",
+        "bdb",
+        "ace",
+        "bdf",
+    ]
 
 
 def test_votes():

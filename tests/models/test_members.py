@@ -10,7 +10,7 @@ from ltmm.config import HardwareSettings, RetrieverSettings
 from ltmm.hardware import Hardware
 from ltmm.models.encoder import Encoder
 from ltmm.models.layers import Dropout, attend, padding_bias
-from ltmm.pipeline.models import KINDS
+from ltmm.registry import MEMBERS
 
 RETRIEVERS, GENERATORS = ["baseline", "prompt", "contextual"], ["lstm", "numbers_only", "transformer"]
 
@@ -24,7 +24,8 @@ def test_learns_the_synthetic_task_and_reloads(kind, train, task, hardware):
     assert max(history) >= 0.9
 
     reloaded = type(member).load(member.settings, folder)
-    assert reloaded.measure(reloaded.predict(valid.examples, scores, hardware), valid, scores) == max(history)
+    figures = reloaded.measure(reloaded.predict(valid.examples, scores, hardware), valid, scores)
+    assert figures[member.metric] == pytest.approx(max(history), abs=1e-6)
     member.save(folder)
     reloaded = type(member).load(member.settings, folder)
     assert reloaded.predict(valid.examples, scores, hardware) == member.predict(
@@ -37,9 +38,9 @@ def test_the_best_epoch_is_kept(train, monkeypatch):
 
     def measure(member, *arguments):
         weights.append(member.project.weight.clone())
-        return next(figures)
+        return {member.metric: next(figures)}
 
-    monkeypatch.setattr(KINDS["lstm"], "measure", measure)
+    monkeypatch.setattr(MEMBERS.resolve("lstm"), "measure", measure)
     member, folder, _ = train("lstm", 16, epochs=3)
     kept = type(member).load(member.settings, folder).project.weight
     assert [torch.equal(kept, weight) for weight in weights] == [False, True, False]
@@ -116,7 +117,7 @@ def pretrained(tmp_path):
 )
 def test_the_prompt_score_is_the_pretrained_heads_yes_minus_no(pretrained, task, architecture):
     model, folder = pretrained(transformers.AutoModelForMaskedLM, architecture)
-    member = KINDS["prompt"](RetrieverSettings(kind="prompt", encoder=folder)).eval()
+    member = MEMBERS.resolve("prompt")(RetrieverSettings(kind="prompt", encoder=folder)).eval()
     _, _, valid, scores = task
     batch = member.collate(member.prediction_items(member.tokenize(valid.examples[:2]), scores[:2]))
     tokenizer, ids = member.encoder.vocabulary.tokenizer, batch["tokens"][..., 0].long()
@@ -139,7 +140,7 @@ def test_the_prompt_score_is_the_pretrained_heads_yes_minus_no(pretrained, task,
 def test_the_prompt_needs_a_pretrained_head(pretrained):
     _, folder = pretrained(transformers.AutoModel, "bert")
     with pytest.raises(LtmmError, match="no pretrained masked-language-model head"):
-        KINDS["prompt"](RetrieverSettings(kind="prompt", encoder=folder))
+        MEMBERS.resolve("prompt")(RetrieverSettings(kind="prompt", encoder=folder))
 
 
 def test_an_encoder_folder_without_its_tokenizer_is_refused(pretrained):
@@ -176,7 +177,9 @@ def test_dropout_drops_its_share_and_keeps_the_mean():
 
 def test_the_last_epoch_can_be_kept_instead(train, monkeypatch):
     figures = iter([0.9, 0.1])
-    monkeypatch.setattr(KINDS["lstm"], "measure", lambda *arguments: next(figures))
+    monkeypatch.setattr(
+        MEMBERS.resolve("lstm"), "measure", lambda member, *arguments: {member.metric: next(figures)}
+    )
     member, folder, _ = train("lstm", 16, epochs=2, keep="last")
     assert torch.equal(type(member).load(member.settings, folder).project.weight, member.project.weight)
 
@@ -201,24 +204,25 @@ def test_input_dropout_hides_words_in_training_only(train, task):
 
 
 @pytest.mark.parametrize("limits", [{"max_epochs": 4}, {"max_steps": 8}, {"max_epochs": 9, "max_steps": 8}])
-def test_the_schedule_spans_a_users_own_trainer(task, limits):
-    rates = rates_under(task, **limits)
+def test_the_schedule_spans_a_users_own_trainer(questions_of, limits):
+    rates = rates_under(questions_of, **limits)
     assert len(rates) == 8
     assert rates == sorted(rates, reverse=True)
     assert 0 < rates[-1] < rates[0] / 10
 
 
-def test_a_trainer_without_an_end_keeps_the_peak_rate(task):
+def test_a_trainer_without_an_end_keeps_the_peak_rate(questions_of):
     stop = pl.callbacks.LambdaCallback(
         on_train_epoch_end=lambda trainer, _: setattr(trainer, "should_stop", trainer.current_epoch == 2)
     )
-    assert rates_under(task, stop, max_epochs=-1) == [pytest.approx(3e-3)] * 6
+    assert rates_under(questions_of, stop, max_epochs=-1) == [pytest.approx(3e-3)] * 6
 
 
-def rates_under(task, *callbacks, **limits):
-    data, scores, _, _ = task
-    member, watch = KINDS["lstm"](load_config("demo", ["generator.epochs=1"]).generators["lstm"]), Watch()
-    member.set_training_data(data.select([example.id for example in data.examples[:32]]), scores[:32], 0)
-    options = {"accelerator": "cpu", "logger": False, "enable_checkpointing": False}
-    pl.Trainer(callbacks=[watch, *callbacks], **options, **limits).fit(member)
+def rates_under(questions_of, *callbacks, **limits):
+    member, watch = (
+        MEMBERS.resolve("lstm")(load_config("demo", ["generator.epochs=1"]).generators["lstm"]),
+        Watch(),
+    )
+    options = {"accelerator": "cpu", "logger": False, "enable_checkpointing": False, "limit_val_batches": 0}
+    pl.Trainer(callbacks=[watch, *callbacks], **options, **limits).fit(member, questions_of(32))
     return [step[3] for step in watch.steps]

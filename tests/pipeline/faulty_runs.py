@@ -10,7 +10,7 @@ import signal
 import sys
 from pathlib import Path
 
-import ltmm.pipeline.stages  # noqa: F401
+import ltmm.pipeline.runner  # noqa: F401
 from ltmm.cli import main
 from ltmm.pipeline.run import Run
 

@@ -51,14 +51,10 @@ def test_an_edited_retriever_is_refused(submit, monkeypatch, member, owner, name
         submit()
 
 
-def test_a_killed_member_does_not_resume_under_other_code(task, hardware, tmp_path, monkeypatch):
-    data, scores, _, _ = task
-    few = data.select([example.id for example in data.examples[:8]])
-
+def test_a_killed_member_does_not_resume_under_other_code(questions_of, hardware, tmp_path, monkeypatch):
     def train(*callbacks):
         member = TransformerGenerator(load_config("demo", ["generator.epochs=2"]).generators["transformer"])
-        member.set_training_data(few, scores[:8], 0)
-        fit(member, few, scores[:8], tmp_path, hardware, callbacks)
+        fit(member, questions_of(8), tmp_path, hardware, callbacks)
 
     def fail(trainer, member):
         if trainer.current_epoch == 1:

@@ -46,7 +46,7 @@ def test_bad_settings_are_named(override, cause):
 
 
 def test_an_unknown_profile_lists_the_known_ones():
-    with pytest.raises(LtmmError, match="cpu, demo, gpu, paper"):
+    with pytest.raises(LtmmError, match="cpu, demo, finetune, gpu, paper"):
         load_config("tpu")
 
 

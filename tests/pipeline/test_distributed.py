@@ -18,7 +18,7 @@ def record(kind, content):
     with open(f"{kind}{torch.distributed.get_rank()}.jsonl", "a") as file:
         print(json.dumps(content), file=file)
 
-def predict_step(self, batch, original=Model.predict_step):
+def infer(self, batch, original=Model.infer):
     if len(batch.items) > 1:  # Each process answers the probe's one question by itself.
         record("scored", [item.question for item in batch.items])
     return original(self, batch)
@@ -28,7 +28,7 @@ def on_train_batch_end(self, output, batch, index):
     weights = self.project.weight.sum().item()
     record("trained", [self.current_epoch, questions, list(self.loss_terms), weights])
 
-Model.predict_step, Model.on_train_batch_end = predict_step, on_train_batch_end
+Model.infer, Model.on_train_batch_end = infer, on_train_batch_end
 main()
 """
 

@@ -34,8 +34,8 @@ def test_copies_of_validation_and_test_pages_are_not_trained_on(small, record, w
     pipeline = Pipeline(
         load_config("demo", [*LEAN, f"extra_train=[{write(extra)}]"]), small, tmp_path / "run"
     )
-    pipeline.run("split")
-    trained = {example.id for example in pipeline.build.part("train").examples}
+    pipeline.run("train")
+    trained = json.loads((tmp_path / "run/models/lexical/train_scores.json").read_text())["outputs"].keys()
     assert trained & {found["id"] for found in extra} == {record["id"], "a training page"}
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from ltmm import Ensemble, LtmmError, predict, read_examples
 from ltmm.cli import main
-from ltmm.pipeline import models
+from ltmm.ensemble import saved
 from ltmm.program.execute import execute
 from ltmm.program.language import from_tokens
 
@@ -20,7 +20,7 @@ def test_deleting_every_label_changes_no_prediction(finished, small, write, tmp_
 def test_chunks_keep_the_order(finished, small, monkeypatch):
     ensemble, examples = Ensemble(finished), read_examples(small / "test.json")
     separately = ensemble.predict(examples[:12]) + ensemble.predict(examples[12:])
-    monkeypatch.setattr(models, "CHUNK", 12)
+    monkeypatch.setattr(saved, "CHUNK", 12)
     assert ensemble.predict(examples) == separately
 
 

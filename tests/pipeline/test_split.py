@@ -1,4 +1,5 @@
 import random
+from types import SimpleNamespace
 
 import pytest
 
@@ -19,7 +20,8 @@ def examples(name, pages, marker=""):
 
 
 def split_of(train, dev, test, settings):
-    return make_split(Dataset(train, []), Dataset(dev, []), test, settings, seed=0)
+    sources = SimpleNamespace(labelled=Dataset(train + dev, []), dev=Dataset(dev, []), tests={"test": test})
+    return make_split(sources, settings)
 
 
 def test_memorising_pages_is_not_reported_as_a_gap():

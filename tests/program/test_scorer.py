@@ -22,7 +22,7 @@ def test_agrees_with_the_official_scorer(finqa):
     assert len(cases) == 3963
     for case in cases:
         official = (case["result"], case["execution_correct"], case["program_correct"])
-        assert judge(case["predicted"], *gold[case["id"]]) == official, case
+        assert judge(case["predicted"], *gold[case["id"]])[:3] == official, case
 
 
 def test_evaluate_counts_invalid_programs_apart(record, write, capsys):
@@ -71,7 +71,7 @@ def test_wilson_interval():
 
 def test_evaluate_says_why_programs_do_not_count(record, write, caplog):
     gold = write([record], "gold.json")
-    with pytest.raises(LtmmError, match=r"record 1 .*whole step 'subtract\(120, 80\)'.*four tokens a step"):
-        evaluate(write([{"id": record["id"], "predicted": ["subtract(120, 80)"]}]), gold)
+    with pytest.raises(LtmmError, match=r"record 1 .*predicted is missing"):
+        evaluate(write([{"id": record["id"], "output": "subtract(120, 80)"}]), gold)
     assert evaluate(write([{"id": record["id"], "predicted": ["minus(", *RIGHT[1:]]}]), gold)["invalid"] == 1
     assert "id 'a-1': unknown operation 'minus'" in caplog.text

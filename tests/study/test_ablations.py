@@ -5,10 +5,12 @@ import pytest
 
 from ltmm import LtmmError, Pipeline, compare, load_config
 from ltmm.cli import main
-from ltmm.data.finqa import read_dataset, write_predictions
+from ltmm.data.finqa import read_dataset
+from ltmm.data.predictions import predictions_text
 from ltmm.evaluation.significance import paired_bootstrap
 from ltmm.pipeline.run import Run
 from ltmm.program.language import parse
+from ltmm.split import select, training_data
 from ltmm.study.ablations import ablations
 
 
@@ -46,10 +48,9 @@ def test_the_bootstrap_is_paired():
 def test_compare(sample, tmp_path, capsys):
     gold = read_dataset(sample / "dev.json")
     right = {example.id: label.program for example, label in zip(gold.examples, gold.labels, strict=True)}
-    write_predictions(tmp_path / "b.json", right)
-    write_predictions(
-        tmp_path / "a.json", {k: p if len(p) == 1 else parse("add(0, 0)") for k, p in right.items()}
-    )
+    short = {key: program if len(program) == 1 else parse("add(0, 0)") for key, program in right.items()}
+    (tmp_path / "a.json").write_text(predictions_text(short))
+    (tmp_path / "b.json").write_text(predictions_text(right))
     paths = tmp_path / "a.json", tmp_path / "b.json", sample / "dev.json"
     assert [compare(*paths)[steps]["program"]["difference"] for steps in ("1", "2", "3+")] == [0, 1, 1]
     main(["compare", *map(str, paths)])
@@ -60,8 +61,8 @@ def test_the_compositional_split_holds_out_whole_sequences(sample, tmp_path):
     pipeline = Pipeline(load_config("demo", ["split.method=compositional", "drills=200"]), sample, tmp_path)
     split = pipeline.run("split")
     train, valid = (
-        {tuple(step.operator for step in label.program) for label in pipeline.build.part(part).labels}
-        for part in ("train", "valid")
+        {tuple(step.operator for step in label.program) for label in part.labels}
+        for part in (training_data(pipeline.sources, split, 200, 0), select(pipeline.sources, split["valid"]))
     )
     assert len(split["held_out"]) == len(valid) > 0
     assert not valid & train

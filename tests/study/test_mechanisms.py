@@ -6,10 +6,9 @@ import pytest
 import torch
 
 from ltmm import load_config
-from ltmm.config import CounterCompSettings
 from ltmm.countercomp.callback import CounterComp
 from ltmm.countercomp.variants import LiteralCounterComp, OperandContrast, perturb
-from ltmm.data.example import Dataset, Example, Page
+from ltmm.data.example import Example, Page
 from ltmm.generators.baselines.compaqt import AlignedLstm, Alignment, CompAqt, Realigner, alignment_loss
 from ltmm.generators.baselines.pvn import Pvn
 from ltmm.generators.baselines.tagop import OPERATORS, AlignedTagop, Choice, Tagop, write
@@ -17,20 +16,13 @@ from ltmm.generators.options import SYMBOL, Options
 from ltmm.program.language import parse, unparse
 from ltmm.training.trainer import fit
 
-ON = CounterCompSettings(enabled=True)
-
 
 @pytest.fixture
-def trained(task, hardware, tmp_path):
+def trained(questions_of, hardware, tmp_path):
     def trained(kind, callbacks=(), questions=32, epochs=1):
-        data, scores, valid, valid_scores = task
         torch.manual_seed(0)
         model = kind(load_config("demo", [f"generator.epochs={epochs}"]).generators["lstm"])
-        model.set_training_data(
-            Dataset(data.examples[:questions], data.labels[:questions]), scores[:questions], 0
-        )
-        valid = Dataset(valid.examples[:questions], valid.labels[:questions])
-        model.details = fit(model, valid, valid_scores[:questions], tmp_path, hardware, callbacks)
+        model.details = fit(model, questions_of(questions), tmp_path, hardware, callbacks)
         return model
 
     return trained
@@ -47,7 +39,8 @@ def test_learns_the_synthetic_task_and_reloads(trained, task, hardware, tmp_path
     best = max(model.details["valid_execution_accuracy"])
     assert best >= least
     reloaded, (*_, valid, scores) = kind.load(model.settings, tmp_path), task
-    assert reloaded.measure(reloaded.predict(valid.examples, scores, hardware), valid, scores) == best
+    figures = reloaded.measure(reloaded.predict(valid.examples, scores, hardware), valid, scores)
+    assert figures["execution_accuracy"] == pytest.approx(best, abs=1e-6)
 
 
 @pytest.mark.parametrize("kind", [AlignedLstm, AlignedTagop, Pvn])
@@ -62,10 +55,8 @@ def test_compaqts_loss_reaches_each_model(trained, kind):
 
 @pytest.mark.parametrize("kind", [Tagop, Pvn])
 def test_countercomps_loss_reaches_each_model(trained, kind):
-    without_margin = CounterComp(ON.model_copy(update={"margin": 0.0}))
-    assert not torch.equal(
-        weights(trained(kind, [CounterComp(ON)])), weights(trained(kind, [without_margin]))
-    )
+    without_margin = CounterComp(margin=0.0)
+    assert not torch.equal(weights(trained(kind, [CounterComp()])), weights(trained(kind, [without_margin])))
 
 
 def test_compaqts_prior_is_the_distance_to_the_nearest_token_less_the_last_attention():
@@ -123,7 +114,7 @@ def test_the_variants_encode_their_own_samples(trained, monkeypatch, kind, extra
     monkeypatch.setattr(
         kind, "triplet_loss", lambda self, *given: calls.append(given) or original(self, *given)
     )
-    trained(AlignedLstm.__base__, [kind(ON)])
+    trained(AlignedLstm.__base__, [kind()])
     items, states, triplets = calls[0]
     assert len(items) == len(states) == 16 * (1 + extra)
     for anchor, positive, _, _ in triplets:
@@ -134,5 +125,5 @@ def test_the_variants_encode_their_own_samples(trained, monkeypatch, kind, extra
 
 
 def test_the_pipeline_imports_no_study_code():
-    check = "import sys, ltmm.pipeline.stages, ltmm.answering.analyst; sys.exit('ltmm.study' in sys.modules)"
+    check = "import sys, ltmm.pipeline.runner, ltmm.answering.analyst; sys.exit('ltmm.study' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

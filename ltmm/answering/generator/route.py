@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,11 +17,11 @@ from ltmm.answering.question.comparisons import asks_which
 from ltmm.answering.question.reader import Question, request_of
 from ltmm.data.example import Example
 from ltmm.data.scores import Candidate
-from ltmm.errors import LtmmError
+from ltmm.layout import check_finished
 
 if TYPE_CHECKING:
     from ltmm.config import HardwareSettings
-    from ltmm.pipeline.models import Ensemble
+    from ltmm.ensemble.predictor import Ensemble
 
 # This bounds the memory that excerpts take, and still fills the model's batches.
 _QUESTIONS_AT_A_TIME = 256
@@ -54,13 +54,12 @@ def suits_the_generator(question: Question) -> bool:
 class GeneratorRoute:
     """`model` is a run or an exported folder; by default the bundled one. It loads when first needed."""
 
-    def __init__(self, model: Path | str | None, hardware: "HardwareSettings | None") -> None:
-        if model is not None and not Path(model, "model.json").is_file():
-            raise LtmmError(
-                f"{model}: is not a finished run or an exported model; "
-                f"`ltmm train --run {model}` makes or completes one"
-            )
-        self.model, self.hardware = model, hardware
+    def __init__(
+        self, model: Path | str | None, hardware: "HardwareSettings | None", trust: Collection[str] = ()
+    ) -> None:
+        if model is not None:
+            check_finished(Path(model))
+        self.model, self.hardware, self.trust = model, hardware, trust
         self._ensemble: Ensemble | None = None
         self._lock = threading.Lock()
 
@@ -68,9 +67,9 @@ class GeneratorRoute:
         """For one thread at a time, as the members keep state while they predict."""
         with self._lock:
             if self._ensemble is None:
-                from ltmm.pipeline.models import Ensemble
+                from ltmm.ensemble.predictor import Ensemble
 
-                self._ensemble = Ensemble(self.model, self.hardware)
+                self._ensemble = Ensemble(self.model, self.hardware, self.trust)
             return self._ensemble.outputs(examples)[self._ensemble.final]
 
     def _batch(self, questions: Sequence[Question]) -> list[list[Plan]]:

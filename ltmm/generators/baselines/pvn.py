@@ -17,6 +17,7 @@ from ltmm.generators.baselines.compaqt import Alignment, cosines
 from ltmm.generators.beam import Cache
 from ltmm.models.batching import Batch
 from ltmm.models.tokens import pad
+from ltmm.program.grammar import STEP_LENGTH
 
 # In the order of the language's operators, then its end, then the verbalizer's first input.
 PHRASES = (
@@ -94,7 +95,7 @@ class Pvn(Generator):
         hidden, cell, latent, pointing, held = (cache[name].flatten(0, 1) for name in cache)
         states = []
         for position, embedded in enumerate(inputs.unbind(2), history.size(-1) - count):
-            if position % 3 == 0:
+            if position % STEP_LENGTH == 0:
                 if position and self.training:
                     gold = history[..., position - 2].flatten().clamp(max=len(PHRASES) - 2)
                     taught = torch.rand(len(latent), 1, device=latent.device) < _TEACHING
@@ -103,7 +104,7 @@ class Pvn(Generator):
                 latent = self.dropout(self.latent_norm(hidden))
                 states.append(latent)
             else:
-                first = position % 3 == 1
+                first = position % STEP_LENGTH == 1
                 pointing, held = (
                     self.operands(latent)
                     if first
@@ -115,7 +116,10 @@ class Pvn(Generator):
 
     def loss(self, batch: Batch) -> tuple[Tensor, Tensor]:
         loss, states = super().loss(batch)
-        real = batch["target_mask"][:, ::3]
-        said, gold = self.to_phrase(states[:, ::3]).float(), self.phrases[batch["target"][:, ::3]]
+        real = batch["target_mask"][:, ::STEP_LENGTH]
+        said, gold = (
+            self.to_phrase(states[:, ::STEP_LENGTH]).float(),
+            self.phrases[batch["target"][:, ::STEP_LENGTH]],
+        )
         verbal = (said - gold).square().mean(-1) + 1 - functional.cosine_similarity(said, gold, dim=-1)
         return loss + masked_mean(verbal, real) + self._guided, states

@@ -142,19 +142,21 @@ class Tagop(Generator):
     def loss(self, batch: Batch) -> tuple[Tensor, Tensor]:
         tags, vectors, operator, scale, hidden = self._logits(batch)
         target = batch["target"]
-        tagged = (torch.arange(tags.size(1), device=tags.device)[:, None] == target[:, None, 3:]).any(-1)
+        gold_operator, is_swapped, gold_scale = target[:, : len(Choice._fields)].unbind(1)
+        numbers = target[:, len(Choice._fields) :]
+        tagged = (torch.arange(tags.size(1), device=tags.device)[:, None] == numbers[:, None]).any(-1)
         errors = functional.binary_cross_entropy_with_logits(tags, tagged.float(), reduction="none")
-        order = functional.cross_entropy(self._order(vectors, target[:, 3:5]), target[:, 1], reduction="none")
-        loss = errors.sum(1).mean() + (order * (target[:, 0] >= _ORDERED)).mean()
+        order = functional.cross_entropy(self._order(vectors, numbers[:, :2]), is_swapped, reduction="none")
+        loss = errors.sum(1).mean() + (order * (gold_operator >= _ORDERED)).mean()
         loss = (
             loss
-            + functional.cross_entropy(operator, target[:, 0])
-            + functional.cross_entropy(scale, target[:, 2])
+            + functional.cross_entropy(operator, gold_operator)
+            + functional.cross_entropy(scale, gold_scale)
         )
         # One decision stands for every step.
         return loss, hidden[:, None].expand(-1, MAX_LENGTH, -1)
 
-    def predict_step(self, batch: Batch) -> list[list[tuple[list[int], float]]]:
+    def infer(self, batch: Batch) -> list[list[tuple[list[int], float]]]:
         tags, vectors, operator, scale, _ = self._logits(batch)
         selected = []
         for item, scores in zip(batch.items, tags.tolist(), strict=True):

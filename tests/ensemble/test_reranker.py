@@ -4,7 +4,8 @@ import pytest
 from ltmm.config import RerankerSettings
 from ltmm.data.scores import Candidate
 from ltmm.ensemble.evidence import shape
-from ltmm.ensemble.reranker import Lists, Reranker
+from ltmm.ensemble.lists import CandidateLists
+from ltmm.ensemble.reranker import Balance, Reranker
 from ltmm.ensemble.vote import FALLBACK
 from ltmm.evaluation.metrics import candidate_accuracy
 from ltmm.program.execute import execute
@@ -33,6 +34,7 @@ def test_overrules_a_vote_that_validation_shows_to_be_wrong(task, tmp_path):
             "execution_accuracy"
         ]
 
+    reranker.weights = Balance(vote=1, trees=0)
     assert accuracy(reranker) == 0
     reranker.calibrate(valid, valid_scores, voted)
     reranker.save(tmp_path)
@@ -41,7 +43,7 @@ def test_overrules_a_vote_that_validation_shows_to_be_wrong(task, tmp_path):
 
 
 def test_the_objective_is_the_losss_gradient():
-    lists, scores = Lists([[True, False, True], [False, True]]), np.array([0.3, 1.0, -0.5, 2.0, 0.1])
+    lists, scores = CandidateLists([[True, False, True], [False, True]]), np.array([0.3, 1.0, -0.5, 2.0, 0.1])
     slopes = [(lists.loss(scores + 1e-6 * step) - lists.loss(scores)) / 1e-6 for step in np.eye(5)]
     assert lists.objective(scores, None)[0] == pytest.approx(slopes, abs=1e-4)
 
