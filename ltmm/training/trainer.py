@@ -13,7 +13,7 @@ from typing import Any
 import pytorch_lightning as pl
 import torch
 from pytorch_lightning.callbacks import Checkpoint, TQDMProgressBar
-from pytorch_lightning.loggers import CSVLogger, Logger
+from pytorch_lightning.loggers import CSVLogger, Logger, WandbLogger
 from pytorch_lightning.plugins.environments import LightningEnvironment
 from pytorch_lightning.strategies import DDPStrategy
 from pytorch_lightning.utilities.exceptions import SIGTERMException
@@ -166,6 +166,9 @@ def fit(
         sys.exit(128 + signal.SIGTERM)  # Lightning's own exit status is that of success.
     except SystemExit as error:
         raise KeyboardInterrupt from error  # Which Lightning has turned into an exit.
+    for logger in loggers:
+        if isinstance(logger, WandbLogger):
+            logger.experiment.finish()  # Lightning leaves it open, and the next member would log into it.
     on_first(lambda: resume.unlink(missing_ok=True))
     return {
         f"valid_{member.metric}": best.history,

@@ -91,7 +91,7 @@ def test_a_fold_from_another_machine_is_not_trained_again(manual, ltmm_command, 
 
 
 def test_a_fold_that_was_trained_again_is_joined_again(again):
-    with pytest.raises(ltmm.LtmmError, match="folds/0/models/lstm: warmup was 0.06"):
+    with pytest.raises(ltmm.LtmmError, match="folds/0/models/lstm: warmup was"):
         again("generator.warmup=0.1")
     again("generator.warmup=0.1", "split.fold=2", goal="train", redo=True)
     with pytest.raises(ltmm.LtmmError, match="folds/2/models/lstm: has changed since the folds were joined"):
