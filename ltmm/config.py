@@ -1,5 +1,6 @@
 """Every setting, and how a profile and overrides resolve to one validated configuration."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -294,6 +295,19 @@ class Config(Settings):
         }
 
 
+class _Loader(yaml.SafeLoader):
+    """Takes `1e-3` for a number, as YAML 1.2 does. A callback's arguments have no schema that would."""
+
+
+_Loader.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"-?[0-9.]+[eE]-[0-9]+$"), list("-.0123456789")
+)
+
+
+def read_yaml(text: str | bytes) -> Any:
+    return yaml.load(text, _Loader)
+
+
 def _merge(base: Any, update: Any) -> Any:
     if not (isinstance(base, dict) and isinstance(update, dict)):
         return update
@@ -325,7 +339,7 @@ def _override(text: str) -> dict[str, Any]:
     key, equals, value = text.partition("=")
     if not equals:
         raise ValueError(f"expected SETTING=VALUE, got {text!r}")
-    tree = yaml.safe_load(value)
+    tree = read_yaml(value)
     for part in reversed(key.strip().split(".")):
         tree = {part: tree}
     return tree
@@ -342,7 +356,7 @@ def read_config(profile: str | Path, overrides: Sequence[str] = ()) -> Config:
     if not path.is_file():
         raise LtmmError(f"no profile {str(profile)!r}: give one of {', '.join(known)}, or a YAML file")
     try:
-        content = yaml.safe_load(path.read_bytes())
+        content = read_yaml(path.read_bytes())
         if not isinstance(content, dict):
             raise ValueError("expected a mapping of settings")
         tree: dict[str, Any] = {"profile": path.stem}
@@ -366,7 +380,8 @@ def load_config(profile: str | Path, overrides: Sequence[str] = (), trust: Colle
     """
     config, path = read_config(profile, overrides), Path(profile)
     if profile not in _profiles() and any(path.with_name(name).exists() for name in (LEDGER, MODEL, SPLIT)):
-        for name in sorted(set(config.classes()) & set(read_config(path).classes())):
+        typed = re.findall(r"\w+(?:[.:]\w+)+", " ".join(overrides))
+        for name in sorted(set(config.classes()).difference(typed)):
             check_trusted(name, trust, path)
     return config
 

@@ -13,7 +13,23 @@ from typing import Any, NamedTuple
 from ltmm.errors import LtmmError, describe
 
 _IMPORT_PATH = re.compile(r"[^\W\d]\w*(?:\.[^\W\d]\w*)*[.:][^\W\d]\w*")
+_INSTALLED = ("ltmm.", "pytorch_lightning.")
 _ALWAYS_TRUSTED = ("pytorch_lightning.callbacks.", "pytorch_lightning.loggers.")
+
+
+def _import(path: str) -> Any:
+    """A user's module may lie in the working folder.
+
+    That may be someone else's model, so no other import looks there: libraries try many optional modules.
+    """
+    if path.startswith(_INSTALLED):
+        return pkgutil.resolve_name(path)
+    before = sys.path
+    sys.path = [*before, str(Path.cwd())]
+    try:
+        return pkgutil.resolve_name(path)
+    finally:
+        sys.path = before
 
 
 class Family(NamedTuple):
@@ -29,11 +45,8 @@ class Family(NamedTuple):
         return name
 
     def resolve(self, name: str) -> Any:
-        """The class. Like a script's, a user's module may lie in the working folder."""
-        if name not in self.names and str(Path.cwd()) not in sys.path:
-            sys.path.append(str(Path.cwd()))
         try:
-            found = pkgutil.resolve_name(self.names.get(self.check_name(name), name))
+            found = _import(self.names.get(self.check_name(name), name))
         except (ImportError, AttributeError, ValueError) as error:
             raise LtmmError(f"{self.noun} {name}: cannot be imported: {describe(error)}") from error
         base = pkgutil.resolve_name(self.base)

@@ -38,13 +38,7 @@ class Results:
         self.config = read_config(self.folder / CONFIG)
         self.metrics = read_versioned(self.folder / METRICS, "valid", "stages")
         sources = Sources(Path(data or read_versioned(self.folder / ORIGIN, "data")["data"]))
-        made_from = ledger.entries[SPLIT]["settings"]["train and dev data"]
-        predicted = ledger.entries[output_path(split, "lexical")]["settings"].get("test data")
-        if sources.fingerprints["labelled"] != made_from or predicted not in (
-            None,
-            sources.fingerprints.get("test"),
-        ):
-            raise LtmmError(f"{sources.folder}: is not the data that {run} was made from")
+        ledger.check_made_from(sources, tests=["test"] if split == "test" else [])
         found = (
             select(sources, read_split(self.folder / SPLIT)["valid"])
             if split == "valid"

@@ -1,5 +1,6 @@
 """FinQA's files of examples and labels. Unknown fields are ignored, and missing labels are derived."""
 
+import logging
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -12,15 +13,20 @@ from ltmm.data.records import Record, Schema, read_records
 from ltmm.data.words import Role, split_words
 from ltmm.errors import LtmmError
 from ltmm.program.execute import execute
-from ltmm.program.language import InvalidProgram, Program, parse
+from ltmm.program.language import InvalidProgram, Program, Result, parse
 from ltmm.program.written import read_program
 
+log = logging.getLogger(__name__)
 MAX_PAGE_CHARACTERS = 1_000_000
 MAX_QUESTION_CHARACTERS = 2_000
 MAX_COLUMNS = 200
 SUFFIXES = (".json", ".json.gz", ".jsonl", ".jsonl.gz")
 
 _Cell = Annotated[str, BeforeValidator(lambda cell: "" if cell is None else cell)]
+
+
+def _in_words(answer: Any) -> Any:
+    return ("yes" if answer else "no") if isinstance(answer, bool) else answer
 
 
 class _Question(Schema):
@@ -45,7 +51,7 @@ class _Input(Record):
 
 class _Labels(_Question):
     program: Any
-    exe_ans: FiniteFloat | Literal["yes", "no"] | None = None
+    exe_ans: Annotated[FiniteFloat | Literal["yes", "no"], BeforeValidator(_in_words)] | None = None
     gold_inds: dict[str, Any] | None = None
 
 
@@ -69,35 +75,68 @@ def read_examples(path: Path | str) -> list[Example]:
     return [_example(where, record, pages) for where, record in read_records(Path(path), _Input)]
 
 
-def _program(labels: _Labels) -> Program:
+def _result(program: Program, example: Example) -> Result | None:
+    try:
+        return execute(program, example.page.table)
+    except InvalidProgram:
+        return None
+
+
+def _program(labels: _Labels, example: Example) -> Program:
     """A full label in FinQA's own form is kept to the letter, since program accuracy compares strings."""
-    if labels.exe_ans is not None and isinstance(labels.program, str):
+    if labels.exe_ans is None or not isinstance(labels.program, str):
+        return read_program(labels.program)
+    readings = []
+    for read in parse, read_program:
         with suppress(InvalidProgram):
-            return parse(labels.program)
-    return read_program(labels.program)
+            readings.append(read(labels.program))
+    running = [program for program in readings if _result(program, example) is not None]
+    return next(iter(running or readings), None) or read_program(labels.program)
+
+
+def _answer(labels: _Labels, program: Program, example: Example) -> Result:
+    """Outside FinQA's full form, an `exe_ans` may be the program's result to other places than five."""
+    given = labels.exe_ans
+    if given is None:
+        return execute(program, example.page.table)
+    result = _result(program, example)
+    if labels.gold_inds is None and isinstance(given, float) and isinstance(result, float):
+        places = len(repr(given).partition(".")[2].rstrip("0"))
+        return result if round(given, 5) == round(result, places) else given
+    return given
 
 
 def _label(labels: _Labels, example: Example, need_facts: bool) -> Label:
-    program = _program(labels)
-    answer = execute(program, example.page.table) if labels.exe_ans is None else labels.exe_ans
+    program = _program(labels, example)
     if labels.gold_inds is None and need_facts:
         facts = [fact.key for fact in supporting_facts(example.page, program, example.question)]
     else:
         facts = list(labels.gold_inds or ())
-    return Label(program, answer, frozenset(facts))
+    return Label(program, _answer(labels, program, example), frozenset(facts))
 
 
 def read_dataset(path: Path, need_facts: bool = True) -> Dataset:
     """The examples of a FinQA file with their labels."""
     pages: dict[Page, Page] = {}
-    dataset = Dataset([], [])
+    dataset, at_odds = Dataset([], []), []
     for where, record in read_records(path, _Labelled):
         example = _example(where, record, pages)
         try:
-            dataset.labels.append(_label(record.qa, example, need_facts))
+            label = _label(record.qa, example, need_facts)
         except InvalidProgram as error:
             raise LtmmError(f"{where}: qa.program: {error}") from error
         dataset.examples.append(example)
+        dataset.labels.append(label)
+        if (result := _result(label.program, example)) != label.answer:
+            at_odds.append(f"id {example.id!r}, which has {label.answer} for {result}")
+    if at_odds:
+        log.warning(
+            "%s: in %d record(s) exe_ans is not the program's result to five places, so that program counts "
+            "as wrong; the first is %s",
+            path,
+            len(at_odds),
+            at_odds[0],
+        )
     return dataset
 
 

@@ -111,7 +111,7 @@ def verdicts_of(predictions: Path, gold: Dataset) -> list[Verdict]:
         raise LtmmError(
             f"{predictions}: {len(missing)} id(s) of the gold file missing; the first is {missing[0]!r}"
         )
-    verdicts = judge_all([predicted[key].best for key in ids], gold)
+    verdicts = judge_all([predicted[key][0].written for key in ids], gold)
     warn_of_invalid(predictions, _faults(verdicts, gold))
     return verdicts
 

@@ -32,6 +32,7 @@ from ltmm.models.tokens import FIRST_FEATURE, TOKEN_ID, Tokenized, pad
 
 S = TypeVar("S", bound=ModelSettings)
 P = TypeVar("P")
+_PRECISIONS = ("32-true", "bf16-mixed", "16-mixed")
 WEIGHTS, BASE = "model.safetensors", "base.json"
 # What mixed-precision training holds for a parameter, and for one number of a layer's output.
 _BYTES_PER_WEIGHT, _BYTES_PER_STATE = 16, 44
@@ -54,6 +55,7 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
         self.save_hyperparameters({"settings": settings.model_dump()})
         self.encoder = Encoder(settings, saved, self.masked_lm)
         self.seed = 0
+        self.has_loaded_weights = False
         self.batch_size = settings.batch_size
         self.counts: Counter[str] = Counter()
         """What was cut or left out by the latest epoch or prediction."""
@@ -120,6 +122,17 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
         while self.batch_size % 2 == 0 and weights + self.batch_size * per_input > 0.9 * memory:
             self.batch_size //= 2
         return settings.accumulate * settings.batch_size // self.batch_size
+
+    def setup(self, stage: str) -> None:
+        if self.trainer.precision not in _PRECISIONS:
+            raise LtmmError(f"the precision {self.trainer.precision} is not one of {', '.join(_PRECISIONS)}")
+
+    def on_train_start(self) -> None:
+        if self.settings.start_from and not self.has_loaded_weights:
+            raise LtmmError(
+                f"start_from={self.settings.start_from} works only in `ltmm train`. Set it to null, or fit "
+                "a saved model: `ltmm.Ensemble(folder).members[name].model`"
+            )
 
     def transfer_batch_to_device(self, batch: Any, device: torch.device, dataloader_idx: int) -> Any:
         return batch.to(device) if isinstance(batch, Batch) else batch
@@ -244,6 +257,7 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
         checkpoint["encoder_base"] = self.encoder.base and self.encoder.base._asdict()
 
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        self.has_loaded_weights = True
         if base := checkpoint.get("encoder_base"):
             self.encoder.base = Base(**base)
         if checkpoint.get("lr_schedulers") == []:  # ltmm 0.1.0 set the rates by hand.
@@ -294,6 +308,7 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
             path.open("rb").close()  # safetensors calls a file that it may not read missing.
             weights = load_delta(folder, self._pretrained()) if path.name == DELTA else load_file(path)
             self.load_state_dict(weights, strict)
+            self.has_loaded_weights = True
         except (OSError, RuntimeError, ValueError, safetensors.SafetensorError) as error:
             raise LtmmError(f"{path}: cannot be loaded: {describe(error)}") from error
 

@@ -51,7 +51,7 @@ def _judge(sources: list[Contributor], valid: Dataset) -> tuple[list[float], dic
     weights, blended = fit_blend(pools, answers), cross_validated(pools, answers, folds)
     figures = {}
     for position, source in enumerate(sources):
-        alone = [sorted(found, key=lambda one: -one.probability) for found in by_source[position]]
+        alone = [Pool.of([found]).ranked([1.0]) if found else [] for found in by_source[position]]
         others = cross_validated(_pools(by_source[:position] + by_source[position + 1 :]), answers, folds)
         figures[str(source.path)] = {
             "weight": weights[position],
@@ -104,6 +104,8 @@ def blend(sources: Sequence[Path | str], run: Path | str, data: Path | str | Non
     _check_output(folder)
     contributors = list(map(read_contributor, paths))
     known = Sources(Path(data) if data else _data_folder(paths))
+    for path in paths:
+        Run(path).read().check_made_from(known, known.tests)
     valid = shared_validation(contributors, known.labelled)
     if (pages := len({example.page for example in valid.examples})) < _FOLDS:
         raise LtmmError(f"the sources share validation questions on {pages} pages, and weights need {_FOLDS}")

@@ -163,13 +163,22 @@ class Builders:
             log.info("  %s, %s: %s", name, split, describe_counts(member.counts))
         return {"counts": dict(member.counts)}
 
+    @cached_property
+    def _inherited(self) -> set[str]:
+        return inherited_questions(self.config, self.sources.labelled.examples)
+
+    def seen_in_validation(self) -> int:
+        """How many validation questions the models of `start_from` have trained on."""
+        return sum(question_mark(e) in self._inherited for e in self.valid.examples) if self._inherited else 0
+
     def write_model(self, path: Path) -> None:
         """With what it has trained on, so that a model that starts from it knows what is not held out."""
-        inherited = inherited_questions(self.config)
         own = select(self.sources, self.split["train"]) + self.sources.extra([])
-        seen = sum(question_mark(example) in inherited for example in self.valid.examples)
-        trained_on = sorted(inherited.union(map(question_mark, own.examples)))
-        write_versioned(path, {"final": self.final, "seen_in_validation": seen, "trained_on": trained_on})
+        trained_on = sorted(self._inherited.union(map(question_mark, own.examples)))
+        write_versioned(
+            path,
+            {"final": self.final, "seen_in_validation": self.seen_in_validation(), "trained_on": trained_on},
+        )
 
     def write_predictions(self, split: str, path: Path) -> None:
         [candidates] = self.outputs(split, [self.final]).values()

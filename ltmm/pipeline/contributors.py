@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import dataclass, field
+from itertools import permutations
 from pathlib import Path
 from typing import Any
 
@@ -114,8 +115,9 @@ def _read_outside(path: Path) -> Contributor:
         found = read_predictions(file)
         if repeated := found.keys() & guesses.keys():
             raise LtmmError(f"{file}: the id {min(repeated)!r} is in another file of {path} too")
-        guesses |= {key: prediction.guesses for key, prediction in found.items()}
-    return Contributor(path, guesses, _declared_training(path / SPLIT))
+        guesses |= found
+    trained = _declared_training(path / SPLIT)
+    return Contributor(path, {key: own for key, own in guesses.items() if key not in trained}, trained)
 
 
 def read_contributor(path: Path) -> Contributor:
@@ -134,7 +136,7 @@ def read_contributor(path: Path) -> Contributor:
 
 def _check_unseen(source: Contributor, other: Contributor, labelled: list[Example]) -> None:
     own = [example for example in labelled if example.id in source.guesses]
-    if source is not other and not (source.is_run and source.trained_ids):
+    if not (source.is_run and source.trained_ids):
         # Folds and language models may answer every labelled question. Then the other's validation counts.
         theirs = [example for example in labelled if example.id in other.guesses]
         if 2 * sum(example.id in source.guesses for example in theirs) > len(theirs):
@@ -153,8 +155,10 @@ def shared_validation(sources: list[Contributor], labelled: Dataset) -> Dataset:
             raise LtmmError(
                 f"{source.path}: answers no question of train or dev, so its weight cannot be fitted"
             )
-        for other in sources:
-            _check_unseen(source, other, labelled.examples)
+        if source.trained_ids and source.trained_ids.isdisjoint(e.id for e in labelled.examples):
+            raise LtmmError(f"{source.path / SPLIT}: none of its ids is a question of train or dev")
+    for source, other in permutations(sources, 2):
+        _check_unseen(source, other, labelled.examples)
     shared = [e.id for e in labelled.examples if all(e.id in source.guesses for source in sources)]
     return labelled.select(shared)
 

@@ -34,7 +34,7 @@ def fold_config(config: Config, fold: int) -> Config:
 class OneFoldPlan(StagePlan):
     """Needs nothing of the run above it, so that it can run on another machine."""
 
-    def _held_out(self, settings: dict[str, Any]) -> list[str]:
+    def _own_split(self, settings: dict[str, Any]) -> dict[str, Any]:
         """Where the run above has drawn these folds, its file counts, as users may edit that."""
         split, above = self.config.split, Run(self.build.folder.parents[1]).read()
         if above.finished(SPLIT) and above.entries[SPLIT]["settings"] == settings | {"fold": None}:
@@ -45,12 +45,14 @@ class OneFoldPlan(StagePlan):
                 )
         else:
             folds = page_folds(self.sources.labelled.examples, split.folds, split.seed)
-        return [example.id for example in select(self.sources, folds[split.fold or 0]).examples]
+        listed = {example.id for fold in folds for example in select(self.sources, fold).examples}
+        examples = [example for example in self.sources.labelled.examples if example.id in listed]
+        return holding_out(folds[split.fold or 0], examples)
 
     def split_stage(self) -> Stage:
         settings = super().split_stage().settings or {}
-        split = holding_out(self._held_out(settings), self.sources.labelled.examples)
-        settings["its questions"] = hashlib.sha256(json.dumps(split["valid"]).encode()).hexdigest()[:16]
+        split = self._own_split(settings)
+        settings["its questions"] = hashlib.sha256(json.dumps(split).encode()).hexdigest()[:16]
         write = single(partial(write_versioned, content=split, indent=1))
         return Stage(SPLIT, write, (), settings, costly=True)
 

@@ -19,9 +19,10 @@ from typing import Any
 import filelock
 
 from ltmm import files
+from ltmm.data.sources import Sources
 from ltmm.ensemble.probes import Probe, code_change
 from ltmm.errors import LtmmError
-from ltmm.layout import CONFIG, LEDGER, METRICS, ORIGIN
+from ltmm.layout import CONFIG, LEDGER, METRICS, ORIGIN, SPLIT, output_path
 from ltmm.pipeline.entries import read_entries
 
 log = logging.getLogger(__name__)
@@ -110,6 +111,16 @@ class Run:
 
     def finished(self, name: str) -> bool:
         return "seconds" in self.entries.get(name, {}) and (self.folder / name).exists()
+
+    def check_made_from(self, sources: Sources, tests: Iterable[str]) -> None:
+        """Outputs are stored by id, and other data may have the same ids."""
+        recorded = {"labelled": (SPLIT, "train and dev data")}
+        recorded |= {name: (output_path(name, "lexical"), f"{name} data") for name in tests}
+        for name, (stage, key) in recorded.items():
+            if stage in self.entries and self.entries[stage]["settings"].get(key) != sources.fingerprints.get(
+                name
+            ):
+                raise LtmmError(f"{sources.folder}: is not the data that {self.folder} was made from")
 
     def _digest(self, name: str) -> str:
         if name not in self._digests:

@@ -7,20 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from ltmm.config import Config, dump_config, read_config
-from ltmm.data.copies import question_mark
 from ltmm.data.sources import Sources, default_data
 from ltmm.errors import LtmmError
 from ltmm.evaluation.summary import summarize
 from ltmm.files import versioned_text
 from ltmm.hardware import Hardware, on_first
-from ltmm.layout import BLEND, CONFIG, METRICS, ORIGIN, SPLIT, fold_path, model_path
+from ltmm.layout import BLEND, CONFIG, METRICS, MODEL, ORIGIN, SPLIT, fold_path, model_path
 from ltmm.models.encoder import read_architecture
 from ltmm.pipeline.builders import Builders
 from ltmm.pipeline.folds import JoiningBuilders, JoiningPlan, OneFoldPlan, fold_config
 from ltmm.pipeline.run import Run, Stage, busy_seconds
 from ltmm.pipeline.schedule import run_stages
 from ltmm.pipeline.stages import Goal, StagePlan
-from ltmm.pipeline.starting import adopting, inherited_questions, source_member
+from ltmm.pipeline.starting import adopting, source_member
 from ltmm.quiet import quiet_libraries
 from ltmm.registry import LOGGERS
 from ltmm.training.plugins import make_callbacks
@@ -56,8 +55,6 @@ class _Runner:
             self._warn_of_seen_questions()
             for fold in self.folds:
                 fold.run("train")
-            if self.folds:
-                on_first(lambda: self._supersede(self.plan.stages("submit")))
             run_stages(self.plan.stages(goal), self.ledger, self.build.hardware.workers())
             return on_first(self._metrics)
 
@@ -74,7 +71,7 @@ class _Runner:
         for logger in self.config.loggers:
             LOGGERS.resolve(logger.class_path)
         for name, member in self.config.members.items():
-            if not self.ledger.finished(model_path(name)):
+            if not self.ledger.finished(model_path(name)) or model_path(name) in self.ledger.again:
                 member.family.resolve(member.kind)
                 make_callbacks(member, self.config)
                 read_architecture(member, source_member(name, self.config))
@@ -89,6 +86,12 @@ class _Runner:
             for fold in self.folds:
                 fold._check(fold.plan.stages("submit"))
             self._check_members()
+            # All at once, or a kill would leave folds of the old training beside those of the new.
+            for fold in self.folds:
+                if fold.ledger.entries:
+                    with fold.ledger.locked():
+                        fold._supersede(fold.plan.stages("submit"))
+            affected = self.plan.stages("submit")
         self._supersede(affected)
         if not (only_split and self.ledger.finished(SPLIT)):
             if not self._has_config():
@@ -106,13 +109,12 @@ class _Runner:
             return False
 
     def _warn_of_seen_questions(self) -> None:
-        inherited, valid = inherited_questions(self.config), self.build.valid.examples
-        if inherited and (seen := sum(question_mark(example) in inherited for example in valid)):
+        if not self.ledger.finished(MODEL) and (seen := self.build.seen_in_validation()):
             log.warning(
                 "The model of start_from has trained on %d of the %d validation questions, so their scores "
                 "are too high, and `ltmm blend` will refuse this run",
                 seen,
-                len(valid),
+                len(self.build.valid.examples),
             )
 
     def _finished_stages(self) -> dict[str, dict[str, Any]]:
@@ -167,13 +169,12 @@ class Pipeline:
         """`retrain` names members to train again, with all that was built on them."""
         if unknown := [name for name in retrain if name not in config.reads()]:
             raise LtmmError(f"no member {unknown[0]!r} to retrain; there are {', '.join(config.reads())}")
-        self.config = adopting(config)
+        run = Path(run or Path("checkpoints", config.profile))
+        self.config = adopting(config, run, retrains=redo or bool(retrain))
         Hardware(config.hardware).launch()
         folder = Path(data) if data else on_first(lambda: default_data(config.profile))
         self.sources = Sources(folder, config.extra_train)
-        self._ledger = Run(
-            Path(run or Path("checkpoints", config.profile)), redo, list(map(model_path, retrain))
-        )
+        self._ledger = Run(run, redo, list(map(model_path, retrain)))
         fold = config.split.fold
         self.folder = self._ledger.folder if fold is None else self._ledger.folder / fold_path(fold)
 

@@ -14,7 +14,7 @@ from ltmm.hardware import on_first
 from ltmm.layout import CONFIDENCE, MODEL, PROPOSALS, SPLIT, model_path, output_path, submission_path
 from ltmm.pipeline.builders import Builders
 from ltmm.pipeline.run import Stage
-from ltmm.pipeline.starting import source_member, source_trees
+from ltmm.pipeline.starting import trees_start_from
 from ltmm.split import make_split
 
 Goal = Literal["split", "train", "submit"]
@@ -23,10 +23,6 @@ Goal = Literal["split", "train", "submit"]
 def single(build: Callable[[Path], dict[str, Any] | None]) -> Callable[[Path], dict[str, Any]]:
     """A stage that one process does for all."""
     return lambda path: on_first(lambda: build(path)) or {}
-
-
-def _started_from(source: Path | None) -> dict[str, Any]:
-    return {"the model that it starts from": digest(source)} if source else {}
 
 
 class StagePlan:
@@ -87,9 +83,11 @@ class StagePlan:
         needs = [SPLIT, *(output_path("valid", source) for source in build.reads[name])]
         stage = partial(Stage, model_path(name), probe=self.probe)
         shared = {"seed": config.seed, "train and dev data": self.sources.fingerprints["labelled"]}
+        leader = trees_start_from(config)
+        start = {"start_from": leader.start_from} if leader else {}
         if name == "lexical":
             settings = config.lexical.model_dump(exclude={"stacked"}) | shared | {"drills": config.drills}
-            settings |= _started_from(source_trees(name, config))
+            settings |= start
             later = {}
             if config.extra_train:
                 settings["extra_train"] = self.sources.fingerprints["extra"]
@@ -101,9 +99,7 @@ class StagePlan:
             return stage(single(build.fit_vote), needs, config.vote.model_dump())
         if name == "reranker":
             settings = {"trees": config.reranker.trees, "seed": config.seed}
-            return stage(
-                single(build.fit_reranker), needs, settings | _started_from(source_trees(name, config))
-            )
+            return stage(single(build.fit_reranker), needs, settings | start)
         if (earlier := config.members[name].start_from) in config.members:
             needs.append(model_path(earlier))
         settings = self._member_settings(name) | shared
@@ -120,7 +116,7 @@ class StagePlan:
             settings["countercomp"] = config.countercomp.enabled and config.countercomp.model_dump()
         if Path(member.encoder).is_dir():
             settings["encoder's files"] = digest(Path(member.encoder))
-        return settings | _started_from(source_member(name, config))
+        return settings
 
     def _prediction_stage(self, split: str, name: str) -> Stage:
         needs = [model_path(name), *(output_path(split, source) for source in self.build.reads[name])]

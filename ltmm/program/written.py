@@ -20,13 +20,13 @@ _MAX_DEPTH = 50
 _CALL = re.compile(r"\s*([A-Za-z_]+)\s*\(")
 _CLOSE = re.compile(r"\s*\)")
 _BETWEEN_OPERANDS = re.compile(r"\s*,|\s+")
-_BETWEEN_STEPS = re.compile(r"[\s,;]*")
+_BETWEEN_STEPS = re.compile(r"[\s,;.]*")
 _ENDING = re.compile(rf"(?:{END}[\s,;]*)?")
-# `5,300` is one number or two. Both are tried, and only one reading leaves a step with two operands.
-_OPERANDS = (
-    re.compile(r"\s*(-?\$? ?-?[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?(?: ?%)?)"),
-    re.compile(r"\s*((?:\$ )?[^\s,()]+(?: %)?)"),
-)
+_CODE_FENCE = re.compile(r"```\w*\n|`")
+# `5,300` is one number, unless it is all that a call holds.
+_GROUPED = re.compile(r"\s*(-?\$? ?-?[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?(?: ?%)?)")
+_PLAIN = re.compile(r"\s*((?:\$ )?[^\s,()]+(?: %)?)")
+_THREE_PARTS = re.compile(r"\s*([-$0-9.%]+(?:,[-$0-9.%]+){2,})\s*\)")
 _ROW = re.compile(rf"((?:[^()]|\([^()]*\))*?)(?:[,\s]\s*{NONE}\s*)?\)", re.IGNORECASE)
 
 
@@ -46,13 +46,11 @@ class _Reader:
         return match
 
     def literal(self, is_first: bool) -> str:
-        grouped, plain = _OPERANDS
-        found = grouped.match(self.text, self.position)
-        if found and is_first and _CLOSE.match(self.text, found.end()):
-            if found[1].count(",") > 1:
-                raise InvalidProgram(f"{found[1]} can be split into two operands in several ways")
-            found = None
-        operand = re.sub(r"[$, ]", "", self.take(grouped if found else plain, "an operand")[1])
+        if is_first and (run := _THREE_PARTS.match(self.text, self.position)):
+            raise InvalidProgram(f"{run[1]} can be split into operands in several ways")
+        grouped = _GROUPED.match(self.text, self.position)
+        is_one_number = grouped and not (is_first and _CLOSE.match(self.text, grouped.end()))
+        operand = re.sub(r"[$, ]", "", self.take(_GROUPED if is_one_number else _PLAIN, "an operand")[1])
         if (step := reference(operand)) is None:
             return operand
         if step >= len(self.results):
@@ -97,4 +95,4 @@ def read_program(written: Any) -> Program:
         raise InvalidProgram(f"expected text or a list of tokens or steps, not {str(written)[:30]}")
     if len(written) > MAX_CHARACTERS:
         raise InvalidProgram(f"the program has more than {MAX_CHARACTERS:,} characters")
-    return _Reader(" ".join(written.strip().strip("`").split())).program()
+    return _Reader(" ".join(_CODE_FENCE.sub(" ", written).replace("−", "-").split())).program()

@@ -51,7 +51,10 @@ class LexicalRetriever:
         ]
         groups = page_groups(data.examples)
         if len({group for group, marks in zip(groups, gold, strict=True) if marks.any()}) < settings.folds:
-            raise LtmmError(f"training needs at least {settings.folds} pages with supporting facts")
+            raise LtmmError(
+                f"training needs at least {settings.folds} pages with supporting facts; "
+                "add some, or lower lexical.folds"
+            )
 
         def train(chosen: list[int]) -> Booster:
             matrix = np.vstack([rows[i] for i in chosen if len(rows[i])])

@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 from pydantic import Field
 
-from ltmm.config import Config, GeneratorSettings, Name, Settings
+from ltmm.config import Config, GeneratorSettings, Name, Settings, read_yaml
 from ltmm.data.finqa import read_dataset
 from ltmm.data.sources import Sources, default_data
 from ltmm.errors import LtmmError, describe
@@ -38,7 +38,7 @@ def _read_study(
     path: Path, base: GeneratorSettings, only: Sequence[str]
 ) -> tuple[dict[str, Experiment], dict[str, Path]]:
     try:
-        study = Study.model_validate(yaml.safe_load(path.read_bytes()))
+        study = Study.model_validate(read_yaml(path.read_bytes()))
         if unknown := set(only) - study.experiments.keys():
             raise ValueError(f"has no experiment {min(unknown)!r}; there are {', '.join(study.experiments)}")
         if (

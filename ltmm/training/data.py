@@ -38,8 +38,8 @@ class TrainingBatches:
 
     def __iter__(self) -> Iterator[Batch]:
         # As a generator, this runs when the first batch is wanted. Only then is a resumed epoch known.
-        trainer = self.member.trainer
-        batches = self.member.epoch_batches(trainer.current_epoch)
+        trainer: Any = self.member.trainer
+        batches = self.member.epoch_batches(0 if trainer.overfit_batches else trainer.current_epoch)
         for step in range(self.steps):
             position = trainer.global_rank + step * trainer.world_size
             yield self.member.collate(batches[position % len(batches)])
@@ -84,7 +84,7 @@ class ScoredDataModule(pl.LightningDataModule):
         return self.trainer.lightning_module
 
     def setup(self, stage: str) -> None:
-        if stage == "fit":
+        if stage == "fit" and self.trainer:
             train = self.part("train")
             seed = int(os.environ.get("PL_GLOBAL_SEED", 0)) if self.seed is None else self.seed
             self._member.set_training_data(train.dataset, train.scores, seed)

@@ -12,7 +12,7 @@ from typing import Any
 
 import pytorch_lightning as pl
 import torch
-from pytorch_lightning.callbacks import Checkpoint, TQDMProgressBar
+from pytorch_lightning.callbacks import Checkpoint, ProgressBar, TQDMProgressBar
 from pytorch_lightning.loggers import CSVLogger, Logger, WandbLogger
 from pytorch_lightning.plugins.environments import LightningEnvironment
 from pytorch_lightning.strategies import DDPStrategy
@@ -41,6 +41,7 @@ class KeepBest(pl.Callback):
         self.history: list[float] = []
         self.seconds = 0.0
         """Spent on training steps, without validation or saving."""
+        self._judged: dict[str, torch.Tensor] | None = None
         self._unsaved: dict[str, torch.Tensor] | None = None
         self._saved_at = time.monotonic()
 
@@ -51,6 +52,13 @@ class KeepBest(pl.Callback):
         self.seconds += time.monotonic() - self._started
         if not torch.nn.utils.get_total_norm(list(member.parameters()), math.inf).isfinite():
             raise LtmmError(f"{self.folder}: training diverged; lower encoder_lr and head_lr")
+
+    def on_validation_batch_start(
+        self, trainer: pl.Trainer, member: Any, batch: Any, batch_idx: int, dataloader_idx: int = 0
+    ) -> None:
+        # Only now are the weights those that are judged, if a callback swaps an average in.
+        if member.settings.keep == "best" and self._judged is None:
+            self._judged = member.weights()
 
     def _save_weights(self, member: Any) -> None:
         if self._unsaved:
@@ -68,8 +76,9 @@ class KeepBest(pl.Callback):
             member.metric,
             100 * value,
         )
-        if member.settings.keep == "best" and value >= max(self.history):
-            self._unsaved = member.weights()
+        if value >= max(self.history):
+            self._unsaved = self._judged
+        self._judged = None
         # On a fast GPU, writing a large model takes as long as an epoch: wait a second per million weights.
         wait = sum(parameter.numel() for parameter in member.parameters()) // 10**6
         is_last = len(self.history) == member.settings.epochs
@@ -106,7 +115,8 @@ def _check_resumable(member: Member[Any, Any], resume: Path) -> None:
         raise LtmmError(f"{resume}: is damaged; {advice}")
     checkpoint = torch.load(resume, map_location="cpu", weights_only=True, mmap=True)
     try:
-        member.load_state_dict(checkpoint["state_dict"])
+        # Under weight averaging, the probe was answered by the weights in training.
+        member.load_state_dict(checkpoint.get("current_model_state", checkpoint["state_dict"]))
     except RuntimeError as error:
         raise LtmmError(f"{resume}: its weights do not fit the model's code; {advice}") from error
     if "probe" in checkpoint and not agree(checkpoint["probe"], member.answer_probe()):
@@ -131,6 +141,9 @@ def fit(
     # A callback that encodes samples of its own says how many.
     inputs_per_item = max((getattr(callback, "inputs_per_item", 1) for callback in callbacks), default=1)
     best = KeepBest(folder)
+    # In a log file, a bar is redrawn as a new line each time.
+    bar = TQDMProgressBar(refresh_rate=1 if sys.stdout.isatty() else 0)
+    has_bar = any(isinstance(callback, ProgressBar) for callback in callbacks)
     # One process is no cluster, whatever job it runs in. Lightning would read the job's tasks as its own.
     environment = [] if hardware.parallel else [LightningEnvironment()]
     trainer = pl.Trainer(
@@ -144,8 +157,7 @@ def fit(
         accumulate_grad_batches=member.fit_into(hardware.memory(), inputs_per_item),
         num_sanity_val_steps=0,
         inference_mode=False,  # Under it, autocast keeps no converted weights.
-        # In a log file, a bar is redrawn as a new line each time.
-        callbacks=[*callbacks, best, TQDMProgressBar(refresh_rate=1 if sys.stdout.isatty() else 0)],
+        callbacks=[*callbacks, best] if has_bar else [*callbacks, best, bar],
         plugins=[AtomicCheckpoints(), *environment],
         logger=[CSVLogger(folder, name="logs"), *loggers],
         log_every_n_steps=10,

@@ -186,7 +186,7 @@ def test_buckets_hold_every_item_once_with_little_padding():
 
 def test_every_process_and_epoch_gets_as_many_batches():
     def batches(rank, epoch):
-        trainer = SimpleNamespace(world_size=2, global_rank=rank, current_epoch=epoch)
+        trainer = SimpleNamespace(world_size=2, global_rank=rank, current_epoch=epoch, overfit_batches=0)
         epochs = ["abcde", "abcd", "abcdefg"]
         return "".join(
             TrainingBatches(SimpleNamespace(trainer=trainer, epoch_batches=epochs.__getitem__, collate=str))

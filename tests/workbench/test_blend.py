@@ -122,6 +122,26 @@ def test_sources_that_trained_on_anothers_validation_are_refused(
     assert not (tmp_path / "blend").exists()
 
 
+def test_answers_to_declared_training_questions_are_ignored(outside, sample, load, tmp_path):
+    sources = [outside(f"{name}/all.jsonl", gold, ("train", "dev", "test")).parent for name in "ab"]
+    (sources[0] / "split.json").write_text(
+        json.dumps({"train": [r["id"] for r in load(sample / "train.json")]})
+    )
+    assert ltmm.blend(sources, tmp_path / "blend", sample)["valid"]["questions"] == 80
+    (sources[0] / "split.json").write_text('{"train": ["1", "2"]}')
+    with pytest.raises(ltmm.LtmmError, match="none of its ids"):
+        ltmm.blend(sources, tmp_path / "blend", sample)
+
+
+def test_a_records_own_program_counts_and_repeated_samples_add_up(outside, sample, tmp_path):
+    sources = [
+        outside("own.jsonl", lambda record: gold(record) | {"candidates": [WRONG, "add(1, 1)"]}),
+        outside("samples.jsonl", lambda record: {"candidates": [WRONG] + [gold(record)] * 3}),
+    ]
+    metrics = ltmm.blend(sources, tmp_path / "blend", sample)
+    assert [found["alone"]["execution_accuracy"] for found in metrics["sources"].values()] == [1, 1]
+
+
 def test_refusals(finished, run, outside, sample, tmp_path):
     whole, short = outside("whole.jsonl", gold), outside("short.jsonl", gold)
     short.write_text("".join(short.read_text().splitlines(keepends=True)[:-1]))
@@ -137,6 +157,7 @@ def test_refusals(finished, run, outside, sample, tmp_path):
             "record 1 .*probability",
         ),
         ([whole, tmp_path / "absent"], "blend", "absent: cannot be read"),
+        ([whole, finished], "blend", "is not the data that"),
         ([whole, finished], run, "something other than a blend"),
         ([whole, finished], tmp_path, "something other than a blend"),
     ]:

@@ -113,7 +113,11 @@ def test_edited_folds_are_followed_and_checked(again, load):
     (again.run / "split.json").write_text(json.dumps(split))
     with pytest.raises(ltmm.LtmmError, match="its questions was"):
         again()
-    assert set(again("split.fold=0", goal="split", redo=True)["valid"]) == set(split["folds"][0])
+    dropped = split["folds"][2].pop()
+    (again.run / "split.json").write_text(json.dumps(split))
+    own = again("split.fold=0", goal="split", redo=True)
+    assert set(own["valid"]) == set(split["folds"][0])
+    assert dropped not in own["train"]
 
 
 def test_a_fold_must_exist():
@@ -124,3 +128,14 @@ def test_a_fold_must_exist():
 def test_folds_blend_with_a_run_of_any_split(folded, finished, tmp_path, load):
     metrics = ltmm.blend([folded, finished], tmp_path / "blend")
     assert metrics["valid"]["questions"] == len(load(finished / "split.json")["valid"])
+
+
+def test_an_interrupted_retraining_leaves_no_old_fold(again, monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("ltmm.pipeline.builders.Builders.fit_member", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        again(retrain=["lstm"])
+    assert not list(again.run.glob("folds/*/models/lstm"))
+    assert not (again.run / "model.json").exists()

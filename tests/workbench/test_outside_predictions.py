@@ -15,6 +15,7 @@ FORMS = [
     "subtract(120,80)\ndivide(#0,80)\n",
     "subtract( 120 80 ) divide( #0 80 ) EOF",
     "`Divide(Subtract($120, $80), $80)`",
+    "```python\nsubtract(120, 80), divide(#0, 80).\n```",
 ]
 
 
@@ -43,8 +44,9 @@ def test_an_unreadable_program_is_invalid_with_its_reason(gold, write, ltmm_comm
         "divide(subtract(120, 80), 80": "expected `)` after two operands of divide at the end",
         "minus(120, 80)": "unknown operation 'minus'",
         "divide(#0, 80)": "#0 is used before it is computed",
-        "add(1,200,300)": "1,200,300 can be split into two operands in several ways",
+        "add(1,200,300)": "1,200,300 can be split into operands in several ways",
         "add(" * 1000: "calls are nested more than 50 deep",
+        "add(10,200,30)": "10,200,30 can be split into operands in several ways",
         "": "the program has no steps",
         None: "there is no program",
         0.5: "expected text or a list of tokens or steps, not 0.5",
@@ -69,3 +71,12 @@ def test_a_broken_line_is_named(gold, tmp_path):
     (tmp_path / "a.jsonl").write_text('{"id": 0, "predicted": "add(1, 2)"}\n{"id": 1, "predicted": add}\n')
     with pytest.raises(ltmm.LtmmError, match=r"a\.jsonl: not valid JSON: .*line 2"):
         ltmm.evaluate(tmp_path / "a.jsonl", gold)
+
+
+def test_a_failed_call_costs_only_its_question(gold, write):
+    records = [
+        {"id": n, "predicted": FORMS[0], "candidates": None, "probability": float("nan")}
+        for n in range(len(FORMS))
+    ]
+    scores = ltmm.evaluate(write([{"id": 0, "error": "rate limit"}, *records[1:]]), gold)
+    assert scores["invalid_reasons"] == {"0": "there is no program"}

@@ -92,3 +92,44 @@ def test_validation_that_the_start_has_seen_is_named_and_not_blended(finished, s
 def test_refusals(labels, override, goal, cause):
     with pytest.raises(ltmm.LtmmError, match=cause):
         ltmm.Pipeline(ltmm.load_config("finetune", [override]), labels, "tuned").run(goal)
+
+
+@pytest.mark.parametrize(
+    ("program", "typed", "answer"),
+    [
+        ("subtract(1,200, 1,000)", 200, 200),
+        ("subtract($1200, $1000)", 200, 200),
+        ("divide(1000, 1200)", 0.83, 0.83333),
+        ("divide(1000, 1200)", 1000 / 1200, 0.83333),
+        ("greater(1200, 1000)", True, "yes"),
+        ("divide(1000, 1200)", 83, 83),
+    ],
+)
+def test_a_typed_answer_agrees_with_its_program_or_is_named(write, caplog, program, typed, answer):
+    table = [["", "2019", "2018"], ["Sales", "$1,200", "$1,000"]]
+    [label] = read_dataset(
+        write([{"table": table, "question": "Sales?", "program": program, "exe_ans": typed}])
+    ).labels
+    assert (label.answer, label.facts) == (answer, {"table_1"})
+    assert ("which has 83.0 for 0.83333" in caplog.text) == (typed == 83) == bool(caplog.text)
+
+
+def test_the_source_is_another_run_and_is_needed_only_for_training(run, small, load, caplog):
+    def tune(folder, goal, **options):
+        overrides = [
+            f"generator.start_from={run}",
+            "generator.epochs=1",
+            "generator.beam=2",
+            "split.method=official",
+        ]
+        return ltmm.Pipeline(
+            ltmm.load_config("finetune", [*overrides, "reranker.enabled=false"]), small, folder, **options
+        ).run(goal)
+
+    with pytest.raises(ltmm.LtmmError, match="cannot start from itself"):
+        tune(run, "train", redo=True)
+    (run / "model.json").write_text('{"version": 1, "final": "reranker"}')  # As ltmm 0.1.0 wrote it.
+    tune(run.parent / "tuned", "train")
+    assert load(run.parent / "tuned/model.json")["seen_in_validation"] > 0
+    run.rename(run.parent / "moved")
+    assert tune(run.parent / "tuned", "submit")["test"]["questions"] == 24

@@ -7,6 +7,7 @@ import pytest
 import pytorch_lightning as pl
 import torch
 from pytorch_lightning.callbacks import EarlyStopping, LearningRateMonitor, ModelCheckpoint
+from pytorch_lightning.tuner import Tuner
 
 import ltmm
 
@@ -96,6 +97,34 @@ def test_the_trainers_clipping_and_the_global_seed_count(data, monkeypatch):
     assert torch.equal(fit(), fit())
     assert not torch.equal(fit(), fit(seed="1"))
     assert not torch.equal(fit(), fit(gradient_clip_val=1e-9))
+
+
+def test_overfitting_averaging_and_the_rate_finder(data, tmp_path):
+    seen = []
+    look = pl.callbacks.LambdaCallback(on_train_batch_start=lambda *given: seen.append(given[2]["target"]))
+    options = {"logger": False, "enable_checkpointing": False, "default_root_dir": tmp_path, **QUIET}
+    callbacks = [look, pl.callbacks.WeightAveraging(use_buffers=False)]
+    pl.Trainer(max_epochs=2, overfit_batches=1, callbacks=callbacks, **options).fit(new("lstm"), data)
+    assert torch.equal(*seen)
+    tuner = Tuner(pl.Trainer(max_epochs=9, limit_val_batches=0, **options))
+    assert (
+        len(tuner.lr_find(new("baseline"), datamodule=data, num_training=4, update_attr=False).results["lr"])
+        == 4
+    )
+
+
+def test_a_saved_model_is_trained_on_and_start_from_is_not_ignored(data, finished):
+    def fit(model, **options):
+        pl.Trainer(fast_dev_run=True, **QUIET, **options).fit(model, data)
+
+    saved = ltmm.Ensemble(finished).members["lstm"].model
+    before = weights(saved)
+    fit(saved)
+    assert 0 < (weights(saved) - before).abs().max() < 0.01
+    with pytest.raises(ltmm.LtmmError, match="start_from=bundled works only in"):
+        fit(new("lstm", "generator.start_from=bundled"))
+    with pytest.raises(ltmm.LtmmError, match="precision bf16-true is not one of"):
+        fit(new("lstm"), precision="bf16-true")
 
 
 def test_what_the_data_lack_is_named(small):

@@ -6,16 +6,20 @@ from pathlib import Path
 import pytest
 
 import ltmm
+from ltmm.registry import GENERATORS
 
 GRU = "my_models.GruGenerator"
 
 
+def lightnings(callback, arguments):
+    return f"callbacks=[{{class_path: pytorch_lightning.callbacks.{callback}, init_args: {{{arguments}}}}}]"
+
+
 @pytest.fixture
-def mine(manual, desk, monkeypatch):
+def mine(manual, desk):
     """The manual's two files in the working folder. Returns its two commands."""
     Path("my_models.py").write_text(manual("adding-a-model", "python")[1])
     Path("mine.yaml").write_text(manual("adding-a-model", "yaml")[0])
-    monkeypatch.setattr(sys, "path", list(sys.path))
     yield manual("adding-a-model", "sh")[0].splitlines()
     sys.modules.pop("my_models", None)
 
@@ -100,6 +104,8 @@ def test_lightnings_callbacks_and_loggers_in_a_profile(desk, lean, load):
         ("generators.gru.kind=ltmm.Generator", "it must define decode and remember"),
         ("callbacks=[my_models.SmallStates]", "callback my_models.SmallStates: .*share"),
         ("callbacks=[contercomp]", "no callback 'contercomp': give countercomp"),
+        (lightnings("EarlyStopping", "monitor: valid_recall@3"), "list it under retriever.callbacks"),
+        (lightnings("StochasticWeightAveraging", "swa_lrs: 1e-3"), "set keep=last"),
         ("loggers=[absent.Logger]", "logger absent.Logger: cannot be imported"),
     ],
 )
@@ -107,3 +113,30 @@ def test_a_mistake_is_named_before_any_training(mine, override, cause):
     with pytest.raises(ltmm.LtmmError, match=cause):
         ltmm.Pipeline(ltmm.load_config("mine.yaml", [override]), "data/sample", "run").run()
     assert not Path("run/models").exists()
+
+
+def test_a_class_that_only_an_override_brings_into_use_needs_trust(finished, tmp_path):
+    run = shutil.copytree(finished, tmp_path / "theirs")
+    with (run / "config.yaml").open("a") as file:
+        file.write("retrievers: {}\nretriever: {callbacks: [planted.Callback]}\n")
+    assert ltmm.load_config(run / "config.yaml", ["callbacks=[mine.Callback]"]).callbacks
+    with pytest.raises(ltmm.LtmmError, match=r"needs the class planted\.Callback"):
+        ltmm.load_config(run / "config.yaml", ["retrievers.baseline={}"])
+
+
+def test_the_working_folder_is_searched_only_for_the_named_class(mine):
+    before = list(sys.path)
+    assert GENERATORS.resolve("ltmm.generators.lstm.LstmGenerator") and GENERATORS.resolve(GRU)
+    assert sys.path == before
+
+
+def test_the_averaged_weights_that_were_validated_are_kept(desk, lean):
+    average = "{class_path: pytorch_lightning.callbacks.EMAWeightAveraging, init_args: {decay: 9e-1}}"
+    overrides = [
+        f"generator.callbacks=[{average}, pytorch_lightning.callbacks.TQDMProgressBar]",
+        "generator.epochs=5",
+    ]
+    config = ltmm.load_config("demo", [*lean, *overrides, "reranker.enabled=false", "split.method=official"])
+    metrics = ltmm.Pipeline(config, "data/sample", "run").run("train")
+    best = max(metrics["stages"]["models/lstm"]["valid_execution_accuracy"])
+    assert metrics["valid"]["generators"]["lstm"]["execution_accuracy"] == pytest.approx(best, abs=1e-6)
