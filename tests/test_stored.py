@@ -1,4 +1,4 @@
-"""What users stored with format version 1 must keep opening. Never make the archive again."""
+"""What users stored with format version 1 must keep opening. Never make the archives again."""
 
 import json
 import zipfile
@@ -6,32 +6,63 @@ from pathlib import Path
 
 import pytest
 
-from ltmm import Ensemble, LtmmError, Pipeline, Results, evaluate, load_config, read_examples
+from ltmm import Ensemble, LtmmError, Pipeline, Results, blend, evaluate, load_config, read_examples
 from ltmm.pipeline.run import Run
+
+
+def unpack(name, folder, monkeypatch):
+    with zipfile.ZipFile(Path(__file__).parent / "stored" / name) as archive:
+        archive.extractall(folder)
+    monkeypatch.chdir(folder)
 
 
 @pytest.fixture
 def stored(tmp_path, monkeypatch):
     """A run of every kind of member on synthetic data, with its encoder, and both kinds of export."""
-    with zipfile.ZipFile(Path(__file__).parent / "stored" / "version-1.zip") as archive:
-        archive.extractall(tmp_path)
-    monkeypatch.chdir(tmp_path)
-    return Path()
+    unpack("version-1.zip", tmp_path, monkeypatch)
 
 
-@pytest.mark.parametrize("model", ["run", "exported", "compact"])
-def test_models_give_the_answers_that_they_gave(stored, model):
+@pytest.fixture
+def stored_folds(tmp_path, monkeypatch):
+    """A run of two folds on the same data, its export, and its blend with `outside.jsonl`."""
+    unpack("folds-1.zip", tmp_path, monkeypatch)
+
+
+def assert_answers_as_before(model):
     hardware = load_config("run/config.yaml").hardware
     found = Ensemble(model, hardware).predict(read_examples("data/test.json"))
     assert [winner.program for winner in found] == json.loads(Path("expected.json").read_text())[model]
 
 
-def test_the_run_is_found_finished_and_can_be_analysed(stored):
-    before = Run(Path("run")).read().entries
+@pytest.mark.parametrize("model", ["run", "exported", "compact"])
+def test_models_give_the_answers_that_they_gave(stored, model):
+    assert_answers_as_before(model)
+
+
+@pytest.mark.parametrize("model", ["run", "exported"])
+def test_folds_give_the_answers_that_they_gave(stored_folds, model):
+    assert_answers_as_before(model)
+
+
+@pytest.mark.parametrize("archive", ["stored", "stored_folds"])
+def test_the_run_is_found_finished_and_can_be_analysed(archive, request):
+    request.getfixturevalue(archive)
+    folders = [Path("run"), *Path("run").glob("folds/*")]
+    before = [Run(folder).read().entries for folder in folders]
     metrics = Pipeline(load_config("run/config.yaml"), "data", "run").run()
-    assert Run(Path("run")).read().entries == before
+    assert [Run(folder).read().entries for folder in folders] == before
     assert evaluate("run/predictions.json", "data/test.json").items() <= metrics["test"].items()
     assert len(Results("run", "test").questions) == metrics["test"]["questions"]
+
+
+def test_a_blend_is_known_as_one_and_is_kept_when_another_replaces_it(stored_folds):
+    before = Path("blend/blend.json").read_text()
+    assert json.loads(before)["version"] == 1
+    blend(["run", Path("outside.jsonl").rename("renamed.jsonl")], "blend")
+    [kept] = Path("blend").glob("superseded/*/blend.json")
+    assert kept.read_text() == before
+    weights = json.loads(Path("blend/blend.json").read_text())["weights"].values()
+    assert list(weights) == pytest.approx(list(json.loads(before)["weights"].values()), abs=0.01)
 
 
 def test_every_format_of_ours_has_a_version(stored):

@@ -1,4 +1,4 @@
-# The bundled model, trained on with your own labels. A hundred questions are enough.
+# The bundled model, trained on with your own labels. Figures are in docs/results.md.
 lexical: {trees: 30}
 reranker: {enabled: true, trees: 60}
 retrievers: {}
