@@ -1,6 +1,7 @@
 """Argument parsing and printing. Each command imports only what it needs, so that `--help` is instant."""
 
 import argparse
+import atexit
 import json
 import logging
 import os
@@ -13,6 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from jsonargparse import ArgumentParser
+
+from ltmm.process import rare_collections, skip_last_collections
 
 GOALS = {
     "split": "Run adversarial validation and write the split.",
@@ -291,8 +294,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     first = not any(int(os.environ.get(name, 0)) for name in ("RANK", "LOCAL_RANK", "SLURM_PROCID"))
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ltmm").setLevel(logging.INFO if first else logging.ERROR)
+    atexit.unregister(skip_last_collections)  # Once is enough, however often `main` is called.
+    atexit.register(skip_last_collections)
     try:
-        output = COMMANDS[options.command](options[options.command])
+        with rare_collections():  # Importing torch and Lightning alone makes a million objects.
+            output = COMMANDS[options.command](options[options.command])
     except (LtmmError, OSError) as error:
         sys.exit(f"ltmm: error: {error}")
     except KeyboardInterrupt:

@@ -43,3 +43,9 @@ def rare_collections() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*before)
+
+
+def skip_last_collections() -> None:
+    """For the process's exit, where Python would take a second to scan torch's objects again and again."""
+    gc.collect()  # A file that only garbage holds is still flushed.
+    gc.freeze()

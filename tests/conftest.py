@@ -1,3 +1,4 @@
+import gc
 import json
 import shutil
 from pathlib import Path
@@ -12,6 +13,7 @@ from ltmm.data.synthetic import write_sample
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+gc.set_threshold(100_000, 20, 20)  # With torch loaded, each full collection takes a third of a second.
 
 
 @pytest.fixture(scope="session")

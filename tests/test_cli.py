@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from ltmm import cli
@@ -20,3 +23,7 @@ def test_a_repeated_option_is_refused(command, capsys):
 def test_a_repeated_list_grows():
     options = cli._parser().parse_args(["ablations", "--only", "a", "b", "--only", "c"])
     assert options.ablations.only == ["a", "b", "c"]
+
+
+def test_the_package_runs_as_a_module():
+    assert "submit" in subprocess.check_output([sys.executable, "-m", "ltmm", "--help"], text=True)

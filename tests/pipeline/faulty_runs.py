@@ -3,6 +3,7 @@
 Prints each attempt's exit status and finished stages as a line of JSON.
 """
 
+import gc
 import json
 import os
 import resource
@@ -10,10 +11,13 @@ import signal
 import sys
 from pathlib import Path
 
+from transformers import AutoModel, AutoTokenizer, BertModel, BertTokenizer  # noqa: F401
+
 import ltmm.pipeline.runner  # noqa: F401
 from ltmm.cli import main
 from ltmm.pipeline.run import Run
 
+gc.freeze()  # Or each fork would copy all its memory by scanning it.
 fault, folder, *command = sys.argv[1:]
 signal.signal(signal.SIGINT, signal.default_int_handler)  # Background jobs inherit it ignored.
 

@@ -8,6 +8,8 @@ import sys
 
 import pytest
 
+from ltmm.cli import main
+
 # Records what each process scores and trains on.
 RECORDING = """
 import json, os, torch
@@ -90,7 +92,7 @@ def test_two_processes_train_together_and_predict_as_one(launch, small, quick, t
     assert all(shares)
     assert sorted(shares[0] + shares[1]) == list(range(24))
 
-    launch("-m", "ltmm", *predict, "--output=one.json")
+    main(["predict", f"{small}/test.json", f"--model={tmp_path}/run", f"--output={tmp_path}/one.json"])
     assert (
         len({(tmp_path / name).read_text() for name in ("one.json", "two.json", "run/predictions.json")}) == 1
     )

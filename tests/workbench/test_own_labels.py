@@ -31,7 +31,9 @@ def test_the_answer_and_the_facts_are_derived(manual, sample, load, write, tmp_p
 
 def test_the_manuals_fine_tuning_of_the_bundled_model(bundled, manual, ltmm_command, labels, load):
     train, _ = manual("workbench", "sh")[3].splitlines()
-    ltmm_command(train.replace("train", "train generator.epochs=1 generator.beam=3 reranker.candidates=3", 1))
+    # One step of Muon on roberta-base would take as long as the rest of this test.
+    quicker = "generator.epochs=1 generator.optimizer=adamw generator.beam=3 reranker.candidates=3"
+    ltmm_command(train.replace("train", f"train {quicker}", 1))
     split, metrics = load("checkpoints/tuned/split.json"), load("checkpoints/tuned/metrics.json")
     assert (len(split["train"]), len(split["valid"])) == (16, 8)
     assert metrics["valid"]["generators"]["lstm"]["execution_accuracy"] >= 0.5  # Untrained, it gets none.
