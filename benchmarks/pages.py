@@ -3,8 +3,8 @@
 Each data set is halved by page: one half to fit the chooser and study the misses, and one to score.
 Values are compared with `Answer.answer`, which is in the units that the page prints.
 
-FinQA: the validation questions of the default split. Its labels write a percentage now as 0.125 and now as
-12.5, so an answer is right within 1.1e-5 of the label or of a hundredth of it.
+FinQA: the questions that the bundled model has not trained on. Its labels write a percentage now as 0.125 and
+now as 12.5, so an answer is right within 1.1e-5 of the label or of a hundredth of it.
 
 TAT-QA: dev's questions whose answer is one number (arithmetic, a count, or a span), but for years, which
 name a period. An answer is right if it rounds to the label's two decimals. A percentage must be given as a
@@ -22,11 +22,11 @@ from typing import Any
 from jsonargparse import auto_cli
 from saved_forms import html_page, prose, write_html
 
-from ltmm.config import SplitSettings
+from ltmm.data.copies import question_mark
 from ltmm.data.sources import Sources
-from ltmm.files import read_json
+from ltmm.files import read_json, read_versioned
+from ltmm.layout import BUNDLED, MODEL
 from ltmm.quantities.amounts import is_year, read_amount
-from ltmm.split import make_split
 
 Record = dict[str, Any]
 # Both the label and the answer are rounded to five places.
@@ -48,9 +48,8 @@ def _case(file: Path, question: str, kind: str, accept: list[float | str], withi
 
 
 def _finqa(data: Path, folder: Path) -> Iterator[Record]:
-    sources = Sources(data)
-    split = make_split(sources, SplitSettings())
-    valid = sources.labelled.select(split["valid"])
+    labelled, seen = Sources(data).labelled, set(read_versioned(BUNDLED / MODEL, "trained_on")["trained_on"])
+    valid = labelled.select([e.id for e in labelled.examples if question_mark(e) not in seen])
     pages = dict.fromkeys(example.page for example in valid.examples)
     files = {page: folder / f"finqa-{number}.html" for number, page in enumerate(pages)}
     for page, file in files.items():

@@ -14,7 +14,7 @@ from typing import Annotated, Any
 import numpy as np
 import pandas as pd
 from pydantic import Field, TypeAdapter
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
@@ -29,6 +29,16 @@ from ltmm.layout import SPLIT
 from ltmm.program.language import prune
 
 _PARAMETERS = {"objective": "binary", "num_leaves": 15, "feature_fraction": 0.3, "max_bin": 31}
+_WORDS = 400
+
+
+def commonest_words(texts: list[str]) -> pd.DataFrame:
+    """Their TF-IDF weights. Of equally common words, `max_features` keeps others on another CPU."""
+    words = CountVectorizer(token_pattern=r"\w+|^$", dtype=np.float32)
+    counts = words.fit_transform(texts)
+    kept = np.sort(np.argsort(-np.asarray(counts.sum(axis=0)).ravel(), kind="stable")[:_WORDS])
+    weights = TfidfTransformer().fit_transform(counts[:, kept])
+    return pd.DataFrame(weights.toarray(), columns=words.get_feature_names_out()[kept])
 
 
 def _features(examples: list[Example]) -> pd.DataFrame:
@@ -50,9 +60,7 @@ def _features(examples: list[Example]) -> pd.DataFrame:
     ]
     questions = [example.question for example in examples]
     for name, texts, rows in ("question", questions, slice(None)), ("page", page_texts, groups):
-        words = TfidfVectorizer(max_features=400, token_pattern=r"\w+|^$", dtype=np.float32)
-        matrix = words.fit_transform(texts).toarray()[rows]
-        frames.append(pd.DataFrame(matrix, columns=[f"{name}: {w}" for w in words.get_feature_names_out()]))
+        frames.append(commonest_words(texts).iloc[rows].add_prefix(f"{name}: ").reset_index(drop=True))
     return pd.concat(frames, axis=1)
 
 

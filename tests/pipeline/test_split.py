@@ -6,7 +6,7 @@ import pytest
 from ltmm import LtmmError, Pipeline, load_config
 from ltmm.config import SplitSettings
 from ltmm.data.example import Dataset, Example, Page
-from ltmm.split import make_split
+from ltmm.split import commonest_words, make_split
 
 
 def examples(name, pages, marker=""):
@@ -54,3 +54,10 @@ def test_only_its_own_seed_moves_the_split(sample, tmp_path):
         return Pipeline(config, sample, tmp_path / seed).run("split")["valid"]
 
     assert valid("seed=0") == valid("seed=3") != valid("split.seed=3")
+
+
+def test_equally_common_words_are_kept_in_alphabetical_order_on_every_cpu():
+    words = [f"w{number:04}" for number in range(900)]
+    kept = commonest_words([" ".join(words), " ".join(words[::3])]).columns
+    rare = [word for word in words if word not in words[::3]]
+    assert list(kept) == sorted(words[::3] + rare[:100])
