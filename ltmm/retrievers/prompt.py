@@ -40,11 +40,12 @@ class PromptRetriever(Retriever):
             rows.bias.copy_(torch.zeros(2) if full.bias is None else full.bias[answers])
         model.set_output_embeddings(rows)
         model.base_model.register_forward_hook(self._keep_mask)
-        # What there is to learn while the pretrained model is frozen.
         self.threshold = nn.Parameter(torch.zeros(1))
 
     def _keep_mask(self, module: nn.Module, inputs: Any, output: Any) -> None:
         output.last_hidden_state = output.last_hidden_state.take_along_dim(self._masks, 1)
+        # A frozen encoder runs without gradients, and its head, which comes next, must still learn.
+        torch.set_grad_enabled(self._is_learning)
 
     def items(self, index: int, question: Tokenized, facts: list[str]) -> list[FactItem]:
         template = np.concatenate([self.middle, question.question.tokens, self.ending])
@@ -59,6 +60,6 @@ class PromptRetriever(Retriever):
         return items
 
     def forward(self, batch: Batch) -> Tensor:
-        self._masks = batch["spans"][..., :1]
+        self._masks, self._is_learning = batch["spans"][..., :1], torch.is_grad_enabled()
         no, yes = self.encoder(batch["tokens"], batch["mask"]).float().split(1, -1)  # [batch, 1, 1] each
         return yes - no - self.threshold

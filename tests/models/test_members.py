@@ -51,7 +51,7 @@ class Watch(pl.Callback):
         self.steps = []
 
     def on_before_optimizer_step(self, trainer, member, optimizer):
-        learning = any(parameter.grad is not None for parameter in member.encoder.parameters())
+        learning = any(weight.grad is not None for weight in member.encoder.model.base_model.parameters())
         self.steps.append(
             (trainer.current_epoch, learning, member.encoder.model.training, optimizer.param_groups[0]["lr"])
         )
@@ -67,6 +67,15 @@ def test_frozen_epochs_dropout_and_schedule(train, kind):
     assert peak > 0
     assert rates == sorted(rates[:peak]) + sorted(rates[peak:], reverse=True)
     assert "valid_" in (folder / "logs" / "version_0" / "metrics.csv").read_text()
+
+
+def test_the_prompts_head_learns_while_its_encoder_is_frozen(train):
+    member, _, _ = train("prompt", 32, epochs=1, frozen_epochs=1)
+    torch.manual_seed(0)
+    before = type(member)(member.settings).encoder.model.state_dict()
+    after = member.encoder.model.state_dict()
+    changed = {name.split(".")[0] for name in before if not torch.equal(before[name], after[name])}
+    assert changed == {"cls"}
 
 
 def test_gradients_are_clipped(train):
