@@ -200,7 +200,9 @@ class RerankerSettings(Settings):
     trees: PositiveInt = 1500
     """Boosting rounds."""
     candidates: int = Field(default=16, ge=2)
-    """Programs per training question that the first generator proposes for it to learn from."""
+    """Programs per training question for it to learn from: the first generator's, or the composer's."""
+    compose: bool = False
+    """Also fill common program shapes with likely operands, and judge those beside the vote's candidates."""
 
 
 class HardwareSettings(Settings):

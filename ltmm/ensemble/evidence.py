@@ -15,11 +15,12 @@ from ltmm.data.example import Example
 from ltmm.data.match import Match
 from ltmm.data.operands import Key, operand_key
 from ltmm.data.scores import Candidate, FactScores
-from ltmm.data.words import Role, around, readings, stems, stems_by_word
+from ltmm.data.shapes import shape
+from ltmm.data.words import NO_SCALE, Role, around, readings, stems, stems_by_word
 from ltmm.generators.options import ROW_KIND
 from ltmm.models.categories import WordFeatures
 from ltmm.models.features import Features
-from ltmm.program.language import OPERATORS, Program, Result, parse, reference
+from ltmm.program.language import OPERATORS, Program, Result, parse
 
 _LINKS = ("of", "to", "from", "in", "and", "between", "for", "by", "than", "over", "is", "was", "were", "are")
 _CUES = stems_by_word("total net balance beginning end thereafter other less due current")
@@ -103,7 +104,7 @@ class PairFeatures(NamedTuple):
     both_rows_or_both_sentences: bool
 
 
-_OPERAND_NAMES = (
+OPERAND_NAMES = (
     *OperandMatch._fields,
     *(f"says_{word}" for word in _CUES),
     *OperandSetting._fields,
@@ -111,10 +112,10 @@ _OPERAND_NAMES = (
 )
 FEATURE_NAMES: tuple[str, ...] = (
     *ProgramFeatures._fields,
-    *(f"{operand}_{name}" for operand in ("first", "second", "last") for name in _OPERAND_NAMES),
+    *(f"{operand}_{name}" for operand in ("first", "second", "last") for name in OPERAND_NAMES),
     *(f"{pair}_{name}" for pair in ("first_to_second", "first_to_last") for name in PairFeatures._fields),
 )
-_NO_OPERAND = (np.nan,) * len(_OPERAND_NAMES)
+NO_OPERAND = (np.nan,) * len(OPERAND_NAMES)
 _NO_PAIR = (np.nan,) * len(PairFeatures._fields)
 
 
@@ -128,28 +129,14 @@ class Source(NamedTuple):
     size: float
     covers: frozenset[str]
     """The question's stems in its row name and column header, or in the words around it."""
+    cover: float
+    """Their weight."""
     kind: int
+    scale: int
     score: float
     fit: float
     features: tuple[float, ...]
-    """The values of `_OPERAND_NAMES`."""
-
-
-def shape(program: Program) -> tuple[str, list[Key]]:
-    """The program with the page's operands numbered, as in `subtract 0 1 divide #0 1`, and those operands."""
-    operands: list[Key] = []
-    parts = []
-    for step in program:
-        parts.append(step.operator)
-        for text in step.operands or (step.left,):
-            if step.operands and (reference(text) is not None or text.startswith("const_")):
-                parts.append(text)
-                continue
-            key = operand_key(text) if step.operands else text
-            if key not in operands:
-                operands.append(key)
-            parts.append(str(operands.index(key)))
-    return " ".join(parts), operands
+    """The values of `OPERAND_NAMES`."""
 
 
 def _joint_fit(pair: tuple[Source, Source]) -> float:
@@ -254,7 +241,9 @@ class Evidence:
             year=year,
             size=size,
             covers=covers,
+            cover=covered_weight,
             kind=kind,
+            scale=word.number.scale if word.number else NO_SCALE,
             score=score,
             fit=score + _COVER_BONUS * covered_weight,
             features=(*suitability, *cues, *setting, *self._rows[position][index]),
@@ -266,6 +255,9 @@ class Evidence:
             found = (self._source(*place) for place in self._places.get(key, [])[:_PLACES_TRIED])
             self._sources[key] = sorted(found, key=lambda source: -source.fit)[:_PLACES_KEPT]
         return self._sources[key]
+
+    def times_printed(self, key: Key) -> int:
+        return len(self._places.get(key, ()))
 
     def _first_in_question(self, found: frozenset[str]) -> float:
         for place, stem in enumerate(self.match.sequence):
@@ -336,18 +328,23 @@ class Evidence:
             highest_unused_score=max(unused_scores, default=np.nan),
         )
 
-    def describe(self, candidate: Candidate) -> tuple[str, list[float]]:
-        """The candidate's shape, and its values of `FEATURE_NAMES`."""
-        program = parse(candidate.program)
-        name, operands = shape(program)
-        chosen = self.sources(operands)
+    def features(
+        self, program: Program, answer: Result, operands: list[Key], chosen: list[Source | None]
+    ) -> list[float]:
+        """The values of `FEATURE_NAMES`, given the program's operands and their `sources`."""
         sources = [source for source in chosen if source]
         first = chosen[0] if chosen else None
         second = chosen[1] if len(chosen) > 1 else None
         last = chosen[-1] if len(chosen) > 2 else None
-        row: list[float] = list(self._of_program(program, candidate.answer, operands, sources))
+        row: list[float] = list(self._of_program(program, answer, operands, sources))
         for source in first, second, last:
-            row += source.features if source else _NO_OPERAND
+            row += source.features if source else NO_OPERAND
         for other in second, last:
             row += self._pair(first, other) if first and other else _NO_PAIR
-        return name, row
+        return row
+
+    def describe(self, candidate: Candidate) -> tuple[str, list[float]]:
+        """The candidate's shape, and its features."""
+        program = parse(candidate.program)
+        name, operands = shape(program)
+        return name, self.features(program, candidate.answer, operands, self.sources(operands))

@@ -107,7 +107,9 @@ class Builders:
 
     def fit_reranker(self, folder: Path) -> None:
         config, reads = self.config, self.reads["reranker"]
-        proposals = read_outputs(self.folder / PROPOSALS, self.train.examples)
+        proposals: list[Any] = [[] for _ in self.train.examples]
+        if not config.reranker.compose:
+            proposals = read_outputs(self.folder / PROPOSALS, self.train.examples)
         reranker = Reranker.fit(
             self.train, self._out_of_fold(), proposals, config.reranker, config.seed, self.earlier_reranker()
         )

@@ -59,7 +59,7 @@ class StagePlan:
     def member_stages(self, name: str) -> list[Stage]:
         """Those that train it, and predict the validation questions."""
         stages = [self.training_stage(name), self._prediction_stage("valid", name)]
-        if name != "reranker":
+        if name != "reranker" or self.config.reranker.compose:
             return stages
         needs = [SPLIT, model_path("lexical"), model_path(next(iter(self.config.generators)))]
         proposing = Stage(
@@ -99,6 +99,9 @@ class StagePlan:
             return stage(single(build.fit_vote), needs, config.vote.model_dump())
         if name == "reranker":
             settings = {"trees": config.reranker.trees, "seed": config.seed}
+            if config.reranker.compose:
+                settings |= {"compose": True, "candidates": config.reranker.candidates}
+                needs.append(model_path("lexical"))
             return stage(single(build.fit_reranker), needs, settings | start)
         if (earlier := config.members[name].start_from) in config.members:
             needs.append(model_path(earlier))

@@ -3,13 +3,12 @@ import pytest
 
 from ltmm.config import RerankerSettings
 from ltmm.data.scores import Candidate
-from ltmm.ensemble.evidence import shape
 from ltmm.ensemble.lists import CandidateLists
 from ltmm.ensemble.reranker import Balance, Reranker
 from ltmm.ensemble.vote import FALLBACK
 from ltmm.evaluation.metrics import candidate_accuracy
 from ltmm.program.execute import execute
-from ltmm.program.language import Step, parse, unparse
+from ltmm.program.language import Step, unparse
 
 
 def proposals(data, right_share):
@@ -46,8 +45,3 @@ def test_the_objective_is_the_losss_gradient():
     lists, scores = CandidateLists([[True, False, True], [False, True]]), np.array([0.3, 1.0, -0.5, 2.0, 0.1])
     slopes = [(lists.loss(scores + 1e-6 * step) - lists.loss(scores)) / 1e-6 for step in np.eye(5)]
     assert lists.objective(scores, None)[0] == pytest.approx(slopes, abs=1e-4)
-
-
-def test_shapes_number_the_operands():
-    program = parse("subtract(7, 5), divide(#0, 5.0), multiply(#1, const_100)")
-    assert shape(program) == ("subtract 0 1 divide #0 1 multiply #1 const_100", [(7, False), (5, False)])

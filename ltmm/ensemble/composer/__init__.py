@@ -1,0 +1,1 @@
+"""Programs without a generator: a likely shape, filled with likely operands, for the reranker to judge."""
