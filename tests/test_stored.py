@@ -28,6 +28,12 @@ def stored_folds(tmp_path, monkeypatch):
     unpack("folds-1.zip", tmp_path, monkeypatch)
 
 
+@pytest.fixture
+def stored_composer(tmp_path, monkeypatch):
+    """A run on the same data whose reranker composes, and its export."""
+    unpack("composer-1.zip", tmp_path, monkeypatch)
+
+
 def assert_answers_as_before(model):
     hardware = load_config("run/config.yaml").hardware
     found = Ensemble(model, hardware).predict(read_examples("data/test.json"))
@@ -40,11 +46,13 @@ def test_models_give_the_answers_that_they_gave(stored, model):
 
 
 @pytest.mark.parametrize("model", ["run", "exported"])
-def test_folds_give_the_answers_that_they_gave(stored_folds, model):
+@pytest.mark.parametrize("archive", ["stored_folds", "stored_composer"])
+def test_folds_and_the_composer_give_the_answers_that_they_gave(archive, model, request):
+    request.getfixturevalue(archive)
     assert_answers_as_before(model)
 
 
-@pytest.mark.parametrize("archive", ["stored", "stored_folds"])
+@pytest.mark.parametrize("archive", ["stored", "stored_folds", "stored_composer"])
 def test_the_run_is_found_finished_and_can_be_analysed(archive, request):
     request.getfixturevalue(archive)
     folders = [Path("run"), *Path("run").glob("folds/*")]

@@ -1,6 +1,6 @@
 """The composer's two models. They are cross-validated, so that training questions get honest hints too."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -64,7 +64,7 @@ class Composer:
             raise LtmmError(f"reranker.compose needs programs over the numbers of at least {_FOLDS} pages")
         folds = list(GroupKFold(_FOLDS).split(groups, groups=groups))
 
-        def fit_shapes(chosen: range) -> ShapeModel:
+        def fit_shapes(chosen: Sequence[int]) -> ShapeModel:
             return ShapeModel.fit([questions[i] for i in chosen], [gold[i][0] for i in chosen], known, seed)
 
         shapes: dict[int, dict[str, float]] = {}
@@ -72,7 +72,7 @@ class Composer:
             shapes.update(zip(held, fit_shapes(seen).predict([questions[i] for i in held]), strict=True))
         offered = _offers(data.examples, scores, [shapes[i] for i in everything])
 
-        def fit_operands(chosen: range) -> Booster:
+        def fit_operands(chosen: Sequence[int]) -> Booster:
             is_used = np.array([key in gold[i][1] for i in chosen for key in offered[i].texts])
             if not is_used.any():
                 raise LtmmError("reranker.compose finds too few of the programs' operands on their pages")
