@@ -8,7 +8,7 @@ from ltmm.data.operands import ALWAYS_CONSTANT, CONSTANT_OF, Key, operand_key
 from ltmm.program.compare import signature
 from ltmm.program.language import COMMUTATIVE, NONE, TABLE, Program, Step, prune, reference
 
-# Longer programs are sums, whose order does not matter. Their permutations would be too many to try.
+# More operands have too many orders to try, so they are taken as the page has them.
 _MOST_PERMUTED = 4
 
 
@@ -24,7 +24,7 @@ def shape(program: Program) -> tuple[str, list[Key]]:
         parts.append(step.operator)
         for text in step.operands or (step.left,):
             if step.operands and not _is_from_page(text):
-                parts.append(text)
+                parts.append("".join(text.split()))
                 continue
             key = operand_key(text) if step.operands else text
             if key not in operands:

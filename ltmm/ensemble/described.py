@@ -26,8 +26,12 @@ class DescribedList(NamedTuple):
     shapes: list[str]
     features: np.ndarray
 
-    def head(self, count: int) -> "DescribedList":
-        return DescribedList(self.candidates[:count], self.words, self.shapes[:count], self.features[:count])
+    def shortened(self, count: int, voted: int) -> "DescribedList":
+        """So many of the `voted` candidates, which stand first, and as many of the composer's."""
+        positions = range(len(self.candidates))
+        kept = [*positions[:voted][:count], *positions[voted:][:count]]
+        candidates, shapes = [self.candidates[i] for i in kept], [self.shapes[i] for i in kept]
+        return DescribedList(candidates, self.words, shapes, self.features[kept])
 
 
 def describe(

@@ -204,8 +204,8 @@ class Reranker:
         """
         composer, hints = _fit_composer(data, scores, settings, seed, start)
         described = _described(data.examples, scores, candidates, hints)
-        # The composer's candidates stand last, and the trees must learn from them too.
-        heads = described if composer else [own.head(settings.candidates) for own in described]
+        pairs = zip(described, candidates, strict=True)
+        heads = [own.shortened(settings.candidates, len(voted)) for own, voted in pairs]
         usable = contested(_right([own.candidates for own in heads], data.labels))
 
         def train(without: int | None) -> "Reranker":

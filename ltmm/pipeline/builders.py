@@ -19,6 +19,7 @@ from ltmm.ensemble.reranker import Reranker
 from ltmm.ensemble.saved import CHUNK, SavedMember, describe_member, load_member
 from ltmm.ensemble.stacker import Stacker
 from ltmm.ensemble.vote import Vote
+from ltmm.errors import LtmmError
 from ltmm.evaluation.tables import describe_counts
 from ltmm.files import write_versioned
 from ltmm.hardware import Hardware, on_first
@@ -103,7 +104,13 @@ class Builders:
 
     def earlier_reranker(self) -> Reranker | None:
         source = source_trees("reranker", self.config)
-        return Reranker.load(source) if source else None
+        earlier = Reranker.load(source) if source else None
+        if earlier and (composes := bool(earlier.composer)) != self.config.reranker.compose:
+            raise LtmmError(
+                f"{source}: its trees can grow on only with their own features; "
+                f"set reranker.compose={str(composes).lower()}"
+            )
+        return earlier
 
     def fit_reranker(self, folder: Path) -> None:
         config, reads = self.config, self.reads["reranker"]

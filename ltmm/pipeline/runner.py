@@ -75,6 +75,8 @@ class _Runner:
                 member.family.resolve(member.kind)
                 make_callbacks(member, self.config)
                 read_architecture(member, source_member(name, self.config))
+        if self.config.reranker.enabled and not self.ledger.finished(model_path("reranker")):
+            self.build.earlier_reranker()
 
     def _prepare(self, goal: Goal) -> None:
         """Refuse before any work is done or moved, and only then record the new settings."""

@@ -74,22 +74,6 @@ def _shape(name: str, config: Config, run: Path, finished: Config | None) -> dic
     return {key: stored[key] for key in _ADOPTED if key in stored}
 
 
-def _composes(config: Config, finished: Config | None) -> bool:
-    """Trees that grow on need the features that they began with."""
-    wanted = config.reranker.compose
-    leader, then = trees_start_from(config), trees_start_from(finished) if finished else None
-    has_same_start = leader and then and leader.start_from == then.start_from
-    if finished and has_same_start:
-        is_changed = "compose" in config.reranker.model_fields_set and wanted != finished.reranker.compose
-        if not is_changed:
-            return finished.reranker.compose
-    source = source_trees("reranker", config)
-    composes = bool(read_versioned(source / "model.json").get("composes")) if source else wanted
-    if composes != wanted:
-        log.info("The reranker takes compose=%s from %s", composes, source)
-    return composes
-
-
 def adopting(config: Config, run: Path, retrains: bool) -> Config:
     """The settings, where each member has the shape of the one that it starts from.
 
@@ -111,8 +95,7 @@ def adopting(config: Config, run: Path, retrains: bool) -> Config:
         family: {name: member.model_copy(update=shapes[name]) for name, member in members.items()}
         for family, members in (("retrievers", config.retrievers), ("generators", config.generators))
     }
-    reranker = config.reranker.model_copy(update={"compose": _composes(config, finished)})
-    return config.model_copy(update=families | {"reranker": reranker})
+    return config.model_copy(update=families)
 
 
 def inherited_questions(config: Config, labelled: list[Example]) -> set[str]:

@@ -60,3 +60,8 @@ def test_usual_variants_are_written_alike():
 )
 def test_only_orders_that_change_the_calculation_are_tried(name, count):
     assert len(orders(name)) == count
+
+
+def test_a_constant_with_a_space_stays_one_part():
+    name, _ = shape(parse("multiply(7, const_ 5)"))
+    assert unparse(fill(name, ["8"])) == "multiply(8, const_5)"

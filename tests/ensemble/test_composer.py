@@ -107,13 +107,15 @@ def test_it_is_turned_on_in_a_finished_run_exported_and_trained_on(submit, run, 
     ltmm.predict(small / "test.json", tmp_path / "export", tmp_path / "out.json")
     assert (tmp_path / "out.json").read_text() == (run / "predictions.json").read_text()
 
-    config = ltmm.load_config("demo", [*GENERATOR_ALONE, f"generator.start_from={tmp_path / 'export'}"])
-    for _ in range(2):
-        ltmm.Pipeline(config, small, tmp_path / "tuned").run("train")
+    starting = [*GENERATOR_ALONE, f"generator.start_from={tmp_path / 'export'}"]
+    with pytest.raises(ltmm.LtmmError, match=r"set reranker\.compose=true"):
+        ltmm.Pipeline(ltmm.load_config("demo", starting), small, tmp_path / "tuned").run("train")
+    assert not (tmp_path / "tuned" / "models").exists()
+    config = ltmm.load_config("demo", [*starting, "reranker.compose=true"])
+    ltmm.Pipeline(config, small, tmp_path / "tuned").run("train")
     old, new = (ltmm.Ensemble(folder).members["reranker"].model for folder in (run, tmp_path / "tuned"))
     assert new.model.num_trees() > old.model.num_trees()
     assert new.composer.shapes.shapes == old.composer.shapes.shapes
-    assert not (tmp_path / "tuned" / "superseded").exists()
 
 
 def test_with_folds(small, tmp_path):

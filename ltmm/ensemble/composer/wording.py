@@ -15,10 +15,11 @@ from sklearn.linear_model import SGDClassifier
 
 from ltmm.data.match import Match
 from ltmm.data.scores import FactScores, top_facts
-from ltmm.data.shapes import slots
+from ltmm.data.shapes import operators, slots
 from ltmm.data.words import Word
 from ltmm.errors import LtmmError, describe
 from ltmm.files import atomic, read_versioned, write_versioned
+from ltmm.program.grammar import MAX_STEPS
 
 _SHAPES, _TERMS = 120, 20_000
 _PENALTY, _EPOCHS = 6e-6, 8
@@ -77,8 +78,8 @@ def terms(match: Match, scores: FactScores) -> list[str]:
 
 
 def common_shapes(shapes: Sequence[str]) -> list[str]:
-    """The commonest of those that take only numbers from the page, or only rows."""
-    usable = (name for name in shapes if len(set(slots(name))) == 1)
+    """The commonest of those that are not too long, and take only numbers from the page, or only rows."""
+    usable = (name for name in shapes if len(set(slots(name))) == 1 and len(operators(name)) <= MAX_STEPS)
     return [name for name, _ in Counter(usable).most_common(_SHAPES)]
 
 
