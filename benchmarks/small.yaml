@@ -1,4 +1,4 @@
-# One small generator and the reranker: a quick recipe for comparing folds and blends. See docs/results.md.
+# One small generator and the reranker: a quick recipe for comparing folds, blends and rerankers. See docs/results.md.
 split: {method: random}
 reranker: {enabled: true, trees: 600}
 retrievers: {}
