@@ -19,7 +19,7 @@ RETRIEVERS, GENERATORS = ["baseline", "prompt", "contextual"], ["lstm", "numbers
 def test_learns_the_synthetic_task_and_reloads(kind, train, task, hardware):
     _, _, valid, scores = task
     # Without a shortlist a retriever must rank the whole page by itself.
-    member, folder, details = train(kind, **({"shortlist": None} if kind in RETRIEVERS else {}))
+    member, folder, details = train(kind, **({"shortlist": None} if kind in RETRIEVERS else {"beam": 2}))
     history = details[f"valid_{member.metric}"]
     assert max(history) >= 0.9
 

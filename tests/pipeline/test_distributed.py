@@ -2,11 +2,10 @@
 
 import json
 import os
-import signal
 import subprocess
 import sys
 
-import pytest
+from forked import ONE_THREAD_ON_LOOPBACK, run_script
 
 from ltmm.cli import main
 
@@ -35,31 +34,13 @@ main()
 """
 
 
-ENVIRONMENT = os.environ | {
-    "OMP_NUM_THREADS": "1",
-    "GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo",
-}
-
-
-@pytest.fixture
-def launch(tmp_path):
-    (tmp_path / "script.py").write_text(RECORDING)
-
-    def launch(*command):
-        subprocess.run(
-            [sys.executable, *map(str, command)], cwd=tmp_path, env=ENVIRONMENT, check=True, timeout=400
-        )
-
-    return launch
-
-
 def recorded(folder, kind):
     return [
         list(map(json.loads, (folder / f"{kind}{rank}.jsonl").read_text().splitlines())) for rank in (0, 1)
     ]
 
 
-def test_two_processes_train_together_and_predict_as_one(launch, small, quick, tmp_path):
+def test_two_processes_train_together_and_predict_as_one(small, quick, tmp_path):
     fewer = ["retrievers.prompt=null", "retrievers.baseline=null", "generators.numbers_only=null"]
     settings = [
         *quick,
@@ -68,15 +49,8 @@ def test_two_processes_train_together_and_predict_as_one(launch, small, quick, t
         "generator.batch_size=4",
         "split.method=official",
     ]
-    launch(
-        "script.py",
-        "submit",
-        *settings,
-        "hardware.devices=2",
-        "--profile=demo",
-        f"--data={small}",
-        "--run=run",
-    )
+    command = ["submit", *settings, "hardware.devices=2", "--profile=demo", f"--data={small}", "--run=run"]
+    assert run_script(RECORDING, *command, folder=tmp_path).status == 0
     first, second = recorded(tmp_path, "trained")
     for epoch in 0, 1:
         assert sorted(q for step in first + second if step[0] == epoch for q in step[1]) == list(range(64))
@@ -87,7 +61,14 @@ def test_two_processes_train_together_and_predict_as_one(launch, small, quick, t
         path.unlink()
     torchrun = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1", "script.py"]
     predict = ["predict", small / "test.json", "--model=run"]
-    launch(*torchrun, *predict, "--devices=2", "--output=two.json")
+    (tmp_path / "script.py").write_text(RECORDING)
+    subprocess.run(
+        [sys.executable, *torchrun, *predict, "--devices=2", "--output=two.json"],
+        cwd=tmp_path,
+        env=os.environ | ONE_THREAD_ON_LOOPBACK,
+        check=True,
+        timeout=400,
+    )
     shares = [[q for batch in batches for q in batch] for batches in recorded(tmp_path, "scored")]
     assert all(shares)
     assert sorted(shares[0] + shares[1]) == list(range(24))
@@ -113,21 +94,8 @@ main()
 
 
 def test_sigterm_ends_both_processes(small, tmp_path):
-    (tmp_path / "script.py").write_text(TERMINATED)
     fewer = [f"retrievers.{name}=null" for name in ("baseline", "prompt", "contextual")]
     command = ["train", *fewer, "split.method=official", "hardware.devices=2", "--profile=demo"]
-    with subprocess.Popen(
-        [sys.executable, "script.py", *command, f"--data={small}"],
-        cwd=tmp_path,
-        env=ENVIRONMENT,
-        stderr=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-    ) as first:
-        try:
-            _, errors = first.communicate(timeout=150)  # The pipe closes only when both have ended.
-        except subprocess.TimeoutExpired:
-            os.killpg(first.pid, signal.SIGKILL)
-            raise
-    assert first.returncode == 143
-    assert "Traceback" not in errors
+    ended = run_script(TERMINATED, *command, f"--data={small}", folder=tmp_path)
+    assert ended.status == 143
+    assert "Traceback" not in ended.errors

@@ -1,11 +1,10 @@
 import json
 import shutil
-import subprocess
-import sys
 import zipfile
 
 import pytest
 import torch
+from forked import run_script
 from safetensors.torch import load_file
 
 from ltmm import LtmmError, Pipeline, evaluate, load_config
@@ -150,8 +149,6 @@ import os, signal
 from ltmm.cli import main
 from ltmm.generators.transformer import TransformerGenerator
 
-signal.signal(signal.SIGINT, signal.default_int_handler)  # Background jobs inherit it ignored.
-
 def die(self, *arguments):
     if self.current_epoch == 1:
         os.kill(os.getpid(), signal.{name})
@@ -165,7 +162,7 @@ main()
 def test_a_killed_run_resumes_to_the_same_weights(run, finished, small, quick, caplog, sent, status):
     shutil.rmtree(run / "models" / "transformer")
     command = ["submit", *quick, "--profile=demo", f"--data={small}", f"--run={run}"]
-    assert subprocess.run([sys.executable, "-c", KILLED.format(name=sent), *command]).returncode == status
+    assert run_script(KILLED.format(name=sent), *command).status == status
 
     resume = run / "models" / "transformer" / "resume.ckpt"
     whole = resume.read_bytes()

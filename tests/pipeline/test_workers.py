@@ -2,11 +2,10 @@ import json
 import os
 import shutil
 import signal
-import subprocess
-import sys
 import time
 
 import pytest
+from forked import run_script
 
 from ltmm import LtmmError, Pipeline, load_config
 from ltmm.pipeline.run import Run, Stage, busy_seconds
@@ -73,9 +72,7 @@ run_stages([Stage("first", build), Stage("second", build, ["first"])], Run(Path(
 
 
 def test_workers_stop_with_their_parent(tmp_path):
-    # The pipes close only when every worker has ended.
-    ended = subprocess.run([sys.executable, "-c", ORPHANING, tmp_path], capture_output=True)
-    assert ended.returncode == -signal.SIGKILL
+    assert run_script(ORPHANING, tmp_path).status == -signal.SIGKILL
     assert not (tmp_path / "first").exists()
 
 

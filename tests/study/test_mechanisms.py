@@ -21,7 +21,9 @@ from ltmm.training.trainer import fit
 def trained(questions_of, hardware, tmp_path):
     def trained(kind, callbacks=(), questions=32, epochs=1):
         torch.manual_seed(0)
-        model = kind(load_config("demo", [f"generator.epochs={epochs}"]).generators["lstm"])
+        model = kind(
+            load_config("demo", [f"generator.epochs={epochs}", "generator.beam=2"]).generators["lstm"]
+        )
         model.details = fit(model, questions_of(questions), tmp_path, hardware, callbacks)
         return model
 

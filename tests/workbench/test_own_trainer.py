@@ -1,11 +1,9 @@
-import os
 import shutil
-import subprocess
-import sys
 
 import pytest
 import pytorch_lightning as pl
 import torch
+from forked import run_script
 from pytorch_lightning.callbacks import EarlyStopping, LearningRateMonitor, ModelCheckpoint
 from pytorch_lightning.tuner import Tuner
 
@@ -150,11 +148,7 @@ import torch; torch.distributed.destroy_process_group()
 
 
 def test_two_processes_each_get_every_prediction_once(small, tmp_path):
-    (tmp_path / "script.py").write_text(TWO_PROCESSES)
-    loopback = {"GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo", "OMP_NUM_THREADS": "1"}
-    subprocess.run(
-        [sys.executable, "script.py", small], cwd=tmp_path, env=os.environ | loopback, check=True, timeout=300
-    )
+    assert run_script(TWO_PROCESSES, small, folder=tmp_path).status == 0
     first, second = ((tmp_path / f"rank{rank}").read_text() for rank in (0, 1))
     assert first == second
     assert sum(map(len, eval(first, {"Candidate": dict}))) == 24
