@@ -114,6 +114,8 @@ class ModelSettings(Settings):
     """Pad every input to `max_tokens` and every program to 30 tokens, with no length buckets."""
     epochs: PositiveInt = 1
     """Passes over the training questions."""
+    epoch_questions: PositiveInt | None = None
+    """Shorten each epoch to so many questions, drawn afresh."""
     frozen_epochs: NonNegativeInt = 0
     """First epochs in which the encoder does not change."""
     train_embeddings: bool = False
@@ -124,6 +126,8 @@ class ModelSettings(Settings):
     """Steps per update."""
     optimizer: Literal["adamw", "muon"] = "adamw"
     """`muon` updates the linear layers with Muon, and the rest with AdamW."""
+    muon_strip: PositiveInt | None = None
+    """Muon treats a matrix as strips of this width, if that divides its shorter side. Narrower is quicker."""
     encoder_lr: Positive = 2e-4
     """Peak learning rate of the encoder."""
     head_lr: Positive = 7e-4
@@ -218,17 +222,20 @@ class HardwareSettings(Settings):
     """`auto` takes bf16 where the hardware has it, else fp16 on a GPU and fp32 on a CPU."""
 
 
-def _check_starts(
-    noun: str, family: Mapping[str, ModelSettings], members: Collection[str], shared: list[str]
-) -> None:
+def check_same_shape(name: str, member: ModelSettings, source: ModelSettings) -> None:
+    """For a member that starts from `source`. A retriever has no width."""
+    for key in "encoder", "width":
+        if getattr(member, key, None) != getattr(source, key, None):
+            raise ValueError(f"{name} starts from {member.start_from}, so it needs the same {key}")
+
+
+def _check_starts(noun: str, family: Mapping[str, ModelSettings], members: Collection[str]) -> None:
     for position, (name, member) in enumerate(family.items()):
         if member.start_from is None or member.start_from not in members:
             continue
         if member.start_from not in list(family)[:position]:
             raise ValueError(f"{noun}s.{name}.start_from must name an earlier {noun}, or another model")
-        for key in shared:
-            if getattr(member, key) != getattr(family[member.start_from], key):
-                raise ValueError(f"{name} starts from {member.start_from}, so it needs the same {key}")
+        check_same_shape(name, member, family[member.start_from])
 
 
 class Config(Settings):
@@ -261,8 +268,8 @@ class Config(Settings):
             raise ValueError(f"the member name {repeated[0]!r} is taken")
         if not self.retrievers and not self.lexical.stacked:
             raise ValueError("the stacker needs a retriever, or lexical.stacked=true")
-        _check_starts("retriever", self.retrievers, self.members, ["encoder"])
-        _check_starts("generator", self.generators, self.members, ["encoder", "width"])
+        _check_starts("retriever", self.retrievers, self.members)
+        _check_starts("generator", self.generators, self.members)
         return self
 
     @property

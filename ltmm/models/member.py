@@ -108,6 +108,10 @@ class Member(pl.LightningModule, ABC, Generic[S, P]):
         self.counts.clear()
         random = np.random.default_rng([self.seed, epoch])
         items = self.training_items(random)
+        if self.settings.epoch_questions:
+            usable = sorted({item.question for item in items})
+            drawn = set(random.permutation(usable)[: self.settings.epoch_questions].tolist())
+            items = [item for item in items if item.question in drawn]
         self.training_counts = dict(+self.counts)
         if not items:
             raise LtmmError(f"no training question is usable: {dict(self.counts)}")

@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 from ltmm.config import ModelSettings
+from ltmm.models.batching import chunks
 
 _MOMENTUM = 0.9
 # The coefficients of Muon's Newton-Schulz polynomial, and how often it is applied.
@@ -18,6 +19,7 @@ _LINEAR, _CUBIC, _QUINTIC, _ITERATIONS = 3.4445, -4.775, 2.0315, 4
 _ADAMW_STEP_SIZE = 0.2
 # An output layer's few rows are not a map that should be kept orthogonal.
 _LEAST_SIDE = 32
+_CACHED_NUMBERS = 2**20
 
 
 def rate_factor(step: int, steps: float, warmup_steps: float) -> float:
@@ -28,23 +30,29 @@ def rate_factor(step: int, steps: float, warmup_steps: float) -> float:
     return max(1 - (middle - warmup_steps) / (steps - warmup_steps), 0)
 
 
-def orthogonalize(matrices: Tensor, dtype: torch.dtype) -> Tensor:
-    """Push the singular values of [count, rows, columns] towards one, by Muon's Newton-Schulz iteration."""
+def orthogonalize(matrices: Tensor, dtype: torch.dtype, strip: int | None = None) -> Tensor:
+    """Push the singular values of [count, rows, columns] towards one, by Muon's Newton-Schulz iteration.
+
+    The cost grows with the shorter side. If `strip` divides that, each strip of this width is done alone.
+    """
     tall = matrices.size(1) > matrices.size(2)
-    x = matrices.mT if tall else matrices
+    wide = matrices.mT if tall else matrices
+    x = wide.reshape(-1, strip, wide.size(2)) if strip and wide.size(1) % strip == 0 else wide
     x = (x / x.norm(dim=(1, 2), keepdim=True).clamp(min=1e-7)).to(dtype).contiguous()
     for _ in range(_ITERATIONS):
         gram = x @ x.mT
         x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=_CUBIC, alpha=_QUINTIC), x, beta=_LINEAR)
-    return x.mT if tall else x
+    return x.view(wide.shape).mT if tall else x.view(wide.shape)
 
 
 class MuonAdamW(torch.optim.AdamW):
     """Groups with `muon` set take orthogonalized momentum steps, of the size that AdamW's would have."""
 
-    def __init__(self, groups: list[dict[str, Any]], dtype: torch.dtype, fused: bool) -> None:
+    def __init__(
+        self, groups: list[dict[str, Any]], dtype: torch.dtype, fused: bool, strip: int | None = None
+    ) -> None:
         super().__init__(groups, fused=fused)
-        self.dtype = dtype
+        self.dtype, self.strip = dtype, strip
 
     @classmethod
     def of(cls, model: torch.nn.Module, settings: ModelSettings, precision: str) -> "MuonAdamW":
@@ -64,6 +72,7 @@ class MuonAdamW(torch.optim.AdamW):
             {"bf16-mixed": torch.bfloat16, "16-mixed": torch.float16}.get(precision, torch.float32),
             # With fp16 a fused optimizer would unscale the gradients itself, after they were clipped.
             fused=precision != "16-mixed",
+            strip=settings.muon_strip,
         )
 
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
@@ -84,15 +93,21 @@ class MuonAdamW(torch.optim.AdamW):
             if parameter.grad is not None:
                 by_shape[parameter.shape].append(parameter)
         for shape, parameters in by_shape.items():
-            for parameter in parameters:
-                if not self.state[parameter]:
-                    self.state[parameter].update(step=torch.tensor(0.0), momentum=torch.zeros_like(parameter))
-            momenta = [self.state[parameter]["momentum"] for parameter in parameters]
-            gradients = [parameter.grad for parameter in parameters]
-            torch._foreach_lerp_(momenta, gradients, 1 - _MOMENTUM)
-            directions = torch.stack(torch._foreach_lerp(gradients, momenta, _MOMENTUM))
-            updates = directions.copy_(orthogonalize(directions, self.dtype))
-            torch._foreach_mul_(parameters, 1 - group["lr"] * group["weight_decay"])
-            torch._foreach_add_(
-                parameters, updates.unbind(), alpha=-group["lr"] * _ADAMW_STEP_SIZE * max(shape) ** 0.5
-            )
+            # A GPU wants few, large calls. A CPU wants numbers that stay in its cache.
+            at_once = len(parameters) if parameters[0].is_cuda else max(_CACHED_NUMBERS // shape.numel(), 1)
+            for some in chunks(parameters, at_once):
+                self._muon_step(some, group["lr"], group["weight_decay"])
+
+    def _muon_step(self, parameters: list[Any], rate: float, decay: float) -> None:
+        """For matrices of one shape."""
+        for parameter in parameters:
+            if not self.state[parameter]:
+                self.state[parameter].update(step=torch.tensor(0.0), momentum=torch.zeros_like(parameter))
+        momenta = [self.state[parameter]["momentum"] for parameter in parameters]
+        gradients = [parameter.grad for parameter in parameters]
+        torch._foreach_lerp_(momenta, gradients, 1 - _MOMENTUM)
+        directions = torch.stack(torch._foreach_lerp(gradients, momenta, _MOMENTUM))
+        updates = directions.copy_(orthogonalize(directions, self.dtype, self.strip))
+        torch._foreach_mul_(parameters, 1 - rate * decay)
+        size = _ADAMW_STEP_SIZE * max(parameters[0].shape) ** 0.5
+        torch._foreach_add_(parameters, updates.unbind(), alpha=-rate * size)

@@ -212,6 +212,16 @@ def test_input_dropout_hides_words_in_training_only(train, task):
     assert not any((item.tokens[:, 0] == hidden).any() for batch in seen for item in batch.items)
 
 
+@pytest.mark.parametrize("kind", ["baseline", "lstm"])
+def test_a_short_epoch_draws_its_questions_afresh(train, kind):
+    member, _, _ = train(kind, 32, epochs=1, epoch_questions=10)
+    first, again, second = (
+        {item.question for batch in member.epoch_batches(epoch) for item in batch} for epoch in (0, 0, 1)
+    )
+    assert len(first) == len(second) == 10
+    assert first == again != second
+
+
 @pytest.mark.parametrize("limits", [{"max_epochs": 4}, {"max_steps": 8}, {"max_epochs": 9, "max_steps": 8}])
 def test_the_schedule_spans_a_users_own_trainer(questions_of, limits):
     rates = rates_under(questions_of, **limits)
