@@ -41,7 +41,7 @@ class CounterComp(pl.Callback):
         self.random = np.random.default_rng([generator.seed, trainer.current_epoch, trainer.global_rank, 1])
 
     def loss(self, batch: Batch, states: Tensor) -> Tensor:
-        """From the decoder's states [batch, positions, width]; step n's operator is chosen at position 3n."""
+        """From the recurrent states [batch, positions, width]; step n's operator is chosen at position 3n."""
         triplets = self.sampler.triplets(
             [item.question for item in batch.items], self.settings.pairs, self.random
         )

@@ -75,6 +75,10 @@ class Generator(Member[GeneratorSettings, list[Candidate]]):
         memory [b, k, steps, d] in the cache, under `results`, is added to the pointer's keys for `#n`.
         """
 
+    def recurrent_states(self, states: Tensor, cache: Cache) -> Tensor:
+        """What other loss terms read [b, k, t, d]. A decoder without a recurrence has only its `states`."""
+        return states
+
     def embed(self, states: Tensor, batch: Batch) -> Tensor:
         """From the encoder's states to the decoder's width."""
         states = self.project(states)
@@ -99,7 +103,7 @@ class Generator(Member[GeneratorSettings, list[Candidate]]):
     def loss(self, batch: Batch) -> tuple[Tensor, Tensor]:
         encoded, target = self.encode(batch), batch["target"]
         history = functional.pad(target[:, None, :-1], (1, 0), value=SYMBOL[END])
-        log_probabilities, states, _ = self(encoded, history, target.size(1), {})
+        log_probabilities, states, cache = self(encoded, history, target.size(1), {})
         loss = -masked_mean(
             log_probabilities[:, 0].gather(-1, target[..., None])[..., 0], batch["target_mask"]
         )
@@ -111,7 +115,7 @@ class Generator(Member[GeneratorSettings, list[Candidate]]):
             loss = loss + self.settings.operand_loss * masked_mean(
                 errors[:, len(SYMBOL) :], batch["mention_mask"]
             )
-        return loss, states[:, 0]
+        return loss, self.recurrent_states(states, cache)[:, 0]
 
     def context(self, index: int, question: Tokenized, scores: FactScores, needed: list[str]) -> Context:
         chosen = choose_facts(question.match, scores, self.settings, needed)

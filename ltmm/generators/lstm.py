@@ -69,3 +69,6 @@ class LstmGenerator(Generator):
         states = self.merge(torch.cat([current, read.flatten(-2), recalled], -1))
         hidden, cell = (tensor.view(questions, beams, width) for tensor in (hidden, cell))
         return states, {"hidden": hidden, "cell": cell, "results": results, "outputs": past}
+
+    def recurrent_states(self, states: Tensor, cache: Cache) -> Tensor:
+        return cache["outputs"]

@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 from pydantic import Field
 
-from ltmm.config import Config, GeneratorSettings, Name, Settings, read_yaml
+from ltmm.config import Config, GeneratorSettings, Name, Settings, check_same_shape, read_yaml
 from ltmm.data.finqa import read_dataset
 from ltmm.data.sources import Sources, default_data
 from ltmm.errors import LtmmError, describe
@@ -34,6 +34,27 @@ class Study(Settings):
     experiments: dict[Name, Experiment] = Field(min_length=1)
 
 
+def _with_their_starts(names: Sequence[str], experiments: dict[str, Experiment]) -> list[str]:
+    """Those experiments, and all that they start from."""
+    wanted = list(names)
+    for name in wanted:
+        if start := experiments[name].start_from:
+            wanted.append(start)
+    return wanted
+
+
+def _check_starts(experiments: dict[str, Experiment], base: GeneratorSettings) -> None:
+    for position, (name, experiment) in enumerate(experiments.items()):
+        if (start := experiment.start_from) is None:
+            continue
+        if start not in list(experiments)[:position]:
+            raise ValueError(f"{name}: start_from must name an earlier experiment")
+        # On another split, that model may have trained on these validation questions.
+        if experiment.split != experiments[start].split:
+            raise ValueError(f"{name} starts from {start}, so it needs the same split")
+        check_same_shape(name, experiment.settings(base), experiments[start].settings(base))
+
+
 def _read_study(
     path: Path, base: GeneratorSettings, only: Sequence[str]
 ) -> tuple[dict[str, Experiment], dict[str, Path]]:
@@ -49,11 +70,15 @@ def _read_study(
         experiments = {
             name: experiment.model_copy(update={"generator": study.generator | experiment.generator})
             for name, experiment in study.experiments.items()
-            if name in (only or [name])
         }
+        _check_starts(experiments, base)
+        if only:
+            wanted = _with_their_starts(only, experiments)
+            experiments = {name: experiment for name, experiment in experiments.items() if name in wanted}
         for name, experiment in list(experiments.items()):
             if obstacle := experiment.obstacle(experiment.settings(base).kind):
-                if experiment.model or only:
+                is_needed = any(other.start_from == name for other in experiments.values())
+                if experiment.model or only or is_needed:
                     raise ValueError(f"{name}: {obstacle}")
                 log.warning("Leaving out %s: %s", name, obstacle)
                 del experiments[name]
@@ -115,9 +140,12 @@ def ablations(
         settings |= {"processes": hardware.processes} if hardware.parallel else {}
         settings |= {"split.seed": config.split.seed} if config.split.seed != config.seed else {}
         probe = partial(experiment.probe, base)
+        earlier = experiment.start_from
+        start = f"{earlier}.{experiments[earlier].seeds[0]}" if earlier else None
+        needs = [start] if start else []
         for seed in experiment.seeds:
-            work = partial(run_experiment, build, experiment, seed, own)
-            plan.append(Stage(f"{name}.{seed}", work, (), settings, costly=True, probe=probe))
+            work = partial(run_experiment, build, experiment, seed, own, start)
+            plan.append(Stage(f"{name}.{seed}", work, needs, settings, costly=True, probe=probe))
     with ExitStack() as stack:
         on_first(lambda: stack.enter_context(ledger.locked()))
         on_first(lambda: [ledger.check(stage) for stage in plan])

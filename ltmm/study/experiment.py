@@ -8,7 +8,7 @@ import pytorch_lightning as pl
 import torch
 from pydantic import Field, PositiveInt, model_validator
 
-from ltmm.config import Config, GeneratorSettings, NonNegative, Plugin, Seed, Settings
+from ltmm.config import Config, GeneratorSettings, NonNegative, Plugin, Seed, Settings, Share
 from ltmm.data.example import Dataset
 from ltmm.data.facts import render
 from ltmm.data.finqa import read_dataset
@@ -39,7 +39,11 @@ class Experiment(Settings):
     loss: str = "none"
     """A callback's name or class."""
     margin: Literal["adaptive"] | NonNegative | None = None
-    """Replaces the profile's `countercomp.margin`."""
+    weight: Share | None = None
+    normalize: bool | None = None
+    """These three replace the profile's `countercomp` settings."""
+    start_from: str | None = None
+    """An earlier experiment. Every seed trains on from the model of its first seed."""
     facts: Literal["gold", "retrieved"] = "gold"
     split: Literal["adversarial", "official", "compositional"] = "official"
     questions: PositiveInt | None = None
@@ -71,7 +75,9 @@ class Experiment(Settings):
         # The held-out compositions are what is reported, so they must not pick the epoch.
         keep = {"keep": "last"} if self.split == "compositional" else {}
         kind = {"kind": self.model} if self.model else {}
-        return GeneratorSettings.model_validate(base.model_dump() | gold | self.generator | keep | kind)
+        start = {"start_from": self.start_from} if self.start_from else {}
+        changes = gold | self.generator | keep | kind | start
+        return GeneratorSettings.model_validate(base.model_dump() | changes)
 
     def generator_class(self, kind: str) -> Any:
         return GENERATORS.resolve(_ALIGNED.get(kind, kind) if self.loss == "compaqt" else kind)
@@ -82,9 +88,8 @@ class Experiment(Settings):
 
     def callbacks(self, generator: GeneratorSettings, config: Config) -> list[pl.Callback]:
         """Its loss, then the profile's callbacks. `countercomp.enabled` has no say."""
-        if self.margin is not None:
-            countercomp = config.countercomp.model_copy(update={"margin": self.margin})
-            config = config.model_copy(update={"countercomp": countercomp})
+        changes = self.model_dump(include={"margin", "weight", "normalize"}, exclude_none=True)
+        config = config.model_copy(update={"countercomp": config.countercomp.model_copy(update=changes)})
         own = [] if self.loss == "none" else [Plugin(class_path=self.loss)]
         return [make_callback(plugin, config) for plugin in [*own, *config.callbacks_of(generator)]]
 
@@ -112,9 +117,17 @@ def parts(build: Builders, method: str) -> dict[str, Dataset]:
 
 
 def run_experiment(
-    build: Builders, experiment: Experiment, seed: int, others: dict[str, Path], folder: Path
+    build: Builders,
+    experiment: Experiment,
+    seed: int,
+    others: dict[str, Path],
+    start: str | None,
+    folder: Path,
 ) -> dict[str, Any]:
-    """Writes the model, and predictions for validation, test and the `others`."""
+    """Writes the model, and predictions for validation, test and the `others`.
+
+    `start` is the stage whose weights training begins with.
+    """
     config = build.config
     sets = parts(build, experiment.split) | {name: read_dataset(path) for name, path in others.items()}
     train = sets.pop("train")
@@ -127,6 +140,8 @@ def run_experiment(
     torch.manual_seed(seed)
     settings = experiment.settings(next(iter(config.generators.values())))
     generator = experiment.generator_class(settings.kind)(settings)
+    if start:
+        generator.load_weights(build.folder / start, strict=False)
     scored = {
         "train": ScoredQuestions.of(train, train_scores),
         "valid": ScoredQuestions.of(sets["valid"], scores["valid"]),

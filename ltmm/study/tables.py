@@ -24,6 +24,12 @@ def _with_interval(hits: np.ndarray) -> str:
     return f"{100 * hits.mean():.1f} ({100 * low:.1f} to {100 * high:.1f})"
 
 
+def _difference(before: np.ndarray, after: np.ndarray) -> str:
+    found = paired_bootstrap(before, after)
+    low, high = (100 * end for end in found["interval"])
+    return f"{100 * found['difference']:+.1f} ({low:+.1f} to {high:+.1f}), p = {found['p_value']:.3f}"
+
+
 def study_report(
     build: Builders, experiments: dict[str, Experiment], others: dict[str, Dataset], ledger: Run
 ) -> str:
@@ -50,18 +56,19 @@ def study_report(
             for steps in ("1", "2", "3+")
         ]
         seeds = ", ".join(f"{100 * share:.1f}" for share in program_hits(name, part).mean(1))
-        change = ""
+        change = change_of_long = ""
         if (baseline := experiments[name].baseline) in experiments:
-            found = paired_bootstrap(program_hits(baseline, part).mean(0), program)
-            low, high = (100 * end for end in found["interval"])
-            change = f"{baseline}: {100 * found['difference']:+.1f} ({low:+.1f} to {high:+.1f})"
-            change += f", p = {found['p_value']:.3f}"
+            before = program_hits(baseline, part).mean(0)
+            change = f"{baseline}: {_difference(before, program)}"
+            if long := groups.get("3+"):
+                change_of_long = _difference(before[long], program[long])
         return [
             name,
             *by_steps,
             _with_interval(program),
             seeds if len(experiments[name].seeds) > 1 else "",
             change,
+            change_of_long,
             f"{100 * execution:.1f}",
         ]
 
@@ -73,6 +80,7 @@ def study_report(
         "Overall (95% interval)",
         "By seed",
         "Against its baseline",
+        "The same for 3+ steps",
         "Execution",
     ]
     sections = [

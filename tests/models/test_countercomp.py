@@ -104,3 +104,12 @@ def test_off_changes_nothing_and_on_changes_training(train, kind):
     assert torch.equal(weights(), weights({"enabled": False}))
     # Both of these have CounterComp's batches, so only its loss can set them apart.
     assert not torch.equal(weights({"enabled": True}), weights({"enabled": True, "margin": 0.0}))
+
+
+@pytest.mark.parametrize("kind", ["lstm", "numbers_only"])
+def test_the_loss_reads_the_recurrent_hidden_states(train, kind):
+    member, _, _ = train(kind, 8, epochs=1)
+    hidden = []
+    member.cell.register_forward_hook(lambda cell, inputs, output: hidden.append(output[0]))
+    _, states = member.loss(member.collate(member.epoch_batches(0)[0]))
+    assert torch.equal(states, torch.stack(hidden, 1))

@@ -2,6 +2,8 @@ import json
 
 import numpy as np
 import pytest
+import torch
+from safetensors.torch import load_file
 
 from ltmm import LtmmError, Pipeline, compare, load_config
 from ltmm.cli import main
@@ -12,6 +14,7 @@ from ltmm.pipeline.run import Run
 from ltmm.program.language import parse
 from ltmm.split import select, training_data
 from ltmm.study.ablations import ablations
+from ltmm.study.experiment import Experiment
 
 
 def test_the_default_study_runs_and_resumes(small, tmp_path):
@@ -109,3 +112,42 @@ def test_a_study_of_the_first_release_with_another_seed_is_finished(small, tmp_p
     settings = Run(tmp_path / "run").read().entries["a.0"]["settings"]
     assert "split.seed" not in settings and "seed" not in settings["split settings"]
     assert ablations(load_config("demo", ["generator.epochs=1", "seed=7"]), *places) == first
+
+
+def test_experiments_train_on_from_an_earlier_one(small, tmp_path):
+    study = tmp_path / "study.yaml"
+    study.write_text("""
+        generator: {epochs: 1, beam: 1}
+        experiments:
+          first: {questions: 8, seeds: [5]}
+          unasked: {}
+          idle: {start_from: first, questions: 8, baseline: first, generator: {encoder_lr: 1e-12}}
+    """)
+    report = ablations(load_config("demo"), small, tmp_path / "run", study, only=["idle"])
+    assert set(Run(tmp_path / "run").read().entries) == {"first.5", "idle.0"}
+    first, idle = (load_file(tmp_path / "run" / name / "model.safetensors") for name in ("first.5", "idle.0"))
+    name = "encoder.model.encoder.layer.0.output.dense.weight"
+    torch.testing.assert_close(idle[name], first[name])
+    assert "The same for 3+ steps" in report
+
+
+@pytest.mark.parametrize(
+    ("experiments", "cause"),
+    [
+        ("{a: {start_from: b}, b: {}}", "must name an earlier experiment"),
+        ("{a: {}, b: {start_from: a, split: adversarial}}", "needs the same split"),
+        ("{a: {}, b: {start_from: a, generator: {width: 16}}}", "needs the same width"),
+    ],
+)
+def test_a_start_that_does_not_fit_is_refused(small, tmp_path, experiments, cause):
+    (tmp_path / "study.yaml").write_text(f"experiments: {experiments}")
+    with pytest.raises(LtmmError, match=cause):
+        ablations(load_config("demo"), small, tmp_path / "run", tmp_path / "study.yaml")
+
+
+def test_an_experiment_replaces_only_the_countercomp_settings_that_it_names():
+    config = load_config("demo", ["countercomp.margin=0.5"])
+    experiment = Experiment(loss="countercomp", weight=0.1, normalize=False)
+    [callback] = experiment.callbacks(config.generators["lstm"], config)
+    assert (callback.settings.weight, callback.settings.normalize) == (0.1, False)
+    assert callback.settings.margin == 0.5
