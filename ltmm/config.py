@@ -42,7 +42,7 @@ class Settings(BaseModel):
 
 class SplitSettings(Settings):
     method: Literal["adversarial", "random", "official", "compositional", "kfold"] = "adversarial"
-    """Validate on the most test-like pages, random pages, dev, unseen operator sequences, or each fold."""
+    """Validate on the most test-like pages, random pages, dev, rare operator sequences, or each fold."""
     valid_size: PositiveInt = 900
     """Questions wanted for validation; at most a quarter of them all."""
     folds: int = Field(default=5, ge=2)
@@ -51,12 +51,19 @@ class SplitSettings(Settings):
     """With `kfold`, train only this fold, counted from 0."""
     seed: Seed = 0
     """Seed of the split alone, so that runs of several `seed`s share their validation questions."""
+    shots: NonNegativeInt = 5
+    """With `compositional`, the pages on which training still sees each held-out sequence."""
 
     @model_validator(mode="after")
     def _fold_exists(self) -> "SplitSettings":
         if self.fold is not None and (self.method != "kfold" or self.fold >= self.folds):
             raise ValueError(f"fold needs split.method=kfold, and must be from 0 to {self.folds - 1}")
         return self
+
+    def recorded(self) -> dict[str, Any]:
+        """For a run's ledger. It names `shots` only where there are some, as ltmm 0.1.0 had none."""
+        has_shots = self.method == "compositional" and self.shots
+        return self.model_dump(exclude=None if has_shots else {"shots"})
 
 
 class Plugin(Settings):
@@ -286,11 +293,15 @@ class Config(Settings):
         kinds = [member.kind for member in self.members.values()]
         return kinds + [plugin.class_path for plugin in plugins + self.loggers]
 
-    def continuing(self, split_seed: int | None) -> "Config":
-        """The settings for a stored run whose split has this seed. In ltmm 0.1.0, `seed` drew the split."""
-        if "seed" in self.split.model_fields_set or split_seed != self.seed:
-            return self
-        return self.model_copy(update={"split": self.split.model_copy(update={"seed": split_seed})})
+    def continuing(self, recorded_split: Mapping[str, Any]) -> "Config":
+        """The settings for a stored run. In ltmm 0.1.0, `seed` drew the split, and there were no `shots`."""
+        kept = {}
+        if recorded_split.get("seed") == self.seed:
+            kept["seed"] = self.seed
+        if recorded_split.get("method") == "compositional" and "shots" not in recorded_split:
+            kept["shots"] = 0
+        kept = {key: value for key, value in kept.items() if key not in self.split.model_fields_set}
+        return self.model_copy(update={"split": self.split.model_copy(update=kept)})
 
     def reads(self) -> dict[str, list[str]]:
         """The members in order, each with those whose outputs it reads."""

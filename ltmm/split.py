@@ -87,27 +87,6 @@ def permitted(data: Dataset, split: dict[str, Any]) -> Dataset:
     return data.select([e.id for e, label in pairs if _sequence(label) not in split.get("held_out", ())])
 
 
-def _unseen_compositions(labels: list[Label], wanted: int, seed: int) -> tuple[np.ndarray, list[str]]:
-    """Which questions have a held-out operator sequence, and those sequences.
-
-    Sequences of several steps are drawn at random, up to half of their questions, as long as training keeps
-    each operator. One with more questions than are wanted is not drawn.
-    """
-    sequences = list(map(_sequence, labels))
-    counts = Counter(sequences)
-    eligible = sorted(found for found, count in counts.items() if " " in found and count <= wanted)
-    room = min(wanted, sum(counts[found] for found in eligible) / 2)
-    held_out: list[str] = []
-    for found in np.random.default_rng(seed).permutation(eligible).tolist():
-        left = {name for other in counts if other not in (*held_out, found) for name in other.split()}
-        if room > 0 and left.issuperset(found.split()):
-            held_out.append(found)
-            room -= counts[found]
-    if not held_out:
-        raise LtmmError("no operator sequence can be held out of these questions; set split.method=official")
-    return np.isin(sequences, held_out), sorted(held_out)
-
-
 def _shuffled_pages(examples: list[Example], least: int, seed: int) -> list[list[str]]:
     """Each page's ids. They are ordered by a hash, so that every machine and library draws the same."""
     pages = defaultdict(list)
@@ -142,6 +121,36 @@ def _random_pages(examples: list[Example], wanted: int, seed: int) -> list[str]:
     return chosen
 
 
+def _compositional(labelled: Dataset, wanted: int, settings: SplitSettings) -> dict[str, Any]:
+    """Validate on operator sequences that training sees on only `shots` pages each.
+
+    Sequences of several steps are drawn at random, up to half of their questions, as long as the others keep
+    each operator. One is not drawn if it has more questions than are wanted, or would keep half its pages.
+    """
+    by_sequence: dict[str, list[Example]] = defaultdict(list)
+    for example, label in zip(labelled.examples, labelled.labels, strict=True):
+        by_sequence[_sequence(label)].append(example)
+    held_questions = {}
+    for sequence, examples in by_sequence.items():
+        pages = _shuffled_pages(examples, 1, settings.seed)
+        if " " in sequence and len(examples) <= wanted and len(pages) > 2 * settings.shots:
+            held_questions[sequence] = [key for ids in pages[settings.shots :] for key in ids]
+    room = min(wanted, sum(map(len, held_questions.values())) / 2)
+    held_out: list[str] = []
+    for sequence in np.random.default_rng(settings.seed).permutation(sorted(held_questions)).tolist():
+        left = {name for other in by_sequence if other not in (*held_out, sequence) for name in other.split()}
+        if room > 0 and left.issuperset(sequence.split()):
+            held_out.append(sequence)
+            room -= len(held_questions[sequence])
+    if not held_out:
+        raise LtmmError(
+            "no operator sequence can be held out of these questions; "
+            "lower split.shots, or set split.method=official"
+        )
+    valid = [key for sequence in held_out for key in held_questions[sequence]]
+    return {"held_out": sorted(held_out)} | holding_out(valid, labelled.examples)
+
+
 def read_split(path: Path) -> dict[str, Any]:
     """A stored split. With `folds`, every question is trained on by some and validated on by one."""
     if "folds" not in (split := read_versioned(path)):
@@ -168,8 +177,7 @@ def make_split(sources: Sources, settings: SplitSettings) -> dict[str, Any]:
             raise LtmmError(f"{sources.folder}: has no dev.json to validate on; set split.method=random")
         return holding_out([example.id for example in sources.dev.examples], labelled)
     if settings.method == "compositional":
-        is_valid, held_out = _unseen_compositions(sources.labelled.labels, wanted, seed)
-        return {"held_out": held_out} | holding_out([e.id for e in compress(labelled, is_valid)], labelled)
+        return _compositional(sources.labelled, wanted, settings)
     if settings.method == "random" or test is None:
         return holding_out(_random_pages(labelled, wanted, seed), labelled)
     return _adversarial(labelled, test, wanted, settings)

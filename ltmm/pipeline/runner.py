@@ -32,9 +32,7 @@ class _Runner:
 
     def __init__(self, config: Config, sources: Sources, ledger: Run) -> None:
         self.ledger, self.sources, self.folder = ledger.read(), sources, ledger.folder
-        self.config = config = config.continuing(
-            ledger.entries.get(SPLIT, {}).get("settings", {}).get("seed")
-        )
+        self.config = config = config.continuing(ledger.entries.get(SPLIT, {}).get("settings", {}))
         self.folds: list[_Runner] = []
         if config.split.method != "kfold":
             self.plan = StagePlan(Builders(config, sources, self.folder))

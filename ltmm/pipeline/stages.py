@@ -48,7 +48,7 @@ class StagePlan:
 
     def split_stage(self) -> Stage:
         sources, split = self.sources, self.config.split
-        settings = split.model_dump() | {"train and dev data": sources.fingerprints["labelled"]}
+        settings = split.recorded() | {"train and dev data": sources.fingerprints["labelled"]}
         if split.method == "adversarial":
             settings["test data"] = sources.fingerprints.get("test")
         return Stage(SPLIT, single(self.write_split), (), settings, costly=True, editable=True)

@@ -89,10 +89,25 @@ def _read_study(
     return experiments, {name: path.parent / file for name, file in study.other_data.items()}
 
 
-def _stored_split_seed(ledger: Run) -> int | None:
-    """A study records the seed of its split only where that is not `seed`, as ltmm 0.1.0 had just the one."""
-    settings: dict[str, Any] = next((entry["settings"] for entry in ledger.entries.values()), {})
-    return settings.get("split.seed", settings.get("seed"))
+def _split_settings(config: Config, experiment: Experiment) -> dict[str, Any]:
+    """For the ledger. What ltmm 0.1.0 lacked is named only where it makes a difference."""
+    split = config.split
+    settings: dict[str, Any] = {"split settings": split.model_dump(exclude={"seed", "fold", "shots"})}
+    if split.seed != config.seed:
+        settings["split.seed"] = split.seed
+    if experiment.split == "compositional" and split.shots:
+        settings["split.shots"] = split.shots
+    return settings
+
+
+def _recorded_split(ledger: Run) -> dict[str, Any]:
+    """What `_split_settings` wrote, as a run would have it. Only a compositional experiment tells `shots`."""
+    stored = [entry["settings"] for entry in ledger.entries.values()]
+    if not stored:
+        return {}
+    settings = next((found for found in stored if found.get("split") == "compositional"), stored[0])
+    shots = {"shots": settings["split.shots"]} if "split.shots" in settings else {}
+    return {"method": settings.get("split"), "seed": settings.get("split.seed", settings.get("seed"))} | shots
 
 
 @quiet_libraries()
@@ -121,7 +136,7 @@ def ablations(
         Path(data) if data else on_first(lambda: default_data(config.profile)), config.extra_train
     )
     ledger = Run(folder, redo).read()
-    config = config.continuing(_stored_split_seed(ledger))
+    config = config.continuing(_recorded_split(ledger))
     build, plan = Builders(config, sources, folder), []
     for name, experiment in experiments.items():
         own = files if experiment.facts == "gold" and experiment.split == "official" else {}
@@ -131,14 +146,13 @@ def ablations(
             "model": generator.kind,
             **generator.model_dump(),
             **config.model_dump(include={"seed", "lexical", "countercomp"}),
-            "split settings": config.split.model_dump(exclude={"seed", "fold"}),
+            **_split_settings(config, experiment),
             "data": sources.fingerprints | {other: digest(path) for other, path in own.items()},
         }
         settings["callbacks"] = [plugin.model_dump() for plugin in config.callbacks_of(generator)] or None
         experiment.generator_class(generator.kind)  # A mistyped class should not surface an hour from now.
         experiment.callbacks(generator, config)
         settings |= {"processes": hardware.processes} if hardware.parallel else {}
-        settings |= {"split.seed": config.split.seed} if config.split.seed != config.seed else {}
         probe = partial(experiment.probe, base)
         earlier = experiment.start_from
         start = f"{earlier}.{experiments[earlier].seeds[0]}" if earlier else None

@@ -10,3 +10,8 @@ experiments:
   weight_002: {<<: *paper, weight: 0.02}
   # What `countercomp.enabled=true` does.
   unit_vectors: {<<: *paper, normalize: true}
+
+  # The same on operator sequences that training sees on five pages each.
+  rare_converged: {split: compositional, generator: {encoder_lr: 5.0e-4, head_lr: 2.0e-3, epochs: 4}}
+  rare_none: &rare {split: compositional, start_from: rare_converged, seeds: [1, 2, 3], baseline: rare_converged}
+  rare_weight_04: {<<: *rare, loss: countercomp, normalize: false, weight: 0.4, baseline: rare_none}

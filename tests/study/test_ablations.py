@@ -1,4 +1,5 @@
 import json
+from collections import defaultdict
 
 import numpy as np
 import pytest
@@ -60,16 +61,36 @@ def test_compare(sample, tmp_path, capsys):
     assert "+100.00" in capsys.readouterr().out
 
 
-def test_the_compositional_split_holds_out_whole_sequences(sample, tmp_path):
-    pipeline = Pipeline(load_config("demo", ["split.method=compositional", "drills=200"]), sample, tmp_path)
+def pages_by_sequence(data):
+    pages = defaultdict(set)
+    for example, label in zip(data.examples, data.labels, strict=True):
+        pages[tuple(step.operator for step in label.program)].add(example.page)
+    return pages
+
+
+@pytest.mark.parametrize(("settings", "shots"), [([], 5), (["split.shots=0"], 0)])
+def test_training_sees_a_held_out_sequence_on_a_few_other_pages(sample, tmp_path, settings, shots):
+    pipeline = Pipeline(load_config("demo", ["split.method=compositional", *settings]), sample, tmp_path)
     split = pipeline.run("split")
-    train, valid = (
-        {tuple(step.operator for step in label.program) for label in part.labels}
-        for part in (training_data(pipeline.sources, split, 200, 0), select(pipeline.sources, split["valid"]))
-    )
+    train = pages_by_sequence(training_data(pipeline.sources, split, 200, 0))
+    valid = pages_by_sequence(select(pipeline.sources, split["valid"]))
     assert len(split["held_out"]) == len(valid) > 0
-    assert not valid & train
     assert set().union(*valid) <= set().union(*train)
+    for sequence, pages in valid.items():
+        assert len(train[sequence]) == shots < len(pages)
+        assert pages.isdisjoint(train[sequence])
+
+
+def test_a_compositional_split_of_the_first_release_is_kept(sample, tmp_path):
+    def split(*settings):
+        config = load_config("demo", ["split.method=compositional", *settings])
+        return Pipeline(config, sample, tmp_path).run("split")
+
+    first = split("split.shots=0")
+    assert "shots" not in Run(tmp_path).read().entries["split.json"]["settings"]
+    assert split() == first
+    with pytest.raises(LtmmError, match="shots was None and is now 5"):
+        split("split.shots=5")
 
 
 def test_extra_files_are_trained_on_and_never_validated_on(small, tmp_path, record, write):
@@ -108,9 +129,11 @@ def test_the_study_trains_the_profiles_kind_of_generator(small, tmp_path, caplog
 def test_a_study_of_the_first_release_with_another_seed_is_finished(small, tmp_path):
     (tmp_path / "study.yaml").write_text("experiments: {a: {questions: 8, split: compositional}}")
     places = small, tmp_path / "run", tmp_path / "study.yaml"
-    first = ablations(load_config("demo", ["generator.epochs=1", "seed=7", "split.seed=7"]), *places)
+    as_then = ["split.seed=7", "split.shots=0"]
+    first = ablations(load_config("demo", ["generator.epochs=1", "seed=7", *as_then]), *places)
     settings = Run(tmp_path / "run").read().entries["a.0"]["settings"]
-    assert "split.seed" not in settings and "seed" not in settings["split settings"]
+    assert not {"split.seed", "split.shots"} & settings.keys()
+    assert not {"seed", "shots"} & settings["split settings"].keys()
     assert ablations(load_config("demo", ["generator.epochs=1", "seed=7"]), *places) == first
 
 
