@@ -113,7 +113,7 @@ def test_overfitting_averaging_and_the_rate_finder(data, tmp_path):
 
 def test_a_saved_model_is_trained_on_and_start_from_is_not_ignored(data, finished):
     def fit(model, **options):
-        pl.Trainer(fast_dev_run=True, **QUIET, **options).fit(model, data)
+        pl.Trainer(fast_dev_run=True, enable_checkpointing=False, **QUIET, **options).fit(model, data)
 
     saved = ltmm.Ensemble(finished).members["lstm"].model
     before = weights(saved)
