@@ -66,9 +66,10 @@ search: $(INSTALLED)
 chooser: $(INSTALLED)
 	$(call learn,chooser,ltmm/answering/chooser.json,$(CASES) $(foreach file,$(UNSEEN),$(call option,unseen+,$(file))))
 
-# Executes them into build/notebooks/. OUTPUT=notebooks replaces the saved outputs instead.
+# Executes them into build/notebooks/, by default as the demo. OUTPUT=notebooks replaces the saved outputs instead.
 notebooks: $(INSTALLED)
-	$(BIN)/python notebooks/execute.py $(call quote,$(call home,$(or $(OUTPUT),build/notebooks)))
+	$(BIN)/python notebooks/execute.py $(call quote,$(call home,$(or $(OUTPUT),build/notebooks))) \
+		$(call option,profile,$(PROFILE)) $(call option,data,$(DATA)) $(call option,run,$(RUN))
 
 # The models in the tests are too small for threads, so each core gets a process.
 test: $(INSTALLED)

@@ -147,3 +147,15 @@ def test_an_edited_copy_of_a_notebook_is_kept(tmp_path):
     runpy.run_path(ROOT / "notebooks" / "execute.py")["execute"](source, built)
     assert nbformat.read(built / "a.ipynb", 4).cells[0].outputs[0].data["text/plain"] == "42"
     assert (built / "superseded" / "1" / "a.ipynb").read_text() == "mine"
+
+
+def test_a_notebook_runs_with_other_settings_and_is_saved_with_its_own(tmp_path):
+    nbformat = pytest.importorskip("nbformat")
+    settings = nbformat.v4.new_code_cell('DATA = "own"', metadata={"tags": ["parameters"]})
+    source = tmp_path / "a.ipynb"
+    nbformat.write(
+        nbformat.v4.new_notebook(cells=[settings, nbformat.v4.new_code_cell("print(DATA)")]), source
+    )
+    runpy.run_path(ROOT / "notebooks" / "execute.py")["execute"](source, tmp_path, DATA="it's mine")
+    saved, printing = nbformat.read(source, 4).cells
+    assert (saved.source, printing.outputs[0].text) == ('DATA = "own"', "it's mine\n")
