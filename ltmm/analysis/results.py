@@ -17,8 +17,8 @@ from ltmm.errors import LtmmError
 from ltmm.evaluation.metrics import judge
 from ltmm.files import read_versioned
 from ltmm.generators.context import choose_facts
-from ltmm.layout import CONFIDENCE, CONFIG, METRICS, MODEL, ORIGIN, SPLIT, model_path, output_path
-from ltmm.pipeline.run import Run
+from ltmm.layout import CONFIDENCE, CONFIG, METRICS, MODEL, SPLIT, model_path, output_path
+from ltmm.pipeline.run import Run, data_of
 from ltmm.program.language import parse, to_tokens, unparse
 from ltmm.split import read_split, select
 
@@ -30,14 +30,14 @@ class Results:
         ledger = Run(self.folder).read()
         if split not in ("valid", "test"):
             raise LtmmError(f"no labelled split {split!r}: give valid or test")
-        if not (
-            ledger.finished(MODEL if split == "valid" else "predictions.json")
-            and (self.folder / METRICS).exists()
-        ):
+        # A published run, such as `results/cpu`, has outputs and no ledger.
+        last = MODEL if split == "valid" else "predictions.json"
+        is_finished = ledger.finished(last) if ledger.entries else (self.folder / last).exists()
+        if not (is_finished and (self.folder / METRICS).exists()):
             raise LtmmError(f"{run}: has no results for {split}; `ltmm submit --run {run}` makes them")
         self.config = read_config(self.folder / CONFIG)
         self.metrics = read_versioned(self.folder / METRICS, "valid", "stages")
-        sources = Sources(Path(data or read_versioned(self.folder / ORIGIN, "data")["data"]))
+        sources = Sources(Path(data) if data else data_of([self.folder]))
         ledger.check_made_from(sources, tests=["test"] if split == "test" else [])
         found = (
             select(sources, read_split(self.folder / SPLIT)["valid"])

@@ -11,15 +11,15 @@ import numpy as np
 from ltmm.data.example import Dataset, Example
 from ltmm.data.predictions import predictions_text, programs_of, write_submission
 from ltmm.data.scores import Candidate
-from ltmm.data.sources import Sources, default_data
+from ltmm.data.sources import Sources
 from ltmm.ensemble.blend import Pool, cross_validated, fit_blend
 from ltmm.errors import LtmmError
 from ltmm.evaluation.metrics import candidate_accuracy
 from ltmm.evaluation.significance import paired_bootstrap
-from ltmm.files import read_versioned, versioned_text, write_text
-from ltmm.layout import BLEND, LEDGER, METRICS, ORIGIN, submission_path
+from ltmm.files import versioned_text, write_text
+from ltmm.layout import BLEND, LEDGER, METRICS, submission_path
 from ltmm.pipeline.contributors import Contributor, answer_all, read_contributor, shared_validation
-from ltmm.pipeline.run import Run, Stage, peak_memory_gb
+from ltmm.pipeline.run import Run, Stage, data_of, peak_memory_gb
 from ltmm.process import rare_collections
 from ltmm.split import page_folds
 
@@ -61,11 +61,6 @@ def _judge(sources: list[Contributor], valid: Dataset) -> tuple[list[float], dic
     return weights, {"valid": candidate_accuracy(blended, valid), "sources": figures}
 
 
-def _data_folder(paths: list[Path]) -> Path:
-    origins = [path / ORIGIN for path in paths if (path / ORIGIN).is_file()]
-    return Path(read_versioned(origins[0], "data")["data"]) if origins else default_data("blend")
-
-
 def _check_output(folder: Path) -> None:
     entries = Run(folder).read().entries
     is_taken = bool(entries) if (folder / LEDGER).exists() else any(folder.glob("[!.]*"))
@@ -103,7 +98,7 @@ def blend(sources: Sequence[Path | str], run: Path | str, data: Path | str | Non
         raise LtmmError("a blend needs two or more sources, each given once")
     _check_output(folder)
     contributors = list(map(read_contributor, paths))
-    known = Sources(Path(data) if data else _data_folder(paths))
+    known = Sources(Path(data) if data else data_of(paths))
     for path in paths:
         Run(path).read().check_made_from(known, known.tests)
     valid = shared_validation(contributors, known.labelled)

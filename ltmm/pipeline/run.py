@@ -19,7 +19,7 @@ from typing import Any
 import filelock
 
 from ltmm import files
-from ltmm.data.sources import Sources
+from ltmm.data.sources import Sources, default_data
 from ltmm.ensemble.probes import Probe, code_change
 from ltmm.errors import LtmmError
 from ltmm.layout import CONFIG, LEDGER, METRICS, ORIGIN, SPLIT, output_path
@@ -60,6 +60,12 @@ def busy_seconds(entries: Iterable[dict[str, Any]]) -> float:
         total += max(started + seconds - max(started, end), 0)
         end = max(end, started + seconds)
     return round(total, 1)
+
+
+def data_of(runs: Iterable[Path]) -> Path:
+    """The data of the first run that names its own, or else the official files."""
+    origins = [run / ORIGIN for run in runs if (run / ORIGIN).is_file()]
+    return Path(files.read_versioned(origins[0], "data")["data"]) if origins else default_data("cpu")
 
 
 class Run:
