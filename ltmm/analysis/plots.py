@@ -68,7 +68,7 @@ def adversarial(split: dict[str, Any]) -> Figure:
         "AUC (0.5: no gap)",
         "%.2f",
     )
-    _bars(features, 100 * pd.Series(found["top_features"], dtype=float), "Share of the gain (%)", "%.0f")
+    _bars(features, 100 * pd.Series(found["top_features"], dtype=float), "Share of the gain (%)", "%.1f")
     return figure
 
 
@@ -86,7 +86,7 @@ def learning_curves(runs: dict[str, Results]) -> Figure:
                 label=label,
             )
         panel.set(title=name, xlabel="epoch")
-        panel.xaxis.set_major_locator(MaxNLocator(integer=True))
+        panel.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     panels[0].set_ylabel("validation accuracy (%)")
     panels[0].legend()
     return figure
