@@ -11,7 +11,6 @@ experiments:
   # What `countercomp.enabled=true` does.
   unit_vectors: {<<: *paper, normalize: true}
 
-  # The same on operator sequences that training sees on five pages each.
+  # Operator sequences that training sees on five pages each.
   rare_converged: {split: compositional, generator: {encoder_lr: 5.0e-4, head_lr: 2.0e-3, epochs: 4}}
-  rare_none: &rare {split: compositional, start_from: rare_converged, seeds: [1, 2, 3], baseline: rare_converged}
-  rare_weight_04: {<<: *rare, loss: countercomp, normalize: false, weight: 0.4, baseline: rare_none}
+  rare_none: {split: compositional, start_from: rare_converged, seeds: [1], baseline: rare_converged}
